@@ -1,1 +1,99 @@
-__all__: list[str] = []
+"""Matrices of numbers, with or without a title and names for the rows and columns."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError, check_limit
+from .tables import Row, Table, is_number, parse_table, plain_text
+from .text import FilePath, read_text
+
+__all__ = ["parse_matrix", "read_matrix"]
+
+MAX_MATRIX_SIDE = 2000
+
+_BRACKETED = re.compile(r"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?[\[{](.*)[\]}]\)?;?\s*+", re.DOTALL)
+
+
+def read_matrix(path: FilePath) -> Floats:
+    """The matrix in the file at `path`. See `parse_matrix`."""
+    return parse_matrix(read_text(path))
+
+
+def parse_matrix(text: str) -> Floats:
+    """The numbers of a table, a nested list or `[1 2; 3 4]`. An empty cell is 0."""
+    table = parse_table(without_brackets(plain_text(text)))
+    return find_grid(table.rows).values(table)
+
+
+def without_brackets(text: str) -> str:
+    """A matrix written for Python, MATLAB, Julia or Mathematica, with one row on each line."""
+    match = _BRACKETED.fullmatch(text)
+    if not match or re.search(r"[^-+−\d\s.,;/eE\[\]{}]", match[1]):
+        return text
+    nested = re.search(r"[\[{]", match[1])
+    rows = re.split(r"[\]}]" if nested else r"[;\n]", match[1])
+    return "\n".join(" ".join(re.sub(r"[\[{,]", " ", row).split()) for row in rows)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table taken apart into its cells of numbers and the names around them, if any."""
+
+    body: list[Row]
+    row_names: list[str]
+    column_names: list[str]
+
+    def values(self, table: Table) -> Floats:
+        first = self.body[0]
+        side = max(len(self.body), len(first.cells))
+        check_limit("Rows or columns", side, MAX_MATRIX_SIDE, "Use a smaller matrix.")
+        for row in self.body:
+            if len(row.cells) != len(first.cells):
+                raise InputError(
+                    f"The rows differ in length: {first} has {len(first.cells)} "
+                    f"and {row} has {len(row.cells)}."
+                )
+        known = table.numbers((row.line, row.filled) for row in self.body) | {"": 0.0}
+        return np.array([[known[cell] for cell in row.cells] for row in self.body])
+
+
+def find_grid(rows: list[Row]) -> Grid:
+    """Where the numbers are. Names may be numbers too, if the corner shows it."""
+    start = next((index for index, row in enumerate(rows) if _holds_numbers(row)), None)
+    if start is None:
+        raise InputError(f"There is no row of numbers. The text starts with {rows[0]}.")
+    first, below = rows[start], rows[start + 1 : start + 2]
+    if below and not is_number(first.filled[0]) and len(first.cells) < len(below[0].cells):
+        start += 1  # A title such as "Homework 3".
+    header, body = rows[start - 1].filled if start else [], rows[start:]
+    if len(header) < len(body[0].cells) - 1 and _is_numbered_header(body[0], body[1:]):
+        header, body, named_rows = body[0].filled, body[1:], True
+    else:
+        has_corner = len(body) == len(body[0].cells) - 1 <= len(header)
+        named_rows = has_corner and len(header) > 1
+        named_rows |= all(row.cells[0] and not is_number(row.cells[0]) for row in body)
+    names = [row.cells[0] for row in body] if named_rows else []
+    body = [Row(row.line, row.cells[named_rows:]) for row in body]
+    width = len(body[0].cells)
+    return Grid(body, names, header[-width:] if 0 <= len(header) - width <= named_rows else [])
+
+
+def _holds_numbers(row: Row) -> bool:
+    """Whether most of `row` is numbers, so that a typing error does not pass for a title."""
+    first, *rest = row.filled
+    return is_number(first) or sum(map(is_number, rest)) > len(rest) / 2
+
+
+def _is_numbered_header(header: Row, body: list[Row]) -> bool:
+    side = len(body)
+    if side < 2 or any(len(row.cells) != side + 1 for row in body):
+        return False
+    corner, names = header.cells[:-side], header.cells[-side:]
+    if len(corner) > 1 or any(map(is_number, corner)) or len({*names} - {""}) < side:
+        return False
+    row_names = [row.cells[0] for row in body]
+    only_corner_is_empty = corner == [""] and all(all(row.cells) for row in body)
+    return names == row_names or only_corner_is_empty or not any(map(is_number, row_names))

@@ -1,0 +1,66 @@
+"""What a graph file lists, and the simple undirected graph that it becomes."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import networkx as nx
+
+from ..errors import InputError, check_limit
+
+MAX_NODES = 100_000
+MAX_EDGES = 500_000
+
+
+def check_graph_size(nodes: int, edges: int) -> None:
+    check_limit("Nodes", nodes, MAX_NODES, "Use a part of the graph.")
+    check_limit("Edges", edges, MAX_EDGES, "Use a part of the graph.")
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'s' * (amount != 1)}"
+
+
+@dataclass
+class Listing:
+    """Nodes with their attributes, and edges (u, v, weight or None), as a file has them."""
+
+    nodes: dict[str, dict[str, Any]] = field(default_factory=dict)
+    edges: list[tuple[str, str, float | None]] = field(default_factory=list)
+    directed: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def simplified(self) -> nx.Graph:
+        """The graph without directions, self-loops and repeats, with a note on each change."""
+        check_graph_size(len(self.nodes), len(self.edges))
+        if not self.nodes:
+            raise InputError("The file lists no nodes.")
+        weights: defaultdict[tuple[str, str], list[float | None]] = defaultdict(list)
+        for u, v, weight in self.edges:
+            if u != v:
+                weights[(v, u) if (v, u) in weights else (u, v)].append(weight)
+        graph = nx.Graph(notes=list(self.notes))
+        graph.add_nodes_from(self.nodes.items())
+        averaged = 0
+        for (u, v), listed in weights.items():
+            given = [weight for weight in listed if weight is not None]
+            if len(set(given)) > 1:
+                averaged += 1
+                given = [sum(weight / len(given) for weight in given)]
+            graph.add_edge(u, v, **{"weight": given[0]} if given else {})
+
+        notes = graph.graph["notes"]
+        if self.directed:
+            notes.append("The file is directed. Directions were dropped.")
+        if loops := sum(u == v for u, v, _ in self.edges):
+            notes.append(f"Removed {counted(loops, 'self-loop')}.")
+        if repeated := sum(len(listed) > 1 for listed in weights.values()):
+            notes.append(
+                f"Kept one copy of {counted(repeated, 'edge')} repeated in either direction."
+            )
+        if averaged:
+            notes.append(f"Took the mean of the differing weights of {counted(averaged, 'edge')}.")
+        bare = sum(weight is None for *_, weight in graph.edges(data="weight"))
+        if 0 < bare < len(weights):
+            notes.append(f"The file gives no weight for {counted(bare, 'edge')}.")
+        return graph
