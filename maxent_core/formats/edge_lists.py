@@ -15,19 +15,23 @@ _SOURCE = re.compile(rf"{_END}?(?:source|src|from|origin|start|tail){_END}*|{_EN
 _TARGET = re.compile(rf"{_END}?(?:target|dst|to|dest(?:ination)?|end|head){_END}*|{_END}[2b]")
 _WEIGHT = re.compile(r"(?:edge)?weights?|w|value|cost|length|distance")
 _ARROWS = {"-", "--", "–", "—", "<->", "->", "→"}
-_TITLE_ROWS = 20
+TITLE_ROWS = 20
 
 
 def named_columns(table: Table) -> Listing | None:
     """The edges under a header such as `Source,Target,Weight`, if there is one."""
-    for index, header in enumerate(table.rows[:_TITLE_ROWS]):
+    for index, header in enumerate(table.rows[:TITLE_ROWS]):
         names = [re.sub(r"\(.*|[\W_]", "", cell.lower()) for cell in header.cells]
         source, target, weight = (
             [column for column, name in enumerate(names) if role.fullmatch(name)]
             for role in (_SOURCE, _TARGET, _WEIGHT)
         )
         body = table.rows[index + 1 :]
-        if not (source and target) or any(map(is_number, header.cells)):
+        if sum(map(bool, (source, target, weight))) < 2 or any(map(is_number, header.cells)):
+            continue
+        if not (source and target):
+            if len(header.filled) == 2 and all(is_number(_cell(row, weight[0])) for row in body):
+                raise InputError(f"The header, {header}, needs both a source and a target.")
             continue
         ends = {header.cells[source[0]], header.cells[target[0]]}
         if any(ends & {*row.cells} and row.cells != header.cells for row in table.rows):
@@ -80,7 +84,7 @@ def _heading_length(rows: list[Row]) -> int:
     """How many first rows are words, where all the others have numbers, and name no node."""
     for columns in ((0, 1), (2,)):
         numeric = [any(is_number(_cell(row, column)) for column in columns) for row in rows]
-        start = numeric.index(True) if any(numeric[:_TITLE_ROWS]) else 0
+        start = numeric.index(True) if any(numeric[:TITLE_ROWS]) else 0
         cells = (_cell(row, column) for row in rows[start:] for column in columns)
         if not start or not all(is_number(cell) for cell in cells if cell):
             continue
@@ -130,9 +134,7 @@ def counted_edges(table: Table) -> Listing | None:
     pairs = [(_cell(row, 0), _cell(row, 1)) for row in rows]
     if not rows or len(header.filled) != 2 or any(len(row.filled) > 3 for row in rows):
         return None
-    if start > _TITLE_ROWS or not all(
-        is_count(c) for pair in [header.filled, *pairs] for c in pair
-    ):
+    if start > TITLE_ROWS or not all(is_count(c) for pair in [header.filled, *pairs] for c in pair):
         return None
     nodes, edges = map(int, header.filled)
     ends = {int(end) for pair in pairs for end in pair}

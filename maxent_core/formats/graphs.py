@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
-from .edge_lists import DIMACS_HEADER, counted_edges, dimacs, named_columns, plain_edges
+from .edge_lists import DIMACS_HEADER, TITLE_ROWS, counted_edges, dimacs, named_columns, plain_edges
 from .listing import Listing, check_graph_size
 from .markup import GML_START, format_graphml, gml_listing, graphml_listing
 from .matrices import Grid, find_grid, without_brackets
@@ -59,15 +59,19 @@ def _listing(text: str) -> Listing:
 
 def _adjacency(table: Table) -> Listing | None:
     """The graph of a square matrix, if the table is one."""
-    if not any(is_number(cell) for row in table.rows[-50:] for cell in row.cells):
+    if len(table.rows) > max(len(row.cells) for row in table.rows) + TITLE_ROWS:
         return None
     try:
         grid = find_grid(table.rows)
     except InputError:
+        if len(table.rows[-1].cells) > 3 and is_number(table.rows[-1].cells[-2]):
+            raise
         return None
     side, rows, columns = len(grid.body), grid.row_names, grid.column_names
     if any(len(row.cells) != side for row in grid.body):
         return None
+    spelling = {name.casefold(): name for name in rows}
+    columns = [name if name in rows else spelling.get(name.casefold(), name) for name in columns]
     named = bool(rows) and {*rows} == {*columns}
     narrow = side + bool(rows) <= 3
     if not named and ((narrow and (rows or side == 1)) or not _mostly_numbers(grid)):

@@ -1,12 +1,14 @@
 """What a graph file lists, and the simple undirected graph that it becomes."""
 
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 import networkx as nx
 
 from ..errors import InputError, check_limit
+from .tables import quoted
 
 MAX_NODES = 100_000
 MAX_EDGES = 500_000
@@ -63,4 +65,7 @@ class Listing:
         bare = sum(weight is None for *_, weight in graph.edges(data="weight"))
         if 0 < bare < len(weights):
             notes.append(f"The file gives no weight for {counted(bare, 'edge')}.")
+        spellings = Counter(unicodedata.normalize("NFKC", n).casefold().strip(".") for n in graph)
+        if alike := [name for name, count in spellings.items() if count > 1 and len(name) > 1]:
+            notes.append(f"Different spellings of {quoted(alike[0])} are separate nodes.")
         return graph

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, check_limit
-from .tables import Row, Table, is_number, parse_table, plain_text
+from .tables import Row, Table, is_count, is_number, parse_table, plain_text
 from .text import FilePath, read_text
 
 __all__ = ["parse_matrix", "read_matrix"]
@@ -76,6 +76,8 @@ def find_grid(rows: list[Row]) -> Grid:
         named_rows = has_corner and len(header) > 1
         named_rows |= all(row.cells[0] and not is_number(row.cells[0]) for row in body)
     names = [row.cells[0] for row in body] if named_rows else []
+    if names and names[-1].lower() in ("total", "sum"):
+        raise InputError(f"Totals are not part of a matrix. Remove {body[-1]}.")
     body = [Row(row.line, row.cells[named_rows:]) for row in body]
     width = len(body[0].cells)
     return Grid(body, names, header[-width:] if 0 <= len(header) - width <= named_rows else [])
@@ -95,5 +97,11 @@ def _is_numbered_header(header: Row, body: list[Row]) -> bool:
     if len(corner) > 1 or any(map(is_number, corner)) or len({*names} - {""}) < side:
         return False
     row_names = [row.cells[0] for row in body]
-    only_corner_is_empty = corner == [""] and all(all(row.cells) for row in body)
-    return names == row_names or only_corner_is_empty or not any(map(is_number, row_names))
+    if names == row_names or not any(map(is_number, row_names)):
+        return True
+    if corner == [""] and all(map(is_count, names + row_names)) and all(all(r.cells) for r in body):
+        raise InputError(
+            f"The empty corner in {header} could be a 0 or sit above numbered rows. "
+            "Type the 0, or remove the numbers of the rows and columns."
+        )
+    return False

@@ -3,6 +3,7 @@
 import csv
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DECIMAL = r"(?:\d++(?:[.,]\d++|\.)?|\.\d++)"
 _NUMBER = re.compile(rf"[-+−]?{_DECIMAL}(?:[eE][-+−]?\d++)?(?:/\d++)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
+# Comments and empty lines, but not a spreadsheet's error such as #DIV/0!.
+_SKIPPED = re.compile(r"\s*+(?:#(?![A-Z/0]++!|N/A|NAME\?)|%|//|```|sep=|$)")
 _OTHER_FORMATS = re.compile(
     r"(?P<MatrixMarket>%%MatrixMarket)|(?P<Pajek>\*(?:vertices|network))|(?P<JSON>\[?\s*+\{\s*+\")"
     r"|(?P<DOT>(?:strict )?(?:di)?graph\b[^\n{]*+\s*+\{)",
@@ -45,7 +48,7 @@ def plain_text(text: str) -> str:
         raise InputError("This is not plain text. Save it as CSV or text, in UTF-8.")
     if other := _OTHER_FORMATS.match(text.lstrip()):
         raise InputError(f"The {other.lastgroup} format is not read here. Export it as CSV.")
-    return text
+    return unicodedata.normalize("NFC", text)  # An accent can be typed in two ways.
 
 
 def quoted(text: str) -> str:
@@ -105,7 +108,7 @@ def parse_table(text: str) -> Table:
     """Split `text` at tabs, semicolons, bars, commas or spaces, whichever it uses."""
     lines = text.split("\n")
     for index, line in enumerate(lines):
-        if line.lstrip().startswith(("#", "%", "//", "sep=")) or line.isspace():
+        if _SKIPPED.match(line):
             lines[index] = ""
     separator = _separator([line for line in lines if line])
     if separator == " ":

@@ -37,7 +37,7 @@ SPELLINGS = [
     ',,,\n,From,To,Cost,\n,a,b,"0,5",\n,b,c,-2,\n,c,d,1e-5,\n',
     "Id,Weight,Target,Source,Type\n1,0.5,b,a,Directed\n2,-2,c,b,Directed\n3,1e-5,d,c,Directed",
     "Our roads\nu|v|km\na|b|0.5\nb|c|-2\nc|d|1e-5",
-    ",a,b,c,d\na,0,0.5,0,0\nb,0.5,0,-2,0\nc,0,-2,0,1e-5\nd,0,0,1e-5,0",
+    ",A,B,C,D\na,0,0.5,0,0\nb,0.5,0,-2,0\nc,0,-2,0,1e-5\nd,0,0,1e-5,0",
     "Roads\nnode;d;c;b;a\na;;;0,5;\nb;;-2;;\nc;1e-5;;;\nd;;;;",
     "\ta\tb\tc\td\na\t\t0.5\t\t\nb\t0.5\t\t-2\t\nc\t\t-2\t\t1e-5\nd\t\t\t1e-5\t\n",
     "a b c d\n0 0.5 0 0\n0.5 0 -2 0\n0 -2 0 1e-5\n0 0 1e-5 0",
@@ -127,6 +127,12 @@ def test_notes_say_what_was_changed():
     assert mx.parse_graph("a b\nb c").graph["notes"] == []
 
 
+def test_spellings_of_a_name():
+    graph = mx.parse_graph("Zoe\u0308 Anna\nZo\u00eb ANNA")
+    assert list(graph) == ["Zoë", "Anna", "ANNA"]
+    assert graph.graph["notes"] == ["Different spellings of “anna” are separate nodes."]
+
+
 def test_names_stay_text_through_csv_and_graphml():
     graph = mx.parse_graph("\n".join(f"{u},{v},{len(u)}" for u, v in nx.utils.pairwise(NAMES)))
     assert list(graph) == NAMES
@@ -158,6 +164,7 @@ def test_reads_what_networkx_writes(seed, tmp_path):
         ("a b 1e999", "outside the range"),
         ("a b 1 2\nb c 1 2\nc d 1 2", "line 1 .* has more"),
         ("source,target,weight\na,b,0,5", "more cells in line 2"),
+        ("target,weight\na,1\nb,2", "both a source and a target"),
         ("a,b,1\nTotal,,1", "line 2 .* lacks one"),
         ('a,b\n"c,d\ne,f', "Line 2: a quotation mark"),
         ('a,b,"1,234"\nb,c,7', "decimal or a number of thousands"),

@@ -9,6 +9,7 @@ import maxent_core as mx
     [
         "1 0.5 0\n2 3 4\n1e-300 6 7",
         "\r\n# comment\r\n 1\t1/2  0\r\n\r\n2 3 4\r\n1E-300 6 7.\r\n",
+        "```\n1,0.5,0\n2,3,4\n1e-300,6,7\n```",
         "1,0.5,\n2,3,4\n1e-300,6,7",
         "1;0,5;0\n2;3;4\n1e-300;6;7",
         "1 0,5 0\n2 3 4\n1e-300 6 7",
@@ -46,6 +47,9 @@ def test_reads_what_numpy_writes(shape, delimiter, tmp_path):
         ("1 2\n3 4 5\n6 7 8", "line 1 .* has 2 and line 2 .* has 3"),
         ("x 2 3\n4 5 6\n7 8 9", "Line 1: “x” is not a number"),
         ("1 x 3\n4 5 6\n7 8 9", "Line 1: “x” is not a number"),
+        ("#DIV/0!,2\n3,4", "“#DIV/0!” is not a number"),
+        (",2,7\n4,5,6\n1,8,9", "empty corner"),
+        ("a,1,2\nb,3,4\nTotal,4,6", "Totals"),
         ("1 1e-400\n1 1", "outside the range"),
         ("1 1/0\n1 1", "outside the range"),
         ("1.234;0,5\n1;1", "decimal or a number of thousands"),

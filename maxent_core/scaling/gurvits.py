@@ -1,0 +1,161 @@
+"""Bounds on the permanent from the capacity, and Gurvits' proof of them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Integers
+from ..errors import check_limit
+from ..solvers.newton import newton
+from ..status import Status
+from .scale import scale_matrix
+from .support import NoMatchingError, checked, log_entries
+
+MAX_CHAIN_SIDE = 9
+
+
+@dataclass(frozen=True)
+class PermanentBounds:
+    """Logarithms of van_der_waerden ≤ sparse ≤ permanent ≤ capacity.
+
+    `log_schrijver` is a lower bound too, for whole numbers whose lines all sum to one `degree`.
+    """
+
+    log_capacity: float
+    log_van_der_waerden: float
+    log_sparse: float
+    log_schrijver: float | None = None
+    degree: int | None = None
+    converged: bool = True
+
+
+def permanent_bounds(matrix: ArrayLike) -> PermanentBounds:
+    """n!/nⁿ·cap ≤ Πₖ G(min(k, cₖ))·cap ≤ per ≤ cap, where G(k) = ((k−1)/k)^(k−1).
+
+    cₖ counts the entries of line k that lie in a perfect matching. The lines are the rows or the
+    columns, in the order that gives the best bound.
+    """
+    entries = checked(matrix)
+    try:
+        scaling = scale_matrix(entries)
+    except NoMatchingError:
+        return PermanentBounds(-math.inf, -math.inf, -math.inf)
+    size, capacity = len(entries), scaling.log_capacity
+    used = (entries > 0) & ~scaling.obstacle.vanishing if scaling.obstacle else entries > 0
+    sparse = max(
+        sum(_log_factor(min(k, count)) for k, count in enumerate(sorted(counts, reverse=True), 1))
+        for counts in (used.sum(axis=0).tolist(), used.sum(axis=1).tolist())
+    )
+    dense = sum(map(_log_factor, range(1, size + 1)))
+    degree = _regular_degree(entries)
+    schrijver = size * (math.log(degree) + _log_factor(degree)) if degree else None
+    return PermanentBounds(
+        capacity, capacity + dense, capacity + sparse, schrijver, degree, scaling.converged
+    )
+
+
+def _log_factor(k: int) -> float:
+    return (k - 1) * math.log1p(-1 / k) if k > 1 else 0.0
+
+
+def _regular_degree(entries: Floats) -> int | None:
+    if entries.max() > 1e12 or (entries % 1).any():
+        return None
+    sums = {*entries.sum(axis=0), *entries.sum(axis=1)}
+    return int(sums.pop()) if len(sums) == 1 else None
+
+
+@dataclass(frozen=True)
+class ChainLink:
+    """The polynomial qₖ in k `variables`: one row of `exponents` for each term.
+
+    The next link's capacity is at least `factor` = G(k) times this one's, and indeed at least
+    `sparse_factor` = G(degree of xₖ in qₖ) times it.
+    """
+
+    variables: int
+    exponents: Integers
+    log_coefficients: Floats
+    log_capacity: float
+    factor: float
+    sparse_factor: float
+    converged: bool
+
+
+def gurvits_chain(matrix: ArrayLike) -> tuple[ChainLink, ...]:
+    """From qₙ = Πᵢ Σⱼ aᵢⱼxⱼ down to q₀ = per A, where qₖ₋₁ is ∂qₖ/∂xₖ at xₖ = 0.
+
+    The capacity of q is the infimum of q(x)/(x₁⋯xₖ) over positive x.
+    """
+    logs = log_entries(matrix)
+    check_limit("Rows for Gurvits' chain", len(logs), MAX_CHAIN_SIDE, "Use a smaller matrix.")
+    scaling = scale_matrix(matrix)
+    # Scaling multiplies every capacity alike, and puts each minimum near x = 1.
+    balanced = _polynomials(log_entries(scaling.scaled))
+    links = []
+    for (exponents, log_coefficients), terms in zip(_polynomials(logs), balanced, strict=True):
+        k = exponents.shape[1]
+        log_capacity, converged = _log_capacity(*terms)
+        degree = int(exponents[:, -1:].max(initial=0))
+        links.append(
+            ChainLink(
+                k,
+                exponents,
+                log_coefficients,
+                log_capacity + scaling.log_capacity,
+                math.exp(_log_factor(k)),
+                math.exp(_log_factor(degree)),
+                converged and scaling.converged,
+            )
+        )
+    return tuple(links)
+
+
+def _polynomials(logs: Floats) -> Iterator[tuple[Integers, Floats]]:
+    """The terms of qₙ, …, q₀. A monomial's exponents are the digits of one integer."""
+    base = len(logs) + 1
+    places = base ** np.arange(len(logs))[::-1]
+    codes, weights = np.zeros(1, dtype=np.intp), np.zeros(1)
+    for row in logs:
+        present = row > -np.inf
+        products = (weights[:, None] + row[present]).ravel()
+        codes, term = np.unique((codes[:, None] + places[present]).ravel(), return_inverse=True)
+        np.logaddexp.at(weights := np.full(len(codes), -np.inf), term, products)
+    exponents, weights = codes[::-1, None] // places % base, weights[::-1]
+    yield exponents, weights
+    while exponents.shape[1]:
+        linear = exponents[:, -1] == 1
+        exponents, weights = exponents[linear, :-1], weights[linear]
+        yield exponents, weights
+
+
+@dataclass(frozen=True)
+class _Expansion:
+    value: float
+    gradient: Floats
+    hessian: Floats
+
+    def solve(self, damping: float) -> Floats:
+        shift = max(damping, 1e-14) * np.eye(len(self.gradient))
+        return np.linalg.solve(self.hessian + shift, self.gradient).astype(float)
+
+
+def _log_capacity(exponents: Integers, log_coefficients: Floats) -> tuple[float, bool]:
+    """The infimum of ln q(exp y) − Σy, and whether it was reached."""
+    excess = exponents - 1.0
+
+    def expand(y: Floats) -> _Expansion:
+        scores = log_coefficients + excess @ y
+        weights = np.exp(scores - scores.max())
+        total = weights.sum()
+        mean = weights @ excess / total
+        centred = excess - mean
+        return _Expansion(
+            scores.max() + math.log(total), mean, centred.T * weights @ centred / total
+        )
+
+    run = newton(expand, np.zeros(excess.shape[1]), 1e-10)
+    return float(run.expansion.value), run.status is Status.CONVERGED

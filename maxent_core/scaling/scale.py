@@ -1,0 +1,156 @@
+"""Scale a non-negative matrix until its rows and columns sum to 1."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..errors import InputError, check_limit
+from ..progress import report
+from ..solvers.newton import newton
+from ..status import Status
+from .potential import Point, Potential, normalized_rows
+from .support import Obstacle, find_obstacle, log_entries
+
+MAX_RECORDED_NUMBERS = 20_000_000
+
+# Newton's method needs few steps from a cold start while the logarithms span no more than this.
+_EASY_SPAN = 50.0
+_COOLING = 4.0
+
+Record = Callable[[Floats, Point], None]
+
+
+@dataclass(frozen=True)
+class ScalingStep:
+    """One iterate y, with f(y) and the largest distance of a column's sum from 1."""
+
+    log_column_factors: Floats
+    value: float
+    error: float
+
+
+@dataclass(frozen=True)
+class Scaling:
+    """scaledᵢⱼ = aᵢⱼ·exp(log_row_factorsᵢ + log_column_factorsⱼ), whose rows sum to 1.
+
+    With an `obstacle` no exact scaling exists. The default method then gives the limit, and the
+    factors apply to the entries that do not vanish. `log_capacity` is f at the last step.
+    """
+
+    scaled: Floats
+    log_capacity: float
+    log_row_factors: Floats
+    log_column_factors: Floats
+    error: float
+    status: Status
+    obstacle: Obstacle | None
+    steps: tuple[ScalingStep, ...] = field(repr=False)
+    _logs: Floats = field(repr=False)
+
+    @property
+    def converged(self) -> bool:
+        return self.status is Status.CONVERGED
+
+    def matrix_at(self, step: int) -> Floats:
+        """The matrix at one of the `steps`. Its rows sum to 1."""
+        return normalized_rows(self._logs + self.steps[step].log_column_factors)[0]
+
+
+def scale_matrix(
+    matrix: ArrayLike,
+    method: str = "auto",
+    tol: float = 1e-10,
+    max_steps: int = 1000,
+    *,
+    log: bool = False,
+) -> Scaling:
+    """Minimize f(y) = Σᵢ ln Σⱼ aᵢⱼ exp(yⱼ) − Σⱼ yⱼ, whose infimum is the log-capacity.
+
+    The gradient is the column sums less 1, and `tol` bounds its entries. "sinkhorn" and "newton"
+    descend from y = 0 as in the textbook. "auto" combines them and is much faster. With `log`,
+    `matrix` holds logarithms. Raises `NoMatchingError` if the capacity is 0.
+    """
+    logs = log_entries(matrix, log)
+    if method not in ("auto", "newton", "sinkhorn"):
+        raise InputError(f"The method must be auto, newton or sinkhorn, not {method!r}.")
+    if not (
+        isinstance(tol, Real) and tol > 0 and isinstance(max_steps, Integral) and max_steps >= 0
+    ):
+        raise InputError("The tolerance must be positive, and max_steps a whole number from 0.")
+    check_limit(
+        "Steps × columns", max_steps * max(len(logs), 20), MAX_RECORDED_NUMBERS, "Use fewer steps."
+    )
+    lowest = logs.min()
+    obstacle = find_obstacle(logs > -np.inf) if lowest == -np.inf else None
+    if obstacle and method == "auto":
+        logs[obstacle.vanishing] = -np.inf
+
+    # Wide logarithms are shifted first, which keeps the numbers, and so their rounding, small.
+    moderate = lowest >= -_EASY_SPAN and logs.max() <= _EASY_SPAN
+    shifted, tops, origin = logs, np.zeros(len(logs)), np.zeros(len(logs))
+    if not moderate:
+        tops = logs.max(axis=1)
+        shifted = logs - tops[:, None]
+        if method == "auto":
+            origin = _first_guess(shifted)
+            shifted += origin
+    potential, offset = Potential(shifted, moderate), float(tops.sum() - origin.sum())
+    steps: list[ScalingStep] = []
+
+    def record(y: Floats, point: Point) -> None:
+        steps.append(ScalingStep(origin + y, offset + point.value, point.error))
+        _report(y, point)
+
+    y, point, status = _descend(potential, method, tol, max_steps, record)
+    if potential.exact:
+        scaled, log_sums = point.matrix(), -np.log(point.left)
+    else:
+        scaled, log_sums = normalized_rows(shifted + y)
+    return Scaling(
+        scaled,
+        steps[-1].value,
+        -tops - log_sums,
+        origin + y,
+        point.error,
+        status,
+        obstacle,
+        tuple(steps),
+        logs,
+    )
+
+
+def _descend(
+    potential: Potential, method: str, tol: float, max_steps: int, record: Record
+) -> tuple[Floats, Point, Status]:
+    """Sinkhorn's steps, Newton's, or Sinkhorn's far cheaper ones for as long as they gain much."""
+    y = np.zeros(len(potential.logs))
+    point, before, step = potential(y), math.inf, 0
+    while method == "sinkhorn" or (method == "auto" and (step < 8 or point.error < 0.6 * before)):
+        record(y, point)
+        if point.error <= tol or step == max_steps:
+            return y, point, Status.CONVERGED if point.error <= tol else Status.OUT_OF_STEPS
+        y = y - np.log(point.column_sums)
+        point, before, step = potential(y), point.error, step + 1
+    run = newton(potential, y, tol, max_steps - step, record)
+    return run.point, run.expansion, run.status
+
+
+def _first_guess(logs: Floats) -> Floats:
+    """Roughly scale ever higher powers of the entries, each from the answer for the last."""
+    y = -logs.max(axis=0)
+    logs = logs + y
+    span = -logs.min(where=logs > -np.inf, initial=-1.0)
+    guess = np.zeros(len(y))
+    for stage in range(math.ceil(math.log(span / _EASY_SPAN, _COOLING)), 0, -1):
+        potential = Potential(logs / _COOLING**stage + guess)
+        guess = _COOLING * (guess + _descend(potential, "auto", 0.1, 100, _report)[0])
+    return y + guess
+
+
+def _report(_: Floats, point: Point) -> None:
+    report("Scaling the matrix", min(max(-math.log10(point.error + 1e-10) / 10, 0.0), 1.0))

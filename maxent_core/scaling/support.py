@@ -1,0 +1,133 @@
+"""Checks on a matrix, and what its zeros allow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csgraph, csr_array
+
+from ..arrays import Booleans, Floats
+from ..errors import InputError, check_limit
+
+MAX_SCALING_SIDE = 2000
+# Beyond this, a logarithm's rounding changes its entry by more than one part in a million.
+MAX_LOG_ENTRY = 10**9
+
+
+def checked(matrix: ArrayLike, log: bool = False) -> Floats:
+    """`matrix` as a square array of non-negative floats or, with `log`, of their logarithms."""
+    try:
+        array = np.asarray(matrix)
+        if array.dtype.kind == "c":
+            raise TypeError
+        check_limit(
+            "Rows or columns",
+            max(array.shape, default=0),
+            MAX_SCALING_SIDE,
+            "Use a smaller matrix.",
+        )
+        array = array.astype(float, copy=False)
+    except InputError:
+        raise
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError("A matrix is rows of real numbers, all of one length.") from error
+    if array.ndim != 2 or not array.size or len(array) != array.shape[1]:
+        shape = " × ".join(map(str, array.shape)) or "a single number"
+        raise InputError(f"The matrix must be square and not empty, but it is {shape}.")
+    low, high = (-MAX_LOG_ENTRY, MAX_LOG_ENTRY) if log else (0, np.finfo(float).max)
+    if not low <= array.min() <= array.max() <= high:
+        wrong = ~((low <= array) & (array <= high) | (log & (array == -np.inf)))
+        allowed = f"−inf or within ±{MAX_LOG_ENTRY:,}" if log else "finite and not negative"
+        for row, column in np.argwhere(wrong)[:1]:
+            raise InputError(
+                f"The entry in row {row + 1}, column {column + 1} is {array[row, column]:g}. "
+                f"{'Logarithms' if log else 'Entries'} must be {allowed}."
+            )
+    return array
+
+
+def log_entries(matrix: ArrayLike, log: bool = False) -> Floats:
+    """The logarithms of a checked matrix, with −inf for a zero."""
+    with np.errstate(divide="ignore"):
+        return checked(matrix, log).copy() if log else np.log(checked(matrix))
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """Why there is no exact scaling: these `rows` have positive entries only in these `columns`.
+
+    With fewer columns than rows there is no perfect matching. With as many there is a limit, in
+    which the `vanishing` entries, those in no perfect matching, are 0. Indices count from 0.
+    """
+
+    rows: tuple[int, ...]
+    columns: tuple[int, ...]
+    vanishing: Booleans
+    reason: str
+
+
+class NoMatchingError(InputError):
+    """The matrix has no perfect matching, so its permanent and its capacity are 0."""
+
+    def __init__(self, obstacle: Obstacle) -> None:
+        super().__init__(obstacle)
+        self.obstacle = obstacle
+
+    def __str__(self) -> str:
+        return self.obstacle.reason
+
+
+def find_obstacle(positive: Booleans) -> Obstacle | None:
+    """What stops an exact scaling, if anything. Raises if there is not even a limit."""
+    # So few zeros cannot fill a block of r rows and n − r columns.
+    if positive.size - np.count_nonzero(positive) < max(len(positive) - 1, 1):
+        return None
+    row_of = csgraph.maximum_bipartite_matching(csr_array(positive), perm_type="row")
+    if (row_of < 0).any():
+        raise NoMatchingError(_hall_violation(positive, row_of))
+    # Row i leads to row k if it can take k's column. An entry in a matching lies on a cycle.
+    leads = positive[:, np.argsort(row_of)]
+    count, block = csgraph.connected_components(csr_array(leads), connection="strong")
+    vanishing = positive & (block[:, None] != block[row_of])
+    if count == 1 or not vanishing.any():
+        return None
+    closed = np.setdiff1d(block[row_of[vanishing.any(axis=0)]], block[vanishing.any(axis=1)])[0]
+    rows, columns = (np.flatnonzero(b == closed).tolist() for b in (block, block[row_of]))
+    reason = (
+        f"{_confined(rows, columns)}, which leaves nothing there for the other rows. So no exact "
+        "scaling exists, only a limit in which every entry outside all perfect matchings is 0."
+    )
+    return Obstacle(tuple(rows), tuple(columns), vanishing, reason)
+
+
+def _hall_violation(positive: Booleans, row_of: np.ndarray) -> Obstacle:
+    """The rows that alternating paths reach from an unmatched row have one column too few."""
+    size = len(positive)
+    empty_rows, empty_columns = (np.flatnonzero(~positive.any(axis=a)).tolist() for a in (1, 0))
+    if empty_rows:
+        rows, columns = empty_rows, []
+        cause = f"{_named('Row', rows)} {'is' if len(rows) == 1 else 'are'} all zeros"
+    elif empty_columns:
+        rows, columns = list(range(size)), sorted({*range(size)} - {*empty_columns})
+        cause = f"No row has a positive entry in {_named('column', empty_columns)}"
+    else:
+        leads = np.zeros_like(positive)
+        leads[:, row_of[row_of >= 0]] = positive[:, row_of >= 0]
+        unmatched = np.setdiff1d(np.arange(size), row_of)[0]
+        rows = sorted(csgraph.breadth_first_order(csr_array(leads), unmatched)[0].tolist())
+        columns = np.flatnonzero(positive[rows].any(axis=0)).tolist()
+        cause = _confined(rows, columns)
+    reason = f"{cause}, so there is no perfect matching: the permanent is 0 and no scaling exists."
+    return Obstacle(tuple(rows), tuple(columns), positive, reason)
+
+
+def _confined(rows: list[int], columns: list[int]) -> str:
+    verb = "is" if len(rows) == 1 else "are"
+    return f"{_named('Row', rows)} {verb} positive only in {_named('column', columns)}"
+
+
+def _named(noun: str, indices: list[int]) -> str:
+    *first, last = [str(index + 1) for index in indices]
+    if len(first) > 8:
+        first, last = first[:8], f"{len(indices) - 8} more"
+    return f"{noun}s {', '.join(first)} and {last}" if first else f"{noun} {last}"
