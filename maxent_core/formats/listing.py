@@ -11,7 +11,8 @@ from ..errors import InputError, check_limit
 from .tables import quoted
 
 MAX_NODES = 100_000
-MAX_EDGES = 500_000
+MAX_EDGES = 250_000
+MAX_NAME_LENGTH = 1000
 
 
 def check_graph_size(nodes: int, edges: int) -> None:
@@ -37,12 +38,17 @@ class Listing:
         check_graph_size(len(self.nodes), len(self.edges))
         if not self.nodes:
             raise InputError("The file lists no nodes.")
+        longest = max(map(len, self.nodes))
+        check_limit("Characters in a name", longest, MAX_NAME_LENGTH, "Use shorter names.")
+        # An accented letter can be typed as one character or as two.
+        names = {name: unicodedata.normalize("NFC", name) for name in self.nodes}
+        edges = [(names[u], names[v], weight) for u, v, weight in self.edges]
         weights: defaultdict[tuple[str, str], list[float | None]] = defaultdict(list)
-        for u, v, weight in self.edges:
+        for u, v, weight in edges:
             if u != v:
                 weights[(v, u) if (v, u) in weights else (u, v)].append(weight)
         graph = nx.Graph(notes=list(self.notes))
-        graph.add_nodes_from(self.nodes.items())
+        graph.add_nodes_from((names[name], fields) for name, fields in self.nodes.items())
         averaged = 0
         for (u, v), listed in weights.items():
             given = [weight for weight in listed if weight is not None]
@@ -54,7 +60,7 @@ class Listing:
         notes = graph.graph["notes"]
         if self.directed:
             notes.append("The file is directed. Directions were dropped.")
-        if loops := sum(u == v for u, v, _ in self.edges):
+        if loops := sum(u == v for u, v, _ in edges):
             notes.append(f"Removed {counted(loops, 'self-loop')}.")
         if repeated := sum(len(listed) > 1 for listed in weights.values()):
             notes.append(

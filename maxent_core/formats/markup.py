@@ -44,8 +44,8 @@ def graphml_listing(text: str) -> Listing:
             for data in element:
                 key = data.get("key", "")
                 fields[names.get(key, key)] = data.text
-                if len(data) and (box := data.find(".//{*}Geometry")) is not None:  # yEd
-                    label = data.findtext(".//{*}NodeLabel")
+                if len(data) and (box := data.find("*/{*}Geometry")) is not None:  # yEd
+                    label = data.findtext("*/{*}NodeLabel")
                     fields |= {"x": box.get("x"), "y": box.get("y"), "label": label}
             found.append((element, fields))
         return found

@@ -3,11 +3,11 @@
 import csv
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..progress import report
 from .text import check_size
 
 # Not allowed in XML either, so whatever is read can be written as GraphML.
@@ -48,7 +48,7 @@ def plain_text(text: str) -> str:
         raise InputError("This is not plain text. Save it as CSV or text, in UTF-8.")
     if other := _OTHER_FORMATS.match(text.lstrip()):
         raise InputError(f"The {other.lastgroup} format is not read here. Export it as CSV.")
-    return unicodedata.normalize("NFC", text)  # An accent can be typed in two ways.
+    return text
 
 
 def quoted(text: str) -> str:
@@ -130,6 +130,8 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
         for cells in reader:
             if cells and cells[-1].endswith("\n"):
                 raise InputError(f"Line {start}: a quotation mark is never closed.")
+            if start % 10_000 == 0:
+                report("Reading the file", start / len(lines))
             yield Row(start, [cell.strip() for cell in cells])
             start = reader.line_num + 1
     except csv.Error as error:

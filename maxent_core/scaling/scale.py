@@ -94,11 +94,11 @@ def scale_matrix(
     moderate = lowest >= -_EASY_SPAN and logs.max() <= _EASY_SPAN
     shifted, tops, origin = logs, np.zeros(len(logs)), np.zeros(len(logs))
     if not moderate:
-        tops = logs.max(axis=1)
-        shifted = logs - tops[:, None]
         if method == "auto":
-            origin = _first_guess(shifted)
-            shifted += origin
+            origin = _first_guess(logs - logs.max(axis=1, keepdims=True))
+        shifted = logs + origin
+        tops = shifted.max(axis=1)
+        shifted -= tops[:, None]
     potential, offset = Potential(shifted, moderate), float(tops.sum() - origin.sum())
     steps: list[ScalingStep] = []
 
@@ -130,11 +130,17 @@ def _descend(
     """Sinkhorn's steps, Newton's, or Sinkhorn's far cheaper ones for as long as they gain much."""
     y = np.zeros(len(potential.logs))
     point, before, step = potential(y), math.inf, 0
+    move, length, momentum = y, 1.0, 0.0
     while method == "sinkhorn" or (method == "auto" and (step < 8 or point.error < 0.6 * before)):
         record(y, point)
         if point.error <= tol or step == max_steps:
             return y, point, Status.CONVERGED if point.error <= tol else Status.OUT_OF_STEPS
-        y = y - np.log(point.column_sums)
+        if method == "auto" and step == 4 and point.error < min(before, 0.1):
+            # Polyak's momentum, tuned to the rate seen so far, saves about half of the steps.
+            root = math.sqrt(1 - point.error / before)
+            length, momentum = 4 / (1 + root) ** 2, ((1 - root) / (1 + root)) ** 2
+        move = momentum * move - length * np.log(point.column_sums)
+        y = y + move
         point, before, step = potential(y), point.error, step + 1
     run = newton(potential, y, tol, max_steps - step, record)
     return run.point, run.expansion, run.status

@@ -85,6 +85,12 @@ def test_tiny_entries_do_not_underflow(method):
     assert scaling.scaled.diagonal() == pytest.approx([1 / 3, 1 / 3], abs=1e-12)
 
 
+def test_huge_logarithms_with_ties():
+    for seed in range(30):
+        logs = -cost("line", np.random.default_rng(seed), 30) * 1e8
+        assert_scales(logs, mx.scale_matrix(logs, log=True))
+
+
 def test_triangular_ones_have_the_identity_as_their_limit():
     matrix = np.triu(np.ones((3, 3)))
     scaling = mx.scale_matrix(matrix)
