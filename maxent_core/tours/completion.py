@@ -1,0 +1,71 @@
+"""From one spanning tree to one tour."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from ..arrays import Integers
+from .distances import Routes
+from .matching import Edge, cheapest_matching
+from .shortcuts import shortcut
+
+
+@dataclass(frozen=True)
+class TreeTour:
+    """A spanning tree, the edges `added` to give it an Euler tour, and the tour left by shortcuts.
+
+    `odd` lists the cities of odd degree or, if the tree is directed, those entered and left
+    unequally often. A row (a, city, b) of `shortcuts` replaces a → city → b by a → b.
+    """
+
+    tree: Integers
+    odd: Integers
+    added: Integers
+    shortcuts: Integers
+    tour: Integers
+    tree_length: float
+    added_length: float
+    length: float
+
+
+class Completer:
+    """Completes trees by a cheapest matching or, if they are directed, a cheapest circulation."""
+
+    def __init__(self, routes: Routes, directed: bool) -> None:
+        self.routes, self.directed = routes, directed
+        self._rows = routes.distances.tolist()
+        self._repairs: dict[bytes, list[Edge]] = {}
+
+    def complete(self, tree: Integers) -> TreeTour:
+        distances = self.routes.distances
+        leaving, entering = (np.bincount(ends, minlength=len(distances)) for ends in tree.T)
+        surplus = entering - leaving if self.directed else (entering + leaving) % 2
+        if (key := surplus.tobytes()) not in self._repairs:
+            self._repairs[key] = self._repair(surplus)
+        added = self._repairs[key]
+        tour, shortcuts = shortcut(tree.tolist() + added, self._rows, self.directed)
+        return TreeTour(
+            tree=tree,
+            odd=surplus.nonzero()[0],
+            added=np.array(added, dtype=np.intp).reshape(-1, 2),
+            shortcuts=np.array(shortcuts, dtype=np.intp).reshape(-1, 3),
+            tour=np.array(tour),
+            tree_length=float(distances[tree[:, 0], tree[:, 1]].sum()),
+            added_length=sum(self._rows[a][b] for a, b in added),
+            length=sum(self._rows[a][b] for a, b in pairwise([*tour, 0])),
+        )
+
+    def _repair(self, surplus: Integers) -> list[Edge]:
+        """The cheapest edges that cancel each city's surplus."""
+        cities = np.arange(len(surplus))
+        starts = cities.repeat(np.maximum(surplus, 0))
+        ends = cities.repeat(np.maximum(-surplus, 0)) if self.directed else starts
+        costs = self.routes.lengths[starts[:, None], ends]
+        if self.directed:  # Without capacities, a cheapest flow is an assignment of routes.
+            pairs = list(zip(*linear_sum_assignment(costs), strict=True))
+        else:
+            pairs = cheapest_matching(costs)
+        routes = (self.routes.between(int(starts[i]), int(ends[j])) for i, j in pairs)
+        return [edge for route in routes for edge in pairwise(route)]

@@ -1,0 +1,91 @@
+"""A checked table of distances, and its shortest routes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
+
+from ..arrays import Floats
+from ..errors import InputError, check_limit
+
+MAX_CITIES = 1_100
+MAX_DISTANCE = 1e100
+
+
+def check_cities(count: int) -> None:
+    check_limit("Cities", count, MAX_CITIES, "Use a smaller instance, or a part of this one.")
+
+
+def check_distances(distances: ArrayLike) -> Floats:
+    """A copy of a square table of non-negative distances, with zeros on its diagonal."""
+    try:
+        table = np.asarray(distances)
+        square = table.ndim == 2 and len(table) == table.shape[1] > 0
+        if not square or table.dtype.kind not in "biufO":
+            raise TypeError
+    except (TypeError, ValueError) as error:
+        raise InputError(_NOT_A_TABLE) from error
+    check_cities(len(table))
+    try:
+        table = table.astype(float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(_NOT_A_TABLE) from error
+    np.fill_diagonal(table, 0)
+    for row, column in np.argwhere(~((table >= 0) & (table <= MAX_DISTANCE)))[:1]:
+        raise InputError(
+            f"The distance in row {row + 1}, column {column + 1} is {table[row, column]:g}. "
+            f"Distances must be from 0 to {MAX_DISTANCE:g}; give a missing road a large one."
+        )
+    return table
+
+
+_NOT_A_TABLE = "Distances must be a square table of numbers, with a row and a column for each city."
+
+
+def tour_length(distances: ArrayLike, tour: ArrayLike) -> float:
+    """The length of the closed tour that lists each row index of `distances` once."""
+    table = check_distances(distances)
+    try:
+        order = np.asarray(tour)
+        if order.dtype.kind not in "iu" or sorted(order.tolist()) != list(range(len(table))):
+            raise ValueError
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A tour must list each of 0 to {len(table) - 1} once.") from error
+    return float(table[order, np.roll(order, -1)].sum())
+
+
+@dataclass(frozen=True)
+class Detour:
+    """A failure of the triangle inequality: the `route` is shorter than going `direct`."""
+
+    route: tuple[int, ...]
+    length: float
+    direct: float
+
+
+class Routes:
+    """The shortest way between each two cities. Under the triangle inequality it is direct."""
+
+    def __init__(self, distances: Floats) -> None:
+        self.distances = distances
+        self.lengths, self._previous = floyd_warshall(
+            csgraph_from_dense(distances, null_value=np.inf), return_predecessors=True
+        )
+        self._indirect = self.lengths < distances * (1 - 1e-12)
+
+    def between(self, start: int, end: int) -> list[int]:
+        """The cities along the way, both ends included."""
+        route = [end]
+        while self._indirect[start, route[-1]]:
+            route.append(int(self._previous[start, route[-1]]))
+        return [start, *reversed(route)]
+
+    def best_detour(self) -> Detour | None:
+        """The route that saves most over the direct distance, if any saves something."""
+        if not self._indirect.any():
+            return None
+        savings = (self.distances - self.lengths) * self._indirect
+        ends = divmod(int(savings.argmax()), len(savings))
+        route = tuple(self.between(*ends))
+        return Detour(route, float(self.lengths[ends]), float(self.distances[ends]))

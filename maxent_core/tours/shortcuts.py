@@ -1,0 +1,83 @@
+"""From a connected graph with an Euler tour to a tour that visits each city once."""
+
+from heapq import heapify, heappop, heappush
+
+Edge = tuple[int, int]
+Shortcut = tuple[int, int, int]
+
+
+def shortcut(
+    edges: list[Edge], distances: list[list[float]], directed: bool
+) -> tuple[list[int], list[Shortcut]]:
+    """A tour, and the shortcuts (a, city, b) that led to it, the most profitable first.
+
+    Each replaces a → city → b by a → b at a city that is visited again. No Euler tour is fixed in
+    advance: any two edges at the city will do, if the graph stays connected without them.
+    """
+    after: list[list[int]] = [[] for _ in distances]
+    before: list[list[int]] = [[] for _ in distances] if directed else after
+    for a, b in edges:
+        after[a].append(b)
+        before[b].append(a)
+    once = 1 if directed else 2
+
+    def options(city: int) -> list[tuple[float, int, int, int]]:
+        if len(after[city]) <= once:
+            return []
+        return [
+            (distances[a][b] - distances[a][city] - distances[city][b], a, city, b)
+            for i, a in enumerate(before[city])
+            for b in (after[city] if directed else after[city][:i])
+        ]
+
+    def rewire(removed: list[Edge], added: list[Edge]) -> None:
+        for a, b in removed:
+            after[a].remove(b)
+            before[b].remove(a)
+        for a, b in added:
+            after[a].append(b)
+            before[b].append(a)
+
+    queue = [option for city in range(len(distances)) for option in options(city)]
+    heapify(queue)
+    taken = []
+    while queue:
+        _, a, city, b = heappop(queue)
+        if len(after[city]) == once or a not in before[city] or b not in after[city]:
+            continue
+        if a == b and not directed and after[city].count(a) < 2:
+            continue
+        detour, direct = [(a, city), (city, b)], [(a, b)] if a != b else []
+        rewire(detour, direct)
+        if not _connected(after, a, city):
+            rewire(direct, detour)
+            continue
+        taken.append((a, city, b))
+        for option in options(a) + options(b):
+            heappush(queue, option)
+
+    tour = [0, *after[0][:1]]
+    while len(tour) < len(distances):
+        onward = after[tour[-1]]
+        tour.append(onward[0] if onward[0] != tour[-2] else onward[-1])
+    return tour, taken
+
+
+def _connected(after: list[list[int]], start: int, end: int) -> bool:
+    """Search from both ends in turn, so the work is that of the nearer answer."""
+    from_start = {start: True, end: False}
+    waiting = {True: 1, False: 1}
+    queue = [start, end]
+    for city in queue:
+        side = from_start[city]
+        for other in after[city]:
+            if other not in from_start:
+                from_start[other] = side
+                waiting[side] += 1
+                queue.append(other)
+            elif from_start[other] != side:
+                return True
+        waiting[side] -= 1
+        if not waiting[side]:
+            break
+    return False
