@@ -1,0 +1,161 @@
+"""What every family of subsets offers, given a few kernels of its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Booleans, Floats, Seed
+from ..errors import check_limit
+from ..progress import report
+from .checks import as_count, as_generator, as_vector
+from .polytope import Polytope, Rows
+
+MAX_MEMBERS = 65_536
+MAX_SAMPLES = 1_000_000
+MAX_CELLS = 200_000_000  # samples × elements
+_WORKSPACE = 2_000_000  # floats in the largest array of one batch
+
+
+class Family(ABC):
+    """A family M of subsets of `elements`, and the distributions p(S) ∝ exp(λ·1_S) on it.
+
+    Every vector follows `elements`. The methods named `raw_…` and `weigh` skip the checks on
+    their input: they are what solvers call, and what a new family must supply.
+    """
+
+    elements: tuple[Any, ...]
+    noun = "member"
+    row_cost = 1  # floats of workspace that one row of a batch needs
+
+    def log_partition(self, log_weights: ArrayLike) -> Any:
+        """ln Σ_S exp(λ·1_S): a float, or an array if λ has leading axes."""
+        values = self._batched(self.raw_log_partitions, log_weights, "log-weights")
+        return values if values.ndim else float(values)
+
+    def marginals(self, log_weights: ArrayLike) -> Floats:
+        """The probability of each element, which is the gradient of the log-partition."""
+        return np.clip(self.weigh(self._checked(log_weights))[1], 0, 1)
+
+    def covariance(self, log_weights: ArrayLike) -> Floats:
+        """The covariance of 1_S, which is the Hessian of the log-partition."""
+        return self.raw_covariance(self._checked(log_weights))
+
+    def entropy(self, log_weights: ArrayLike) -> float:
+        """The entropy of the distribution."""
+        point = self._checked(log_weights)
+        log_partition, marginals = self.weigh(point)
+        return max(log_partition - float(point @ marginals), 0.0)
+
+    def sample(self, log_weights: ArrayLike, size: int, rng: Seed = 0) -> Booleans:
+        """Exact independent samples, one a row."""
+        size = as_count(size, "Samples", MAX_SAMPLES)
+        check_limit("Samples × elements", size * len(self.elements), MAX_CELLS, "Ask for fewer.")
+        return self.raw_sample(self._checked(log_weights), size, as_generator(rng))
+
+    def maximize(self, directions: ArrayLike) -> Floats:
+        """For each direction (the last axis), a member of greatest weight as a 0/1 vector."""
+        return self._batched(self.raw_maximize, directions, "weights").astype(float)
+
+    @cached_property
+    def members(self) -> Booleans:
+        """Every member, one a row, found by deciding one element at a time."""
+        size = len(self.elements)
+        count = round(np.exp(min(self.weigh(np.zeros(size))[0], 40)))
+        check_limit(f"Number of {self.noun}s (at least)", count, MAX_MEMBERS, "Draw samples.")
+        check_limit(f"{self.noun.capitalize()}s × elements²", count * size**2, 2e8, "Draw samples.")
+        found = self.maximize(np.zeros((1, size))) > 0
+        for decided in range(1, size + 1):
+            wanted = found[:, :decided] ^ (np.arange(decided) == decided - 1)
+            best = self.maximize(np.pad(2.0 * wanted - 1, ((0, 0), (0, size - decided)))) > 0
+            found = np.vstack([found, best[(best[:, :decided] == wanted).all(axis=1)]])
+        return found
+
+    def probabilities(self, log_weights: ArrayLike) -> Floats:
+        """The probability of each row of `members`."""
+        scores = self.members @ self._checked(log_weights)
+        weights = np.exp(scores - scores.max())
+        return weights / weights.sum()
+
+    @cached_property
+    def polytope(self) -> Polytope:
+        """The convex hull of the members: all the marginals that a distribution can have."""
+        return Polytope(self)
+
+    @abstractmethod
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+        """The counting oracle: the log-partition and the marginals."""
+
+    @abstractmethod
+    def raw_log_partitions(self, log_weights: Floats) -> Floats: ...
+
+    @abstractmethod
+    def raw_covariance(self, log_weights: Floats) -> Floats: ...
+
+    @abstractmethod
+    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans: ...
+
+    @abstractmethod
+    def raw_maximize(self, directions: Floats) -> Booleans: ...
+
+    @abstractmethod
+    def equations(self) -> Rows:
+        """The equations A x = b of the polytope's affine hull."""
+
+    @abstractmethod
+    def inequalities(self) -> Rows | None:
+        """What A x ≤ b the polytope needs besides 0 ≤ x ≤ 1, or None if too many to list."""
+
+    def search(self, point: Floats) -> Rows:
+        """Valid inequalities, with one that `point` breaks or meets exactly if there is any."""
+        return self.polytope.listed
+
+    @abstractmethod
+    def face(self, normals: Floats) -> "Family":
+        """The members that maximize every row of `normals`."""
+
+    def name(self, element: Any) -> str:
+        """An element as messages write it."""
+        return str(element)
+
+    def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]:
+        """The quantity normal·x in words, and the nodes that it is about."""
+        used = np.flatnonzero(normal)
+        words = ""
+        for index in used[:12]:
+            size = f"{abs(normal[index]):.4g} " if abs(normal[index]) != 1 else ""
+            sign = " − " if normal[index] < 0 else " + "
+            words += f"{sign}{size}P({self.name(self.elements[index])})"
+        touched = (self.elements[index] for index in used)
+        nodes = dict.fromkeys(node for element in touched for node in self.nodes_of(element))
+        return words.removeprefix(" +").strip() + " + …" * (len(used) > 12), tuple(nodes)
+
+    def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
+        """The nodes of the drawing that an element touches."""
+        return (element,)
+
+    def _checked(self, log_weights: ArrayLike) -> Floats:
+        return as_vector(log_weights, len(self.elements), "log-weights")
+
+    def _batched(self, kernel: Callable[[Floats], Any], vectors: ArrayLike, what: str) -> Any:
+        array = as_vector(vectors, len(self.elements), what, batch=True)
+        rows = array.reshape(int(np.prod(array.shape[:-1])), len(self.elements))
+        parts, stride = [], max(_WORKSPACE // max(self.row_cost, 1), 1)
+        for start in range(0, max(len(rows), 1), stride):
+            if start:
+                report(f"Weighing {self.noun}s", start / len(rows))
+            parts.append(kernel(rows[start : start + stride]))
+        return np.concatenate(parts).reshape(array.shape[:-1] + parts[0].shape[1:])
+
+
+class EdgeElements:
+    """Wording for a family whose elements are a graph's edges."""
+
+    def name(self, element: Any) -> str:
+        return f"{element[0]}–{element[1]}"
+
+    def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
+        return tuple(element[:2])

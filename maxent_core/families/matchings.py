@@ -1,0 +1,117 @@
+"""Perfect matchings of a bipartite graph, counted by the permanent."""
+
+from collections.abc import Hashable
+from copy import copy
+
+import networkx as nx
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse.csgraph import connected_components
+
+from ..arrays import Booleans, Floats, Integers
+from ..errors import InputError, check_limit
+from .checks import EmptyFamilyError, Graph, as_graph, listing
+from .family import EdgeElements, Family
+from .permanent import MAX_SIDE, MatchingChain, log_permanents
+from .polytope import Rows
+
+
+class PerfectMatchings(EdgeElements, Family):
+    """The perfect matchings of a bipartite graph, as sets of edges.
+
+    Edge e is the entry (`rows[e]`, `columns[e]`) of a matrix with `left` and `right` as its sides.
+    """
+
+    noun = "perfect matching"
+
+    def __init__(self, graph: Graph) -> None:
+        graph, self.elements = as_graph(graph)
+        check_limit("Nodes to be matched", len(graph), 2 * MAX_SIDE, "Use a smaller graph.")
+        self.left, self.right = _matched_sides(graph)
+        if len({frozenset(edge[:2]) for edge in self.elements}) < len(self.elements):
+            raise InputError("Two edges join the same nodes. Merge them into one.")
+        pairs = [edge[:2] if edge[0] in self.left else edge[1::-1] for edge in self.elements]
+        self.rows = np.array([self.left.index(u) for u, _ in pairs])
+        self.columns = np.array([self.right.index(v) for _, v in pairs])
+        self.row_cost = len(self.left) << len(self.left)
+        self._barred = np.zeros(len(pairs))  # −∞ on the edges that a face leaves out
+
+    def log_entries(self, log_weights: Floats) -> Floats:
+        """The matrix of log-weights, with −∞ where there is no edge."""
+        matrix = np.full((*log_weights.shape[:-1], len(self.left), len(self.left)), -np.inf)
+        matrix[..., self.rows, self.columns] = log_weights + self._barred
+        return matrix
+
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+        chain = MatchingChain(self.log_entries(log_weights))
+        return chain.log_permanent, chain.marginals()[self.rows, self.columns]
+
+    def raw_log_partitions(self, log_weights: Floats) -> Floats:
+        return log_permanents(self.log_entries(log_weights))
+
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        return MatchingChain(self.log_entries(log_weights)).covariance(self.rows, self.columns)
+
+    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
+        return self._edges(MatchingChain(self.log_entries(log_weights)).sample(size, rng))
+
+    def raw_maximize(self, directions: Floats) -> Booleans:
+        best = [linear_sum_assignment(-matrix)[1] for matrix in self.log_entries(directions)]
+        return self._edges(np.reshape(best, (len(directions), len(self.left))))
+
+    def _edges(self, matchings: Integers) -> Booleans:
+        return matchings.astype(np.int8)[:, self.rows] == self.columns
+
+    def equations(self) -> Rows:
+        """Each node is matched once, and an edge on no alternating cycle is never used."""
+        matrix = self.log_entries(np.zeros(len(self.elements)))
+        partner = linear_sum_assignment(-matrix)[1]
+        piece = connected_components(np.isfinite(matrix)[:, partner], connection="strong")[1]
+        unused = (piece[self.rows] != piece[np.argsort(partner)[self.columns]]) | (self._barred < 0)
+        side = np.arange(len(self.left))[:, None]
+        normals = np.vstack(
+            [np.diag(1.0 * unused)[unused], side == self.rows, side == self.columns]
+        )
+        return normals, np.repeat([0.0, 1.0], [unused.sum(), 2 * len(side)])
+
+    def inequalities(self) -> Rows:
+        """None but x ≥ 0 (Birkhoff and von Neumann)."""
+        return np.zeros((0, len(self.elements))), np.zeros(0)
+
+    def face(self, normals: Floats) -> "PerfectMatchings":
+        """Where x ≤ 1 is tight so is x ≥ 0 on the edge's neighbours, and only those matter."""
+        face = copy(self)
+        for cached in ("polytope", "members"):
+            vars(face).pop(cached, None)
+        forced = (normals > 0).any(axis=0)
+        crowded = np.isin(self.rows, self.rows[forced]) & ~forced
+        face._barred = np.where((normals < 0).any(axis=0) | crowded, -np.inf, self._barred)
+        return face
+
+    def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]:
+        edges = [set(self.elements[index][:2]) for index in np.flatnonzero(normal)]
+        if len(edges) == 1:
+            return super().describe(normal)
+        (node,) = set.intersection(*edges)
+        return f"the sum over the edges at {node}", (node,)
+
+
+def _matched_sides(graph: nx.Graph) -> tuple[tuple[Hashable, ...], tuple[Hashable, ...]]:
+    """The two sides of a graph that has a perfect matching, or else the reason it has none."""
+    if not nx.is_bipartite(graph):
+        cycle = min((c for c in nx.cycle_basis(nx.Graph(graph)) if len(c) % 2), key=len)
+        message = f"The graph is not bipartite: the cycle through {listing(cycle)} has odd length."
+        raise EmptyFamilyError(f"{message} Remove one of its edges.", cycle)
+    colour = nx.bipartite.color(graph)
+    left, right = (tuple(node for node in graph if colour[node] == side) for side in (1, 0))
+    partner = nx.bipartite.maximum_matching(graph, left)
+    for node in (node for node in graph if node not in partner):
+        # Hall's obstacle: the nodes that alternating paths reach from an unmatched one.
+        moves = nx.DiGraph((u, partner.get(v, u)) for u in graph for v in graph[u])
+        crowd = [node, *(nx.descendants(moves, node) if graph[node] else ())]
+        crowd = [other for other in graph if other in crowd]
+        few = [other for other in graph if any(other in graph[u] for u in crowd)]
+        reason = f"{listing(crowd)} can only be matched to {listing(few)}"
+        reason = reason if few else f"{node} has no edge"
+        raise EmptyFamilyError(f"The graph has no perfect matching: {reason}.", crowd)
+    return left, right

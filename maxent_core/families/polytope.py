@@ -1,0 +1,235 @@
+"""A family's polytope: affine hull, separation, linear optimization, margin and nearest point."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import null_space, orth
+from scipy.optimize import nnls
+
+from ..arrays import Floats, Seed
+from ..errors import InputError
+from ..progress import report
+from .checks import as_generator, as_vector
+
+if TYPE_CHECKING:
+    from .family import Family
+
+Rows = tuple[Floats, Floats]  # A and b, of A x ≤ b or A x = b
+
+TOUCHING = 1e-11  # A point this close to a hyperplane is on it.
+_STRETCH = 1e-8
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """normal·x ≤ bound holds on the whole polytope. `value` is normal·x at the point asked about."""
+
+    normal: Floats
+    bound: float
+    value: float
+    words: str
+    nodes: tuple[Hashable, ...]
+    elements: tuple[Any, ...]
+
+
+class Polytope:
+    """The convex hull of a family's members. Distances are measured within its affine hull."""
+
+    def __init__(self, family: "Family") -> None:
+        self.family = family
+        self.size = len(family.elements)
+        self.equations = matrix, values = family.equations()
+        self.across = orth(matrix.T) if matrix.size else np.zeros((self.size, 0))
+        self.dimension = self.size - self.across.shape[1]
+        self._anchor = self.across @ np.linalg.lstsq(matrix @ self.across, values)[0]
+
+    @cached_property
+    def basis(self) -> Floats:
+        """Orthonormal columns along the hull: hull coordinates z stand for the vector basis @ z."""
+        return null_space(self.across.T) if self.across.size else np.eye(self.size)
+
+    @cached_property
+    def centre(self) -> Floats:
+        """The marginals of the uniform distribution."""
+        return self.family.weigh(np.zeros(self.size))[1]
+
+    @cached_property
+    def listed(self) -> Rows:
+        """Inequalities A x ≤ b, among them every facet if `complete`. None is constant."""
+        normals = np.vstack([-np.eye(self.size), np.eye(self.size)])
+        bounds = np.repeat([0.0, 1.0], self.size)
+        if self._beyond_cube is not None:
+            normals = np.vstack([normals, self._beyond_cube[0]])
+            bounds = np.append(bounds, self._beyond_cube[1])
+        return self._varying((normals, bounds))
+
+    @property
+    def complete(self) -> bool:
+        """Whether every facet is listed, which makes `margin` exact."""
+        return self._beyond_cube is not None
+
+    def along(self, vectors: Floats) -> Floats:
+        """The part of each vector that is parallel to the hull."""
+        return vectors - vectors @ self.across @ self.across.T
+
+    def project(self, point: ArrayLike) -> Floats:
+        """The nearest point of the affine hull."""
+        return self._anchor + self.along(self._checked(point))
+
+    def maximize(self, directions: ArrayLike) -> Floats:
+        """The vertex that lies furthest in each direction: k×m directions give k×m vertices."""
+        return self.family.maximize(directions)
+
+    def random_point(self, rng: Seed = 0) -> Floats:
+        """A point inside, between the centre and a few random vertices."""
+        vertices = self.maximize(as_generator(rng).normal(size=(3, self.size)))
+        return 0.3 * self.centre + np.array([0.45, 0.15, 0.1]) @ vertices
+
+    def separate(self, point: ArrayLike) -> Inequality | None:
+        """An inequality that `point` breaks, or None if it is in the polytope."""
+        point = self._checked(point)
+        matrix, values = self.equations
+        misses = matrix @ point - values
+        if abs(misses).max(initial=0) > TOUCHING and abs(point - 0.5).max() <= 0.5:
+            row = abs(misses).argmax()
+            sign = np.sign(misses[row])
+            return self.inequality(sign * matrix[row], sign * values[row], point, exact=True)
+        if abs(point - 0.5).max(initial=0) > 0.5 + TOUCHING:
+            index = abs(point - 0.5).argmax()
+            normal = np.sign(point[index]) * (np.arange(self.size) == index)
+            return self.inequality(normal, float(point[index] > 1), point)
+        if abs(misses).max(initial=0) > TOUCHING:
+            return self.separate(np.clip(point, 0, 1))
+        normals, bounds = self.within(point, -TOUCHING)
+        return self.inequality(normals[0], bounds[0], point) if len(bounds) else None
+
+    def within(self, point: Floats, distance: float) -> Rows:
+        """Inequalities that a point of the hull breaks or nearly meets, the worst first.
+
+        There are none only if the point is at least `distance` inside.
+        """
+        normals, bounds = self.listed
+        gaps = (bounds - normals @ point) / self._lengths
+        if gaps.min(initial=np.inf) >= distance and not self.complete:
+            if np.linalg.norm(point - self.centre) + distance < self._inradius:
+                return normals[:0], bounds[:0]
+            # If the stretched point is in the polytope, so is a ball around the point itself.
+            share = min(max(distance, 0) / self._inradius, 0.5)
+            stretch = max(share / (1 - share), _STRETCH * (distance > 0))
+            outer = point + stretch * (point - self.centre)
+            normals, bounds = self._varying(self.family.search(outer))
+            tested = outer if distance > TOUCHING else point
+            gaps = (bounds - normals @ tested) / self._norms(normals)
+        near = np.flatnonzero(gaps < distance)
+        near = near[np.argsort(gaps[near], kind="stable")]
+        return normals[near], bounds[near]
+
+    def margin(self, point: ArrayLike) -> float:
+        """The distance η from `point` to the boundary: 0 on it or outside, ∞ for a single vertex.
+
+        Exact if `complete`, and otherwise a certified lower bound.
+        """
+        point = self._checked(point)
+        if abs(point - self.project(point)).max(initial=0) > TOUCHING:
+            return 0.0
+        normals, bounds = self.listed
+        if self.complete:
+            margin = ((bounds - normals @ point) / self._lengths).min(initial=np.inf)
+        else:
+            margin = (1 - self._gauge(point - self.centre)) * self._inradius
+        return float(margin) if margin > TOUCHING else 0.0
+
+    def polar(self, point: ArrayLike) -> Floats:
+        """Points, in hull coordinates, whose convex hull is the polar body about `point`."""
+        if not self.complete or not self.margin(point):
+            raise InputError("The polar body needs a point strictly inside a small polytope.")
+        normals, bounds = self.listed
+        return normals @ self.basis / (bounds - normals @ self._checked(point))[:, None]
+
+    def nearest(self, point: ArrayLike) -> Floats:
+        """The point of the polytope that is nearest to `point`."""
+        found = self.nearest_within(self._checked(point), np.full(self.size, np.inf))
+        assert found is not None, "a polytope is never empty"
+        return found
+
+    def nearest_within(self, point: Floats, reach: Floats) -> Floats | None:
+        """The nearest point that moves no entry by more than its `reach`, if there is one.
+
+        Least-distance programming (Lawson and Hanson), adding inequalities as they are broken.
+        """
+        here = base = self.project(point)
+        scale = 1 + np.linalg.norm(base)
+        normals, bounds = np.zeros((0, self.size)), np.zeros(0)
+        while True:
+            far = np.flatnonzero(abs(here - point) > reach + TOUCHING / 10)
+            walls = np.sign(here - point)[far, None] * (far[:, None] == np.arange(self.size))
+            broken, limits = self.within(here, -TOUCHING / 10)
+            if not len(far) + len(limits):
+                return np.clip(here, 0, 1)
+            report("Finding the nearest feasible point", 1 - 0.99 ** len(bounds))
+            normals = np.vstack([normals, walls, broken[: self.size]])
+            bounds = np.concatenate([bounds, walls @ point + reach[far], limits[: self.size]])
+            room = (bounds + 1e-13 - normals @ base) / scale
+            system = -np.vstack([self.along(normals).T, room])
+            goal = np.append(np.zeros(self.size), 1.0)
+            residual = system @ nnls(system, goal, maxiter=30 * len(bounds))[0] - goal
+            if residual[-1] > -0.1 / (1 + self.size):
+                return None
+            before, here = here, base - scale * residual[:-1] / residual[-1]
+            if abs(here - before).max() < 1e-14 * scale:
+                return np.clip(here, 0, 1)
+
+    def inequality(
+        self, normal: Floats, bound: float, point: Floats, exact: bool = False
+    ) -> Inequality:
+        """normal·x ≤ bound with its words. `exact` marks one side of an equation."""
+        sign = -1 if normal.max() <= 0 else 1
+        quantity, nodes = self.family.describe(sign * normal)
+        relation = "exactly" if exact else "at most" if sign > 0 else "at least"
+        words = f"{quantity} must be {relation} {sign * bound + 0:.8g}"
+        value = float(normal @ point)
+        if value > bound + TOUCHING:
+            words += f", but is {sign * value + 0:.8g}"
+        elements = tuple(self.family.elements[index] for index in np.flatnonzero(normal))
+        return Inequality(normal + 0, float(bound) + 0, value, words, nodes, elements)
+
+    def _gauge(self, offset: Floats) -> float:
+        """The share of the way to the boundary that `offset` goes from the centre."""
+        gauge, (normals, bounds) = 0.0, self.listed
+        while True:
+            found = (normals @ offset / (bounds - normals @ self.centre)).max(initial=0)
+            if found <= gauge + 1e-14:
+                return gauge
+            gauge = float(found)
+            normals, bounds = self._varying(self.family.search(self.centre + offset / gauge))
+
+    @cached_property
+    def _inradius(self) -> float:
+        """A lower bound on the centre's margin: a variance is at most (reach up)·(reach down)."""
+        covariance = self.basis.T @ self.family.raw_covariance(np.zeros(self.size)) @ self.basis
+        reach = self.maximize(1 - 2 * self.centre) - self.centre  # to the furthest vertex
+        return float(np.linalg.eigvalsh(covariance)[0] / np.linalg.norm(reach))
+
+    @cached_property
+    def _beyond_cube(self) -> Rows | None:
+        if self.dimension <= 1:
+            return np.zeros((0, self.size)), np.zeros(0)
+        return self.family.inequalities()
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        return self._norms(self.listed[0])
+
+    def _norms(self, normals: Floats) -> Floats:
+        return np.linalg.norm(self.along(normals), axis=1)
+
+    def _varying(self, rows: Rows) -> Rows:
+        keep = self._norms(rows[0]) > 1e-7
+        return rows[0][keep], rows[1][keep]
+
+    def _checked(self, point: ArrayLike) -> Floats:
+        return as_vector(point, self.size, "marginals")

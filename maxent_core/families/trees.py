@@ -1,0 +1,165 @@
+"""Spanning trees, counted by Kirchhoff's theorem in a basis that suits the weights."""
+
+from collections.abc import Hashable
+from copy import copy
+
+import networkx as nx
+import numpy as np
+from scipy.linalg.blas import dtrsm
+from scipy.linalg.lapack import dpotrf
+
+from ..arrays import Booleans, Floats, Integers
+from .checks import EmptyFamilyError, Graph, as_graph, listing
+from .determinantal import sample_projection
+from .family import EdgeElements, Family
+from .polytope import Rows
+from .subtours import all_node_sets, crowded_node_sets
+
+_NARROW = 6.0  # Log-weights within this range lose under three digits in any tree's basis.
+_LISTABLE = 2_000_000  # node sets × edges
+
+
+class SpanningTrees(EdgeElements, Family):
+    """The spanning trees of a connected graph, as sets of edges.
+
+    Row e of the matrix A is e's signed path in a maximum-weight tree T, with entry t scaled by
+    exp((λₑ − λₜ)/2) ≤ 1. Then ln Z = Σ_T λₜ + ln det AᵀA is accurate for any weights, and the
+    trees are the determinantal process of the projection onto A's columns.
+    """
+
+    noun = "spanning tree"
+
+    def __init__(self, graph: Graph) -> None:
+        graph, self.elements = as_graph(graph)
+        self.nodes = tuple(graph)
+        if not nx.is_connected(graph):
+            part = min(nx.connected_components(graph), key=len)
+            apart = [node for node in graph if node in part]
+            raise EmptyFamilyError(
+                "The graph is not connected, so it has no spanning tree. "
+                f"Join {listing(apart)} to the rest.",
+                apart,
+            )
+        index = {node: position for position, node in enumerate(graph)}
+        ends = [index[node] for edge in self.elements for node in edge[:2]]
+        self.row_cost = len(self.nodes) * len(self.elements)
+        self._wire(np.array(ends, dtype=np.intp).reshape(-1, 2).T)
+
+    def _wire(self, ends: Integers) -> None:
+        self._ends = ends
+        nodes = np.arange(1, len(self.nodes))
+        self._incidence = 1.0 * (ends[0][:, None] == nodes) - (ends[1][:, None] == nodes)
+        self._paths = self._tree_paths(np.zeros((1, ends.shape[1])))[1][0]
+
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+        log_partition, frame = self._frame(log_weights)
+        return log_partition, np.einsum("ij,ij->i", frame, frame)
+
+    def raw_log_partitions(self, log_weights: Floats) -> Floats:
+        offsets, matrices = self._matrices(log_weights)
+        return offsets + np.linalg.slogdet(matrices.mT @ matrices)[1]
+
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        frame = self._frame(log_weights)[1]
+        covariance = frame @ np.ascontiguousarray(-frame.T)
+        marginals = -covariance.diagonal()
+        np.negative(np.square(covariance, out=covariance), out=covariance)
+        np.fill_diagonal(covariance, marginals * (1 - marginals))
+        return covariance
+
+    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
+        return sample_projection(self._frame(log_weights)[1], size, rng)
+
+    def raw_maximize(self, directions: Floats) -> Booleans:
+        chosen = np.zeros(directions.shape, dtype=bool)
+        np.put_along_axis(chosen, self._heaviest_trees(directions), True, axis=1)
+        return chosen
+
+    def _frame(self, log_weights: Floats) -> tuple[float, Floats]:
+        """ln Z, and orthonormal columns that span the same space as A's."""
+        if len(self.nodes) == 1:
+            return 0.0, self._paths
+        top = log_weights.max()
+        if top - log_weights.min() <= _NARROW:
+            offset = top * (len(self.nodes) - 1)
+            matrix = self._paths * np.exp(0.5 * (log_weights - top))[:, None]
+        else:
+            (offset,), (matrix,) = self._matrices(log_weights[None])
+        root = dpotrf(matrix.T @ matrix)[0]
+        frame = dtrsm(1.0, root, matrix.T, trans_a=1, overwrite_b=1).T
+        return float(offset + 2 * np.log(root.diagonal()).sum()), frame
+
+    def _matrices(self, log_weights: Floats) -> tuple[Floats, Floats]:
+        """Σ_T λₜ and A for each row of log-weights."""
+        trees, paths = self._tree_paths(log_weights)
+        on_tree = np.take_along_axis(log_weights, trees, axis=1)
+        excess = np.minimum(log_weights[:, :, None] - on_tree[:, None, :], 0)
+        return on_tree.sum(axis=1), paths * np.exp(0.5 * excess)
+
+    def _tree_paths(self, weights: Floats) -> tuple[Integers, Floats]:
+        trees = self._heaviest_trees(weights)
+        # A tree's incidence matrix is totally unimodular, so its inverse has no rounding.
+        return trees, self._incidence @ np.linalg.inv(self._incidence[trees])
+
+    def _heaviest_trees(self, weights: Floats) -> Integers:
+        """Prim's algorithm on every row of weights at once."""
+        rows = np.arange(len(weights))
+        reached = np.zeros((len(weights), len(self.nodes)), dtype=bool)
+        reached[:, 0] = True
+        trees = np.empty((len(weights), len(self.nodes) - 1), dtype=np.intp)
+        tails, heads = self._ends
+        for step in range(trees.shape[1]):
+            crossing = reached.take(tails, axis=1) != reached.take(heads, axis=1)
+            trees[:, step] = edges = np.where(crossing, weights, -np.inf).argmax(axis=1)
+            reached[rows, self._ends[:, edges]] = True
+        return trees
+
+    def equations(self) -> Rows:
+        """Each block (2-connected piece, bridge or loop) holds a fixed number of tree edges."""
+        tails, heads = self._ends.tolist()
+        blocks = list(nx.biconnected_components(nx.Graph(zip(tails, heads, strict=True))))
+        inside = np.zeros((len(blocks), len(self.nodes)), dtype=bool)
+        for row, block in zip(inside, blocks, strict=True):
+            row[list(block)] = True
+        matrix, values = self._subtour_rows(inside)
+        loops = np.flatnonzero(self._ends[0] == self._ends[1])[:, None] == np.arange(len(tails))
+        return np.vstack([matrix, loops]), np.append(values, np.zeros(len(loops)))
+
+    def inequalities(self) -> Rows | None:
+        if 2 ** len(self.nodes) * len(self.elements) > _LISTABLE:
+            return None
+        return self._subtour_rows(all_node_sets(len(self.nodes), self._ends))
+
+    def search(self, point: Floats) -> Rows:
+        return self._subtour_rows(crowded_node_sets(len(self.nodes), self._ends, point))
+
+    def _subtour_rows(self, sets: Booleans) -> Rows:
+        """x(edges within S) ≤ |S| − 1 for each set S of nodes."""
+        tails, heads = self._ends
+        return 1.0 * (sets[:, tails] & sets[:, heads] & (tails != heads)), sets.sum(axis=1) - 1.0
+
+    def face(self, normals: Floats) -> "SpanningTrees":
+        """The trees that span a set of edges are those of the graph with the set pinched off:
+        each piece of the set hangs from one node, to which all other edges are moved."""
+        ends = self._ends.copy()
+        for normal in normals:
+            if normal.min() < 0:
+                ends[:, normal < 0] = 0
+                continue
+            hub = np.arange(len(self.nodes))
+            for piece in nx.connected_components(nx.Graph(ends[:, normal > 0].T.tolist())):
+                hub[list(piece)] = min(piece)
+            ends = np.where(normal > 0, ends, hub[ends])
+        face = copy(self)
+        for cached in ("polytope", "members"):
+            vars(face).pop(cached, None)
+        face._wire(ends)
+        return face
+
+    def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]:
+        words, nodes = super().describe(normal)
+        if np.count_nonzero(normal) > 1:
+            nodes = tuple(node for node in self.nodes if node in nodes)
+            words = f"the sum over the edges among {listing(nodes)}"
+            words = "the sum over all edges" if normal.all() else words
+        return words, nodes

@@ -1,0 +1,91 @@
+"""Newton's method on the dual g(λ) = ln Z(λ) − λ·θ."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.linalg.lapack import dposv, dpotrf
+
+from ..arrays import Floats
+from ..families.polytope import TOUCHING
+from ..progress import report
+from ..solvers.newton import NewtonRun, newton
+
+
+class Exact(Protocol):
+    """What Newton's method needs of a family or an oracle."""
+
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]: ...
+
+    def raw_covariance(self, log_weights: Floats) -> Floats: ...
+
+
+class BelowZero(Exception):
+    """g fell below 0, the least that an entropy can be, so the target is outside."""
+
+
+@dataclass(frozen=True)
+class NewtonStep:
+    """One iterate: g there (`value`), and the marginals and entropy of its distribution."""
+
+    index: int
+    log_weights: Floats
+    value: float
+    marginals: Floats
+    entropy: float
+    residual: float
+
+
+class Dual:
+    """g for a target on the affine hull. It is flat along the orthonormal columns `across`."""
+
+    def __init__(self, counter: Exact, across: Floats, target: Floats) -> None:
+        self.counter, self.target = counter, target
+        self.flat = np.dot(across, across.T)
+
+    def minimize(
+        self, tol: float, max_steps: int, start: Floats | None = None
+    ) -> tuple[NewtonRun["Point"], tuple[NewtonStep, ...]]:
+        steps: list[NewtonStep] = []
+
+        def record(point: Floats, here: Point) -> None:
+            if here.value < -1e-6:
+                raise BelowZero(point)
+            residual = float(abs(here.gradient).max(initial=0))
+            report("Fitting by Newton's method", min(len(steps) / 12, 0.95))
+            entropy = here.value - float(point @ here.gradient)
+            steps.append(
+                NewtonStep(len(steps), point, here.value, here.marginals, entropy, residual)
+            )
+
+        start = np.zeros(len(self.target)) if start is None else start
+        return newton(lambda at: Point(self, at), start, tol, max_steps, record), tuple(steps)
+
+
+class Point:
+    """The expansion of g at one point."""
+
+    def __init__(self, dual: Dual, log_weights: Floats) -> None:
+        self.dual, self.log_weights = dual, log_weights
+        log_partition, self.marginals = dual.counter.weigh(log_weights)
+        self.value = log_partition - float(log_weights @ dual.target)
+        self.gradient = self.marginals - dual.target
+
+    def solve(self, damping: float) -> Floats:
+        while True:  # Rounding can leave a nearly singular covariance indefinite.
+            _, step, failed = dposv(self._hessian(damping), self.gradient, lower=1, overwrite_a=1)
+            if not failed:
+                return step
+            damping = max(100 * damping, 1e-14)
+
+    def proves_inside(self) -> bool:
+        """Whether the target is surely interior: marginals with a covariance of at least σ in
+        every direction are at least σ/√m inside, and the target is ‖∇g‖ from them."""
+        needed = len(self.gradient) ** 0.5 * (np.linalg.norm(self.gradient) + TOUCHING)
+        return not dpotrf(self._hessian(-needed), lower=1, overwrite_a=1, clean=0)[1]
+
+    def _hessian(self, shift: float) -> Floats:
+        hessian = self.dual.counter.raw_covariance(self.log_weights)
+        hessian += self.dual.flat
+        hessian.flat[:: len(hessian) + 1] += shift
+        return hessian.T  # the same matrix, in the order that LAPACK works on in place

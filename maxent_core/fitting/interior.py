@@ -1,0 +1,86 @@
+"""Where a target lies: inside, on a face, outside by rounding, or outside."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..families.family import Family
+from ..families.polytope import TOUCHING, Inequality, Polytope
+
+_SOLVER_NOISE = 5e-7  # Marginals that another program computed may miss by this much.
+
+
+class OutsideError(InputError):
+    """No distribution has these marginals. They break `inequality`; `nearest` would do."""
+
+    def __init__(self, message: str, inequality: Inequality, nearest: Floats | None) -> None:
+        super().__init__(message)
+        self.inequality, self.nearest = inequality, nearest
+        self.nodes, self.elements = inequality.nodes, inequality.elements
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return type(self), (str(self), self.inequality, self.nearest)
+
+
+def feasible(polytope: Polytope, marginals: Floats) -> Floats:
+    """The marginals, moved into the polytope if their rounding explains why they miss it."""
+    broken = polytope.separate(marginals)
+    if broken is None:
+        return polytope.project(marginals)
+    typed = (d for d in range(2, 7) if abs(marginals - marginals.round(d)).max() < 1e-14)
+    reach = np.full(len(marginals), max(0.5 * 10.0 ** -next(typed, 7), _SOLVER_NOISE))
+    # Whoever types 0 or 1 most likely means it, so those stay if they can.
+    for allowed in (reach * ~np.isin(marginals, (0, 1)), reach):
+        if broken.value - broken.bound <= abs(broken.normal) @ allowed + TOUCHING:
+            moved = polytope.nearest_within(marginals, allowed)
+            if moved is not None:
+                return moved
+    nearest = polytope.nearest(marginals)
+    shown = ", ".join(f"{value:.4g}" for value in nearest[:15].round(9)) + ", …" * (
+        len(nearest) > 15
+    )
+    raise OutsideError(
+        f"No distribution over {polytope.family.noun}s has these marginals: {broken.words}. "
+        f"The nearest possible marginals are ({shown}).",
+        broken,
+        nearest,
+    )
+
+
+@dataclass(frozen=True)
+class Face:
+    """The smallest face around a point. `chain` runs from the whole family down to it, and
+    each of `normals` exposes the next family of the chain within the one before."""
+
+    chain: tuple[Family, ...]
+    point: Floats
+    normals: tuple[Floats, ...] = ()
+    tight: tuple[Inequality, ...] = ()
+
+    def lift(self, log_weights: Floats) -> Floats:
+        """Finite log-weights that give the whole family the distribution that these give the
+        face, to rounding. The exact ones lie at infinity along the normals."""
+        wanted = self.chain[-1].weigh(log_weights)[1] if self.normals else log_weights
+        for family, normal in zip(self.chain[-2::-1], self.normals[::-1], strict=True):
+            push = 24.0
+            while True:
+                pushed = log_weights + push * normal
+                miss = abs(family.weigh(pushed)[1] - wanted).max()
+                if miss <= 1e-13 + 2e-15 * abs(pushed).sum():
+                    break
+                push *= 1.3
+            log_weights = pushed
+        return self.chain[0].polytope.along(log_weights)
+
+
+def smallest_face(family: Family, point: Floats) -> Face:
+    """Restrict the family, again and again, to the members that meet the tight inequalities."""
+    chain, directions, tight = [family], [], []
+    while len((rows := family.polytope.within(point, TOUCHING))[1]):
+        tight += [family.polytope.inequality(*row, point) for row in zip(*rows, strict=True)]
+        directions.append(rows[0].sum(axis=0))
+        chain.append(family := family.face(rows[0]))
+        point = family.polytope.project(point)
+    return Face(tuple(chain), point, tuple(directions), tuple(tight))
