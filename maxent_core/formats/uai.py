@@ -1,1 +1,175 @@
-__all__: list[str] = []
+"""Models in the UAI competition format, and its evidence files."""
+
+import math
+import re
+from collections import defaultdict
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError, check_limit
+from ..graphical.entropy import checked
+from ..graphical.model import MAX_FEATURES, MAX_VARIABLES, Model, check_hyperedge
+from ..graphical.states import Scope, coefficients, subsets
+from .text import FilePath, check_size, read_text
+
+__all__ = ["format_uai", "parse_uai", "read_uai", "write_uai"]
+
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eE]([+-]?\d{1,16}))?", re.ASCII)
+_HEADER = re.compile(
+    r"^[ \t]*(MARKOV|BAYES)(?=[ \t]*(?:[\r\n\d#]|$))", re.IGNORECASE | re.MULTILINE
+)
+_WIDE = Context(prec=17, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+
+def read_uai(path: FilePath, evidence: FilePath | None = None) -> Model:
+    """The binary model in a MARKOV or BAYES file, with the evidence in another file applied."""
+    return parse_uai(read_text(path), None if evidence is None else read_text(evidence))
+
+
+def parse_uai(text: str, evidence_text: str | None = None) -> Model:
+    """The model in the text of a UAI file. Zero entries and evidence become forbidden states."""
+    if not (header := _HEADER.search(text := _checked_text(text))):
+        raise InputError("A UAI file starts with the word MARKOV or BAYES.")
+    words = _Words(text[header.end() :], "The UAI file")
+    count = words.integer("the number of variables")
+    check_limit("Variables", count, MAX_VARIABLES, "Use a smaller model.")
+    for variable in range(count):
+        if (states := words.integer(f"the number of states of variable {variable}")) != 2:
+            raise InputError(
+                f"Variable {variable} has {states} states, but only binary models are supported."
+            )
+    factors = words.integer("the number of factors")
+    check_limit("Factors", factors, 2 * MAX_FEATURES, "Use a smaller model.")
+    scopes = [_read_scope(words, factor, count) for factor in range(factors)]
+    theta: dict[Scope, float] = defaultdict(float, {(v,): 0.0 for v in range(count)})
+    forbidden = [{v: 1 - value} for v, value in _read_evidence(evidence_text, count).items()]
+    for factor, scope in enumerate(scopes):
+        logs = _read_table(words, factor, len(scope))
+        scope = scope[::-1]  # In a file the last variable changes fastest.
+        zeros = np.isinf(logs)
+        if zeros.all():
+            raise InputError(f"Factor {factor} is all zeros, so it forbids every assignment.")
+        if zeros.any():
+            states_out = np.flatnonzero(zeros).tolist()
+            forbidden += [{v: s >> bit & 1 for bit, v in enumerate(scope)} for s in states_out]
+            logs[zeros] = logs[~zeros].mean()  # Never scored; this keeps θ small.
+        for part, weight in zip(subsets(scope), coefficients(logs).tolist(), strict=True):
+            theta[tuple(sorted(part))] += weight
+        check_limit("Features", len(theta) - 1, MAX_FEATURES, "Use a smaller model.")
+    if words.left:
+        raise InputError(f"The UAI file goes on after its {factors} tables. Check that count.")
+    return Model(theta, forbidden=forbidden)
+
+
+def format_uai(model: Model) -> str:
+    """The model as a MARKOV file, with its variables numbered in order."""
+    hyperedges = set(checked(model).hyperedges)
+    factors = [
+        (scope, ["1"] * ((1 << len(scope)) - 1) + [_exponential(weight)])
+        for scope, weight in zip(model.scopes, model.theta.tolist(), strict=True)
+        if weight or scope in hyperedges
+    ]
+    factors += [(s[::-1], [str(int(a)) for a in table]) for s, table in model.allowed.items()]
+    if model.constant:
+        factors.append(((0,), [_exponential(model.constant)] * 2))
+    count = len(model.variables)
+    lines = ["MARKOV", str(count), " ".join(["2"] * count), str(len(factors))]
+    lines += [" ".join(map(str, (len(scope), *scope))) for scope, _ in factors]
+    lines += [f"\n{len(table)}\n{' '.join(table)}" for _, table in factors]
+    return "\n".join(lines) + "\n"
+
+
+def write_uai(model: Model, path: FilePath) -> None:
+    """Save `format_uai(model)`."""
+    Path(path).write_text(format_uai(model), encoding="utf-8")
+
+
+def _exponential(weight: float) -> str:
+    """e^weight, written out even where no float could hold it."""
+    return repr(math.exp(weight)) if abs(weight) < 700 else f"{_WIDE.exp(Decimal(weight)):e}"
+
+
+def _checked_text(text: str) -> str:
+    if not isinstance(text, str):
+        raise InputError("Give the file's contents as text.")
+    check_size(len(text))
+    return text.replace("\ufeff", " ").replace("\r", "\n")
+
+
+class _Words:
+    """The words of a file, without # comments, to be taken in order."""
+
+    def __init__(self, text: str, source: str) -> None:
+        self.left = re.sub(r"#[^\r\n]*", "", text).split()[::-1]
+        self.source = source
+
+    def take(self, what: str) -> str:
+        if not self.left:
+            raise InputError(f"{self.source} ends before {what}.")
+        return self.left.pop()
+
+    def integer(self, what: str) -> int:
+        if not re.fullmatch(r"\+?[0-9]{1,15}(\.0*)?", word := self.take(what)):
+            raise InputError(f"{self.source} has {word[:30]!r} for {what}: not a whole number.")
+        return int(float(word))
+
+
+def _read_scope(words: _Words, factor: int, count: int) -> Scope:
+    size = words.integer(f"the size of factor {factor}")
+    check_hyperedge(size)
+    scope = tuple(words.integer(f"a variable of factor {factor}") for _ in range(size))
+    if max(scope, default=-1) >= count:
+        raise InputError(
+            f"Factor {factor} has variable {max(scope)}, but they are 0 to {count - 1}."
+        )
+    if len(set(scope)) < size:
+        raise InputError(f"Factor {factor} lists a variable twice.")
+    return scope
+
+
+def _read_table(words: _Words, factor: int, size: int) -> np.ndarray:
+    """The logarithms of a factor's entries, which may be beyond the range of floats."""
+    if (length := words.integer(f"the length of table {factor}")) != 1 << size:
+        raise InputError(f"Table {factor} has {length} entries, but its factor needs {1 << size}.")
+    logs = []
+    for _ in range(length):
+        word = words.take(f"the end of table {factor}")
+        if not (number := _NUMBER.fullmatch(word)):
+            raise InputError(f"Table {factor} has {word[:30]!r}: not a number such as 0.5 or 1e-3.")
+        if 1e-300 < (value := float(word)) < 1e300:
+            logs.append(math.log(value))
+        elif Decimal(number[1]) < 0:
+            raise InputError(
+                f"Table {factor} has the negative entry {word[:30]}. Is it a logarithm?"
+            )
+        else:
+            logs.append(float(_WIDE.ln(_WIDE.create_decimal(word))))
+    return np.array(logs)
+
+
+def _read_evidence(text: str | None, count: int) -> dict[int, int]:
+    """A count and then pairs of a variable and its value, perhaps after a count of one sample."""
+    words = _Words(_checked_text(text or ""), "The evidence")
+    numbers = [words.integer("a count, variable or value") for _ in range(len(words.left))]
+    if len(numbers) % 2 == 0 and numbers[:1] == [1]:
+        del numbers[0]
+    if numbers and len(numbers) != 1 + 2 * numbers[0]:
+        raise InputError(
+            "The evidence must be one sample: the number of observed variables, then each of "
+            f"them with its value. It announces {numbers[0]} but {len(numbers) - 1} numbers follow."
+        )
+    observed: dict[int, int] = {}
+    for variable, value in zip(numbers[1::2], numbers[2::2], strict=True):
+        if variable >= count:
+            raise InputError(
+                f"The evidence has variable {variable}, but they are 0 to {count - 1}."
+            )
+        if value > 1:
+            raise InputError(
+                f"The evidence gives variable {variable} the value {value}, not 0 or 1."
+            )
+        if observed.setdefault(variable, value) != value:
+            raise InputError(f"The evidence gives variable {variable} both values.")
+    return observed

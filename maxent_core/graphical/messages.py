@@ -1,0 +1,152 @@
+"""Sum-product and max-product on many junction trees at once.
+
+One vector holds the parameters and then every clique's message. A stage is a batch of cliques
+that wait for nothing but earlier stages, and one 0/1 matrix takes that vector to their scores.
+Running the transposes backward differentiates ln Z, which gives the moments.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Booleans, Floats, Integers
+from .elimination import Clique
+from .states import mask_of, restriction
+
+# ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
+LOG_ZERO = -1e200
+_DENSE_ENTRIES = 20_000
+
+Terms = Sequence[tuple[int, int]]  # A clique's features, each as (mask, place of its parameter).
+
+
+class _Stage(NamedTuple):
+    inputs: Integers | slice
+    outputs: slice
+    width: int  # How many states are summed into each entry of a message.
+    matrix: Any
+    transpose: Any
+
+
+class Messages:
+    """Inference in a forest of cliques. Parameters may have a second axis, for a batch."""
+
+    def __init__(
+        self,
+        cliques: Sequence[Clique],
+        terms: Sequence[Terms],
+        allowed: Mapping[int, Booleans],
+        parameters: int,
+    ) -> None:
+        batches, children = defaultdict(list), defaultdict(list)
+        for index, (scope, separator, parent, level) in enumerate(cliques):
+            width = 1 << len(scope) - len(separator)
+            # Lone nodes are padded to the size of edges, to share their stage.
+            batches[level, width if level or separator else max(width, 4)].append(index)
+            if parent:
+                children[index + parent].append(index)
+        self._parameters = parameters
+        self._size = parameters + 1  # LOG_ZERO comes after the parameters.
+        self._stages: list[_Stage] = []
+        places = [0] * len(cliques)
+        for (_, width), batch in sorted(batches.items()):
+            first = self._size
+            layout = _Layout(width, parameters)
+            for index in batch:
+                scope, separator, _, _ = cliques[index]
+                places[index] = self._size
+                inbox = [(mask_of(cliques[c].separator, scope), places[c]) for c in children[index]]
+                shape = (len(scope), mask_of(separator, scope))
+                layout.add(shape, self._size - first, terms[index], inbox, allowed.get(index))
+                self._size += 1 << len(separator)
+            self._stages.append(layout.stage(slice(first, self._size)))
+        self.roots = [index for index, clique in enumerate(cliques) if not clique.parent]
+        self._root_places = np.array([places[index] for index in self.roots])
+        self.states = sum(stage.matrix.shape[0] for stage in self._stages)
+
+    def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
+        """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
+        values, conditionals = self.collect(parameters, hard)
+        batch = parameters.shape[1:]
+        flow = np.zeros((self._size, *batch))
+        flow[self._root_places] = 1.0
+        for inputs, outputs, _, _, transpose in reversed(self._stages):
+            table = conditionals.pop()
+            table *= flow[outputs]
+            flow[inputs] += transpose @ table.reshape(-1, *batch)
+        return values, flow[: self._parameters]
+
+    def collect(self, parameters: Floats, hard: bool) -> tuple[Floats, list[Floats]]:
+        """The upward pass: the roots' values, and each stage's states given their separators."""
+        batch = parameters.shape[1:]
+        source = np.empty((self._size, *batch))
+        source[: self._parameters] = parameters
+        source[self._parameters] = LOG_ZERO
+        conditionals = []
+        for inputs, outputs, width, matrix, _ in self._stages:
+            table = (matrix @ source[inputs]).reshape(width, -1, *batch)
+            top = np.maximum.reduce(table, out=source[outputs])
+            if hard:
+                table[:] = np.equal.outer(np.arange(width), table.argmax(axis=0))
+            else:
+                table -= top
+                total = np.add.reduce(np.exp(table, out=table))
+                table /= total
+                top += np.log(total, out=total)
+            conditionals.append(table)
+        return source[self._root_places], conditionals
+
+
+class _Layout:
+    """Gathers a stage's matrix. Entries of one pattern are laid out together, for speed."""
+
+    def __init__(self, width: int, log_zero: int) -> None:
+        self.width, self.log_zero = width, log_zero
+        self.patterns: dict[tuple[int, int], dict[tuple[str, int], list[int]]] = {}
+
+    def add(
+        self, shape: tuple[int, int], row: int, terms: Terms, inbox: Terms, allowed: Booleans | None
+    ) -> None:
+        """Add a clique of `shape` (size, separator's mask) whose message starts at `row`."""
+        patterns = self.patterns.setdefault(shape, defaultdict(list))
+        for mask, place in terms:
+            patterns["feature", mask] += row, place
+        for mask, place in inbox:
+            patterns["message", mask] += row, place
+        if self.width > 1 << shape[0]:
+            patterns["padding", 0] += row, self.log_zero
+        if allowed is not None:
+            for state in np.flatnonzero(~allowed).tolist():
+                patterns["forbidden", state] += row, self.log_zero
+
+    def stage(self, outputs: slice) -> _Stage:
+        height = outputs.stop - outputs.start
+        all_rows, all_columns = [], []
+        for (size, separator), patterns in self.patterns.items():
+            states = np.arange(1 << size)
+            rows = restriction(size, ~separator) * height + restriction(size, separator)
+            for (kind, mask), pairs in patterns.items():
+                if kind == "feature":
+                    chosen = rows[states & mask == mask]
+                elif kind == "padding":
+                    chosen = np.arange(1 << size, self.width) * height
+                else:
+                    chosen = rows if kind == "message" else rows[mask : mask + 1]
+                shift = restriction(size, mask) if kind == "message" else 0 * chosen
+                all_rows.append(np.add.outer(pairs[::2], chosen, dtype=np.int32).ravel())
+                all_columns.append(np.add.outer(pairs[1::2], shift, dtype=np.int32).ravel())
+        rows, columns = np.concatenate(all_rows), np.concatenate(all_columns)
+        used = np.zeros(columns.max() + 1, dtype=bool)
+        used[columns] = True
+        inputs = np.flatnonzero(used)
+        entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
+        shape = (self.width * height, len(inputs))
+        if shape[0] * shape[1] <= _DENSE_ENTRIES:
+            matrix = np.zeros(shape)
+            matrix[entries] = 1.0
+        else:
+            matrix = sparse.csr_array((np.ones(len(rows)), entries), shape=shape)
+        return _Stage(inputs, outputs, self.width, matrix, matrix.T)

@@ -1,0 +1,271 @@
+"""Johnson's two methods, as two separate computations.
+
+Regularization solves max θ·η + α H(η) at each temperature α. The proximal method solves
+max θ·η − β D(η, η′) around its previous iterate η′. Both work on the regions' parameters, which
+are their log-probabilities, because moments lose the small entries at ordinary temperatures.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from numbers import Integral
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Integers
+from ..errors import InputError, check_limit
+from ..progress import report
+from ..status import Status
+from .agreement import Agreement, Solution
+from .entropy import Entropy, checked
+from .model import Model, as_floats
+from .projections import IterativeScaling
+from .schedules import equivalent_alphas, temperatures
+from .start import starting_parameters
+
+MAX_PATH_ENTRIES = 30_000_000
+MAX_WORK = 100_000
+_ROUNDING = 16 * float(np.finfo(float).eps)
+_ROUGH = 1e-5  # A residual above this is never called converged, and a hidden step stops at it.
+
+Guess = Literal["cold", "warm", "extrapolated"]
+Solver = Literal["newton", "scaling"]
+
+
+@dataclass(frozen=True, eq=False)
+class EntropyPath:
+    """One row for each step. `alphas` are the temperatures, or those equivalent to the βs.
+
+    `values` is θ·η + constant, and `bounds` is above every assignment's score, converged or not.
+    `work` counts Newton steps or sweeps; `residuals` is how far the regions still disagree.
+    """
+
+    entropy: Entropy
+    alphas: Floats
+    start: Floats
+    moments: Floats
+    values: Floats
+    bounds: Floats
+    work: Integers
+    residuals: Floats
+    statuses: tuple[Status, ...]
+    displacement: Floats = field(repr=False)  # The last step's parameters less the start's.
+
+    @property
+    def converged(self) -> bool:
+        return all(status is Status.CONVERGED for status in self.statuses)
+
+    @property
+    def gaps(self) -> Floats:
+        """The duality gap of the linear program at each step."""
+        return self.bounds - self.values
+
+
+def regularized_path(
+    model: Model,
+    entropy: Entropy,
+    alphas: ArrayLike,
+    start: ArrayLike | None = None,
+    *,
+    guess: Guess = "extrapolated",
+    solver: Solver = "newton",
+    max_work: int | None = None,
+    tol: float = 1e-11,
+) -> EntropyPath:
+    """Maximize θ·η + α H(η) for each α; with a `start` η₀, maximize θ·η − α D(η, η₀).
+
+    `max_work` caps each step's Newton steps or sweeps, which makes the inner solves inexact.
+    """
+    alphas = temperatures(alphas, "α")
+    inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
+    origin = inner.origin(start, len(alphas))
+    trail, reached = Trail(origin), 0.0
+    steps = []
+    for coldness in inner.watch(np.minimum(1 / alphas, inner.coldest)):
+        if guess == "cold" or coldness < reached:
+            trail, reached = Trail(origin), 0.0
+        steps.append(inner.solve(origin, reached, coldness, trail))
+        reached = coldness
+    return _assemble(inner, alphas, origin, steps)
+
+
+def proximal_path(
+    model: Model,
+    entropy: Entropy,
+    betas: ArrayLike,
+    start: ArrayLike | None = None,
+    *,
+    guess: Guess = "extrapolated",
+    solver: Solver = "newton",
+    max_work: int | None = None,
+    tol: float = 1e-11,
+) -> EntropyPath:
+    """Maximize θ·η − β D(η, η′) for each β, where η′ is the previous iterate.
+
+    A step's problem is set by θ, β and that iterate alone. Options are as for `regularized_path`.
+    """
+    betas = temperatures(betas, "β")
+    inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
+    iterate = origin = inner.origin(start, len(betas))
+    trail = Trail(origin)
+    steps = []
+    for length in inner.watch(_within(1 / betas, inner.coldest)):
+        if guess == "cold":
+            trail = Trail(iterate)
+        steps.append(inner.solve(iterate, 0.0, length, trail))
+        iterate = steps[-1].parameters
+    return _assemble(inner, equivalent_alphas(betas), origin, steps)
+
+
+def _within(lengths: Floats, limit: float) -> Floats:
+    """The same steps, cut short where they would go on past `limit`."""
+    lengths = np.minimum(lengths, limit)
+    return np.clip(limit - np.append(0.0, lengths[:-1].cumsum()), 0.0, lengths)
+
+
+class Trail:
+    """The latest solutions and the distances between them, from which to guess the next."""
+
+    def __init__(self, parameters: Floats) -> None:
+        self.last = parameters
+        self.slope: Floats | None = None
+        self.exact = True
+
+    def add(self, length: float, solution: Solution) -> None:
+        if length > 0:
+            self.slope = (solution.parameters - self.last) / length
+        self.last = solution.parameters
+        self.exact = solution.status is Status.CONVERGED
+
+    def extrapolate(self, length: float) -> Floats:
+        return self.last + length * self.slope
+
+
+class InnerSolver:
+    """Solves max (centre + length·θ)·η + H(η), the inner problem of either method."""
+
+    def __init__(
+        self,
+        model: Model,
+        entropy: Entropy,
+        guess: Guess = "extrapolated",
+        solver: Solver = "newton",
+        max_work: int | None = None,
+        tol: float = 1e-11,
+    ) -> None:
+        check_entropy(model, entropy)
+        for what, choice, kind in ("guess", guess, Guess), ("solver", solver, Solver):
+            if choice not in get_args(kind):
+                raise InputError(f"The {what} must be one of: {', '.join(get_args(kind))}.")
+        if max_work is not None and not (isinstance(max_work, Integral) and max_work > 0):
+            raise InputError("The cap on inner work must be a whole number, at least 1.")
+        check_limit("Inner work for one step", max_work or 0, MAX_WORK, "Use Newton's method.")
+        self.tol = float(as_floats(tol, "The tolerance", ()))
+        if self.tol <= 0:
+            raise InputError("The tolerance must be above 0.")
+        self.model, self.entropy, self.guess = model, entropy, guess
+        self.max_work = max_work or (200 if solver == "newton" else 5_000)
+        self.hides_steps = solver == "newton" and max_work is None
+        method = Agreement if solver == "newton" else IterativeScaling
+        self.problem = None if entropy.exact else method(entropy)
+        self.share = entropy.share(model.theta)
+        sizes = abs(self.share)
+        self.scale = max(float(sizes.max()), 1e-250)
+        # Past 1e9, rounding would swamp what little is left of the path's movement.
+        least = float(sizes.min(where=sizes > 1e-13 * self.scale, initial=self.scale))
+        self.coldest = max(1e9 / self.scale, 1e3 / least)
+
+    def origin(self, start: ArrayLike | None, steps: int) -> Floats:
+        entries = steps * len(self.share)
+        check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
+        return starting_parameters(self.entropy, start)
+
+    def watch(self, steps: Floats) -> Iterator[float]:
+        for done, step in enumerate(steps.tolist()):
+            self._done = done / len(steps)
+            yield step
+
+    _done = 0.0
+
+    def solve(self, centre: Floats, reached: float, length: float, trail: Trail) -> Solution:
+        """Solve at `length`, given a trail that ends with the solution at `reached`.
+
+        Newton's method fails on a long jump, so it first solves for fractions of one.
+        """
+        if self.problem is None:
+            return Solution(centre + length * self.share, 0, 0.0, Status.CONVERGED)
+        work = 0
+        while True:
+            report("Following the path", self._done)
+            size = float(abs(trail.last).max())
+            stride = 2 * (1 + size) / self.scale if self.hides_steps else np.inf
+            stop = min(length, reached + stride)
+            shifted = centre + stop * self.share
+            if trail.slope is None:
+                guess = trail.last + (stop - reached) * self.share
+            elif self.guess == "extrapolated" and trail.exact:
+                guess = trail.extrapolate(stop - reached)
+            elif reached:  # Warm: split θ between the regions as in the last solution.
+                guess = centre + (trail.last - centre) * (stop / reached)
+            else:
+                guess = centre + stop * trail.slope
+            floor = _ROUNDING * (size + (stop - reached) * self.scale)
+            tol = max(self.tol if stop == length else _ROUGH, floor)
+            solution = self.problem.solve(shifted, guess, tol, self.max_work)
+            trail.add(stop - reached, solution)
+            work, reached = work + solution.work, stop
+            if stop == length:
+                return solution._replace(work=work)
+
+
+def check_entropy(model: Model, entropy: Entropy) -> None:
+    """Refuse an entropy that was made for other features or other forbidden states."""
+    if not isinstance(entropy, Entropy):
+        raise InputError("Give an entropy, such as exact_entropy(model).")
+    other = entropy.model
+    if (checked(model).features, model.forbidden) != (other.features, other.forbidden):
+        raise InputError("This entropy was made for a model on another graph. Make a new one.")
+
+
+def _assemble(
+    inner: InnerSolver, alphas: Floats, origin: Floats, steps: list[Solution]
+) -> EntropyPath:
+    model, entropy = inner.model, inner.entropy
+    parameters = np.array([origin, *(step.parameters for step in steps)])
+    moments = entropy.moments(parameters)
+    coldness = np.minimum(1 / alphas, inner.coldest)
+    if entropy.exact:
+        bounds = np.repeat(entropy.best_scores(inner.share[None]), len(steps))
+    else:
+        bounds = split_bounds(model, entropy, parameters[1:] - origin, coldness)
+    noisy = _ROUNDING * inner.scale * coldness > max(_ROUGH, inner.tol)
+    return EntropyPath(
+        entropy=entropy,
+        alphas=alphas,
+        start=moments[0],
+        moments=moments[1:],
+        values=moments[1:] @ model.theta + model.constant,
+        bounds=bounds + model.constant,
+        work=np.array([step.work for step in steps]),
+        residuals=np.array([step.residual for step in steps]),
+        statuses=tuple(
+            Status.STALLED if n else s.status for n, s in zip(noisy, steps, strict=True)
+        ),
+        displacement=parameters[-1] - origin,
+    )
+
+
+def split_bounds(model: Model, entropy: Entropy, moves: Floats, lengths: Floats) -> Floats:
+    """The bound on θ·η from each move of the parameters, taken as its length times a split of θ."""
+    # A move too short to rise above rounding says nothing, and is left as good as ignored.
+    splits = (
+        moves
+        / np.maximum(lengths, 1e-6 * abs(moves).max(axis=1) / (1 + abs(model.theta).max()))[:, None]
+    )
+    # The bound holds only if the shares add up to θ, so what they miss is shared out again.
+    for split in splits:
+        missing = -np.bincount(entropy.slot_columns, split * entropy.slot_weights)
+        missing[: len(model.theta)] += model.theta
+        split += entropy.share(missing)
+    return entropy.best_scores(splits)

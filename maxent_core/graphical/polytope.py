@@ -1,0 +1,150 @@
+"""The local polytope of some cliques, and linear programs over it by HiGHS."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linprog, milp
+
+from ..arrays import Booleans, Floats
+from ..errors import InputError
+from ..progress import report
+from .model import Model
+from .states import Scope, moebius, restriction, subsets
+
+IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
+_BATCH_COLUMNS = 1_500
+
+
+class LocalPolytope:
+    """The moments that give each clique a table of probabilities, zero at forbidden states.
+
+    Its coordinates are the model's features and then the other subsets of the cliques.
+    """
+
+    def __init__(self, model: Model, cliques: Iterable[Scope]) -> None:
+        self.model = model
+        self.columns = dict(model.columns)
+        by_size, covered = defaultdict(list), set[Scope]()
+        for scope in sorted({*cliques, *model.hyperedges}, key=lambda s: (-len(s), s)):
+            if scope not in covered or scope in model.allowed:
+                covered.update(parts := subsets(scope)[1:])
+                places = [self.columns.setdefault(part, len(self.columns)) for part in parts]
+                by_size[len(scope)].append((scope, places))
+        for scope in model.allowed.keys() - {s for rows in by_size.values() for s, _ in rows}:
+            by_size[len(scope)].append((scope, [self.columns[p] for p in subsets(scope)[1:]]))
+        blocks, offsets, free = [], [], []
+        for size, group in by_size.items():
+            table = sparse.coo_array(moebius(size)[:, 1:])
+            rows = np.add.outer(np.arange(len(group)) << size, table.row).ravel()
+            columns = np.array([places for _, places in group])[:, table.col].ravel()
+            entries = np.tile(table.data, len(group)), (rows, columns)
+            blocks.append(sparse.csr_array(entries, shape=(len(group) << size, len(self.columns))))
+            offsets.append(np.tile(moebius(size)[:, 0], len(group)))
+            everything = np.ones(1 << size, dtype=bool)
+            free += [model.allowed.get(scope, everything) for scope, _ in group]
+        # A state's probability is its row times the moments, less its floor.
+        self._matrix = sparse.vstack(blocks, format="csr")
+        self._floor = -np.concatenate(offsets)
+        self._free = np.concatenate(free)
+
+    def maximize(self, directions: Floats) -> Floats:
+        """A vertex furthest along each row of `directions`, in all of the coordinates."""
+        costs = self._costs(directions)
+        count = max(1, _BATCH_COLUMNS // len(self.columns))
+        vertices = np.empty_like(costs)
+        for first in range(0, len(costs), count):
+            report("Solving linear programs", first / len(costs))
+            batch = costs[first : first + count]
+            matrix = sparse.kron(sparse.eye_array(len(batch)), self._matrix, format="csc")
+            limits = np.tile([self._floor, self._ceiling()], len(batch))
+            result = milp(
+                batch.ravel(),
+                bounds=(0, 1),
+                constraints=(matrix, *limits),
+                options={"presolve": False},
+            )
+            _check(result.status)
+            vertices[first : first + count] = result.x.reshape(batch.shape)
+        return vertices + 0.0
+
+    def solve(self) -> tuple[float, Floats]:
+        """The model's LP value and an optimal vertex.
+
+        The value is rebuilt from the multipliers, so no tolerance can put it below the optimum.
+        """
+        cost = self._costs(self.model.theta[None])[0]
+        free, matrix, floor = self._free, self._matrix, self._floor
+        tolerances = {"dual_feasibility_tolerance": 1e-10}
+        result = linprog(
+            cost,
+            -matrix[free],
+            -floor[free],
+            matrix[~free],
+            floor[~free],
+            (0, 1),
+            options=tolerances,
+        )
+        _check(result.status)
+        multipliers = np.empty(len(free))
+        multipliers[free] = np.maximum(-result.ineqlin.marginals, 0)
+        multipliers[~free] = result.eqlin.marginals
+        least = multipliers @ floor + np.minimum(cost - multipliers @ matrix, 0).sum()
+        return float(self.model.constant - least * abs(self.model.theta).max()), result.x + 0.0
+
+    def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
+        """An upper bound on the model's best score, and the best integral point found in time."""
+        result = milp(
+            # HiGHS stops at an absolute gap of 1e-6, which this scale makes negligible.
+            1e4 * self._costs(self.model.theta[None])[0],
+            integrality=np.arange(len(self.columns)) < len(self.model.variables),
+            bounds=(0, 1),
+            constraints=(self._matrix, self._floor, self._ceiling()),
+            options={"time_limit": seconds, "mip_rel_gap": 0},
+        )
+        if result.x is None:
+            _check(result.status if result.status != 1 else 0)
+            return np.inf, None
+        scale = abs(self.model.theta).max() / 1e4
+        return float(self.model.constant - result.mip_dual_bound * scale), result.x
+
+    def _ceiling(self) -> Floats:
+        return np.where(self._free, np.inf, self._floor)
+
+    def _costs(self, directions: Floats) -> Floats:
+        """Directions to minimize, scaled to suit HiGHS's absolute tolerances."""
+        sizes = abs(directions).max(axis=1, keepdims=True)
+        costs = np.zeros((len(directions), len(self.columns)))
+        costs[:, : directions.shape[1]] = -directions / np.where(sizes > 0, sizes, 1)
+        return costs
+
+
+def _check(status: int) -> None:
+    if status:
+        raise InputError(f"{IMPOSSIBLE}." if status == 2 else "HiGHS could not solve this model.")
+
+
+def propagate_zeros(model: Model, cliques: Iterable[Scope]) -> dict[Scope, Booleans]:
+    """The allowed states of the cliques, once overlapping ones agree on what is forbidden."""
+    allowed = dict(model.allowed)
+    touching = defaultdict(list)
+    for scope in set(cliques):
+        for variable in scope:
+            touching[variable].append(scope)
+    pending = {scope for part in allowed for scope in touching[part[0]]}
+    while pending:
+        scope = pending.pop()
+        parts = [(part, restriction(len(scope), m)) for m, part in enumerate(subsets(scope)) if m]
+        table = np.ones(1 << len(scope), dtype=bool)
+        for part, states in parts:
+            if part in allowed:
+                table &= allowed[part][states]
+        if not table.any():
+            raise InputError(f"{IMPOSSIBLE} of {model.describe(scope)}.")
+        for part, states in parts:
+            reached = np.bincount(states, table) > 0
+            if reached.sum() < (allowed[part].sum() if part in allowed else len(reached)):
+                allowed[part] = reached
+                pending.update(touching[part[0]])
+    return allowed

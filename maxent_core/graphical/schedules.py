@@ -1,0 +1,169 @@
+"""Schedules of temperatures α or proximal weights β, linked by 1/α_k = 1/β_1 + … + 1/β_k."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.integrate import simpson
+from scipy.special import zeta
+
+from ..arrays import Floats
+from ..errors import InputError, check_limit
+from .formula import read_formula
+from .model import as_floats
+
+MAX_STEPS = 10_000
+MAX_TEMPERATURE = 1e300
+
+Kind = Literal["constant", "harmonic", "power", "geometric", "list", "formula"]
+Symbol = Literal["alpha", "beta"]
+_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)(?:/(\d+(?:\.\d*)?))?")
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """One schedule in both forms. `betas` is None if there is no proximal twin.
+
+    `limit` is where α ends up if the schedule goes on for ever, or None if that cannot be known.
+    """
+
+    alphas: Floats
+    betas: Floats | None
+    no_twin: str | None  # Why there is no twin.
+    limit: float | None
+    stalls: bool
+
+
+def schedule(
+    kind: Kind,
+    steps: int = 50,
+    *,
+    given: Symbol = "alpha",
+    scale: float = 1.0,
+    exponent: float = 2.0,
+    ratio: float = 0.5,
+    text: str = "",
+) -> Schedule:
+    """The schedule whose α or β (`given`) is, for k = 1, 2, …, `steps`:
+
+    constant: scale; harmonic: scale/k; power: scale/k^exponent; geometric: scale·ratio^k;
+    formula: `text`, such as "2^k"; list: the numbers in `text`, however many.
+    """
+    if kind not in get_args(Kind) or given not in get_args(Symbol):
+        raise InputError(f"A schedule is {', '.join(get_args(Kind))}; given as alpha or beta.")
+    if not isinstance(steps, Integral) or steps < 1:
+        raise InputError("The number of steps must be a whole number, at least 1.")
+    check_limit("Steps", steps, MAX_STEPS, "Use fewer steps.")
+    if not isinstance(text, str):
+        raise InputError("Give a list or a formula as text.")
+    scale, exponent, ratio = as_floats([scale, exponent, ratio], "A schedule's settings", (3,))
+    k = np.arange(1.0, steps + 1)
+    symbol = "α" if given == "alpha" else "β"
+    limit: float | None = None
+    with np.errstate(all="ignore"):
+        if kind == "list":
+            values = temperatures(_read_list(text), symbol)
+        elif kind == "formula":
+            formula = read_formula(text)
+            values = temperatures(formula(k), symbol)
+            limit = _far_value(formula) if given == "alpha" else _far_sum(formula)
+        else:
+            exponent = {"power": exponent, "harmonic": 1.0}.get(kind, 0.0)
+            ratio = ratio if kind == "geometric" else 1.0
+            values = temperatures(scale * ratio**k / k**exponent, symbol)
+            limit = float(scale * _known_limit(given, exponent, ratio))
+    alphas = values if given == "alpha" else equivalent_alphas(values)
+    # Where the limit is unknown, a stall is a second half that lowers α by under 5%.
+    flat = len(alphas) >= 4 and bool(alphas[-1] > 0.95 * alphas[len(alphas) // 2 - 1])
+    stalls = flat if limit is None else limit > 0
+    try:
+        betas = values if given == "beta" else equivalent_betas(values)
+    except InputError as error:
+        return Schedule(alphas, None, str(error), limit, stalls)
+    return Schedule(alphas, betas, None, limit, stalls)
+
+
+def equivalent_alphas(betas: ArrayLike) -> Floats:
+    """The temperatures at which the proximal iterates land: α_k = 1/(1/β_1 + … + 1/β_k)."""
+    return 1 / np.cumsum(1 / temperatures(betas, "β"))
+
+
+def equivalent_betas(alphas: ArrayLike) -> Floats:
+    """The proximal weights that land at these temperatures: 1/β_k = 1/α_k − 1/α_(k−1)."""
+    values = temperatures(alphas, "α")
+    drops = values[:-1] - values[1:]
+    if (drops <= 0).any():
+        step = int(np.argmax(drops <= 0)) + 1
+        raise InputError(
+            f"α does not decrease at step {step + 1} (from {values[step - 1]:g} to "
+            f"{values[step]:g}), so it has no proximal twin: every proximal step lowers α."
+        )
+    with np.errstate(over="ignore"):
+        return np.append(values[0], np.minimum(values[1:] * (values[:-1] / drops), MAX_TEMPERATURE))
+
+
+def temperatures(values: ArrayLike, symbol: str) -> Floats:
+    """A checked sequence of αs or βs."""
+    overflowing = isinstance(values, np.ndarray) and values.dtype == float and values.ndim == 1
+    array = (
+        np.array(values) if overflowing else as_floats(values, f"The values of {symbol}", (None,))
+    )
+    if not len(array):
+        raise InputError(f"Give at least one value of {symbol}.")
+    check_limit("Steps", len(array), MAX_STEPS, "Use fewer steps.")
+    if (wrong := ~((array >= 1 / MAX_TEMPERATURE) & (array <= MAX_TEMPERATURE))).any():
+        step = int(wrong.argmax())
+        raise InputError(
+            f"{symbol} must be positive, within the limits {1 / MAX_TEMPERATURE:g} and "
+            f"{MAX_TEMPERATURE:g}, but at step {step + 1} it is {array[step]:g}."
+        )
+    return array
+
+
+def _known_limit(given: Symbol, exponent: float, ratio: float) -> float:
+    """Where α goes when α or β is ratio^k / k^exponent, with one of the two factors constant."""
+    if given == "alpha":
+        return 0.0 if exponent > 0 or ratio < 1 else 1.0 if (exponent, ratio) == (0, 1) else np.inf
+    return 1 / zeta(-exponent) if exponent < -1 else max(ratio - 1, 0.0)
+
+
+def _far_value(formula: Callable[[Floats], Floats]) -> float | None:
+    """The limit of α_k, judged from very large k."""
+    far = formula(np.array([1e100 / 3, 1e200 / 7, 1e300]))
+    if not (far >= 0).all():
+        return None
+    if np.allclose(far, far[-1], rtol=1e-6, atol=0):
+        return float(far[-1])
+    return 0.0 if (far[1:] <= 0.7 * far[:-1]).all() else None
+
+
+def _far_sum(formula: Callable[[Floats], Floats]) -> float | None:
+    """1/Σ(1/β_k): the first terms are added, and the rest integrated over ln k."""
+    logs = np.linspace(np.log(MAX_STEPS + 0.5), np.log(1e150), 4001)
+    head, tail = 1 / formula(np.arange(1.0, MAX_STEPS + 1)), np.exp(logs) / formula(np.exp(logs))
+    if not ((head >= 0).all() and (tail >= 0).all()):
+        return None
+    # ∫ 1/ln k over ln k still diverges, so a tail that falls no faster has no finite sum.
+    if (tail * logs)[-500:].mean() >= 0.999 * (tail * logs)[-1000:-500].mean() > 0:
+        return 0.0
+    total = head.sum() + simpson(tail, x=logs)
+    return float(1 / total) if tail[-1] * logs[-1] <= 1e-2 * total else None
+
+
+def _read_list(text: str) -> Floats:
+    """Numbers or fractions, separated by commas, semicolons or spaces."""
+    check_limit("Characters in a list", len(text), 30 * MAX_STEPS, "Use fewer steps.")
+    text = text.strip().strip("[](){}").replace("−", "-")
+    # "1; 0,5" and "1 0,5" use a decimal comma, since something else separates the numbers.
+    if ";" in text or ("." not in text and re.search(r"\d\s+\d", text) and ", " not in text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    values = []
+    for word in re.findall(r"[^\s,;]+", text):
+        if not (match := _NUMBER.fullmatch(word)):
+            raise InputError(f"{word[:30]!r} is not a number. Type a list such as 1, 0.5, 1/4.")
+        values.append(np.float64(match[1]) / np.float64(match[2] or 1))
+    return np.array(values, dtype=float)

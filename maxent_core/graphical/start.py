@@ -1,0 +1,94 @@
+"""From a start η₀ to the regions' parameters there, −∇H(η₀)."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..errors import InputError, check_limit
+from ..solvers.newton import newton
+from ..status import Status
+from .agreement import Agreement, Solution
+from .entropy import Entropy
+from .model import as_floats
+from .states import moebius, subsets
+
+MAX_EXACT_START_FEATURES = 2_000
+_INSIDE = "The start must lie strictly inside this entropy's polytope"
+
+
+def starting_parameters(entropy: Entropy, start: ArrayLike | None) -> Floats:
+    """The parameters at `start`, or where the entropy is greatest."""
+    zero = np.zeros(len(entropy.slot_columns))
+    model = entropy.model
+    if start is None:
+        if entropy.exact or not model.allowed:
+            return zero
+        run = Agreement(entropy).solve(zero, zero, 1e-12, 200)
+        if run.status is not Status.CONVERGED:
+            entropy.polytope.solve()  # Raises if the zeros leave no point at all.
+        return run.parameters
+    target = as_floats(start, "The start's moments", (len(model.features),))
+    _check_tables(entropy, target)
+    fit = _exact_fit(entropy, target) if entropy.exact else _relaxed_fit(entropy, target)
+    near = fit(zero, 1e-12, 200)
+    if near.residual > 1e-10:
+        raise InputError(f"{_INSIDE}, but it is outside. Move it toward the centre.")
+    # On the boundary the parameters are infinite, so every further step moves them as far again.
+    polished = fit(near.parameters, 1e-15, 6).parameters
+    if not model.allowed and abs(polished - near.parameters).max() > 2:
+        raise InputError(f"{_INSIDE}, but it is on the boundary. Move it toward the centre.")
+    return polished
+
+
+def _check_tables(entropy: Entropy, target: Floats) -> None:
+    """Name the hyperedge at fault, where there is one."""
+    model = entropy.model
+    for scope in model.hyperedges:
+        moments = [1.0, *(target[model.columns[part]] for part in subsets(scope)[1:])]
+        least = (moebius(len(scope)) @ np.clip(moments, -1e9, 1e9)).min()
+        if least < -1e-10 or (least <= 0 and not model.allowed):
+            raise InputError(
+                f"{_INSIDE}, but it gives a state of {model.describe(scope)} the probability "
+                f"{least:.3g}. Move it toward the centre."
+            )
+
+
+_Fit = Callable[[Floats, float, int], Solution]
+
+
+def _relaxed_fit(entropy: Entropy, target: Floats) -> _Fit:
+    problem = Agreement(entropy, target)
+    return lambda guess, tol, max_work: problem.solve(0 * guess, guess, tol, max_work)
+
+
+def _exact_fit(entropy: Entropy, target: Floats) -> _Fit:
+    advice = "Start from the uniform distribution, or use a relaxed entropy."
+    check_limit(
+        "Features for a start with exact entropy", len(target), MAX_EXACT_START_FEATURES, advice
+    )
+
+    def fit(guess: Floats, tol: float, max_work: int) -> Solution:
+        run = newton(lambda point: _ExactFit(entropy, target, point), guess[:-1], tol, max_work)
+        return Solution(np.append(run.point, 0.0), run.steps, run.residual, run.status)
+
+    return fit
+
+
+class _ExactFit:
+    """Φ(λ) − η₀·λ. Wide cliques have too many subsets to invert, so this Hessian is dense."""
+
+    def __init__(self, entropy: Entropy, target: Floats, point: Floats) -> None:
+        self.entropy, self.parameters = entropy, np.append(point, 0.0)
+        log_partitions, moments = entropy.messages.infer(self.parameters)
+        self.moments = moments[:-1]
+        self.value = float(log_partitions.sum() - target @ point)
+        self.gradient = self.moments - target
+
+    def solve(self, damping: float) -> Floats:
+        # Doubling the weight of the states with feature f moves η by exactly Cov(f, ·)/(1 + η_f).
+        size = len(self.moments)
+        moved = self.entropy.moments(self.parameters + np.log(2) * np.eye(size, size + 1))
+        covariance = (moved - self.moments) * (1 + self.moments[:, None])
+        return np.linalg.solve(covariance + max(damping, 1e-14) * np.eye(size), self.gradient)
