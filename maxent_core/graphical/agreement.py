@@ -93,10 +93,11 @@ class _Dual:
 
     def solve(self, damping: float) -> Floats:
         problem, damping = self.problem, max(damping, _LEAST_DAMPING)
-        inverses = [self._inverse(tables, damping) for tables in problem.tables]
         gaps = [self.gradient[tables.slots] for tables in problem.tables]
-        shifts = problem.system.solve(inverses, gaps)
-        if shifts is None:  # Rounding made the system indefinite.
+        try:
+            inverses = [self._inverse(tables, damping) for tables in problem.tables]
+            shifts = problem.system.solve(inverses, gaps)
+        except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
             return self.solve(100 * damping) if damping < 1 else self.gradient
         step = np.zeros(len(self.gradient))
         for tables, inverse, gap, shift in zip(problem.tables, inverses, gaps, shifts, strict=True):
@@ -110,7 +111,9 @@ class _Dual:
         covariance = self.moments[tables.products] - means[:, None] * means
         covariance += damping * tables.identity
         if len(means) > 2:
-            return np.linalg.inv(covariance.T).T * tables.weights
+            # A plain inverse is not symmetric enough when the covariance is nearly singular.
+            root = np.linalg.inv(np.linalg.cholesky(covariance.T))
+            return (root.mT @ root).T * tables.weights
         determinant = covariance[0, 0] * covariance[1, 1] - covariance[0, 1] ** 2
         return covariance[::-1, ::-1] * _COFACTOR_SIGNS * (tables.weights / determinant)
 
@@ -176,8 +179,8 @@ class _System:
         self.band = int((i - j)[self.kept].max()) + 1
         self.cells = np.where(self.kept & (i >= j), j * self.band + i - j, size * self.band)
 
-    def solve(self, inverses: list[Floats], gaps: list[Floats]) -> list[Floats] | None:
-        """y at each table's features, or None if the system is not positive definite."""
+    def solve(self, inverses: list[Floats], gaps: list[Floats]) -> list[Floats]:
+        """y at each table's features."""
         size = self.size
         y = np.zeros(size + 1)
         for places, inverse, gap in zip(self.places, inverses, gaps, strict=True):
@@ -189,12 +192,12 @@ class _System:
                 band = np.bincount(self.cells, values, size * self.band + 1)[:-1]
                 _, y[:size], failed = dpbsv(band.reshape(size, -1).T, y[:size], 1, overwrite_ab=1)
                 if failed:
-                    return None
+                    raise np.linalg.LinAlgError
             else:
                 matrix = sparse.csc_array((values[self.kept], self.entries))
                 try:
                     factor = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-                except RuntimeError:
-                    return None
+                except RuntimeError as error:
+                    raise np.linalg.LinAlgError from error
                 y[:size] = factor.solve(y[:size])
         return [y[places] for places in self.places]

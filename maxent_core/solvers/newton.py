@@ -11,6 +11,7 @@ from ..status import Status
 
 _ROUNDING = 64 * np.finfo(float).eps
 _HALVINGS = 40
+_RETRIES = 3
 
 
 class Expansion(Protocol):
@@ -54,30 +55,47 @@ def newton(
     """
     point, here = start, expand(start)
     residual = _residual(here)
-    caution, steps = 1e-2, 0
-    while True:
-        if record:
-            record(point, here)
-        if residual <= tol or steps == max_steps:
-            status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
-            return NewtonRun(point, here, residual, steps, status)
-        step = here.solve(caution * residual)
-        slope = float(step @ here.gradient)
-        noise = _ROUNDING * (1 + abs(here.value) + float(abs(point).sum()))
-        for halving in range(_HALVINGS):
-            length = 0.5**halving
-            there = expand(trial := point - length * step)
-            drop, trial_residual = here.value - there.value, _residual(there)
-            # Near the optimum the value is all rounding, and only the gradient shows progress.
-            if drop > max(1e-4 * length * slope, noise) or (
-                drop > -noise and trial_residual < residual
-            ):
-                break
-        else:
+    caution, steps, retries = 1e-2, 0, 0
+    if record:
+        record(point, here)
+    while not residual <= tol and steps < max_steps:
+        damping = caution * residual * 1e3**retries
+        if found := _search(expand, point, here, residual, here.solve(damping)):
+            point, here, residual, length = found
+            caution = max(caution / 4, 1e-10) if length == 1 else min(caution * 4 / length, 1.0)
+            steps, retries = steps + 1, 0
+            if record:
+                record(point, here)
+        elif (retries := retries + 1) > _RETRIES:  # More damping quiets a solve's rounding.
             return NewtonRun(point, here, residual, steps, Status.STALLED)
-        caution = max(caution / 4, 1e-10) if halving == 0 else min(caution * 4 / length, 1.0)
-        point, here, residual, steps = trial, there, trial_residual, steps + 1
+    status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
+    return NewtonRun(point, here, residual, steps, status)
+
+
+def _search(
+    expand: Callable[[Floats], E], point: Floats, here: E, residual: float, step: Floats
+) -> tuple[Floats, E, float, float] | None:
+    """Halve the step until it gains: the new point, its expansion and residual, and the length."""
+    length, trial = 1.0, point - step
+    there = expand(trial)
+    if (trial_residual := _residual(there)) < residual / 2 and there.value <= here.value:
+        return trial, there, trial_residual, length
+    slope = float(step @ here.gradient)
+    noise = _ROUNDING * (1 + abs(here.value) + float(abs(point).sum()))
+    for halvings in range(_HALVINGS):
+        drop = here.value - there.value
+        # Near the optimum the value is all rounding, and only the gradient shows progress.
+        if drop > max(1e-4 * length * slope, noise) or (
+            drop > -noise and trial_residual < (1 - length / 20) * residual
+        ):
+            return trial, there, trial_residual, length
+        if halvings >= 3 and not length * slope > noise:
+            break
+        length /= 2
+        there = expand(trial := point - length * step)
+        trial_residual = _residual(there)
+    return None
 
 
 def _residual(expansion: Expansion) -> float:
-    return float(abs(expansion.gradient).max(initial=0.0))
+    return float(np.maximum.reduce(abs(expansion.gradient), initial=0.0))
