@@ -2,7 +2,23 @@
 
 from .checks import EmptyFamilyError
 from .family import Family
+from .lists import HamiltonianCycles, IndependentSets, Matchings
+from .markov import MarkovChainOracle
 from .matchings import PerfectMatchings
+from .oracles import CountingOracle, NoisyOracle
+from .subsets import Subsets
 from .trees import SpanningTrees
 
-__all__ = ["EmptyFamilyError", "Family", "PerfectMatchings", "SpanningTrees"]
+__all__ = [
+    "CountingOracle",
+    "EmptyFamilyError",
+    "Family",
+    "HamiltonianCycles",
+    "IndependentSets",
+    "MarkovChainOracle",
+    "Matchings",
+    "NoisyOracle",
+    "PerfectMatchings",
+    "SpanningTrees",
+    "Subsets",
+]

@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats, Seed
-from ..errors import check_limit
+from ..errors import InputError, check_limit
 from ..progress import report
 from .checks import as_count, as_generator, as_vector
 from .polytope import Polytope, Rows
@@ -137,6 +138,13 @@ class Family(ABC):
         """The nodes of the drawing that an element touches."""
         return (element,)
 
+    def _uncached_copy(self) -> Self:
+        twin = copy(self)
+        for name in list(vars(twin)):
+            if isinstance(getattr(type(twin), name, None), cached_property):
+                delattr(twin, name)
+        return twin
+
     def _checked(self, log_weights: ArrayLike) -> Floats:
         return as_vector(log_weights, len(self.elements), "log-weights")
 
@@ -149,6 +157,11 @@ class Family(ABC):
                 report(f"Weighing {self.noun}s", start / len(rows))
             parts.append(kernel(rows[start : start + stride]))
         return np.concatenate(parts).reshape(array.shape[:-1] + parts[0].shape[1:])
+
+
+def check_family(family: Family) -> None:
+    if not isinstance(family, Family):
+        raise InputError("Expected a family, such as SpanningTrees(graph).")
 
 
 class EdgeElements:

@@ -1,7 +1,6 @@
 """Perfect matchings of a bipartite graph, counted by the permanent."""
 
 from collections.abc import Hashable
-from copy import copy
 
 import networkx as nx
 import numpy as np
@@ -80,9 +79,7 @@ class PerfectMatchings(EdgeElements, Family):
 
     def face(self, normals: Floats) -> "PerfectMatchings":
         """Where x ≤ 1 is tight so is x ≥ 0 on the edge's neighbours, and only those matter."""
-        face = copy(self)
-        for cached in ("polytope", "members"):
-            vars(face).pop(cached, None)
+        face = self._uncached_copy()
         forced = (normals > 0).any(axis=0)
         crowded = np.isin(self.rows, self.rows[forced]) & ~forced
         face._barred = np.where((normals < 0).any(axis=0) | crowded, -np.inf, self._barred)

@@ -118,7 +118,7 @@ class Polytope:
             if np.linalg.norm(point - self.centre) + distance < self._inradius:
                 return normals[:0], bounds[:0]
             # If the stretched point is in the polytope, so is a ball around the point itself.
-            share = min(max(distance, 0) / self._inradius, 0.5)
+            share = min(max(distance, 0) / self._inradius, 0.999)
             stretch = max(share / (1 - share), _STRETCH * (distance > 0))
             outer = point + stretch * (point - self.centre)
             normals, bounds = self._varying(self.family.search(outer))

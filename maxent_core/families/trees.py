@@ -1,7 +1,6 @@
 """Spanning trees, counted by Kirchhoff's theorem in a basis that suits the weights."""
 
 from collections.abc import Hashable
-from copy import copy
 
 import networkx as nx
 import numpy as np
@@ -150,9 +149,7 @@ class SpanningTrees(EdgeElements, Family):
             for piece in nx.connected_components(nx.Graph(ends[:, normal > 0].T.tolist())):
                 hub[list(piece)] = min(piece)
             ends = np.where(normal > 0, ends, hub[ends])
-        face = copy(self)
-        for cached in ("polytope", "members"):
-            vars(face).pop(cached, None)
+        face = self._uncached_copy()
         face._wire(ends)
         return face
 

@@ -1,6 +1,18 @@
 """Max-entropy distributions from counting, and counting from max-entropy distributions."""
 
-from .fit import Fit, max_entropy
+from .compare import extreme_distribution, kl_divergence
+from .counting import Count, count_by_optimization, entropy_landscape
+from .fit import max_entropy
 from .interior import OutsideError
+from .result import Fit
 
-__all__ = ["Fit", "OutsideError", "max_entropy"]
+__all__ = [
+    "Count",
+    "Fit",
+    "OutsideError",
+    "count_by_optimization",
+    "entropy_landscape",
+    "extreme_distribution",
+    "kl_divergence",
+    "max_entropy",
+]

@@ -61,6 +61,12 @@ class Dual:
         start = np.zeros(len(self.target)) if start is None else start
         return newton(lambda at: Point(self, at), start, tol, max_steps, record), tuple(steps)
 
+    def is_inside(self, near_optimum: Floats) -> bool:
+        """Whether the distribution at the optimum proves the target to be interior."""
+        if Point(self, near_optimum).proves_inside():
+            return True
+        return self.minimize(1e-13, 4, near_optimum)[0].expansion.proves_inside()
+
 
 class Point:
     """The expansion of g at one point."""

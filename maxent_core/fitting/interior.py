@@ -24,13 +24,20 @@ class OutsideError(InputError):
         return type(self), (str(self), self.inequality, self.nearest)
 
 
+def rounding_reach(marginals: Floats) -> float:
+    """Half a unit of the last decimal that was typed, taking it to be at least the second."""
+    for decimals in range(2, 7):
+        if np.allclose(marginals, marginals.round(decimals), rtol=0, atol=1e-14):
+            return 0.5 * 10.0**-decimals
+    return _SOLVER_NOISE
+
+
 def feasible(polytope: Polytope, marginals: Floats) -> Floats:
     """The marginals, moved into the polytope if their rounding explains why they miss it."""
     broken = polytope.separate(marginals)
     if broken is None:
         return polytope.project(marginals)
-    typed = (d for d in range(2, 7) if abs(marginals - marginals.round(d)).max() < 1e-14)
-    reach = np.full(len(marginals), max(0.5 * 10.0 ** -next(typed, 7), _SOLVER_NOISE))
+    reach = np.full(len(marginals), rounding_reach(marginals))
     # Whoever types 0 or 1 most likely means it, so those stay if they can.
     for allowed in (reach * ~np.isin(marginals, (0, 1)), reach):
         if broken.value - broken.bound <= abs(broken.normal) @ allowed + TOUCHING:
@@ -62,7 +69,7 @@ class Face:
     def lift(self, log_weights: Floats) -> Floats:
         """Finite log-weights that give the whole family the distribution that these give the
         face, to rounding. The exact ones lie at infinity along the normals."""
-        wanted = self.chain[-1].weigh(log_weights)[1] if self.normals else log_weights
+        wanted = self.chain[-1].weigh(log_weights)[1]
         for family, normal in zip(self.chain[-2::-1], self.normals[::-1], strict=True):
             push = 24.0
             while True:

@@ -1,0 +1,82 @@
+"""Ready lists for a small graph: its independent sets, matchings and Hamiltonian cycles."""
+
+import networkx as nx
+import numpy as np
+
+from ..arrays import Booleans
+from ..errors import check_limit
+from .checks import EmptyFamilyError, Graph, as_graph, listing
+from .family import EdgeElements
+from .subsets import Subsets, check_table
+
+MAX_PATHS = 200_000
+MAX_CYCLE_NODES = 60
+
+
+class IndependentSets(Subsets):
+    """The sets of nodes with no edge among them, the empty set too."""
+
+    noun = "independent set"
+
+    def __init__(self, graph: Graph) -> None:
+        graph = as_graph(graph)[0]
+        self._tabulate(tuple(graph), _without_clashes(nx.to_numpy_array(graph, weight=None) > 0))
+
+
+class Matchings(EdgeElements, Subsets):
+    """The sets of edges that share no node, of any size and in any graph."""
+
+    noun = "matching"
+
+    def __init__(self, graph: Graph) -> None:
+        graph, edges = as_graph(graph)
+        index = {node: position for position, node in enumerate(graph)}
+        tails, heads = (np.array([index[edge[end]] for edge in edges]) for end in (0, 1))
+        clashes = np.zeros((len(edges), len(edges)), dtype=bool)
+        for ends in tails[:, None], heads[:, None]:
+            clashes |= (ends == tails) | (ends == heads)
+        np.fill_diagonal(clashes, tails == heads)
+        self._tabulate(edges, _without_clashes(clashes))
+
+
+class HamiltonianCycles(EdgeElements, Subsets):
+    """The cycles through every node, as sets of edges."""
+
+    noun = "Hamiltonian cycle"
+
+    def __init__(self, graph: Graph) -> None:
+        graph, edges = as_graph(graph)
+        check_limit("Nodes on a listed cycle", len(graph), MAX_CYCLE_NODES, "Use a smaller graph.")
+        bit = {node: 1 << position for position, node in enumerate(graph)}
+        arcs = [(bit[e[end]], bit[e[1 - end]]) for e in edges for end in (0, 1)]
+        tails, heads = np.array(arcs, dtype=np.int64).reshape(-1, 2).T
+        # Paths from the first node, all at once: where each is, its nodes, and its edges.
+        at = seen = np.ones(1, dtype=np.int64)
+        taken = np.zeros((1, 0), dtype=np.int16)
+        for length in range(1, len(graph) + 1):
+            check_limit("Paths × edges to try", len(at) * len(edges), 2e7, "Use a sparser graph.")
+            allowed = heads == 1 if length == len(graph) else (seen[:, None] & heads) == 0
+            path, arc = np.nonzero((at[:, None] == tails) & allowed)
+            check_limit("Paths to extend", len(path), MAX_PATHS, "Use a smaller or sparser graph.")
+            at, seen = heads[arc], seen[path] | heads[arc]
+            taken = np.column_stack([taken[path], (arc // 2).astype(np.int16)])
+        taken = taken[taken[:, 0] < taken[:, -1]]  # one of the two directions
+        if not len(taken):
+            ends = [node for node in graph if graph.degree(node) < 2]
+            reason = f": {listing(ends)} would need two edges" if ends else ""
+            raise EmptyFamilyError(f"The graph has no cycle through all its nodes{reason}.", ends)
+        check_table(len(taken), len(edges))
+        members = np.zeros((len(taken), len(edges)), dtype=bool)
+        np.put_along_axis(members, taken, True, axis=1)
+        self._tabulate(edges, members)
+
+
+def _without_clashes(clashes: Booleans) -> Booleans:
+    """Every set of elements in which no two clash, and none with itself."""
+    sets = np.zeros((1, len(clashes)), dtype=bool)
+    for element in np.flatnonzero(~clashes.diagonal()):
+        larger = sets[~sets[:, clashes[element]].any(axis=1)]
+        check_table(len(sets) + len(larger), len(clashes))
+        larger[:, element] = True
+        sets = np.vstack([sets, larger])
+    return sets

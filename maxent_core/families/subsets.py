@@ -1,0 +1,156 @@
+"""Any family, given as a list of its members."""
+
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from scipy.linalg import qr
+from scipy.optimize import linprog
+from scipy.spatial import ConvexHull
+
+from ..arrays import Booleans, Floats, Integers
+from ..errors import InputError, check_limit
+from ..progress import report
+from .checks import MAX_ELEMENTS
+from .family import MAX_MEMBERS, Family
+from .polytope import Rows
+
+MAX_TABLE = 10_000_000  # members × elements
+
+
+class Subsets(Family):
+    """The listed sets, each counted once. `elements` default to all that occur, sorted."""
+
+    noun = "set"
+
+    def __init__(
+        self, sets: Iterable[Iterable[Hashable]], elements: Iterable[Hashable] | None = None
+    ) -> None:
+        try:
+            listed = [
+                dict.fromkeys(islice(member, MAX_ELEMENTS + 1))
+                for member in islice(sets, MAX_MEMBERS + 1)
+            ]
+            seen: list[Any] = list({element: 0 for member in listed for element in member})
+            with suppress(TypeError):
+                seen = sorted(seen)
+            column = {
+                e: k for k, e in enumerate(dict.fromkeys(seen if elements is None else elements))
+            }
+        except TypeError:
+            raise InputError("Expected a list of sets, such as [{1, 2}, {2, 3}].") from None
+        if not listed:
+            raise InputError("The family is empty. List at least one set.")
+        if strangers := [element for element in seen if element not in column]:
+            raise InputError(f"A set holds {strangers[0]!r}, which is not among the elements.")
+        check_table(len(listed), len(column))
+        distinct = dict.fromkeys(frozenset(member) for member in listed)
+        table = np.zeros((len(distinct), len(column)), dtype=bool)
+        for row, member in zip(table, distinct, strict=True):
+            row[[column[element] for element in member]] = True
+        self._tabulate(tuple(column), table)
+
+    def _tabulate(self, elements: tuple[Any, ...], members: Booleans) -> None:
+        self.elements, self.members = elements, members
+        self._table = np.asfortranarray(members, dtype=float)
+        self.row_cost = len(members)
+
+    def _distribution(self, log_weights: Floats) -> tuple[float, Floats]:
+        scores = self._table.dot(log_weights)
+        top = scores.max()
+        weights = np.exp(scores - top)
+        total = weights.sum()
+        return float(top + np.log(total)), weights / total
+
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+        log_partition, probabilities = self._distribution(log_weights)
+        return log_partition, probabilities.dot(self._table)
+
+    def raw_log_partitions(self, log_weights: Floats) -> Floats:
+        scores = log_weights @ self._table.T
+        top = scores.max(axis=1)
+        return top + np.log(np.exp(scores - top[:, None]).sum(axis=1))
+
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        probabilities = self._distribution(log_weights)[1]
+        spread = (self._table - probabilities @ self._table) * np.sqrt(probabilities)[:, None]
+        return spread.T @ spread
+
+    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
+        return self.members[
+            rng.choice(len(self._table), size, p=self._distribution(log_weights)[1])
+        ]
+
+    def raw_maximize(self, directions: Floats) -> Booleans:
+        return self.members[(directions @ self._table.T).argmax(axis=1)]
+
+    @cached_property
+    def _chart(self) -> tuple[Integers, Floats]:
+        """Elements that determine the rest on the hull, and the members' offsets in those.
+
+        In these coordinates the equations and facets have small whole coefficients.
+        """
+        gram = self.raw_covariance(np.zeros(len(self.elements)))
+        triangle, order = qr(gram, mode="r", pivoting=True)
+        free = np.sort(order[: np.count_nonzero(abs(triangle.diagonal()) > 1e-11)])
+        return free, self._table[:, free] - self._table[:, free].mean(axis=0)
+
+    def equations(self) -> Rows:
+        free, offsets = self._chart
+        normals = np.eye(len(self.elements))
+        normals[:, free] -= np.linalg.solve(offsets.T @ offsets, offsets.T @ self._table).T
+        normals = _tidy(np.delete(normals, free, axis=0))
+        return normals, normals @ self._table[0]
+
+    def inequalities(self) -> Rows | None:
+        free, offsets = self._chart
+        if len(free) > 6 and len(offsets) > max(20, len(free) + 2):
+            return None
+        return self._supporting(ConvexHull(offsets).equations[:, :-1])
+
+    def search(self, point: Floats) -> Rows:
+        """The facet that the ray from the centre through `point` meets: an LP over the polar."""
+        free, offsets = self._chart
+        ray = (point - self.polytope.centre)[free]
+        scores = offsets @ np.linalg.solve(offsets.T @ offsets / len(offsets), ray)
+        if scores.min() > -0.999:  # Then weights 1 + scores are positive, with `point` as mean.
+            return self._supporting(offsets[:0])
+        used = np.argsort(-scores)[:300]
+        while True:
+            report("Searching for a violated inequality", 1 - 0.999 ** len(used))
+            normal = linprog(-ray, offsets[used], np.ones(len(used)), bounds=(-1e7, 1e7)).x
+            scores = offsets @ normal
+            missed = np.setdiff1d(np.flatnonzero(scores > 1 + 1e-9), used)
+            if not len(missed):
+                return self._supporting(normal[None])
+            used = np.append(used, missed[np.argsort(-scores[missed])[:200]])
+
+    def _supporting(self, charted: Floats) -> Rows:
+        normals = np.zeros((len(charted), len(self.elements)))
+        normals[:, self._chart[0]] = charted
+        normals = np.unique(_tidy(normals), axis=0)
+        return normals, (normals @ self._table.T).max(axis=1)
+
+    def face(self, normals: Floats) -> "Subsets":
+        scores = self._table @ normals.sum(axis=0)
+        face = self._uncached_copy()
+        face._tabulate(self.elements, self.members[scores > scores.max() - 1e-7])
+        return face
+
+
+def check_table(members: int, elements: int) -> None:
+    check_limit("Elements", elements, MAX_ELEMENTS, "Use a smaller family.")
+    check_limit("Listed sets (at least)", members, MAX_MEMBERS, "Use a smaller family or graph.")
+    check_limit("Sets × elements", members * elements, MAX_TABLE, "Use a smaller family or graph.")
+
+
+def _tidy(normals: Floats) -> Floats:
+    """Each row scaled so that its smallest entry is ±1, with rounding taken off whole numbers."""
+    sizes = abs(normals)
+    real = sizes > 1e-8 * sizes.max(axis=1, keepdims=True, initial=0)
+    scaled = normals / sizes.min(axis=1, keepdims=True, where=real, initial=np.inf)
+    sixtieths = np.round(scaled * 60) / 60
+    return np.where(abs(scaled - sixtieths) < 1e-9, sixtieths, scaled) + 0.0

@@ -1,0 +1,33 @@
+"""Other distributions, to set beside the one of maximum entropy."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import linprog
+
+from ..arrays import Floats, Seed
+from ..families.checks import as_generator, as_vector
+from ..families.family import Family, check_family
+from .interior import feasible
+
+
+def kl_divergence(family: Family, log_weights: ArrayLike, other: ArrayLike) -> float:
+    """KL(p ‖ q), for p with `log_weights` and q with `other`. KL(p* ‖ p) is the gap in g."""
+    check_family(family)
+    first, second = (
+        as_vector(w, len(family.elements), "log-weights") for w in (log_weights, other)
+    )
+    log_partition, marginals = family.weigh(first)
+    return max(family.weigh(second)[0] - log_partition + float((first - second) @ marginals), 0.0)
+
+
+def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) -> Floats:
+    """Probabilities of `family.members` with these marginals, at most d + 1 of them above zero.
+
+    Each seed gives a corner of the set of all such distributions; mix corners to get the others.
+    """
+    check_family(family)
+    target = feasible(family.polytope, as_vector(marginals, len(family.elements), "marginals"))
+    sums = np.vstack([family.members.T, np.ones(len(family.members))])
+    costs = as_generator(rng).random(len(family.members))
+    found = linprog(costs, A_eq=sums, b_eq=np.append(target, 1), options={"presolve": False})
+    return np.maximum(found.x, 0)

@@ -1,0 +1,137 @@
+"""Optimization implies counting: ln|M| is the peak of the maximum entropy over the polytope."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..families.checks import as_count, as_number, as_vector
+from ..families.family import Family, check_family
+from ..families.polytope import TOUCHING, Polytope
+from ..progress import report
+from ..solvers.ellipsoid import MAX_STEPS, Cut, EllipsoidStep, check_dimension, ellipsoid
+from ..status import Status
+from .dual import Dual, NewtonStep
+from .fit import max_entropy
+
+_ROUNDING = 1e-12
+
+Solver = Callable[[Floats], NewtonStep]
+
+
+@dataclass(frozen=True)
+class Count:
+    """Certified bounds `lower` ≤ ln|M| ≤ `upper`, and the climb that found them.
+
+    Steps are in hull coordinates z, for the marginals origin + basis @ z, which each step holds as
+    `marginals`. At a `feasible` step the solver was asked: `value` is the entropy and `gradient` is
+    λ*, which points downhill. At any other, the cut is an inequality of the polytope and `value`
+    is its excess. The solver was only asked at points at least `interior` inside.
+    """
+
+    lower: float
+    upper: float
+    status: Status
+    steps: tuple[EllipsoidStep, ...]
+    origin: Floats
+    basis: Floats
+    interior: float
+    solver_calls: int
+
+    @property
+    def converged(self) -> bool:
+        return self.status is Status.CONVERGED
+
+    @property
+    def iterations(self) -> int:
+        return self.steps[-1].index
+
+
+def count_by_optimization(
+    family: Family, tol: float = 1e-4, *, start: ArrayLike | None = None, max_steps: int = 1_000_000
+) -> Count:
+    """Bracket ln|M| = max_θ min_λ g_θ(λ) to `tol`, by an ellipsoid over θ.
+
+    It starts from a ball around `start`, by default the hull's nearest point to (½, …, ½).
+    """
+    check_family(family)
+    tol = as_number(tol, "The tolerance", 1e-10, 10)
+    max_steps = as_count(max_steps, "Steps", MAX_STEPS)
+    polytope = family.polytope
+    check_dimension(polytope.dimension)
+    middle = polytope.project(np.full(polytope.size, 0.5))
+    origin = middle if start is None else polytope.project(start)
+    # Every vertex is √m/2 from the middle of the cube.
+    radius = math.sqrt(max(polytope.size / 4 - np.square(middle - 0.5).sum(), 0))
+    radius += float(np.linalg.norm(origin - middle)) + 1e-9
+    climb = _Climb(polytope, _warm_solver(family), origin, tol / max(polytope.size, 1))
+    run = ellipsoid(climb, np.zeros(polytope.dimension), radius, tol - 2 * _ROUNDING, max_steps)
+    ceiling = polytope.size * math.log(2)
+
+    def upright(step: EllipsoidStep) -> EllipsoidStep:
+        lower, upper = max(-step.upper - _ROUNDING, 0.0), min(-step.lower, ceiling) + _ROUNDING
+        value = -step.value if step.feasible else step.value
+        return replace(step, value=value, lower=lower, upper=upper)
+
+    steps = tuple(map(upright, run.steps))
+    bounds = steps[-1].lower, steps[-1].upper
+    return Count(*bounds, run.status, steps, origin, polytope.basis, climb.interior, climb.calls)
+
+
+class _Climb:
+    """The outer oracle, for minimizing −H. It sees a separation oracle and a solver, no counts."""
+
+    def __init__(self, polytope: Polytope, solve: Solver, origin: Floats, interior: float) -> None:
+        self.separate, self.basis = polytope.within, polytope.basis
+        self.solve, self.origin, self.interior, self.calls = solve, origin, interior, 0
+
+    def __call__(self, point: Floats, factor: Floats) -> Cut:
+        marginals = self.origin + self.basis @ point
+        while len((rows := self.separate(marginals, self.interior))[1]):
+            # Cutting along the true facet, however shallow that is, can never lose the peak.
+            normal, excess = rows[0][0] @ self.basis, float(rows[0][0] @ marginals - rows[1][0])
+            if -2 * len(point) * excess <= np.linalg.norm(normal @ factor):
+                return Cut(excess, normal, marginals, feasible=False)
+            self.interior /= 2  # The peak itself is this close to the boundary.
+        self.calls += 1
+        found = self.solve(marginals)
+        # The entropy of a real distribution bounds ln|M| below. For any λ at all, g bounds it above.
+        slack = found.value - found.entropy
+        return Cut(-found.entropy, found.log_weights @ self.basis, marginals, slack=slack)
+
+
+def _warm_solver(family: Family) -> Solver:
+    """Newton's method, each time from where it last ended."""
+    dual = Dual(family, family.polytope.across, np.zeros(len(family.elements)))
+    last = np.zeros(len(family.elements))
+
+    def solve(marginals: Floats) -> NewtonStep:
+        nonlocal last
+        dual.target = marginals
+        # An interior point far from the last one is better reached from λ = 0.
+        found = dual.minimize(1e-8, 200, last if abs(last).max(initial=0) < 3 else None)[1][-1]
+        last = found.log_weights
+        return found
+
+    return solve
+
+
+def entropy_landscape(family: Family, points: ArrayLike) -> Floats:
+    """The maximum entropy at each of `points` (marginals on the last axis); NaN if outside."""
+    check_family(family)
+    grid = as_vector(points, len(family.elements), "marginals", batch=True)
+    polytope, solve = family.polytope, _warm_solver(family)
+    heights = np.full(grid.shape[:-1], np.nan)
+    for done, index in enumerate(np.ndindex(heights.shape)):
+        report("Mapping the entropy", done / heights.size)
+        point = polytope.project(grid[index])
+        if abs(point - grid[index]).max(initial=0) > TOUCHING:
+            continue
+        if not len(polytope.within(point, 1e-6)[1]):
+            heights[index] = solve(point).value
+        elif not len(polytope.within(point, -TOUCHING)[1]):
+            heights[index] = max_entropy(family, point).entropy
+    return heights

@@ -1,0 +1,89 @@
+"""From the marginals that were asked for to a dual problem that has a solution."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import null_space
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..families.family import Family
+from ..families.oracles import CountingOracle
+from ..families.polytope import TOUCHING, Inequality
+from .dual import Dual
+from .interior import Face, feasible, rounding_reach, smallest_face
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Minimize g for `target` over `counter`: a family, one of its faces, or a bare oracle."""
+
+    counter: Family | CountingOracle
+    requested: Floats
+    target: Floats
+    face: Face | None = None
+    tight: tuple[Inequality, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def across(self) -> Floats:
+        return (self.counter.polytope if isinstance(self.counter, Family) else self.counter).across
+
+    @cached_property
+    def basis(self) -> Floats:
+        if isinstance(self.counter, Family):
+            return self.counter.polytope.basis
+        return null_space(self.across.T) if self.across.size else np.eye(len(self.target))
+
+    def dual(self) -> Dual:
+        return Dual(self.counter, self.across, self.target)
+
+    def margin(self) -> float:
+        """A bare oracle shows no facets, so all that is certain of its margin is 0."""
+        return self.counter.polytope.margin(self.target) if isinstance(self.counter, Family) else 0
+
+
+def presumed_inside(family: Family, requested: Floats) -> Problem | None:
+    """The problem for a target that passes the checks which cost nothing."""
+    target = family.polytope.project(requested)
+    fixed = np.square(family.polytope.across).sum(axis=1) > 1 - 1e-9
+    if abs(target - requested).max(initial=0) > 1e-7 or (~fixed & (abs(target - 0.5) >= 0.5)).any():
+        return None
+    return Problem(family, requested, target, notes=_rounding_note(requested, target))
+
+
+def locate(family: Family, requested: Floats, pull: float | None) -> Problem:
+    """The problem for any target. On the boundary, pull it inside or else restrict to its face."""
+    target = feasible(family.polytope, requested)
+    face = smallest_face(family, target)
+    problem = Problem(
+        family, requested, target, None, face.tight, _rounding_note(requested, target)
+    )
+    if not face.tight:
+        return problem
+    where = f"The target is on the boundary ({face.tight[0].words}, and is just that)"
+    if pull is None:
+        notes = (*problem.notes, f"{where}, so only the {family.noun}s of that face are used.")
+        return replace(problem, counter=face.chain[-1], target=face.point, face=face, notes=notes)
+    notes = (*problem.notes, f"{where}, so it was pulled {pull:g} of the way to the centre.")
+    return replace(problem, target=target + pull * (family.polytope.centre - target), notes=notes)
+
+
+def on_hull(oracle: CountingOracle, requested: Floats) -> Problem:
+    """The problem for a bare oracle, of whose polytope only the affine hull is known."""
+    uniform = oracle.estimate(np.zeros(len(requested)))
+    miss = oracle.across @ (oracle.across.T @ (requested - uniform.marginals))
+    if (abs(miss) > rounding_reach(requested) + uniform.spread).any():
+        raise InputError(
+            "No distribution has these marginals: they miss a sum that is the same for all "
+            f"members, by a distance of {np.linalg.norm(miss):.3g}."
+        )
+    target = requested if oracle.error else requested - miss
+    return Problem(oracle, requested, target, notes=_rounding_note(requested, target))
+
+
+def _rounding_note(requested: Floats, target: Floats) -> tuple[str, ...]:
+    moved = abs(target - requested).max(initial=0)
+    note = f"The marginals missed the polytope by rounding, and were moved by at most {moved:.2g}."
+    return (note,) if moved > TOUCHING else ()
