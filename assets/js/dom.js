@@ -1,0 +1,47 @@
+// Element builders. Text only ever enters as text nodes or attributes, never as markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.flat().filter((child) => child != null && child !== false));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const ICONS = {
+  play: "M8 5l11 7-11 7z",
+  pause: "M8 5v14M16 5v14",
+  first: "M6 6v12M18 6l-7 6 7 6",
+  last: "M18 6v12M6 6l7 6-7 6",
+  back: "M15 6l-7 6 7 6",
+  forward: "M9 6l7 6-7 6",
+  undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
+  add: "M12 5v14M5 12h14",
+  save: "M12 4v11M7 11l5 5 5-5M5 20h14",
+};
+
+export const icon = (name) =>
+  svg("svg", { viewBox: "0 0 24 24", class: `icon ${name}`, "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }));
+
+/** A button named `label`, which shows the icon `picture` if there is one. */
+export const button = (label, onclick, picture) =>
+  html("button", { type: "button", onclick, "aria-label": picture && label, title: picture && label },
+    picture ? icon(picture) : label);
+
+export const isTyping = (event) =>
+  event.target.matches?.("input:not([type=range]), textarea, select, [contenteditable]");
+
+export const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
+
+export function download(name, href) {
+  html("a", { href, download: name }).click();
+}

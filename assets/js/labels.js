@@ -1,0 +1,36 @@
+// Finds a free place on the canvas for each label, or leaves the label out.
+
+export class Space {
+  taken = [];
+
+  constructor(width, height) {
+    Object.assign(this, { width, height });
+  }
+
+  take([x, y], width, height) {
+    this.taken.push({ x, y, width, height });
+  }
+
+  /** The first of `places` where a box of this size fits, now taken. */
+  claim(places, width, height, insist) {
+    const free = ([x, y]) =>
+      Math.min(x, this.width - x) >= width / 2 && Math.min(y, this.height - y) >= height / 2 &&
+      this.taken.every((box) =>
+        Math.abs(x - box.x) >= (width + box.width) / 2 || Math.abs(y - box.y) >= (height + box.height) / 2);
+    const place = places.find(free) ?? (insist ? places[0] : null);
+    if (place) this.take(place, width, height);
+    return place;
+  }
+}
+
+export const alongEdge = ([ax, ay], [bx, by]) =>
+  [0.5, 0.4, 0.6, 0.32, 0.68, 0.25, 0.75].map((t) => [ax + t * (bx - ax), ay + t * (by - ay)]);
+
+/** Places around a node, those furthest from its edges first. */
+export function aroundNode([x, y], neighbours, reachX, reachY) {
+  const edges = neighbours.map(([nx, ny]) => Math.atan2(ny - y, nx - x));
+  const crowding = (angle) => Math.max(-1, ...edges.map((edge) => Math.cos(angle - edge)));
+  return [2, 6, 0, 4, 1, 3, 5, 7].map((eighth) => (eighth * Math.PI) / 4)
+    .sort((a, b) => crowding(a) - crowding(b))
+    .map((angle) => [x + reachX * Math.round(Math.cos(angle)), y + reachY * Math.round(Math.sin(angle))]);
+}

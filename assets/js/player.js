@@ -1,0 +1,146 @@
+// Plays a Show (pages/figures/show.py): one clock moves every panel, the text and the drawing.
+import { button, download, html, icon } from "./dom.js";
+import { atStep } from "./motion.js";
+import { Panel } from "./panel.js";
+import { themeOf } from "./theme.js";
+import { Transport } from "./transport.js";
+
+const recall = (slot) => JSON.parse(sessionStorage.getItem(`maxent-step-${slot}`));
+
+export default class Player {
+  panels = new Map();
+
+  constructor(parent, Plotly) {
+    this.Plotly = Plotly;
+    this.clock = new Transport(() => this.requestDraw());
+    this.grid = html("div", { class: "panels" });
+    this.notes = html("div", { class: "notes", role: "status", "data-testid": "notes" });
+    this.readouts = html("dl", { class: "readouts" });
+    this.sentence = html("p", { class: "sentence", "data-testid": "sentence" });
+    this.figures = html("div", { class: "menu" });
+    this.saver = html("details", {},
+      html("summary", { "aria-label": "Save a figure", title: "Save a figure" }, icon("save")), this.figures);
+    this.share = button("Share", () => this.act("share"));
+    this.element = html("section",
+      { class: "lab player", tabindex: 0, "data-testid": "player", "aria-label": "Player" },
+      this.notes, this.grid, this.readouts, this.sentence,
+      html("div", { class: "transport" }, this.clock.element, this.saver, this.share));
+    parent.append(this.element);
+    this.press = (event) => this.clock.press(event, this.data.clicker);
+    document.addEventListener("keydown", this.press);
+    this.resizes = new ResizeObserver(() => this.requestDraw());
+    this.resizes.observe(this.grid);
+  }
+
+  update(data, send) {
+    const [before, theme] = [this.data, themeOf(this.element, data.palette)];
+    Object.assign(this, { data, send });
+    this.share.hidden = !send || data.loop;
+    this.sendDrag();
+    const fresh = data.show !== before?.show;
+    if (fresh || theme.id !== this.theme?.id) this.load(JSON.parse(data.show), theme);
+    // Stay at the same step, or at the end, until another scene is opened.
+    const last = this.show.steps - 1;
+    const kept = this.place ?? (send && recall(data.slot));
+    const stays = kept?.opening === data.opening && kept.step != null;
+    const step = stays ? (kept.ended ? last : kept.step) : (data.step ?? this.show.start);
+    this.clock.load(this.show.steps, step < 0 ? last : step);
+    if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
+  }
+
+  load(show, theme) {
+    Object.assign(this, { show, theme, pointed: null, shows: (this.shows ?? 0) + 1 });
+    for (const [name, panel] of this.panels) {
+      if (name in show.panels) continue;
+      panel.destroy();
+      panel.element.remove();
+      this.panels.delete(name);
+    }
+    for (const [name, spec] of Object.entries(show.panels)) {
+      if (!this.panels.has(name)) this.addPanel(name);
+      this.panels.get(name).load(spec, theme, this.dragSent);
+    }
+    Object.assign(this.grid.style, {
+      gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
+      gridTemplateColumns: show.columns.map((share) => `minmax(0, ${share}fr)`).join(" "),
+    });
+    const offers = this.send ? Object.entries(show.offers) : [];
+    this.notes.classList.toggle("hint", !this.panels.size);
+    this.notes.replaceChildren(
+      ...show.notes.map((note) => html("p", {}, note)),
+      ...offers.map(([name, label]) => button(label, () => this.act(name))));
+    const figures = [...this.panels].filter(([, panel]) => panel.spec.data.length);
+    this.saver.hidden = !figures.length;
+    this.figures.replaceChildren(...figures.map(([name, panel]) =>
+      html("div", {}, html("span", {}, atStep(panel.spec.title, 0)),
+        ["svg", "png"].map((format) => button(format.toUpperCase(), async () => {
+          this.saver.open = false;
+          download(`${name}.${format}`, await panel.image(this.clock.step, format));
+        })))));
+  }
+
+  addPanel(name) {
+    const panel = new Panel(name, this.Plotly, {
+      onPoint: (paint) => {
+        this.pointed = paint;
+        this.paint();
+      },
+      onDrag: (name, point) => {
+        this.drag = { name, point };
+        if (!this.dragSent) this.sendDrag();
+      },
+    });
+    this.panels.set(name, panel);
+    this.grid.append(panel.element);
+  }
+
+  act(name, details) {
+    this.send?.("action", { name, step: this.clock.step, ...details });
+  }
+
+  /** One drag message at a time: the next leaves when the answer to the last is back. */
+  sendDrag() {
+    this.dragSent = Boolean(this.drag);
+    if (this.drag) this.act(this.drag.name, { point: this.drag.point });
+    this.drag = null;
+  }
+
+  requestDraw() {
+    const { step, steps } = this.clock;
+    if (!this.show) return;
+    if (steps > 1) {
+      this.place = { opening: this.data.opening, step, ended: step === steps - 1 };
+      if (this.send) sessionStorage.setItem(`maxent-step-${this.data.slot}`, JSON.stringify(this.place));
+    }
+    this.element.ariaBusy = "true";
+    this.frame ??= requestAnimationFrame(() => this.draw());
+  }
+
+  async draw() {
+    const { show, shows, data } = this;
+    const { step } = this.clock;
+    this.frame = null;
+    this.sentence.textContent = atStep(show.sentence, step);
+    this.sentence.ariaLive = this.clock.playing ? "off" : "polite";
+    this.readouts.replaceChildren(...Object.entries(show.readouts).map(([label, value]) =>
+      html("div", {}, html("dt", {}, label), html("dd", { "data-readout": label }, atStep(value, step)))));
+    this.paint();
+    await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
+    Object.assign(this.element.dataset, { step, steps: show.steps, shows, sheet: data.sheet });
+    this.element.ariaBusy = String(this.frame != null);
+  }
+
+  paint() {
+    const paint = this.pointed ?? atStep(this.show.paint, this.clock.step);
+    dispatchEvent(new CustomEvent("maxent-paint", { detail: { paint, sheet: this.data.sheet } }));
+  }
+
+  destroy() {
+    this.clock.play(false);
+    cancelAnimationFrame(this.frame);
+    document.removeEventListener("keydown", this.press);
+    this.resizes.disconnect();
+    for (const panel of this.panels.values()) panel.destroy();
+    this.element.remove();
+  }
+}

@@ -1,0 +1,1 @@
+"""Core results as Plotly specs, in plain dictionaries. Never imports Streamlit."""

@@ -1,0 +1,33 @@
+"""Values that move with the player's clock. Any value in a Show may be one of these.
+
+`at` gives, for each step, the position to use in place of the step itself.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from maxent_core.arrays import Floats, Integers
+
+Moving = dict[str, Any]
+Positions = Sequence[int] | Integers | None
+
+
+def each(values: Any, at: Positions = None) -> Moving:
+    """`values[step]`."""
+    return {"$each": values, "at": at}
+
+
+def upto(values: Any, at: Positions = None) -> Moving:
+    """`values[: step + 1]`."""
+    return {"$upto": values, "at": at}
+
+
+def mapped(unit: Floats, centres: Floats, matrices: Floats, at: Positions = None) -> list[Moving]:
+    """The points `centres[step] + matrices[step] @ u` for u in `unit`, one coordinate an item.
+
+    That is how an ellipsoid travels: one unit mesh, and a dozen numbers a step.
+    """
+    rows = np.concatenate([centres[:, :, None], matrices], axis=2)
+    return [{"$affine": unit, "rows": rows[:, k], "at": at} for k in range(centres.shape[1])]

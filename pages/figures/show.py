@@ -1,0 +1,74 @@
+"""Everything that a page shows for one scene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from .motion import Moving
+
+Spec = dict[str, Any]
+Text = str | Moving
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A point that can be dragged. The view's `act` gets its name and where it was dropped."""
+
+    name: str
+    label: str
+    point: Sequence[float]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Plotly traces if there is `data`; otherwise a table of `rows`, head first; or a `message`.
+
+    A trace with `showlegend` enters the key. One with `meta={"paints": [...]}` paints the drawing
+    when one of its points is pointed at.
+    """
+
+    title: Text
+    data: Sequence[Spec] = ()
+    layout: Spec = field(default_factory=dict)
+    kind: Literal["", "exact", "shadow", "slice", "partial shadow"] = ""
+    handle: Handle | None = None
+    rows: Sequence[Sequence[Text]] | Moving = ()
+    message: Text = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paint:
+    """How the drawing looks at a step. Nodes and edges are given by position in the drawing."""
+
+    nodes: Any = None  # a shade from 0 to 1 for each node
+    edges: Any = None  # and for each edge
+    numbers: bool = False  # write the shades beside them, where there is room
+    targets: Any = None  # the target in use for each edge, shown where the drawing has none
+    marked_nodes: Any = ()  # at fault, or otherwise singled out
+    marked_edges: Any = ()
+    groups: Any = ()  # sets of nodes to outline
+    links: Any = ()  # pairs of nodes to join, though the drawing does not
+    legend: Text = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Show:
+    """A Show with notes and no panels is a hint. Text outside Plotly specs needs no escaping."""
+
+    steps: int = 1
+    start: int = -1  # the step to open at; -1 is the last
+    panels: Mapping[str, Panel] = field(default_factory=dict)
+    areas: Sequence[str] = ()  # rows of panel names, as in CSS grid-template-areas
+    columns: Sequence[float] = (1,)  # relative widths
+    sentence: Text = ""
+    readouts: Mapping[str, Text] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # what must not be missed: unconverged, projected, approximate
+    offers: Mapping[str, str] = field(default_factory=dict)  # buttons, by action name
+    paint: Paint = Paint()
+
+    # The rest stays on the server.
+    formula: str = ""  # LaTeX
+    key: str = ""  # the symbols, in Markdown; never holds users' text
+    facts: Mapping[str, Any] = field(default_factory=dict)  # numbers that a lesson may quote
+    table: Mapping[str, Any] = field(default_factory=dict)  # the columns of the CSV file
+    code: str = ""  # Python that reproduces the numbers

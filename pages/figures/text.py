@@ -1,0 +1,27 @@
+"""Numbers and names as they appear on screen."""
+
+import html
+import math
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`value` to `digits` significant figures, with a real minus sign and powers of ten."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if 10**digits <= abs(value) < 1e7:
+        return f"{value:,.0f}".replace("-", "−")
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    mantissa = mantissa.replace("-", "−")
+    return f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}" if exponent else mantissa
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """ "1 step", "2,000 trees"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def literal(text: str) -> str:
+    """Users' text for a Plotly spec, which would otherwise read tags in it."""
+    return html.escape(text, quote=False)

@@ -1,0 +1,26 @@
+"""Two methods, one path."""
+
+from contextlib import suppress
+
+from maxent_core import InputError
+from pages.views.model_space import axis_choices
+from pages.views.models import model_of
+from pages.widgets.lab import Lab
+from pages.widgets.tools import graph_tools
+
+lab = Lab("paths")
+
+
+def settings() -> None:
+    with suppress(InputError):
+        titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
+        lab.control("axes", options={title: title for title in titles})
+    lab.control("steps")
+    lab.control("plane")
+
+
+with lab.toolbar():
+    lab.control("entropy")
+    lab.control("beta", width=230)
+    lab.fold("Settings", "tune", settings)
+lab.stage(graph_tools)

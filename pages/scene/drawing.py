@@ -1,0 +1,101 @@
+"""What the editor holds: named nodes, and edges or hyperedges between them."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from maxent_core.errors import InputError, check_limit
+
+MAX_NODES = 1_000
+MAX_EDGES = 5_000
+MAX_EDGE_SIZE = 10
+MAX_NAME_LENGTH = 100
+MAX_FILE_CHARACTERS = 3_000_000
+
+Meaning = Literal["weights", "ising", "maxcut"]
+Coordinate = Annotated[float, Meta(ge=-4, le=5)]
+Number = Annotated[float, Meta(ge=-1e308, le=1e308)]
+
+# The weights of a new node and a new edge. Each pair makes an odd cycle frustrated.
+FRESH_WEIGHTS: dict[Meaning, tuple[float, float]] = {
+    "weights": (1.0, -1.0),
+    "ising": (0.0, -1.0),
+    "maxcut": (0.0, 1.0),
+}
+
+
+class Node(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """The canvas shows the unit square, with y pointing down."""
+
+    name: str
+    x: Coordinate
+    y: Coordinate
+    weight: Number = FRESH_WEIGHTS["weights"][0]
+
+
+class Edge(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """`nodes` are positions in the list of nodes. `target` is the marginal asked of the edge."""
+
+    nodes: tuple[int, ...]
+    weight: Number = FRESH_WEIGHTS["weights"][1]
+    target: Number | None = None
+
+
+class File(Struct, frozen=True, forbid_unknown_fields=True):
+    """An uploaded file. `extra` is the text of its companion, such as a model's evidence."""
+
+    name: str
+    text: str
+    extra: str = ""
+
+    def __post_init__(self) -> None:
+        size = len(self.text) + len(self.extra)
+        check_limit("Characters in a file", size, MAX_FILE_CHARACTERS, _USE_PYTHON)
+
+
+class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
+    """With a `file`, that file is the problem, and the nodes and edges only picture it."""
+
+    nodes: tuple[Node, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    meaning: Meaning = "weights"
+    file: File | None = None
+
+    def __post_init__(self) -> None:
+        check_drawable(len(self.nodes), len(self.edges))
+        for name in self.names:
+            check_limit("Characters in a name", len(name), MAX_NAME_LENGTH, "Shorten it.")
+            if not name.strip() or not name.isprintable():
+                raise InputError(f"The name {name!r} is blank or has a control character.")
+        if len(set(self.names)) < len(self.nodes):
+            raise InputError("Two nodes have the same name.")
+        for ends in (edge.nodes for edge in self.edges):
+            check_limit("Nodes in a hyperedge", len(ends), MAX_EDGE_SIZE, "Split it.")
+            if len(set(ends)) < max(2, len(ends)) or min(ends) < 0 or max(ends) >= len(self.nodes):
+                raise InputError("An edge must join two or more different nodes of the drawing.")
+        if len({frozenset(edge.nodes) for edge in self.edges}) < len(self.edges):
+            raise InputError("Two edges join the same nodes.")
+
+    @property
+    def names(self) -> list[str]:
+        return [node.name for node in self.nodes]
+
+
+_USE_PYTHON = "Use maxent_core from Python for larger problems."
+
+
+def check_drawable(nodes: int, edges: int) -> None:
+    check_limit("Nodes in a drawing", nodes, MAX_NODES, _USE_PYTHON)
+    check_limit("Edges in a drawing", edges, MAX_EDGES, _USE_PYTHON)
+
+
+def joined(names: Iterable[str]) -> str:
+    """The label of an edge or a group of nodes: "ab" from single letters, else "u1–u2"."""
+    names = list(names)
+    return ("" if all(len(name) == 1 and name.isalpha() for name in names) else "–").join(names)
+
+
+def letter_name(index: int) -> str:
+    """a to z, then a1 to z1, and so on, as the editor names new nodes."""
+    return chr(ord("a") + index % 26) + (str(index // 26) if index >= 26 else "")

@@ -1,0 +1,67 @@
+"""The fields that every page's scene has, and how a page declares its own."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import msgspec
+from msgspec import Meta, Struct
+
+from maxent_core.errors import InputError
+
+from .drawing import Drawing
+
+VERSION = 1
+
+# What the editor lets people draw: weighted hypergraphs, graphs with a target on each edge, bare
+# graphs, bare points, or bipartite graphs with a matrix entry on each edge.
+Mode = Literal["weights", "targets", "plain", "cities", "matrix"]
+
+
+def setting(
+    title: str,
+    help: str | None = None,
+    *,
+    labels: Mapping[Any, str] | None = None,
+    widget: Literal["menu", "slider", "area"] | None = None,
+    step: float | None = None,
+    placeholder: str | None = None,
+    **limits: Any,
+) -> Meta:
+    """Describe a scene's field once, for both its validation and its control.
+
+    `labels` names the choices of a Literal; `limits` are msgspec's (ge, le, max_length).
+    """
+    extra = {"labels": labels, "widget": widget, "step": step, "placeholder": placeholder}
+    return Meta(title=title, description=help, extra=extra, **limits)
+
+
+class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_fields=True):
+    """All that a page shows follows from its scene. Each page subclasses this with its settings."""
+
+    mode: ClassVar[Mode]
+
+    version: int = VERSION
+    drawing: Drawing = Drawing()
+    seed: Annotated[int, setting("Seed", "The same seed gives the same draws.", ge=0, le=10**9)] = 0
+    step: Annotated[int, Meta(ge=0)] | None = None
+
+    @property
+    def page(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed, and checked as if it had been read from a file."""
+        try:
+            return msgspec.convert(msgspec.structs.asdict(self) | changes, type(self), strict=True)
+        except msgspec.ValidationError as error:
+            raise InputError(f"That value cannot be used: {error}.") from error
+
+
+class Action(Struct, frozen=True):
+    """Something done in the browser: an offer taken, a handle dragged, or items picked."""
+
+    name: str
+    step: int = 0
+    point: tuple[float, ...] = ()
+    nodes: tuple[int, ...] = ()
+    edges: tuple[int, ...] = ()

@@ -1,0 +1,1 @@
+"""What surrounds the pages: state, links, exports, serving and launching."""

@@ -1,0 +1,84 @@
+"""A scene as a file and as a link: the same versioned JSON, compressed for the link."""
+
+import base64
+import binascii
+import zlib
+from functools import cache
+
+import msgspec
+
+from maxent_core.errors import InputError, check_limit
+from pages.scene.scene import VERSION, Scene
+from pages.views import PAGES, view_of
+
+from .assets import asset
+
+MAX_SCENE_BYTES = 8_000_000
+MAX_LINK_CHARACTERS = 2_000
+MAX_DECODED_LINK_BYTES = 200_000
+PARAMETER = "scene"
+
+
+class _Heading(msgspec.Struct):
+    page: str
+    version: int
+
+
+def encode_scene(scene: Scene) -> bytes:
+    """Every setting is written out, so a saved scene never depends on later defaults."""
+    return msgspec.json.encode(scene)
+
+
+def decode_scene(data: bytes | str | msgspec.Raw) -> Scene:
+    check_limit("Bytes in a scene", len(data), MAX_SCENE_BYTES, "Use a smaller problem.")
+    try:
+        heading = msgspec.json.decode(data, type=_Heading)
+        if heading.version != VERSION:
+            raise InputError(
+                f"This scene has format version {heading.version}, and this MaxEnt Lab reads "
+                f"version {VERSION}. Upgrade MaxEnt Lab to open it."
+            )
+        if heading.page not in PAGES:
+            raise InputError(f"This scene is for a page “{heading.page[:40]}” that does not exist.")
+        return msgspec.json.decode(data, type=view_of(heading.page).scene)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"This is not a readable scene: {str(error)[:300]}") from error
+
+
+def pack(data: bytes, level: int = 9) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(data, level)).decode().rstrip("=")
+
+
+def unpack(text: str, limit: int) -> bytes:
+    """The inverse of `pack`, which stops inflating at `limit` bytes."""
+    inflater = zlib.decompressobj()
+    try:
+        data = inflater.decompress(base64.urlsafe_b64decode(text + "=="), limit + 1)
+    except (binascii.Error, zlib.error, ValueError) as error:
+        raise InputError("The link is damaged. Ask for it again, or for the scene file.") from error
+    if len(data) > limit:
+        raise InputError(f"A link holds at most {limit:,} bytes. Share the scene as a file.")
+    if not inflater.eof:
+        raise InputError("The link is cut short. Copy all of it, or ask for the scene file.")
+    return data
+
+
+def link(scene: Scene, site: str) -> str | None:
+    """The scene's address on `site`, or None if it is too large for a link."""
+    data = encode_scene(scene)
+    if len(data) > MAX_DECODED_LINK_BYTES:
+        return None
+    address = f"{site.rstrip('/')}/{scene.page}?{PARAMETER}={pack(data)}"
+    return address if len(address) <= MAX_LINK_CHARACTERS else None
+
+
+def decode_link(parameter: str) -> Scene:
+    """The scene in a link's `scene` parameter."""
+    return decode_scene(unpack(parameter, MAX_DECODED_LINK_BYTES))
+
+
+@cache
+def presets(page: str) -> dict[str, Scene]:
+    """A page's examples by title. It opens on the first."""
+    listed = msgspec.json.decode(asset(f"presets/{page}.json"), type=dict[str, msgspec.Raw])
+    return {title: decode_scene(scene) for title, scene in listed.items()}

@@ -1,0 +1,53 @@
+"""Where a relaxed path leaves the marginal polytope."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+
+_MOST_FEATURES_SCANNED = 150
+_REFINEMENTS = 12
+
+
+@dataclass(frozen=True)
+class Departure:
+    """The path first breaks a cycle inequality at `alpha`, in `moments`. `cycle` is the
+    inequality that it breaks by most, at its end if it ends outside."""
+
+    alpha: float
+    moments: Floats
+    cycle: mx.CycleInequality
+
+
+def departure(
+    model: mx.Model, path: mx.EntropyPath, start: Floats | None = None
+) -> Departure | None:
+    """None if the regularized `path`, which set out from `start`, is not seen to leave."""
+    if path.entropy.exact:
+        return None
+
+    def broken(step: int) -> mx.CycleInequality | None:
+        found = mx.most_violated_cycle(model, path.moments[step])
+        return found if found and found.violation > 1e-6 else None
+
+    # A path can leave and come back, so a small one is also checked on the way.
+    last = len(path.alphas) - 1
+    checked = range(last, 0, -6) if len(model.features) <= _MOST_FEATURES_SCANNED else [last]
+    outside, cycle = next(((k, found) for k in checked if (found := broken(k))), (0, None))
+    if cycle is None:
+        return None
+    first = bisect_left(range(outside), True, key=lambda step: broken(step) is not None)
+    crossed = broken(first) or cycle
+    # The step before may be outside already, by less than counts as broken.
+    inside = np.flatnonzero(path.moments[:first] @ crossed.normal < crossed.bound)
+    if not len(inside):
+        return Departure(float(path.alphas[0]), path.moments[0], cycle)
+    alphas = np.geomspace(path.alphas[inside[-1]], path.alphas[inside[-1] + 1], _REFINEMENTS)
+    moments = mx.regularized_path(model, path.entropy, alphas, start).moments
+    heights = np.maximum.accumulate(moments @ crossed.normal)
+    place = np.interp(crossed.bound, heights, np.arange(_REFINEMENTS))
+    shares = np.maximum(0, 1 - abs(np.arange(_REFINEMENTS) - place))
+    return Departure(float(shares @ alphas), shares @ moments, cycle)

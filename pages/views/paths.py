@@ -1,0 +1,281 @@
+"""Entropy regularization and the proximal method, tracing one path."""
+
+import math
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+
+import maxent_core as mx
+from maxent_core.arrays import Floats, Integers
+from maxent_core.shadows import Shadow
+from pages.figures import charts, polytope
+from pages.figures.motion import each
+from pages.figures.palette import ALERT, PATH, PROXIMAL, TARGET
+from pages.figures.paths import distance_panel, marginals_panel
+from pages.figures.show import Panel, Show
+from pages.figures.text import number
+from pages.scene.scene import Scene, setting
+
+from . import View, model_space
+from .departure import Departure, departure
+from .graphs import assignment
+from .models import (
+    MODEL_FILES,
+    cycle_marks,
+    feature_label,
+    load_model,
+    model_code,
+    model_of,
+    shading,
+)
+
+_MOST_FEATURES_SMOOTHED = 400
+_ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
+
+
+class PathsScene(Scene, frozen=True, tag="paths"):
+    mode = "weights"
+
+    entropy: Annotated[
+        Literal["exact", "edgewise"],
+        setting(
+            "Entropy",
+            "The exact entropy keeps the path inside the marginal polytope. The edge-wise one "
+            "(Eq. 10) is cheap on any graph, and lives on the larger local polytope.",
+            labels={"exact": "Exact", "edgewise": "Edge-wise"},
+        ),
+    ] = "exact"
+    beta: Annotated[
+        str,
+        setting(
+            "Proximal weights β",
+            "A formula in k = 1, 2, …, such as 1, 1/k or 2^k. Left empty, α falls evenly.",
+            placeholder="automatic, or a formula in k",
+            max_length=200,
+        ),
+    ] = ""
+    steps: Annotated[int, setting("Proximal steps", ge=1, le=200)] = 24
+    axes: Annotated[
+        tuple[Annotated[str, Meta(max_length=1100)], ...],
+        setting(
+            "Axes",
+            "Pick two for a flat picture or three for a solid one. η is a marginal, and y the "
+            "probability that an edge's ends disagree.",
+            placeholder="automatic",
+            max_length=3,
+        ),
+    ] = ()
+    plane: Annotated[
+        bool,
+        setting("Objective's plane", "The points that score as much as the current one."),
+    ] = False
+
+
+def show(scene: PathsScene) -> Show:
+    drawing, model = scene.drawing, model_of(scene.drawing)
+    entropy = _ENTROPIES[scene.entropy](model)
+    betas = _betas(scene, model)
+    proximal = mx.proximal_path(model, entropy, betas)
+    alphas, landings = _curve_alphas(model, mx.equivalent_alphas(betas))
+    curve = mx.regularized_path(model, entropy, alphas)
+    found, leaving = mx.certify(model, curve), departure(model, curve)
+
+    # Step 0 is the start, which both methods share.
+    iterates = np.vstack([proximal.start, proximal.moments])
+    distances = np.append(0, abs(curve.moments[landings] - proximal.moments).max(axis=1))
+    step_alphas = np.append(alphas[0], proximal.alphas)
+    scores = iterates @ model.theta + model.constant
+    names = [feature_label(drawing, feature) for feature in model.features]
+    outside = [
+        bool(leaving and point @ leaving.cycle.normal > leaving.cycle.bound + 1e-9)
+        for point in iterates
+    ]
+    cycle = cycle_marks(drawing, leaving.cycle.cycle) if leaving else []
+    leaves_at = leaving.alpha if leaving else None
+    return Show(
+        steps=len(iterates),
+        panels={
+            "polytope": _polytope_panel(scene, model, curve, iterates, leaving),
+            "marginals": marginals_panel(
+                alphas, curve.moments, names, len(model.variables), step_alphas, iterates, leaves_at
+            ),
+            "distance": distance_panel(alphas, step_alphas, distances),
+        },
+        areas=["polytope marginals"] * 4 + ["polytope distance"] * 3,
+        columns=(3, 2),
+        sentence=each(_sentences(model, proximal, betas, distances, found, leaving)),
+        readouts={
+            "α": each(["∞", *map(number, proximal.alphas)]),
+            "β": each(["–", *map(number, betas)]),
+            "score θ·η": each([number(score, 6) for score in scores]),
+            "distance": each([number(distance, 2) for distance in distances]),
+            "upper bound": number(found.upper_bound, 6),
+            "proved optimum" if found.optimal else "best found": number(found.value, 6),
+        },
+        notes=_notes(curve, proximal),
+        paint=shading(
+            drawing, model, iterates, marked_edges=each([[], cycle], list(map(int, outside)))
+        ),
+        formula=_formula(scene.entropy),
+        key="θ weights · η marginals · *H* entropy · *D* relative entropy · "
+        r"$1/\alpha_k = 1/\beta_1 + \dots + 1/\beta_k$",
+        facts={
+            "start": proximal.start,
+            "end": curve.moments[-1],
+            "alphas": np.append(np.inf, proximal.alphas),
+            "moments": iterates,
+            "largest_distance": distances.max(),
+            "upper_bound": found.upper_bound,
+            "best_value": found.value,
+            "best_assignment": list(found.assignment.values()),
+            "leaves_at": leaves_at,
+        },
+        table={
+            "step": range(len(iterates)),
+            "alpha": np.append(np.inf, proximal.alphas),
+            "beta": [None, *betas],
+            "score": scores,
+            "distance": distances,
+            **{f"eta({name})": column for name, column in zip(names, iterates.T, strict=True)},
+        },
+        code=_code(scene, betas),
+    )
+
+
+def _scale(model: mx.Model) -> float:
+    return float(abs(model.theta).max()) or 1.0
+
+
+def _betas(scene: PathsScene, model: mx.Model) -> Floats:
+    if scene.beta.strip():
+        return np.asarray(mx.schedule("formula", scene.steps, given="beta", text=scene.beta).betas)
+    # Even steps in log α that pass through α = 1, from warm to cold over at most six decades.
+    per_decade = max(10, math.ceil(scene.steps / 6))
+    first = math.ceil(per_decade * math.log10(2.5 * _scale(model)))
+    return mx.equivalent_betas(10.0 ** ((first - np.arange(scene.steps)) / per_decade))
+
+
+def _curve_alphas(model: mx.Model, landings: Floats) -> tuple[Floats, Integers]:
+    """Falling temperatures that draw the whole curve, and the places of `landings` among them."""
+    hot, cold = max(12 * _scale(model), 2 * landings[0]), min(_scale(model) / 100, landings[-1])
+    smooth = len(model.features) <= _MOST_FEATURES_SMOOTHED
+    filling = np.geomspace(hot, max(cold, 1e-6 * _scale(model)), 48 if smooth else 6)
+    rising, places = np.unique(np.append(landings, filling), return_inverse=True)
+    return rising[::-1], len(rising) - 1 - places[: len(landings)]
+
+
+def _polytope_panel(
+    scene: PathsScene,
+    model: mx.Model,
+    curve: mx.EntropyPath,
+    iterates: Floats,
+    leaving: Departure | None,
+) -> Panel:
+    space = model_space.choose_space(
+        scene.drawing, model, curve.moments, scene.axes, leaving.cycle if leaving else None
+    )
+    true: Shadow | None
+    try:
+        true = model_space.true_shadow(space, model)
+    except mx.InputError:  # Too wide for a junction tree. The local polytope can still be drawn.
+        true = None
+    relaxed = None if curve.entropy.exact else model_space.local_shadow(space, model)
+    outer = relaxed or true
+    assert outer
+    points = space.of(iterates)
+    arrow, extent = model_space.objective_arrow(space, model, outer)
+    data = model_space.polytope_traces(scene.drawing, model, space, true, relaxed) + arrow
+    direction, whole = model_space.objective(space, model)
+    if scene.plane and whole and direction.any():
+        data.append(polytope.level_sets(outer, direction, points @ direction, TARGET))
+    data += [
+        charts.line(space.of(np.vstack([curve.start, curve.moments])).T, PATH, "path η(α)", 3),
+        charts.rings(charts.so_far(points), PROXIMAL, "proximal iterates"),
+        charts.dots(charts.current(points), PROXIMAL, size=13),
+    ]
+    if leaving:
+        name = f"leaves at α = {number(leaving.alpha)}"
+        data.append(charts.dots(space.of(leaving.moments[None]).T, ALERT, name, 9, "diamond"))
+    shown = ", ".join(feature_label(scene.drawing, [v]) for v in space.variables)
+    return Panel(
+        "The path in the polytope" + f" (labels: {shown})" * (len(shown) <= 16),
+        data,
+        polytope.space(space.titles, extent, equal=True, eye=polytope.eye_for(points)),
+        kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
+    )
+
+
+def _sentences(
+    model: mx.Model,
+    proximal: mx.EntropyPath,
+    betas: Floats,
+    distances: Floats,
+    found: mx.Certificate,
+    leaving: Departure | None,
+) -> list[str]:
+    start = "the most even distribution allowed" if model.forbidden else "the uniform distribution"
+    sentences = [f"Both methods start from {start}, where α is infinite and only entropy counts."]
+    for alpha, beta, distance in zip(proximal.alphas, betas, distances[1:], strict=True):
+        sentence = (
+            f"The proximal step with β = {number(beta)} lands {number(distance, 2)} from the "
+            f"path's point at α = {number(alpha)}."
+        )
+        if leaving and alpha < leaving.alpha:
+            sentence += f" The path left the marginal polytope at α = {number(leaving.alpha)}."
+        sentences.append(sentence)
+    sentences[-1] += f" {_verdict(found)}"
+    return sentences
+
+
+def _verdict(found: mx.Certificate) -> str:
+    bits = "".join(map(str, found.assignment.values()))
+    best = f"x = {bits}" if len(bits) <= 16 else "The best assignment found"
+    if found.optimal:
+        return f"{best} scores {number(found.value, 6)}, and is proved optimal."
+    bound = f"the relaxation only proves that none beats {number(found.upper_bound, 6)}."
+    if not math.isfinite(found.value):
+        return f"No allowed assignment was found; {bound}"
+    return f"{best} scores {number(found.value, 6)}, but {bound}"
+
+
+def _notes(curve: mx.EntropyPath, proximal: mx.EntropyPath) -> list[str]:
+    notes = []
+    for method, path in ("Entropy regularization", curve), ("The proximal method", proximal):
+        for alpha, status in zip(path.alphas, path.statuses, strict=True):
+            if status is not mx.Status.CONVERGED:
+                notes.append(
+                    f"{method} {status.value} at α = {number(alpha)}: approximate from there."
+                )
+                break
+    return notes
+
+
+def _formula(entropy: str) -> str:
+    m, h, d = (
+        symbol if entropy == "exact" else rf"\hat{{{symbol}}}"
+        for symbol in (r"\mathcal M", "H", "D")
+    )
+    best = rf"\arg\max\nolimits_{{{m}}}\ \theta^{{\mathsf T}}\eta"
+    return (
+        rf"\begin{{aligned}} \eta(\alpha) &= {best} + \alpha {h}(\eta) \\"
+        rf"\eta_k &= {best} - \beta_k {d}(\eta, \eta_{{k-1}}) \end{{aligned}}"
+    )
+
+
+def _code(scene: PathsScene, betas: Floats) -> str:
+    return f"""{model_code(scene.drawing)}
+entropy = mx.{_ENTROPIES[scene.entropy].__name__}(model)
+{assignment("betas", betas.tolist())}
+
+proximal = mx.proximal_path(model, entropy, betas)
+regularized = mx.regularized_path(model, entropy, mx.equivalent_alphas(betas))
+found = mx.certify(model, regularized)
+
+print("last marginals:", dict(zip(model.features, proximal.moments[-1].tolist())))
+print("largest distance:", abs(proximal.moments - regularized.moments).max())
+print(found)
+"""
+
+
+VIEW = View(PathsScene, show, load_model, MODEL_FILES)

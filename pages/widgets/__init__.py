@@ -1,0 +1,1 @@
+"""The Streamlit widgets that every page shares."""

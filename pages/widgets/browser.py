@@ -1,0 +1,41 @@
+"""The widgets that live in the browser (assets/js), mounted through one Streamlit component."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from pages.figures.palette import SHADES
+from pages.shell.assets import asset, scripts_folder
+
+from .session import session
+
+
+@st.cache_resource(show_spinner=False)
+def _component() -> Any:
+    return st.components.v2.component("maxent_lab", js=asset("js/mount.js"), isolate_styles=False)
+
+
+def mount(module: str, key: str, data: dict[str, Any], **handlers: Callable[[Any], None]) -> None:
+    """Show assets/js/`module`.js. Each handler gets the messages that are sent under its name."""
+
+    def handle(name: str) -> None:
+        if (message := st.session_state[key].get(name)) is not None:
+            handlers[name](message)
+
+    shared = {"module": module, "folder": scripts_folder(), "palette": SHADES}
+    callbacks = {f"on_{name}_change": partial(handle, name) for name in handlers}
+    _component()(key=key, data=shared | {"session": session().id} | data, **callbacks)
+
+
+def keeper() -> None:
+    """Keeps the workspace in the browser tab, and shows the current notice."""
+    visitor = session()
+    data = {
+        "workspace": visitor.workspace.packed(),
+        "restored": visitor.restored,
+        "notice": visitor.notice and asdict(visitor.notice),
+    }
+    mount("keeper", "keeper", data, restore=visitor.restore)

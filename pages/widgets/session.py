@@ -1,0 +1,69 @@
+"""The visitor's session: their workspace, links that open into it, and notices."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from maxent_core.errors import InputError
+from pages.scene.scene import Scene
+from pages.shell.formats import PARAMETER, decode_link
+from pages.shell.workspace import Workspace, token
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    alarming: bool
+    id: str = field(default_factory=token)
+
+
+@dataclass
+class Session:
+    workspace: Workspace = field(default_factory=Workspace)
+    id: str = field(default_factory=token)
+    restored: bool = False
+    linked: Scene | None = None  # the scene that the visitor arrived with
+    destination: str | None = None  # the page to switch to
+    notice: Notice | None = None
+
+    def go(self, scene: Scene) -> None:
+        """Open `scene` on its own page."""
+        self.workspace.open(scene.page, scene)
+        self.destination = scene.page
+
+    def restore(self, packed: str) -> None:
+        """Take back the work that the browser kept. A link just followed goes on top of it."""
+        self.restored = True
+        try:
+            self.workspace = Workspace.unpacked(packed)
+        except InputError as error:
+            self.notice = Notice(f"The work kept in this tab could not be restored. {error}", True)
+        if self.linked:
+            self.workspace.open(self.linked.page, self.linked)
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session()
+    return st.session_state.session
+
+
+@contextmanager
+def noticing() -> Iterator[None]:
+    """Turn bad input into a notice. The work stays as it was."""
+    session().notice = None
+    try:
+        yield
+    except InputError as error:
+        session().notice = Notice(str(error), alarming=True)
+
+
+def follow_link() -> None:
+    """Open the scene in the address, once: a refresh must not undo later edits."""
+    if PARAMETER in st.query_params:
+        with noticing():
+            session().linked = scene = decode_link(st.query_params[PARAMETER])
+            session().go(scene)
+        del st.query_params[PARAMETER]

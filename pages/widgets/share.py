@@ -1,0 +1,70 @@
+"""The Share dialog: the link and its QR code, the files, and the Python."""
+
+import os
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import segno
+import streamlit as st
+
+from pages.scene.scene import Scene
+from pages.shell.exports import csv_text, offline_page
+from pages.shell.formats import MAX_LINK_CHARACTERS, encode_scene, link
+from pages.shell.launcher import ROOM_VARIABLE
+from pages.shell.solving import show_of
+
+_MOST_CODE_SHOWN = 20_000
+
+
+def site() -> str:
+    """The app's address as others should type it: the room's, when serving a classroom."""
+    here = urlsplit(st.context.url or "http://localhost:8501")
+    host = here.netloc
+    if (room := os.environ.get(ROOM_VARIABLE)) and here.hostname in ("localhost", "127.0.0.1"):
+        host = f"{room}:{here.port}" if here.port else room
+    return f"{here.scheme}://{host}/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
+def qr_code(address: str, width: int) -> None:
+    image = segno.make(address, error="l", micro=False).png_data_uri(scale=6, border=3)
+    st.image(image, width=width, alt="QR code of the link")
+
+
+@st.dialog("Share this scene", width="large")
+def share(scene: Scene) -> None:
+    show, address = show_of(scene), link(scene, site())
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        if address:
+            qr_code(address, 400)
+        else:
+            st.info(
+                f"This scene is too large for a link of {MAX_LINK_CHARACTERS:,} characters. "
+                "Save the scene file instead: Open reads it on any page."
+            )
+    with right:
+        if address:
+            st.markdown("**Link**, with the drawing, settings, seed and step")
+            with st.container(key="link"):
+                st.code(address, language=None)
+        files: dict[str, tuple[str, Callable[[], str | bytes], object]] = {
+            "Scene file": ("scene.json", lambda: encode_scene(scene), True),
+            "Data as CSV": ("csv", lambda: csv_text(show.table), show.table),
+            "Offline player": ("html", lambda: offline_page(scene), show.panels),
+            "Python script": ("py", lambda: show.code, show.code),
+        }
+        with st.container(horizontal=True, gap="xsmall"):
+            for label, (ending, content, present) in files.items():
+                name = f"maxent_{scene.page}.{ending}"
+                st.download_button(
+                    label,
+                    content,
+                    name,
+                    on_click="ignore",
+                    icon=":material/download:",
+                    disabled=not present,
+                )
+        if 0 < len(show.code) <= _MOST_CODE_SHOWN:
+            st.markdown("**Copy as Python**")
+            with st.container(key="python"):
+                st.code(show.code, height=250)

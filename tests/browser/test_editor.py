@@ -1,0 +1,122 @@
+from playwright.sync_api import expect
+
+TRIANGLE = [(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)]
+SIDES = [(0, 1), (1, 2), (0, 2)]
+
+
+def centre(item):
+    box = item.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def edge_list(visitor):
+    visitor.fold("Edges")
+    text = visitor.page.get_by_label("One node or edge a line").input_value()
+    visitor.fold("Edges")
+    expect(visitor.page.get_by_label("One node or edge a line")).to_have_count(0)
+    return text.splitlines()
+
+
+def test_mouse_adds_joins_groups_moves_deletes_and_undoes(visitor):
+    page = visitor.visit("paths").page
+    visitor.draw([*TRIANGLE, (0.85, 0.25)], SIDES)
+    visitor.set_number("e1", "-3/2").set_number("n3", "0,25")
+    visitor.button("Group").click()
+    for node in (0, 2, 3):
+        visitor.nodes.nth(node).click()
+    visitor.button("Group").click()
+    whole = ["a: 1", "b: 1", "c: 1", "d: 0.25", "a b: -1", "b c: -1.5", "a c: -1", "a c d: -1"]
+    assert edge_list(visitor.settle()) == whole
+
+    x, y = centre(visitor.nodes.nth(1))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x, y - 60, steps=3)
+    page.mouse.up()
+    assert abs(centre(visitor.nodes.nth(1))[1] - (y - 60)) < 2
+
+    visitor.nodes.nth(0).click()
+    visitor.button("Delete").click()
+    assert edge_list(visitor.settle()) == ["b: 1", "c: 1", "d: 0.25", "b c: -1.5"]
+    visitor.button("Undo").click()
+    assert edge_list(visitor.settle()) == whole
+    visitor.button("Redo").click()
+    expect(visitor.nodes).to_have_count(3)
+
+
+def test_fast_clicks_are_all_kept_and_survive_a_page_switch_and_a_refresh(visitor):
+    visitor.visit("paths").draw([(0.15 + 0.23 * (k % 4), 0.2 + 0.3 * (k // 4)) for k in range(12)])
+    assert len(edge_list(visitor)) == 12
+    expect(visitor.switch("Ellipsoid").nodes).to_have_count(12)
+    visitor.page.reload()
+    expect(visitor.nodes).to_have_count(12)
+    expect(visitor.settle().switch("Paths").nodes).to_have_count(12)
+
+
+def test_the_edge_list_redraws_and_a_bad_line_loses_nothing(visitor):
+    visitor.visit("paths").fold("Edges")
+    text = visitor.page.get_by_label("One node or edge a line")
+    with visitor.changing():
+        text.fill("x y -2\ny z: 1\nz w\nx: 3")
+        visitor.button("Apply").click()
+    expect(visitor.nodes).to_have_count(4)
+    expect(text).to_have_value("x: 3\ny: 1\nz: 1\nw: 1\nx y: -2\ny z: 1\nz w: -1")
+
+    text.fill("x y: two")
+    visitor.button("Apply").click()
+    expect(visitor.notice).to_contain_text("Line 1")
+    expect(text).to_have_value("x y: two")
+    expect(visitor.nodes).to_have_count(4)
+
+
+def test_a_generated_graph_can_be_undone(visitor):
+    before = visitor.visit("paths").nodes.count()
+    visitor.fold("Generate")
+    with visitor.changing():
+        visitor.button("Grid").click()
+    assert (visitor.nodes.count(), visitor.edges.count()) == (16, 24)
+    visitor.fold("Generate")
+    visitor.button("Undo").click()
+    expect(visitor.settle().nodes).to_have_count(before)
+
+
+def test_keyboard_alone_draws_and_steps(visitor):
+    keys = visitor.visit("paths").page.keyboard
+    visitor.button("Clear").press("Enter")
+    visitor.canvas.focus()
+    for key in ["n", "n", "Tab", "Enter", "Tab", "Enter", "ArrowLeft", "w"]:
+        keys.press(key)
+    keys.type("4")
+    keys.press("Enter")
+    keys.press("F2")
+    keys.type("Ω")
+    keys.press("Enter")
+    assert edge_list(visitor.settle()) == ["a: 1", "Ω: 4", "a Ω: -1"]
+    visitor.nodes.nth(1).press("Delete")
+    expect(visitor.edges).to_have_count(0)
+    keys.press("Control+z")
+    expect(visitor.edges).to_have_count(1)
+    visitor.settle()
+    for key, step in [("Home", 0), ("ArrowRight", 1), ("PageDown", 2), ("PageUp", 1)]:
+        assert visitor.press(key).step == step
+
+
+def test_touch_draws_and_steps_on_a_tablet(arrive, server):
+    visitor = arrive(server.url, viewport={"width": 1080, "height": 810}, has_touch=True)
+    page = visitor.visit("paths").page
+    visitor.button("Clear").tap()
+    box = visitor.canvas.bounding_box()
+    for x, y in TRIANGLE:
+        page.touchscreen.tap(box["x"] + x * box["width"], box["y"] + y * box["height"])
+    for end in (0, 1, 1, 2):
+        visitor.nodes.nth(end).tap()
+    page.locator("[data-label=e0]").tap()
+    page.keyboard.type("2\n")
+    assert edge_list(visitor.settle()) == ["a: 1", "b: 1", "c: 1", "a b: 2", "b c: -1"]
+
+    x, y = centre(visitor.nodes.nth(0))
+    visitor.swipe((x, y), (x + 50, y))
+    assert abs(centre(visitor.nodes.nth(0))[0] - (x + 50)) < 2
+    visitor.button("First step").tap()
+    visitor.button("Next step").tap()
+    assert visitor.settle().step == 1

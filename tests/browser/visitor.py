@@ -1,0 +1,164 @@
+"""A visitor to the app: what the browser tests do, and what they read off the screen."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from pages.shell.formats import link
+
+expect.set_options(timeout=20_000)
+
+SETTLED = """() => {
+  const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
+  return player?.ariaBusy === "false" && (!editor || editor.dataset.sheet === player.dataset.sheet)
+    && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "running";
+}"""
+SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
+
+
+def parse_number(text):
+    """The first number in text that the app has formatted."""
+    plain = text.replace("×10", "e").translate(SUPERSCRIPTS)
+    return float(re.search(r"-?[\d.]+(e-?\d+)?", plain)[0])
+
+
+class Visitor:
+    def __init__(self, browser, url, **options):
+        self.url = url
+        options = {"viewport": {"width": 1280, "height": 720}} | options
+        self.context = browser.new_context(**options)
+        self.context.set_default_timeout(30_000)
+        self.page = page = self.context.new_page()
+        self.errors, self.requests = [], []
+        page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        self.player, self.canvas = (
+            page.get_by_test_id("player"),
+            page.get_by_test_id("graph-editor"),
+        )
+        self.nodes, self.edges = (
+            page.get_by_test_id("graph-node"),
+            page.get_by_test_id("graph-edge"),
+        )
+        self.sentence, self.notes = page.get_by_test_id("sentence"), page.get_by_test_id("notes")
+        self.notice = page.get_by_test_id("notice")
+
+    def visit(self, path):
+        self.page.goto(f"{self.url}/{path}")
+        return self.settle()
+
+    def open(self, scene):
+        """Follow the scene's share link."""
+        self.page.goto(link(scene, self.url))
+        return self.settle()
+
+    def settle(self):
+        """Wait until the picture is that of the drawing, and is drawn."""
+        self.page.wait_for_function(SETTLED)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+        return self
+
+    @contextmanager
+    def changing(self):
+        """Around a click on a control: waits for the Show that it leads to."""
+        before = self.player.get_attribute("data-shows")
+        yield
+        expect(self.player).not_to_have_attribute("data-shows", before)
+        self.settle()
+
+    def switch(self, title):
+        self.player.evaluate("player => player.dataset.left = 'yes'")
+        self.page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
+        expect(self.page.locator("[data-left]")).to_have_count(0)
+        return self.settle()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def fold(self, label):
+        """Open or close a popover."""
+        self.page.get_by_test_id("stPopoverButton").filter(has_text=label).click()
+
+    def choose(self, label, option):
+        """Pick from a menu or a segmented control."""
+        with self.changing():
+            segments = self.page.get_by_role("radiogroup", name=label)
+            if segments.count():
+                segments.get_by_role("radio", name=option, exact=True).click()
+            else:
+                self.page.get_by_role("combobox", name=label).click()
+                self.page.get_by_role("option", name=option, exact=True).click()
+
+    def fill(self, label, text):
+        with self.changing():
+            field = self.page.get_by_label(label, exact=True)
+            field.fill(str(text))
+            field.blur()
+
+    def upload(self, *paths):
+        self.fold("Open")
+        self.page.locator("input[type=file]").set_input_files(paths)
+
+    def draw(self, points, pairs=()):
+        """Clear the canvas, click nodes in at `points` (fractions of it) and join `pairs`."""
+        self.button("Clear").click()
+        box = self.canvas.bounding_box()
+        for x, y in points:
+            self.page.mouse.click(box["x"] + x * box["width"], box["y"] + y * box["height"])
+        for pair in pairs:
+            for end in pair:
+                self.nodes.nth(end).click()
+        return self.settle()
+
+    def set_number(self, item, text):
+        """Type the number of a node ("n0") or an edge ("e2") on the drawing."""
+        self.page.locator(f"[data-label={item}]").click()
+        self.page.keyboard.type(str(text))
+        self.page.keyboard.press("Enter")
+        return self.settle()
+
+    def drag_handle(self, dx, dy):
+        box = self.page.get_by_test_id("handle").first.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        with self.changing():
+            self.page.mouse.move(x, y)
+            self.page.mouse.down()
+            self.page.mouse.move(x + dx, y + dy)
+            self.page.mouse.up()
+
+    def swipe(self, start, end):
+        """Drag a finger, which Playwright's touchscreen cannot do."""
+        touch = self.context.new_cdp_session(self.page)
+        for k in range(6):
+            x, y = (a + (b - a) * k / 5 for a, b in zip(start, end, strict=True))
+            event = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
+            touch.send("Input.dispatchTouchEvent", event)
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    @property
+    def step(self):
+        return int(self.player.get_attribute("data-step"))
+
+    def go_to(self, step):
+        self.player.get_by_label("Step", exact=True).fill(str(step))
+        expect(self.player).to_have_attribute("data-step", str(step))
+
+    def press(self, key):
+        self.player.press(key)
+        return self.settle()
+
+    def readout(self, label):
+        return self.page.locator(f'[data-readout="{label}"]').inner_text()
+
+    def number(self, label):
+        return parse_number(self.readout(label))
+
+    def shades(self, items):
+        return items.evaluate_all("items => items.map((item) => Number(item.dataset.shade))")
+
+    def assert_fits_the_screen(self):
+        overflow = self.page.get_by_test_id("stMain").evaluate(
+            "main => [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight]"
+        )
+        assert max(overflow) <= 0, f"the page scrolls by {overflow} pixels"
