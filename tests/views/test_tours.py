@@ -1,0 +1,153 @@
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+import maxent_core as mx
+from pages.scene.drawing import Drawing, File, Node
+from pages.scene.scene import Action
+from pages.shell.formats import decode_scene, encode_scene, link, presets
+from pages.views.tours import ToursScene, act, show
+from pages.views.tours_cities import generate_cities, instance_of, load_cities
+from tests.core.tours.instances import PUBLISHED, arbitrary
+from tests.views.checks import at_step, check_show, played, run_code
+
+PRESETS = presets("tours")
+TOUR = File("four.tour", "TOUR_SECTION\n1 3 2 4\n-1")
+
+
+def drawn(*points, **settings):
+    nodes = tuple(Node(str(k + 1), x, y) for k, (x, y) in enumerate(points))
+    return ToursScene(drawing=Drawing(nodes), **settings)
+
+
+def matrix_file(table):
+    numbers = " ".join(map(str, np.ravel(table)))
+    head = f"DIMENSION: {len(table)}\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: FULL_MATRIX"
+    return File("table.atsp", f"{head}\nEDGE_WEIGHT_SECTION\n{numbers}")
+
+
+def opened(*files, **settings):
+    return load_cities(ToursScene(**settings), files)[0]
+
+
+SQUARE = drawn((0.1, 0.1), (0.9, 0.1), (0.9, 0.9), (0.1, 0.9))
+
+
+@pytest.mark.parametrize("title", PRESETS)
+def test_presets_are_fractional_and_their_python_gives_their_numbers(title):
+    scene = PRESETS[title]
+    assert check_show(scene)["notes"] == []
+    facts, found = show(scene).facts, run_code(scene)["found"]
+    assert facts["fractional_edges"] > 0 and link(scene, "http://localhost:8501")
+    assert (found.lower_bound, found.length) == (facts["lower_bound"], facts["best_length"])
+    assert found.directed == (scene.travel == "whirlwind")
+
+
+def test_the_first_example_shows_why_sampling_wins():
+    facts = show(PRESETS["Forty cities"]).facts
+    assert facts["first_bound"] < facts["lower_bound"] < facts["best_length"]
+    assert facts["best_length"] < facts["mean_length"] < facts["christofides_length"]
+    assert facts["christofides_tree"] < facts["mean_tree"] < facts["lower_bound"]
+    assert facts["mean_odd"] < facts["christofides_odd"] / 2
+    assert facts["mean_matching"] < facts["christofides_matching"] / 2
+    order = ["cuts", "lp", "fit", "tree", "odd", "matching", "shortcut", "tour"]
+    assert list(dict.fromkeys(facts["stages"]))[: len(order)] == order
+
+
+def test_the_map_draws_the_lengths_that_the_core_found():
+    scene = PRESETS["Forty cities"].but(followed=7)
+    stages, movie = show(scene).facts["stages"], played(scene)
+    found = run_code(scene)["found"]
+
+    def measured(stage, name):
+        traces = at_step(movie, stages.index(stage))["panels"]["map"]["data"]
+        trace = next(trace for trace in traces if trace["name"] == name)
+        return np.nansum(np.hypot(*np.diff(np.array([trace["x"], trace["y"]], dtype=float))))
+
+    assert measured("tree", "tree") == pytest.approx(found.samples[6].tree_length)
+    assert measured("tour", "tour") == pytest.approx(found.samples[6].length)
+    assert measured("best", "tour") == pytest.approx(found.length)
+    assert measured("lp", "LP: x = 1") < found.lower_bound
+    for name in "lengths", "odd":
+        assert sum(at_step(movie, len(stages) - 1)["panels"][name]["data"][1]["y"]) == 1000
+        assert sum(at_step(movie, 0)["panels"][name]["data"][1]["y"]) == 0
+
+
+def test_an_integral_lp_says_so_and_can_be_grown_out_of():
+    last = check_show(SQUARE)
+    assert "integral" in last["notes"][0] and last["readouts"]["best tour"] == "320"
+    grown = act(SQUARE, Action(next(iter(last["offers"]))))
+    assert grown.drawing.nodes[:4] == SQUARE.drawing.nodes
+    assert not show(grown).facts["integral"]
+
+
+@pytest.mark.parametrize("travel", ["straight", "whirlwind"])
+@pytest.mark.parametrize(
+    "points",
+    [
+        [],
+        [(0.5, 0.5)],
+        [(0, 0), (1, 1)],
+        [(0.5, 0.5)] * 4,
+        [(k / 9, 0.5) for k in range(10)],
+        [(-4, -4), (5, 5), (5, -4), (5, -4)],
+    ],
+)
+def test_half_drawn_and_degenerate_maps(points, travel):
+    last = check_show(drawn(*points, travel=travel))
+    assert bool(last["panels"]) == (len(points) > 1)
+    assert not any("triangle" in note for note in last["notes"])
+
+
+def test_random_maps_and_tables_never_break_the_page():
+    rng = np.random.default_rng(0)
+    for seed in range(60):
+        size = int(rng.integers(2, 40))
+        settings = {"samples": int(rng.choice([1, 2, 30])), "followed": 5, "seed": seed}
+        if seed % 2:
+            scene = opened(matrix_file(arbitrary(size, seed, seed % 4 == 1, top=9)), **settings)
+        else:
+            cities = generate_cities(("uniform", "clusters", "grid")[seed % 3], size, seed)
+            travel = "whirlwind" if seed % 4 else "straight"
+            scene = ToursScene(drawing=cities, travel=travel, **settings)
+        assert check_show(scene, validate=False)["panels"]
+
+
+def test_public_files_open_with_their_bounds(public):
+    for name, (optimum, bound) in PUBLISHED.items():
+        paths = (public / "tsplib").glob(name.split(".")[0] + ".*")
+        files = [File(path.name, path.read_text()) for path in paths]
+        scene = decode_scene(encode_scene(opened(*files, samples=20)))
+        readouts = check_show(scene, validate=False)["readouts"]
+        assert float(readouts["LP bound"]) == bound
+        assert len(files) == 1 or float(readouts["file's tour"]) == optimum
+
+
+def test_a_file_that_breaks_the_triangle_inequality_gets_no_guarantee():
+    table = arbitrary(30, 3, directed=False)
+    scene = opened(matrix_file(table), samples=10)
+    result = show(scene)
+    assert "triangle inequality fails" in result.notes[-1]
+    assert "3/2" not in str(result.sentence)
+    assert "3/2" in str(show(PRESETS["Two triangles"]).sentence)
+    assert result.panels["map"].kind == "shadow"
+    assert (run_code(scene)["distances"] == table).all()
+
+
+def test_a_tour_joins_the_open_instance_or_is_refused():
+    scene = load_cities(opened(matrix_file(np.arange(16).reshape(4, 4))), [TOUR])[0]
+    assert check_show(scene)["readouts"]["file's tour"] == str(2 + 9 + 7 + 12)
+    with pytest.raises(mx.InputError, match="Open one"):
+        load_cities(SQUARE, [TOUR])
+    with pytest.raises(mx.InputError, match="has 3 cities"):
+        opened(matrix_file(np.ones((3, 3))), TOUR)
+    with pytest.raises(mx.InputError, match="file's cities"):
+        instance_of(replace(scene.drawing, nodes=scene.drawing.nodes[:3]), "straight")
+
+
+def test_names_stay_text():
+    nodes = (Node("<b>x</b>", 0.2, 0.2), Node("'); print(1)", 0.8, 0.2), Node("$a$", 0.5, 0.9))
+    scene = ToursScene(drawing=Drawing(nodes))
+    traces = check_show(scene)["panels"]["map"]["data"]
+    assert "<b>" not in str([(trace.get("text"), trace.get("hovertext")) for trace in traces])
+    assert "print(1)" not in show(scene).code
