@@ -1,6 +1,7 @@
 """Families of subsets, their polytopes, and oracles that count them."""
 
 from .checks import EmptyFamilyError
+from .configurations import Configurations
 from .family import Family
 from .lists import HamiltonianCycles, IndependentSets, Matchings
 from .markov import MarkovChainOracle
@@ -10,6 +11,7 @@ from .subsets import Subsets
 from .trees import SpanningTrees
 
 __all__ = [
+    "Configurations",
     "CountingOracle",
     "EmptyFamilyError",
     "Family",

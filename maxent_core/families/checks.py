@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import networkx as nx
 import numpy as np
@@ -14,7 +14,7 @@ from ..errors import InputError, check_limit
 MAX_ELEMENTS = 3_000
 MAX_MAGNITUDE = 1e12
 
-Graph = nx.Graph | Iterable[tuple[Hashable, Hashable]]
+Graph: TypeAlias = nx.Graph | Iterable[tuple[Hashable, Hashable]]
 
 
 class EmptyFamilyError(InputError):
@@ -28,9 +28,9 @@ class EmptyFamilyError(InputError):
 def as_vector(values: ArrayLike, size: int, what: str, batch: bool = False) -> Floats:
     """`size` finite numbers or, with `batch`, any array whose last axis holds them."""
     try:
-        array = np.asarray(values).astype(
-            float, casting="same_kind" if _typed(values) else "unsafe"
-        )
+        array = np.asarray(values)
+        # Fractions and decimals come as objects.
+        array = array.astype(float, casting="unsafe" if array.dtype == object else "same_kind")
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"The {what} must be a list of real numbers.") from None
     if array.shape[-1:] != (size,) or (array.ndim > 1 and not batch):
@@ -39,10 +39,6 @@ def as_vector(values: ArrayLike, size: int, what: str, batch: bool = False) -> F
     if not abs(array).max(initial=0) <= MAX_MAGNITUDE:
         raise InputError(f"The {what} must be finite, and at most {MAX_MAGNITUDE:g} in size.")
     return array
-
-
-def _typed(values: ArrayLike) -> bool:
-    return np.asarray(values).dtype != object  # Fractions and decimals come as objects.
 
 
 def as_number(value: Any, what: str, low: float, high: float) -> float:

@@ -58,9 +58,8 @@ class NoisyOracle(RandomOracle):
     def estimate(self, log_weights: Floats) -> Estimate:
         log_partition, exact = self.family.weigh(log_weights)
         exact = np.clip(exact, 0, 1)
-        inside, outside = [exact, 1 - exact] * (
-            1 + self.error * self.rng.uniform(-1, 1, (2, len(exact)))
-        )
+        factors = 1 + self.error * self.rng.uniform(-1, 1, (2, len(exact)))
+        inside, outside = exact * factors[0], (1 - exact) * factors[1]
         marginals = inside / (inside + outside)
         ratio = (1 + self.error) / (1 - self.error)  # the most that the odds can be off
         errors = marginals * (1 - marginals) * (ratio - 1)

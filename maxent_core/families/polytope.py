@@ -26,7 +26,7 @@ _STRETCH = 1e-8
 
 @dataclass(frozen=True)
 class Inequality:
-    """normal·x ≤ bound holds on the whole polytope. `value` is normal·x at the point asked about."""
+    """normal·x ≤ bound holds on the whole polytope. `value` is normal·x at a given point."""
 
     normal: Floats
     bound: float
@@ -92,18 +92,16 @@ class Polytope:
     def separate(self, point: ArrayLike) -> Inequality | None:
         """An inequality that `point` breaks, or None if it is in the polytope."""
         point = self._checked(point)
-        matrix, values = self.equations
-        misses = matrix @ point - values
-        if abs(misses).max(initial=0) > TOUCHING and abs(point - 0.5).max() <= 0.5:
-            row = abs(misses).argmax()
-            sign = np.sign(misses[row])
-            return self.inequality(sign * matrix[row], sign * values[row], point, exact=True)
         if abs(point - 0.5).max(initial=0) > 0.5 + TOUCHING:
             index = abs(point - 0.5).argmax()
             normal = np.sign(point[index]) * (np.arange(self.size) == index)
             return self.inequality(normal, float(point[index] > 1), point)
+        matrix, values = self.equations
+        misses = matrix @ point - values
         if abs(misses).max(initial=0) > TOUCHING:
-            return self.separate(np.clip(point, 0, 1))
+            row = abs(misses).argmax()
+            sign = np.sign(misses[row])
+            return self.inequality(sign * matrix[row], sign * values[row], point, exact=True)
         normals, bounds = self.within(point, -TOUCHING)
         return self.inequality(normals[0], bounds[0], point) if len(bounds) else None
 
@@ -152,9 +150,12 @@ class Polytope:
 
     def nearest(self, point: ArrayLike) -> Floats:
         """The point of the polytope that is nearest to `point`."""
-        found = self.nearest_within(self._checked(point), np.full(self.size, np.inf))
-        assert found is not None, "a polytope is never empty"
-        return found
+        nearest = self._checked(point)
+        for _ in range(1 + (abs(nearest).max(initial=0) > 10)):  # A far point loses digits.
+            found = self.nearest_within(nearest, np.full(self.size, np.inf))
+            assert found is not None, "a polytope is never empty"
+            nearest = found
+        return nearest
 
     def nearest_within(self, point: Floats, reach: Floats) -> Floats | None:
         """The nearest point that moves no entry by more than its `reach`, if there is one.

@@ -98,7 +98,7 @@ class _Climb:
             self.interior /= 2  # The peak itself is this close to the boundary.
         self.calls += 1
         found = self.solve(marginals)
-        # The entropy of a real distribution bounds ln|M| below. For any λ at all, g bounds it above.
+        # A real distribution's entropy bounds ln|M| below. For any λ, g's tangent bounds H above.
         slack = found.value - found.entropy
         return Cut(-found.entropy, found.log_weights @ self.basis, marginals, slack=slack)
 

@@ -64,7 +64,9 @@ def max_entropy(
             return _by_ellipsoid(family, problem, tol, max_steps, deep_cuts, radius, level)
         if radius is not None or level is not None:
             raise InputError('A radius or a level needs method="ellipsoid".')
-        if isinstance(family, RandomOracle) or getattr(family, "error", 0):
+        if isinstance(family, RandomOracle) or (
+            isinstance(family, CountingOracle) and family.error
+        ):
             raise InputError('Newton\'s method needs exact counts. Use method="ellipsoid".')
         fit = _if_inside(family, requested, tol, max_steps) if isinstance(family, Family) else None
         return fit or _by_newton(_problem(family, requested, pull), tol, max_steps)
@@ -111,7 +113,7 @@ def _by_ellipsoid(
     check_dimension(dimension)
     radius, certain = _start_radius(problem, radius)
     lion = tol / math.sqrt(max(size, 1))  # g is √m-Lipschitz
-    oracle = _dual_oracle(source, problem)
+    oracle = _dual_oracle(source, problem, radius)
     run = ellipsoid(oracle, np.zeros(dimension), radius, tol, max_steps, deep, level, lion)
     if run.upper < -1e-6:
         raise BelowZero
@@ -140,7 +142,7 @@ def _start_radius(problem: Problem, radius: float | None) -> tuple[float, bool]:
     return radius, norm < radius and run.residual < 1e-9
 
 
-def _dual_oracle(source: Source, problem: Problem) -> Oracle:
+def _dual_oracle(source: Source, problem: Problem, radius: float) -> Oracle:
     """g and its gradient in hull coordinates, with the counting oracle's errors."""
     basis, counter = problem.basis, problem.counter
     target = problem.target @ basis
@@ -157,6 +159,9 @@ def _dual_oracle(source: Source, problem: Problem) -> Oracle:
     estimate = source.estimate
 
     def approximate(point: Floats, _: Floats) -> Cut:
+        # A user's function may overflow far out, where the ball itself gives a cut for free.
+        if isinstance(source, CountingOracle) and (norm := math.hypot(*point)) > radius:
+            return Cut(norm - radius, point / norm, problem.target, feasible=False)
         log_partition, marginals, error, spread = estimate(basis @ point)
         value = log_partition - float(point @ target)
         return Cut(value, marginals @ basis - target, marginals, True, error, spread)

@@ -139,7 +139,7 @@ def ellipsoid(
                 status = Status.CONVERGED if tol >= _ROUNDING * abs(value) else Status.STALLED
         elif upper <= level:
             status = Status.FOUND
-        elif value - error <= level:
+        elif feasible and value - error <= level:
             status = Status.NOISE
         elif log_volume < least_volume or depth >= 1 or not (width or slack):
             status, lower = Status.NO_LION, max(lower, level - tol)
@@ -148,7 +148,7 @@ def ellipsoid(
         elif status is None and index == max_steps:
             status = Status.OUT_OF_STEPS
 
-        before = centre, factor, log_volume
+        shape, log_volume_now = (centre, factor), log_volume
         if status is None:
             along = size * (1 - depth) / (size + 1)
             across = size * math.sqrt((1 - depth**2) / (size**2 - 1)) if size > 1 else along
@@ -160,7 +160,7 @@ def ellipsoid(
             bounds = min(lower, upper, math.inf if level is None else level), upper
             answer = query, feasible, value, gradient, marginals, depth
             history.add(
-                EllipsoidStep(index, *before[:2], *answer, *bounds, before[2], centre, factor)
+                EllipsoidStep(index, *shape, *answer, *bounds, log_volume_now, centre, factor)
             )
         if status:
             break

@@ -1,0 +1,154 @@
+"""What is particular to trees, matchings and the ready lists."""
+
+import math
+import pickle
+from fractions import Fraction
+
+import networkx as nx
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import maxent_core as mx
+from maxent_core.families import trees
+from maxent_core.families.permanent import log_permanents
+from tests.core.families.brute import ANSWERS, TRIANGLE, family_of
+
+
+@pytest.mark.parametrize("answer", ANSWERS, ids=lambda answer: answer["name"])
+def test_known_weighings(answer):
+    family = family_of(answer)
+    assert len(family.members) == answer["count"]
+    for case in answer["weighings"]:
+        assert abs(family.log_partition(case["log_weights"]) - case["log_partition"]) < 1e-9
+        assert_allclose(family.marginals(case["log_weights"]), case["marginals"], rtol=0, atol=1e-9)
+
+
+def test_weights_of_very_different_size():
+    family, log_weights = mx.SpanningTrees(nx.path_graph(4)), np.log([1e-17, 1, 1e17])
+    assert family.log_partition(log_weights) == pytest.approx(0, abs=1e-13)
+    assert_allclose(family.marginals(log_weights), 1)
+
+
+def test_closed_forms_beyond_enumeration():
+    assert mx.SpanningTrees(nx.complete_graph(60)).log_partition(np.zeros(1770)) == pytest.approx(
+        58 * math.log(60), rel=1e-13
+    )
+    wide = np.random.default_rng(0).normal(size=400) * 30
+    ring = mx.SpanningTrees(nx.cycle_graph(400))
+    assert ring.weigh(wide)[0] == pytest.approx(wide.sum() + np.logaddexp.reduce(-wide), abs=1e-9)
+    board = mx.PerfectMatchings(nx.grid_2d_graph(4, 6))
+    assert math.exp(board.log_partition(np.zeros(38))) == pytest.approx(281)  # domino tilings
+
+
+def test_permanents_with_absent_entries():
+    no_fixed_point = np.where(np.eye(7), -np.inf, 0.0)
+    zero_row = np.vstack([np.full(7, -np.inf), np.zeros((6, 7))])
+    assert_allclose(log_permanents(np.array([no_fixed_point, zero_row])), [math.log(1854), -np.inf])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_minimum_cuts_agree_with_listed_subsets(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    graph = nx.connected_watts_strogatz_graph(8, 4, 0.5, seed=seed)
+    graph.add_edges_from([(7, 8), (8, 9), (9, 10), (8, 10)])
+    listed = mx.SpanningTrees(graph)
+    assert listed.polytope.complete
+    # Favouring the edges within a few nodes puts the point on their subtour's face.
+    within = np.array([max(edge) < 5 for edge in listed.elements])
+    inside = listed.marginals(rng.normal(size=len(within)))
+    face = listed.marginals(rng.normal(size=len(within)) + 100 * within)
+    entropy = mx.max_entropy(listed, face).entropy
+
+    monkeypatch.setattr(trees, "_LISTABLE", 0)
+    searched = mx.SpanningTrees(graph)
+    assert not searched.polytope.complete
+    assert 0.01 < searched.polytope.margin(inside) / listed.polytope.margin(inside) <= 1
+    assert searched.polytope.separate(face) is None
+    fit = mx.max_entropy(searched, face)
+    assert fit.tight and fit.entropy == pytest.approx(entropy, abs=1e-9)
+    for excess in 1e-9, 0.2:
+        point = face + excess * (face - inside)
+        assert searched.polytope.separate(point) is not None
+        assert_allclose(searched.polytope.nearest(point), listed.polytope.nearest(point), atol=1e-9)
+
+
+def test_separation_beyond_toy_sizes():
+    graph = nx.grid_2d_graph(8, 8)
+    family = mx.SpanningTrees(graph)
+    square = np.array([max(*u, *v) < 3 for u, v in family.elements])
+    point = family.marginals(100.0 * square)
+    point += 1e-4 * (point - family.polytope.centre)
+    broken = family.polytope.separate(point)
+    assert set(broken.nodes) == set(nx.grid_2d_graph(3, 3)) and broken.bound == 8
+
+
+def test_margin_and_polar_of_the_triangle():
+    polytope, target = mx.SpanningTrees(TRIANGLE).polytope, [0.8, 0.7, 0.5]
+    margin = 0.2 / math.sqrt(2 / 3)
+    assert polytope.margin(target) == pytest.approx(margin)
+    assert np.linalg.norm(polytope.polar(target), axis=1).max() == pytest.approx(1 / margin)
+
+
+@pytest.mark.parametrize(
+    ("kind", "graph", "cause", "nodes"),
+    [
+        (mx.SpanningTrees, [(0, 1), (1, 2), (3, 4)], "not connected", {3, 4}),
+        (mx.SpanningTrees, nx.empty_graph(2), "not connected", {0}),
+        (mx.PerfectMatchings, [*TRIANGLE, (2, 3)], "not bipartite", {0, 1, 2}),
+        (mx.PerfectMatchings, [(0, 0), (0, 1)], "not bipartite", {0}),
+        (mx.PerfectMatchings, nx.path_graph(3), "0, 2 can only be matched to 1", {0, 2}),
+        (mx.PerfectMatchings, nx.empty_graph(2), "0 has no edge", {0}),
+        (mx.PerfectMatchings, ["ax", "bx", "cx", "cy", "cz"], "matched to x", {"a", "b"}),
+        (mx.HamiltonianCycles, nx.path_graph(3), "two edges", {0, 2}),
+        (mx.HamiltonianCycles, nx.petersen_graph(), "no cycle", set()),
+        (mx.HamiltonianCycles, nx.empty_graph(1), "no cycle", {0}),
+    ],
+)
+def test_a_graph_without_members_is_told_why(kind, graph, cause, nodes):
+    with pytest.raises(mx.EmptyFamilyError, match=cause) as caught:
+        kind(graph)
+    assert set(pickle.loads(pickle.dumps(caught.value)).nodes) == nodes
+
+
+def test_a_disconnected_graph_can_have_perfect_matchings():
+    graph = nx.disjoint_union(nx.cycle_graph(4), nx.cycle_graph(6))
+    assert len(mx.PerfectMatchings(graph).members) == 4
+
+
+def test_listed_sets_count_once_and_keep_given_elements():
+    family = mx.Subsets([[2, 1], (1, 2), {1}], elements=[3, 2, 1])
+    assert_allclose(family.marginals([Fraction(0)] * 3), [0, 0.5, 1])
+
+
+K3 = mx.SpanningTrees(TRIANGLE)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: mx.SpanningTrees(nx.Graph()), "no nodes"),
+        (lambda: mx.SpanningTrees(nx.DiGraph(TRIANGLE)), "directed"),
+        (lambda: mx.SpanningTrees(7), "list of pairs"),
+        (lambda: mx.SpanningTrees(nx.complete_graph(80)), "limit"),
+        (lambda: mx.SpanningTrees(nx.complete_graph(9)).members, "limit"),
+        (lambda: mx.PerfectMatchings(nx.cycle_graph(42)), "limit"),
+        (lambda: mx.IndependentSets(nx.empty_graph(40)), "limit"),
+        (lambda: mx.HamiltonianCycles(nx.complete_graph(20)), "limit"),
+        (lambda: mx.Configurations(mx.Model({(v,): 0 for v in range(40)})), "limit"),
+        (lambda: mx.Subsets([]), "empty"),
+        (lambda: mx.Subsets([1, 2]), "list of sets"),
+        (lambda: mx.Subsets([{1}], elements=[2]), "not among"),
+        (lambda: K3.marginals([0, 0]), "Expected 3"),
+        (lambda: K3.marginals([0, 0, np.nan]), "finite"),
+        (lambda: K3.marginals([0, 0, None]), "finite|real numbers"),
+        (lambda: K3.marginals([0, 0, 1j]), "real numbers"),
+        (lambda: K3.log_partition("abc"), "real numbers"),
+        (lambda: K3.sample([0, 0, 0], 1.5), "whole number"),
+        (lambda: K3.sample([0, 0, 0], 10**9), "limit"),
+        (lambda: K3.sample([0, 0, 0], 1, rng=-1), "seed"),
+    ],
+)
+def test_bad_input(call, cause):
+    with pytest.raises(mx.InputError, match=cause):
+        call()

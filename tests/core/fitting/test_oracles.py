@@ -1,0 +1,115 @@
+import networkx as nx
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import maxent_core as mx
+from tests.core.families import brute
+
+K4, TREES = brute.trees(nx.complete_graph(4))
+TARGET = brute.weigh(TREES, np.array([1, 0, -1, 0.5, 0, 0.3]))[1] @ TREES
+ENTROPY = brute.max_entropy(TREES, TARGET)
+
+
+def count(weights):
+    return np.where(TREES, weights, 1).prod(axis=1).sum()
+
+
+def log_count(log_weights):
+    return np.logaddexp.reduce(np.where(TREES, log_weights, 0).sum(axis=1))
+
+
+@pytest.mark.parametrize("method", ["newton", "ellipsoid"])
+@pytest.mark.parametrize("log", [False, True])
+def test_counts_alone_give_the_fit(method, log):
+    oracle = mx.CountingOracle(K4.elements, log_count if log else count, log=log)
+    fit = mx.max_entropy(oracle, TARGET, method)
+    assert fit.converged and fit.entropy == pytest.approx(ENTROPY, abs=1e-9)
+    assert_allclose(K4.marginals(fit.log_weights), TARGET, atol=1e-5)
+    assert fit.dual(np.zeros((2, 5))) == pytest.approx(np.log(16))
+
+
+@pytest.mark.parametrize("method", ["newton", "ellipsoid"])
+def test_counts_alone_on_the_boundary_and_outside(method):
+    oracle = mx.CountingOracle(K4.elements, count)
+    face = np.array([1, 0.5, 0.5, 0.4, 0.4, 0.2])
+    fit = mx.max_entropy(oracle, face, method)
+    assert fit.entropy == pytest.approx(brute.max_entropy(TREES, face), abs=1e-7)
+    for outside in [0.8, 0.8, 0.2, 0.8, 0.2, 0.2], [0.6] * 6:
+        with pytest.raises(mx.InputError, match="No distribution"):
+            mx.max_entropy(oracle, outside, method)
+
+
+def test_an_approximate_counting_function():
+    rng = np.random.default_rng(0)
+
+    def rough(log_weights):
+        return log_count(log_weights) + rng.uniform(-1e-5, 1e-5)
+
+    oracle = mx.CountingOracle(K4.elements, rough, 2e-5, log=True, equations=[np.ones(6)])
+    fit = mx.max_entropy(oracle, TARGET, "ellipsoid", radius=50)
+    assert fit.status is mx.Status.NOISE
+    assert ENTROPY - 1e-3 < fit.lower <= ENTROPY <= fit.upper < ENTROPY + 1e-3
+
+
+@pytest.mark.parametrize("answer", [float("nan"), 0, "many", None])
+def test_a_broken_counting_function_is_named(answer):
+    with pytest.raises(mx.InputError, match="counting function gave"):
+        mx.max_entropy(mx.CountingOracle("ab", lambda _: answer), [0.5, 0.5])
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("error", [1e-6, 1e-3, 1e-2, 0.3])
+def test_noisy_cuts_never_lose_the_optimum(error, seed):
+    oracle = mx.NoisyOracle(K4, error, rng=seed)
+    fit = mx.max_entropy(oracle, TARGET, "ellipsoid")
+    optimum = mx.max_entropy(K4, TARGET).log_weights @ fit.basis
+    assert fit.status is mx.Status.NOISE and not fit.converged
+    for step in fit.steps:
+        assert np.linalg.norm(np.linalg.solve(step.factor, optimum - step.centre)) <= 1
+        assert step.lower <= ENTROPY <= step.upper
+    assert abs(K4.marginals(fit.log_weights) - TARGET).max() < 20 * error
+    assert mx.max_entropy(oracle, TARGET, "ellipsoid").entropy == fit.entropy
+
+
+def test_noise_on_a_face_and_in_a_hunt():
+    oracle, face = mx.NoisyOracle(K4, 1e-4), np.array([1, 0.5, 0.5, 0.4, 0.4, 0.2])
+    fit = mx.max_entropy(oracle, face, "ellipsoid")
+    assert fit.lower <= brute.max_entropy(TREES, face) <= fit.upper < fit.lower + 1e-2
+    for offset, status in (0.05, "FOUND"), (-0.05, "NO_LION"), (0, "NOISE"):
+        assert (
+            mx.max_entropy(oracle, TARGET, "ellipsoid", level=ENTROPY + offset).status.name
+            == status
+        )
+
+
+@pytest.mark.parametrize("scale", [0, 1, 30])
+@pytest.mark.parametrize(
+    "graph",
+    [nx.complete_bipartite_graph(6, 6), nx.grid_2d_graph(4, 4), nx.cycle_graph(10), [(0, 1)]],
+    ids=["K6,6", "grid", "cycle", "edge"],
+)
+def test_markov_chain_against_exact_permanents(graph, scale):
+    family = mx.PerfectMatchings(graph)
+    log_weights = scale * np.random.default_rng(1).normal(size=len(family.elements))
+    found = mx.MarkovChainOracle(family).estimate(log_weights)
+    assert abs(found.log_partition - family.log_partition(log_weights)) <= found.error < 0.6
+    assert abs(found.marginals - family.marginals(log_weights)).max() <= found.spread < 0.15
+
+
+def test_markov_chain_drives_the_ellipsoid():
+    family = mx.PerfectMatchings(nx.grid_2d_graph(2, 3))
+    target = np.array([0.6, 0.3, 0.1]) @ family.members
+    fit = mx.max_entropy(mx.MarkovChainOracle(family), target, "ellipsoid")
+    assert fit.status is mx.Status.NOISE
+    assert fit.lower <= mx.max_entropy(family, target).entropy <= fit.upper
+    assert_allclose(family.marginals(fit.log_weights), target, atol=0.05)
+
+
+def test_what_an_oracle_cannot_do_is_refused():
+    with pytest.raises(mx.InputError, match="exact counts"):
+        mx.max_entropy(mx.NoisyOracle(K4, 0.1), TARGET)
+    with pytest.raises(mx.InputError, match="equations"):
+        mx.CountingOracle(K4.elements, count, error=0.1)
+    with pytest.raises(mx.InputError, match="bipartite"):
+        mx.MarkovChainOracle(K4)
