@@ -6,6 +6,7 @@ each Newton step inverts small tables and solves one sparse system over the shar
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _BANDED_FLOPS = 5e8
 _COFACTOR_SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])[:, :, None]
 
+Tick = Callable[..., None]  # Called between iterations, to report progress.
+
 
 class Solution(NamedTuple):
     """The regions' parameters after an inner solve, and how that went."""
@@ -39,7 +42,7 @@ class _Tables(NamedTuple):
 
     slots: Integers
     products: Integers  # The slot of the product of each two features.
-    weights: Floats  # Negative for a separator.
+    weights: Floats  # Negative for a separator. For pairs, times the signs of the cofactors.
     identity: Floats
 
 
@@ -49,7 +52,7 @@ class Agreement:
     def __init__(self, entropy: Entropy, target: Floats | None = None) -> None:
         self.entropy = entropy
         pinned = np.arange(len(entropy.copies)) < (0 if target is None else len(target))
-        self._averaging = np.where(pinned, 0.0, 1 / entropy.copies)[entropy.slot_columns]
+        self.balance = _balancer(entropy.slot_columns, np.where(pinned, 0.0, 1 / entropy.copies))
         self.target = None
         if target is not None:
             self.target = np.append(target, np.zeros((~pinned).sum()))[entropy.slot_columns]
@@ -61,12 +64,9 @@ class Agreement:
         unknown[-1] = False
         self.system = _System(columns, unknown & ~pinned)
 
-    def balance(self, values: Floats) -> Floats:
-        """Subtract from each slot the mean over the copies of its feature."""
-        columns = self.entropy.slot_columns
-        return values - np.bincount(columns, values)[columns] * self._averaging
-
-    def solve(self, centre: Floats, guess: Floats, tol: float, max_work: int) -> Solution:
+    def solve(
+        self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
+    ) -> Solution:
         """Move from `centre` to agreement, starting as near to `guess` as the constraint allows."""
         weights = self.entropy.slot_weights
         run = newton(
@@ -74,8 +74,17 @@ class Agreement:
             self.balance((guess - centre) * weights),
             tol,
             max_work,
+            tick,
         )
         return Solution(run.expansion.parameters, run.steps, run.residual, run.status)
+
+
+def _balancer(columns: Integers, shares: Floats) -> Callable[[Floats], Floats]:
+    """The map that subtracts from each slot the mean over the copies of its feature."""
+    shares = shares[columns]
+    if len(columns) <= 80:  # On drawn graphs the time goes on calls, so make it a single one.
+        return (np.eye(len(columns)) - np.equal.outer(columns, columns) * shares).dot
+    return lambda values: values - np.bincount(columns, values)[columns] * shares
 
 
 class _Dual:
@@ -85,7 +94,7 @@ class _Dual:
         entropy = problem.entropy
         self.problem, self.parameters = problem, parameters
         log_partitions, self.moments = entropy.messages.infer(parameters)
-        self.value = float(entropy.root_weights @ log_partitions)
+        self.value = float(entropy.root_weights.dot(log_partitions))
         self.gradient = problem.balance(self.moments)
         if problem.target is not None:
             self.value -= float(problem.target @ (parameters * entropy.slot_weights))
@@ -108,14 +117,15 @@ class _Dual:
     def _inverse(self, tables: _Tables, damping: float) -> Floats:
         """Each table's weight times the inverse of its damped covariance."""
         means = self.moments[tables.slots]
-        covariance = self.moments[tables.products] - means[:, None] * means
+        covariance = self.moments[tables.products]
+        covariance -= means[:, None] * means
         covariance += damping * tables.identity
         if len(means) > 2:
             # A plain inverse is not symmetric enough when the covariance is nearly singular.
             root = np.linalg.inv(np.linalg.cholesky(covariance.T))
             return (root.mT @ root).T * tables.weights
         determinant = covariance[0, 0] * covariance[1, 1] - covariance[0, 1] ** 2
-        return covariance[::-1, ::-1] * _COFACTOR_SIGNS * (tables.weights / determinant)
+        return covariance[::-1, ::-1] * (tables.weights / determinant)
 
 
 def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables]:
@@ -145,9 +155,10 @@ def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables]:
             batches[len(masks)].append((slots[chosen, masks], slots[chosen, unions], weights))
     return [
         _Tables(
-            np.hstack([slots for slots, _, _ in batch]),
-            np.dstack([products for _, products, _ in batch]),
-            np.hstack([weights for _, _, weights in batch]),
+            np.ascontiguousarray(np.hstack([slots for slots, _, _ in batch])),
+            np.ascontiguousarray(np.dstack([products for _, products, _ in batch])),
+            np.hstack([weights for _, _, weights in batch])
+            * (_COFACTOR_SIGNS if count == 2 else 1),
             np.eye(count)[:, :, None],
         )
         for count, batch in batches.items()

@@ -12,7 +12,7 @@ from ..progress import report
 from .elimination import MAX_STATES, TooWide
 from .entropy import checked
 from .model import Model, Variable, as_floats
-from .paths import InnerSolver, EntropyPath, Trail, check_entropy, split_bounds
+from .paths import EntropyPath, InnerSolver, Trail, check_entropy, split_bounds
 from .polytope import LocalPolytope
 from .search import improve, satisfy, solve_thin
 from .states import moebius, subsets
@@ -49,14 +49,14 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
     if entropy.exact:
         bits = entropy.maximize([model.theta])[0, : len(model.variables)].astype(np.intp)
         return _certificate(model, -np.inf, bits)
-    bound = np.inf
+    bound = float(np.maximum(model.theta, 0).sum()) + model.constant
     for limit, moments in _cooling(model, path):
         bound = min(bound, limit)
         found = _certificate(model, bound, _rounded(model, moments))
         if found.optimal:
             return found
-        if 0 <= bound - model.constant - model.theta @ moments + _slack(model) <= 2 * _slack(model):
-            break
+        if abs(bound - model.constant - model.theta @ moments) <= _slack(model):
+            break  # The bound is the LP value.
     return best_certificate(model, bound, moments)
 
 
@@ -104,10 +104,10 @@ def _candidates(model: Model, moments: Floats, exactly: bool) -> Iterator[Intege
     for scope in model.hyperedges:
         local = [1.0, *(moments[model.columns[part]] for part in subsets(scope)[1:])]
         used[scope] = moebius(len(scope)) @ local > 1e-7
-    for tables in used, model.allowed:
-        if (bits := satisfy(tables, beliefs)) is not None:
-            yield bits
-            yield improve(model, bits, beliefs)
+    bits = satisfy(used, beliefs)
+    if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
+        yield bits
+        yield from improve(model, bits, beliefs)
     with suppress(TooWide):
         yield solve_thin(model, MAX_STATES if exactly else 0)
 
@@ -120,20 +120,20 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
     """
     entropy = path.entropy
     inner = InnerSolver(model, entropy, guess="warm")
-    reached = min(1 / float(path.alphas[-1]), inner.coldest)
+    reached = end = min(1 / float(path.alphas[-1]), inner.coldest)
     bound = split_bounds(model, entropy, path.displacement[None], np.array([reached]))[0]
     yield bound + model.constant, path.moments[-1]
     origin, trail = 0 * inner.share, Trail(0 * inner.share)
     # A path that is too cold is warmed again, to keep the difference clear of rounding.
     reached = min(reached, 1e4 / inner.scale)
     if path.converged and reached * inner.scale > 1:
-        trail.last = path.displacement * reached * max(float(path.alphas[-1]), 1 / inner.coldest)
-        trail.slope = trail.last / reached
+        trail.slope = path.displacement / end
+        trail.last = reached * trail.slope
     else:
         reached = 0.0
     while reached * inner.scale < 1e8:
         before, coldness = trail.last, max(2 * reached, 1 / inner.scale)
-        after = inner.solve(origin, reached, coldness, trail).parameters
+        after = inner.solve(origin, reached, coldness, trail, 1.0).parameters
         moves, lengths = np.array([after, after - before]), np.array([coldness, coldness - reached])
         bound = split_bounds(model, entropy, moves, lengths).min()
         yield bound + model.constant, entropy.moments(after[None])[0]

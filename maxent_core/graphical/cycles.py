@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from ..arrays import Floats, Integers
 from ..progress import report
@@ -50,12 +50,13 @@ def most_violated_cycle(model: Model, moments: ArrayLike) -> CycleInequality | N
 
 
 def violated_cycles(
-    nodes: int, columns: Mapping[Scope, int], point: Floats
+    nodes: int, columns: Mapping[Scope, int], point: Floats, enough: int = 1
 ) -> list[tuple[Scope, list[bool]]]:
     """Violated cycles, the worst and then the shortest first, with which edges are odd.
 
     Take two copies of the graph. An edge costs y within a copy and 1 − y between the copies, and
     a path that costs less than 1 from a node to its twin is a violated cycle (Barahona–Mahjoub).
+    On a large graph, the search looks only for the `enough` worst.
     """
     edges = [(*scope, column) for scope, column in columns.items() if len(scope) == 2]
     if len(edges) < 3:
@@ -66,13 +67,18 @@ def violated_cycles(
     # A small toll on each edge prefers short cycles, and keeps zeros in the sparse matrix.
     graph = sparse.csr_array((np.r_[y, y, 1 - y, 1 - y] + 1e-12, ends), shape=(2 * nodes,) * 2)
     # In the local polytope, no cycle through a node at 0 or 1 is violated.
-    sources = np.flatnonzero(abs(point[:nodes] - 0.5) < 0.5 - _NEGLIGIBLE / 2)
+    loose = abs(point[:nodes] - 0.5) < 0.5 - _NEGLIGIBLE / 2
+    _, parts = connected_components((graph > 0) > (graph >= 1 - _NEGLIGIBLE), directed=False)
+    sources = np.flatnonzero(loose & (parts[:nodes] == parts[nodes:]))
     found: dict[frozenset[int], tuple[float, Scope, list[bool]]] = {}
     batch = max(1, _SEARCH_ENTRIES // nodes)
     for first in range(0, len(sources), batch):
         report("Looking for frustrated cycles", first / len(sources))
+        cheapest = sorted(cost for cost, _, _ in found.values())
+        if (limit := cheapest[enough - 1] if len(found) >= enough else 1 - _NEGLIGIBLE) < 1e-7:
+            break
         chosen = sources[first : first + batch]
-        costs, parents = dijkstra(graph, False, chosen, True, limit=1 - _NEGLIGIBLE)
+        costs, parents = dijkstra(graph, False, chosen, True, limit=limit)
         for row in np.flatnonzero(np.isfinite(costs[np.arange(len(chosen)), chosen + nodes])):
             walk = _simple_loop(parents[row], int(chosen[row]) + nodes, nodes)
             cycle = tuple(node % nodes for node in walk[:-1])

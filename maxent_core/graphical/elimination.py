@@ -1,13 +1,18 @@
 """Junction trees by variable elimination."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+import math
+import random
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import combinations_with_replacement
 from typing import NamedTuple
+
+import networkx as nx
 
 from ..errors import InputError
 from .states import Scope
 
-MAX_STATES = 5_000_000
+MAX_STATES = 6_000_000
 _CROWDED = 24  # With this many neighbours a variable's table is past any limit.
 
 
@@ -27,17 +32,30 @@ class TooWide(InputError):
     """The junction tree would be too large."""
 
 
-def junction_tree(scopes: Iterable[Scope], max_states: int = MAX_STATES) -> list[Clique]:
-    """One clique for each variable, in an elimination order of least fill."""
+def too_wide(width: int, limit: str) -> TooWide:
+    return TooWide(
+        f"The graph is too wide for an exact method: at treewidth {width} its junction tree "
+        f"passes the limit of {limit}. Use the edge-wise entropy, blocks or trees."
+    )
+
+
+def junction_tree(scopes: Sequence[Scope], max_states: int = MAX_STATES) -> list[Clique]:
+    """One clique for each variable, eliminated by least fill or else by a sweep, as suits grids."""
+    try:
+        return _cliques(eliminate(scopes), max_states)
+    except TooWide:
+        if max_states < MAX_STATES:
+            raise
+    graph = nx.Graph(pair for scope in scopes for pair in combinations_with_replacement(scope, 2))
+    sweep = {v: rank for rank, v in enumerate(nx.utils.reverse_cuthill_mckee_ordering(graph))}
+    return _cliques(eliminate(scopes, ranks=sweep), max_states)
+
+
+def _cliques(order: Iterable[tuple[int, Scope]], max_states: int) -> list[Clique]:
     steps, states = [], 0
-    for variable, separator in eliminate(scopes):
-        states += 2 << len(separator)
-        if states > max_states:
-            raise TooWide(
-                f"The graph is too wide for an exact method: at treewidth {len(separator)} its "
-                f"junction tree passes the limit of {max_states:,} table entries. "
-                "Use the edge-wise entropy, blocks or trees."
-            )
+    for variable, separator in order:
+        if (states := states + (2 << len(separator))) > max_states:
+            raise too_wide(len(separator), f"{max_states:,} table entries")
         steps.append((variable, separator))
     places = {variable: place for place, (variable, _) in enumerate(steps)}
     cliques, levels = [], [0] * len(steps)
@@ -49,11 +67,19 @@ def junction_tree(scopes: Iterable[Scope], max_states: int = MAX_STATES) -> list
     return cliques
 
 
-def eliminate(scopes: Iterable[Scope]) -> Iterator[tuple[int, Scope]]:
+def eliminate(
+    scopes: Iterable[Scope],
+    width: float = math.inf,
+    seed: int = 0,
+    ranks: Mapping[int, int] | None = None,
+) -> Iterator[tuple[int, Scope]]:
     """Each variable in turn with its remaining neighbours, which are then joined to each other.
 
+    The order is that of `ranks`, if given, and otherwise that of least fill.
+    While a step would join more than `width`, random ones are left out of the graph for good.
     NetworkX's min-fill heuristic takes quadratic time and cannot be stopped at a limit.
     """
+    rng = random.Random(seed)
     neighbours: dict[int, set[int]] = {}
     for scope in scopes:
         for variable in scope:
@@ -61,6 +87,8 @@ def eliminate(scopes: Iterable[Scope]) -> Iterator[tuple[int, Scope]]:
     depths = dict.fromkeys(neighbours, 0)
 
     def cost(variable: int) -> tuple[int, int, int, int]:
+        if ranks:
+            return ranks[variable], 0, 0, variable
         around = neighbours[variable]
         crowded = len(around) > _CROWDED
         fill = len(around) ** 2 if crowded else sum([len(around - neighbours[v]) for v in around])
@@ -73,13 +101,20 @@ def eliminate(scopes: Iterable[Scope]) -> Iterator[tuple[int, Scope]]:
         entry = heapq.heappop(queue)
         if costs.get(variable := entry[-1]) != entry:
             continue
+        if thin := len(neighbours[variable]) <= width + 1:
+            yield variable, tuple(sorted(neighbours[variable] - {variable}))
+        else:
+            variable = rng.choice(sorted(neighbours[variable]))
         del costs[variable]
         around = neighbours.pop(variable) - {variable}
-        yield variable, tuple(sorted(around))
+        changed = set(around)
         for v in around:
             neighbours[v].discard(variable)
-            neighbours[v] |= around
             depths[v] = max(depths[v], depths[variable] + 1)
-        for v in around:
+            if thin and not around <= neighbours[v]:
+                for joined in around - neighbours[v]:
+                    changed |= neighbours[v] & neighbours[joined]
+                neighbours[v] |= around
+        for v in changed - {variable}:
             costs[v] = cost(v)
             heapq.heappush(queue, costs[v])

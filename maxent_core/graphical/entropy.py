@@ -1,6 +1,6 @@
 """Entropies as data: a positive combination Σ w_r H_r of entropies on thin regions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import networkx as nx
@@ -90,15 +90,17 @@ class Entropy:
         totals[..., : theta.shape[-1]] = theta
         return (totals / np.bincount(self.slot_columns, self.slot_weights))[..., self.slot_columns]
 
+    def totals(self, values: Floats) -> Floats:
+        """For each row of values by slot, their sum over the copies of each feature."""
+        order = np.argsort(self.slot_columns, kind="stable")
+        return np.add.reduceat(values[:, order], self.copies.cumsum() - self.copies, axis=1)
+
     def moments(self, parameters: Floats, hard: bool = False) -> Floats:
         """The model's moments for each row of parameters, averaged over the regions."""
-        order = np.argsort(self.slot_columns, kind="stable")
-        starts = self.copies.cumsum() - self.copies
-        totals = np.empty((len(parameters), len(self.copies)))
+        moments = np.empty_like(parameters)
         for rows in self._batches(len(parameters)):
-            _, moments = self.messages.infer(parameters[rows].T, hard)
-            totals[rows] = np.add.reduceat(moments[order], starts).T
-        return np.minimum(totals / self.copies, 1.0)[:, : len(self.model.features)]
+            moments[rows] = self.messages.infer(parameters[rows].T, hard)[1].T
+        return np.minimum(self.totals(moments) / self.copies, 1.0)[:, : len(self.model.features)]
 
     def best_scores(self, parameters: Floats) -> Floats:
         """Σ w_r max_x (parameters_r · φ(x)) for each row: a bound, if the row is a split of θ."""
@@ -132,10 +134,7 @@ class Entropy:
     def _lay_out(self) -> "_Layout":
         """Give each region a slot for every subset of its cliques."""
         scopes = [clique.scope for clique in self.cliques]
-        check_hyperedge(max(map(len, scopes)))
-        entries = sum(4 ** len(scope) for scope in scopes)
-        advice = "Use fewer or smaller blocks, or the exact entropy."
-        check_limit("Entries in the regions' covariances", entries, MAX_REGION_ENTRIES, advice)
+        _check_cliques(scopes)
         terms: list[list[tuple[int, int]]] = []
         columns: list[int] = []
         weights: list[float] = []
@@ -216,6 +215,7 @@ def tree_cover(model: Model) -> list[list[Feature]]:
         edges = list(nx.minimum_spanning_edges(graph, data=False))
         for u, v in edges:
             graph[u][v]["weight"] += 1
+        report("Covering the graph with trees", len(trees) / (len(trees) + 5))
         trees.append([model.labels(sorted(edge)) for edge in edges])
     return trees
 
@@ -239,8 +239,15 @@ def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Sco
     scopes = [checked(model).scope(block) for block in as_list(blocks, "The blocks")]
     if not all(scopes):
         raise InputError("A block is empty. Give it at least one variable.")
-    check_hyperedge(max(map(len, scopes), default=0))
+    _check_cliques(scopes)
     return scopes
+
+
+def _check_cliques(scopes: Collection[Scope]) -> None:
+    check_hyperedge(max(map(len, scopes), default=0))
+    entries = sum(4 ** len(scope) for scope in scopes)
+    advice = "Use fewer or smaller blocks, or the exact entropy."
+    check_limit("Entries in the regions' covariances", entries, MAX_REGION_ENTRIES, advice)
 
 
 def _combine(model: Model, regions: list[Region], weights: ArrayLike) -> Entropy:
@@ -253,7 +260,7 @@ def _combine(model: Model, regions: list[Region], weights: ArrayLike) -> Entropy
         limits = f"{1 / MAX_WEIGHT_RATIO:g} and {MAX_WEIGHT_RATIO:g}"
         raise InputError(f"A region's weight must be 0, or between the limits {limits}.")
     scopes = {clique.scope for region, _ in kept for clique in region}
-    check_hyperedge(max(map(len, scopes), default=0))
+    _check_cliques(scopes)
     covered = {part for scope in scopes for part in subsets(scope)}
     kept += [([Clique(scope)], 1.0) for scope in checked(model).hyperedges if scope not in covered]
     return Entropy(model, [region for region, _ in kept], [weight for _, weight in kept])

@@ -24,11 +24,17 @@ _OPERATORS = {
     ast.USub: np.negative,
     ast.UAdd: np.positive,
 }
+
+
+def _unary(function: np.ufunc) -> Callable[[Floats], Floats]:
+    """Keeps a second argument from being taken as NumPy's `out`."""
+    return lambda x: function(x)
+
+
 _UNARY = ["sqrt", "exp", "log", "log2", "log10", "sin", "cos", "floor", "ceil", "abs"]
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    # The wrappers keep a second argument from being taken as NumPy's `out`.
-    **{name: lambda x, *, f=getattr(np, name): f(x) for name in _UNARY},
-    "ln": lambda x: np.log(x),
+    **{name: _unary(getattr(np, name)) for name in _UNARY},
+    "ln": _unary(np.log),
     "min": lambda x, y: np.minimum(x, y),
     "max": lambda x, y: np.maximum(x, y),
 }

@@ -13,11 +13,12 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Booleans, Floats, Integers
-from .elimination import Clique
+from .elimination import Clique, too_wide
 from .states import mask_of, restriction
 
 # ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
 LOG_ZERO = -1e200
+MAX_TERMS = 20_000_000
 _DENSE_ENTRIES = 20_000
 
 Terms = Sequence[tuple[int, int]]  # A clique's features, each as (mask, place of its parameter).
@@ -48,6 +49,11 @@ class Messages:
             batches[level, width if level or separator else max(width, 4)].append(index)
             if parent:
                 children[index + parent].append(index)
+        sums = sum(len(children[index]) << len(c.scope) for index, c in enumerate(cliques))
+        for (scope, _, _, _), own in zip(cliques, terms, strict=True):
+            sums += sum([1 << len(scope) - mask.bit_count() for mask, _ in own])
+        if sums > MAX_TERMS:
+            raise too_wide(max(len(c.scope) for c in cliques) - 1, f"{MAX_TERMS:,} terms")
         self._parameters = parameters
         self._size = parameters + 1  # LOG_ZERO comes after the parameters.
         self._stages: list[_Stage] = []
@@ -75,8 +81,9 @@ class Messages:
         flow[self._root_places] = 1.0
         for inputs, outputs, _, _, transpose in reversed(self._stages):
             table = conditionals.pop()
-            table *= flow[outputs]
-            flow[inputs] += transpose @ table.reshape(-1, *batch)
+            if len(self._stages) > 1:  # A lone stage holds only roots.
+                table *= flow[outputs]
+            flow[inputs] += transpose.dot(table.reshape(-1, *batch))
         return values, flow[: self._parameters]
 
     def collect(self, parameters: Floats, hard: bool) -> tuple[Floats, list[Floats]]:
@@ -87,7 +94,7 @@ class Messages:
         source[self._parameters] = LOG_ZERO
         conditionals = []
         for inputs, outputs, width, matrix, _ in self._stages:
-            table = (matrix @ source[inputs]).reshape(width, -1, *batch)
+            table = matrix.dot(source[inputs]).reshape(width, -1, *batch)
             top = np.maximum.reduce(table, out=source[outputs])
             if hard:
                 table[:] = np.equal.outer(np.arange(width), table.argmax(axis=0))
@@ -141,9 +148,11 @@ class _Layout:
         rows, columns = np.concatenate(all_rows), np.concatenate(all_columns)
         used = np.zeros(columns.max() + 1, dtype=bool)
         used[columns] = True
-        inputs = np.flatnonzero(used)
+        inputs: Integers | slice = np.flatnonzero(used)
+        if used.mean() > 0.7:  # A few idle columns cost less than picking out the others.
+            inputs, used[:] = slice(len(used)), True
         entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
-        shape = (self.width * height, len(inputs))
+        shape = (self.width * height, int(used.sum()))
         if shape[0] * shape[1] <= _DENSE_ENTRIES:
             matrix = np.zeros(shape)
             matrix[entries] = 1.0

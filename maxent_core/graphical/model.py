@@ -1,6 +1,6 @@
 """Binary models on hypergraphs: P(x) ∝ exp(constant + Σ θ_E ∏_{v ∈ E} x_v)."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
@@ -95,7 +95,7 @@ class Model:
         try:
             scope = tuple(sorted({self._positions[variable] for variable in listed}))
         except (KeyError, TypeError):
-            stranger = next(v for v in listed if not isinstance(v, Hashable) or v not in self)
+            stranger = next(v for v in listed if v not in self.variables)
             raise InputError(f"{stranger!r} is not a variable of the model.") from None
         if len(scope) < len(listed):
             raise InputError(f"The group {self.describe(scope)} lists a variable twice.")
@@ -108,9 +108,6 @@ class Model:
     def describe(self, scope: Scope) -> str:
         """A scope in display names, for messages."""
         return "{" + ", ".join(map(self.name, self.labels(scope))) + "}"
-
-    def __contains__(self, variable: Variable) -> bool:
-        return variable in self.variables
 
     @cached_property
     def _members(self) -> tuple[Integers, Integers]:
@@ -165,8 +162,9 @@ def as_list(items: Any, what: str) -> list[Any]:
 def as_floats(values: ArrayLike, what: str, shape: tuple[int | None, ...]) -> Floats:
     """An array of finite numbers with this shape, in which None stands for any length."""
     try:
-        array = np.array(values).astype(float, casting="same_kind")
-    except (TypeError, ValueError):
+        given = np.array(values)  # Fractions come as objects. Text and complex numbers are refused.
+        array = given.astype(float, casting="unsafe" if given.dtype == object else "same_kind")
+    except (TypeError, ValueError, OverflowError):
         raise InputError(f"{what} must be numbers.") from None
     sizes = zip(shape, array.shape, strict=False)
     if array.ndim != len(shape) or any(wanted not in (None, size) for wanted, size in sizes):

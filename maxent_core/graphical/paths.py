@@ -5,7 +5,6 @@ max θ·η − β D(η, η′) around its previous iterate η′. Both work on t
 are their log-probabilities, because moments lose the small entries at ordinary temperatures.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Literal, get_args
@@ -81,11 +80,11 @@ def regularized_path(
     inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
     origin = inner.origin(start, len(alphas))
     trail, reached = Trail(origin), 0.0
-    steps = []
-    for coldness in inner.watch(np.minimum(1 / alphas, inner.coldest)):
+    steps: list[Solution] = []
+    for coldness in np.minimum(1 / alphas, inner.coldest).tolist():
         if guess == "cold" or coldness < reached:
             trail, reached = Trail(origin), 0.0
-        steps.append(inner.solve(origin, reached, coldness, trail))
+        steps.append(inner.solve(origin, reached, coldness, trail, len(steps) / len(alphas)))
         reached = coldness
     return _assemble(inner, alphas, origin, steps)
 
@@ -109,11 +108,11 @@ def proximal_path(
     inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
     iterate = origin = inner.origin(start, len(betas))
     trail = Trail(origin)
-    steps = []
-    for length in inner.watch(_within(1 / betas, inner.coldest)):
+    steps: list[Solution] = []
+    for length in _within(1 / betas, inner.coldest).tolist():
         if guess == "cold":
             trail = Trail(iterate)
-        steps.append(inner.solve(iterate, 0.0, length, trail))
+        steps.append(inner.solve(iterate, 0.0, length, trail, len(steps) / len(betas)))
         iterate = steps[-1].parameters
     return _assemble(inner, equivalent_alphas(betas), origin, steps)
 
@@ -125,21 +124,18 @@ def _within(lengths: Floats, limit: float) -> Floats:
 
 
 class Trail:
-    """The latest solutions and the distances between them, from which to guess the next."""
+    """The latest solution and the rate at which it was moving, from which to guess the next."""
 
     def __init__(self, parameters: Floats) -> None:
         self.last = parameters
         self.slope: Floats | None = None
-        self.exact = True
+        self.converged = True
 
     def add(self, length: float, solution: Solution) -> None:
         if length > 0:
             self.slope = (solution.parameters - self.last) / length
         self.last = solution.parameters
-        self.exact = solution.status is Status.CONVERGED
-
-    def extrapolate(self, length: float) -> Floats:
-        return self.last + length * self.slope
+        self.converged = solution.status is Status.CONVERGED
 
 
 class InnerSolver:
@@ -181,42 +177,40 @@ class InnerSolver:
         check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
         return starting_parameters(self.entropy, start)
 
-    def watch(self, steps: Floats) -> Iterator[float]:
-        for done, step in enumerate(steps.tolist()):
-            self._done = done / len(steps)
-            yield step
-
-    _done = 0.0
-
-    def solve(self, centre: Floats, reached: float, length: float, trail: Trail) -> Solution:
-        """Solve at `length`, given a trail that ends with the solution at `reached`.
+    def solve(
+        self, centre: Floats, reached: float, length: float, trail: Trail, done: float
+    ) -> Solution:
+        """Solve at `length`, given a trail that ends at `reached`. Reports `done` as progress.
 
         Newton's method fails on a long jump, so it first solves for fractions of one.
         """
         if self.problem is None:
             return Solution(centre + length * self.share, 0, 0.0, Status.CONVERGED)
+
+        def tick(*_: object) -> None:
+            report("Following the path", done)
+
         work = 0
         while True:
-            report("Following the path", self._done)
-            size = float(abs(trail.last).max())
+            size = float(np.maximum.reduce(abs(trail.last)))
             stride = 2 * (1 + size) / self.scale if self.hides_steps else np.inf
             stop = min(length, reached + stride)
             shifted = centre + stop * self.share
             if trail.slope is None:
                 guess = trail.last + (stop - reached) * self.share
-            elif self.guess == "extrapolated" and trail.exact:
-                guess = trail.extrapolate(stop - reached)
+            elif self.guess == "extrapolated" and trail.converged:
+                guess = trail.last + (stop - reached) * trail.slope
             elif reached:  # Warm: split θ between the regions as in the last solution.
                 guess = centre + (trail.last - centre) * (stop / reached)
-            else:
+            else:  # The same, when the centre is the last solution.
                 guess = centre + stop * trail.slope
             floor = _ROUNDING * (size + (stop - reached) * self.scale)
             tol = max(self.tol if stop == length else _ROUGH, floor)
-            solution = self.problem.solve(shifted, guess, tol, self.max_work)
+            solution = self.problem.solve(shifted, guess, tol, self.max_work, tick)
             trail.add(stop - reached, solution)
             work, reached = work + solution.work, stop
             if stop == length:
-                return solution._replace(work=work)
+                return Solution(solution.parameters, work, solution.residual, solution.status)
 
 
 def check_entropy(model: Model, entropy: Entropy) -> None:
@@ -258,14 +252,11 @@ def _assemble(
 
 def split_bounds(model: Model, entropy: Entropy, moves: Floats, lengths: Floats) -> Floats:
     """The bound on θ·η from each move of the parameters, taken as its length times a split of θ."""
-    # A move too short to rise above rounding says nothing, and is left as good as ignored.
-    splits = (
-        moves
-        / np.maximum(lengths, 1e-6 * abs(moves).max(axis=1) / (1 + abs(model.theta).max()))[:, None]
-    )
-    # The bound holds only if the shares add up to θ, so what they miss is shared out again.
-    for split in splits:
-        missing = -np.bincount(entropy.slot_columns, split * entropy.slot_weights)
-        missing[: len(model.theta)] += model.theta
-        split += entropy.share(missing)
+    # Dividing by a vanishing length would only blow up the move's rounding.
+    shortest = 1e-6 * abs(moves).max(axis=1) / (1 + abs(model.theta).max())
+    splits = moves / np.maximum(lengths, shortest)[:, None]
+    # The bound holds only if the shares add up to θ, so whatever they miss is shared out again.
+    missing = -entropy.totals(splits * entropy.slot_weights)
+    missing[:, : len(model.theta)] += model.theta
+    splits += entropy.share(missing)
     return entropy.best_scores(splits)

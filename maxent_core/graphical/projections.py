@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..progress import report
 from ..status import Status
-from .agreement import Agreement, Solution
+from .agreement import Agreement, Solution, Tick
 from .entropy import Entropy
 from .states import Scope, moebius, subsets
 
@@ -37,7 +36,9 @@ class IterativeScaling(Agreement):
         super().__init__(entropy)
         self._sweep = _plan_sweep(entropy)
 
-    def solve(self, centre: Floats, guess: Floats, tol: float, max_work: int) -> Solution:
+    def solve(
+        self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
+    ) -> Solution:
         weights, infer = self.entropy.slot_weights, self.entropy.messages.infer
         parameters = centre + self.balance((guess - centre) * weights) / weights
         moments, sweeps = infer(parameters)[1], 0
@@ -48,9 +49,8 @@ class IterativeScaling(Agreement):
                 factors = np.add.reduceat(shares * logs, starts)[owners] - logs
                 parameters[slots] += factors @ matrix[:, 1:]
                 moments = infer(parameters)[1]
+                tick()
             sweeps += 1
-            if sweeps * len(self._sweep) % 200 < len(self._sweep):
-                report("Iterative scaling", sweeps / max_work)
         status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
         return Solution(parameters, sweeps, residual, status)
 

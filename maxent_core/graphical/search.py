@@ -1,17 +1,21 @@
 """Looking for a good assignment, given beliefs about each variable."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
-from .elimination import MAX_STATES, junction_tree
+from ..errors import InputError
+from ..progress import report
+from .elimination import MAX_STATES, eliminate, junction_tree
 from .entropy import Entropy
 from .model import Model
 from .states import Scope
 
 MAX_DEAD_ENDS = 2_000
+_SEARCH_FEATURES = 10_000  # Rounds of improvement times the model's features.
 
 
 def satisfy(allowed: Mapping[Scope, Booleans], beliefs: Floats) -> Integers | None:
@@ -66,37 +70,28 @@ def solve_thin(model: Model, max_states: int) -> Integers:
     return entropy.maximize([model.theta])[0, : len(model.variables)].astype(np.intp)
 
 
-def improve(model: Model, bits: Integers, beliefs: Floats, rounds: int = 6) -> Integers:
-    """Again and again, hold most variables and solve exactly for a thin set of the others.
+def improve(model: Model, bits: Integers, beliefs: Floats) -> Iterator[Integers]:
+    """Good assignments: hold a few variables, and solve exactly for the thin rest.
 
-    The first set holds the least certain variables, and later ones are random.
+    Every other round frees only the uncertain variables, which often are thin as they are.
+    After a round that changes nothing, those start again at random.
     """
-    rng = np.random.default_rng(0)
-    neighbours: list[set[int]] = [set() for _ in bits]
-    for scope in model.hyperedges:
-        for variable in scope:
-            neighbours[variable].update(scope)
-    bits, order = bits.copy(), np.argsort(abs(beliefs - 0.5), kind="stable")
-    for _ in range(rounds):
-        free = _thin_set(neighbours, order.tolist())
-        rest = _given(model, bits, free)
-        bits[rest.variables] = solve_thin(rest, MAX_STATES)
-        order = rng.permutation(order)
-    return bits
-
-
-def _thin_set(neighbours: list[set[int]], order: list[int]) -> set[int]:
-    """Greedily, variables that induce only trees and clusters of at most twelve."""
-    parts: dict[int, list[int]] = {}
-    for variable in order:
-        met = [parts[v] for v in neighbours[variable] if v in parts]
-        distinct = sorted({id(part): part for part in met}.values(), key=len)
-        if len(distinct) == len(met) or sum(map(len, distinct)) < 12:
-            merged = distinct.pop() if distinct else []
-            for member in [variable, *(v for part in distinct for v in part)]:
-                merged.append(member)
-                parts[member] = merged
-    return set(parts)
+    uncertain = (abs(beliefs - 0.5) < 0.49).tolist()
+    doubtful = [tuple(v for v in scope if uncertain[v]) for scope in model.hyperedges]
+    rounds = int(np.clip(_SEARCH_FEATURES // len(model.scopes), 2, 24))
+    width = 9 if rounds > 2 else 5
+    rng, stuck = np.random.default_rng(0), False
+    for seed in range(rounds):
+        report("Searching for an assignment", seed / rounds)
+        scopes = model.hyperedges if seed % 2 else doubtful
+        free = {variable for variable, _ in eliminate(scopes, width, seed)}
+        trial = np.where(uncertain, rng.integers(2, size=len(bits)), bits) if stuck else bits.copy()
+        stuck = False
+        with suppress(InputError):  # The rest may be empty, too wide, or ruled out by a restart.
+            rest = _given(model, trial, free)
+            trial[rest.variables] = solve_thin(rest, MAX_STATES)
+            stuck, bits = np.array_equal(trial, bits), trial
+            yield bits
 
 
 def _given(model: Model, bits: Integers, free: set[int]) -> Model:
@@ -112,5 +107,5 @@ def _given(model: Model, bits: Integers, free: set[int]) -> Model:
             values = {v: state >> bit & 1 for bit, v in enumerate(scope)}
             if all(held.get(v, value) == value for v, value in values.items()):
                 forbidden.append({v: value for v, value in values.items() if v in free})
-    scale = max(max(map(abs, theta.values())), 1e-300)
+    scale = max([1e-300, *map(abs, theta.values())])
     return Model({scope: weight / scale for scope, weight in theta.items()}, forbidden=forbidden)

@@ -91,4 +91,5 @@ class _ExactFit:
         size = len(self.moments)
         moved = self.entropy.moments(self.parameters + np.log(2) * np.eye(size, size + 1))
         covariance = (moved - self.moments) * (1 + self.moments[:, None])
-        return np.linalg.solve(covariance + max(damping, 1e-14) * np.eye(size), self.gradient)
+        covariance += max(damping, 1e-14) * np.eye(size)
+        return np.asarray(np.linalg.solve(covariance, self.gradient), dtype=float)

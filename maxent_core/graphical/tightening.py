@@ -20,8 +20,9 @@ from .polytope import LocalPolytope
 from .states import Scope
 
 MAX_TIGHTENED_COLUMNS = 6_000
-_LARGEST_CLUSTER = 8
+_LARGEST_CLUSTER = 10
 _CANDIDATES = 8
+_CYCLES_A_STEP = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +93,8 @@ def tighten(
     room = len(here.polytope.columns) + MAX_TIGHTENED_COLUMNS
     status = Status.OUT_OF_STEPS
     while not best.optimal and len(steps) <= max_steps and len(here.polytope.columns) < room:
-        report(
-            "Tightening", 1 - best.gap / (steps[0].bound - best.value) if best.gap < np.inf else 0
-        )
+        closed = (steps[0].bound - here.bound) / (steps[0].bound - best.value)
+        report("Tightening", min(max(closed, 0.0), 1.0))
         if not (repairs := here.repairs()):
             status = Status.STALLED
             break
@@ -151,7 +151,7 @@ class _Relaxation:
 
     def ranked_repairs(self) -> list[tuple[_Repair, "_Relaxation"]]:
         """The most promising repairs, each tried on its own, the lowest bound first."""
-        tried = []
+        tried: list[tuple[_Repair, _Relaxation]] = []
         for repair in self.repairs()[:_CANDIDATES]:
             report("Trying blocks", len(tried) / _CANDIDATES)
             tried.append((repair, self.repaired([repair])))
@@ -163,7 +163,7 @@ class _Relaxation:
         known, nodes = self.polytope.columns, len(self.model.variables)
         repairs = [
             _Repair(cycle, [triangle for triangle in _triangulate(cycle) if triangle not in known])
-            for cycle, _ in violated_cycles(nodes, known, self.point)
+            for cycle, _ in violated_cycles(nodes, known, self.point, _CYCLES_A_STEP)
         ]
         if repairs := [repair for repair in repairs if repair.blocks]:
             return repairs
@@ -174,7 +174,9 @@ class _Relaxation:
         cliques = [(tuple(sorted((v, *around))), around) for v, around in thin]
         inner = {around for _, around in cliques}
         clusters = [scope for scope, _ in cliques if scope not in known and scope not in inner]
-        return [_Repair((), clusters)] if clusters else []
+        sizes = np.cumsum([1 << len(scope) for scope in clusters])
+        fitting = clusters[: np.searchsorted(sizes, MAX_TIGHTENED_COLUMNS / 2)]
+        return [_Repair((), fitting)] if fitting else []
 
 
 def _triangulate(cycle: Scope) -> list[Scope]:

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..status import Status
 
-_ROUNDING = 64 * np.finfo(float).eps
+_ROUNDING = 64 * float(np.finfo(float).eps)
 _HALVINGS = 40
 _RETRIES = 3
 
