@@ -77,9 +77,9 @@ class Potential:
 
 def normalized_rows(logs: Floats) -> tuple[Floats, Floats]:
     """exp(logs) with each row divided by its sum, and the logarithms of the sums. Reuses `logs`."""
-    tops = logs.max(axis=1)
-    logs -= tops[:, None]
+    tops = logs.max(axis=-1)
+    logs -= tops[..., None]
     matrix = np.exp(logs, out=logs)
-    sums = matrix.sum(axis=1)
-    matrix /= sums[:, None]
+    sums = matrix.sum(axis=-1)
+    matrix /= sums[..., None]
     return matrix, tops + np.log(sums)

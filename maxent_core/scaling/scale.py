@@ -60,6 +60,11 @@ class Scaling:
         """The matrix at one of the `steps`. Its rows sum to 1."""
         return normalized_rows(self._logs + self.steps[step].log_column_factors)[0]
 
+    def value_at(self, points: Floats) -> Floats:
+        """f at each y along the last axis of `points`."""
+        log_sums = normalized_rows(self._logs + points[..., None, :])[1]
+        return (log_sums - points).sum(axis=-1)
+
 
 def scale_matrix(
     matrix: ArrayLike,

@@ -44,6 +44,7 @@ def test_every_method_descends_to_the_capacity(method):
     assert np.diff([step.value for step in scaling.steps]).max() < 1e-13
     for k, step in enumerate(scaling.steps):
         assert step.value == pytest.approx(f(step.log_column_factors))
+        assert step.value == pytest.approx(scaling.value_at(step.log_column_factors))
         assert step.error == pytest.approx(abs(scaling.matrix_at(k).sum(axis=0) - 1).max())
 
 

@@ -1,0 +1,152 @@
+import math
+from typing import get_args
+
+import numpy as np
+import pytest
+
+import maxent_core as mx
+from pages.figures.scaling import from_log
+from pages.scene.drawing import Drawing, Edge, File, Node
+from pages.scene.scene import Action
+from pages.shell.formats import decode_scene, encode_scene, presets
+from pages.shell.solving import show_of
+from pages.views.scaling import VIEW, ScalingScene
+from pages.views.scaling_matrix import Kind, drawing_of, format_matrix, generate, matrix_of
+from tests.views.checks import at_step, check_show, played, run_code
+
+EXAMPLES = presets("scaling")
+PICTURES = ["descent", "sandwich", "proof", "marginals"]
+
+
+def scene_of(matrix, **settings):
+    return ScalingScene(drawing=drawing_of(np.array(matrix, dtype=float)), **settings)
+
+
+@pytest.mark.parametrize("title", EXAMPLES)
+def test_each_example_has_every_picture(title):
+    for picture in PICTURES:
+        scene = EXAMPLES[title].but(picture=picture)
+        assert check_show(scene, validate=picture == EXAMPLES[title].picture)["panels"]
+
+
+def test_the_landscape_holds_the_function_that_both_methods_descend():
+    scene = EXAMPLES["A small matrix"]
+    entries, panels = matrix_of(scene.drawing).entries, check_show(scene)["panels"]
+    contour, star, *trails = panels["landscape"]["data"]
+
+    def height(x, y):
+        value = np.log(entries @ np.exp([x, y, 0])).sum() - x - y
+        return value - show_of(scene).facts["log_capacity"]
+
+    assert height(star["x"][0], star["y"][0]) == pytest.approx(0, abs=1e-12)
+    corners = height(contour["x"][-1], contour["y"][0]) / height(contour["x"][0], contour["y"][0])
+    assert (contour["z"][0][-1] / contour["z"][0][0]) ** 2 == pytest.approx(corners, rel=1e-3)
+    for trail, gaps in zip(trails[::3], panels["gaps"]["data"][::3], strict=True):
+        assert height(trail["x"][1], trail["y"][1]) == pytest.approx(gaps["y"][1])
+        assert [trail["x"][-1], trail["y"][-1]] == pytest.approx(star["x"] + star["y"], abs=1e-3)
+
+
+def test_the_uniform_matrix_meets_the_lower_bound():
+    show = show_of(scene_of(np.full((3, 3), 1 / 3), picture="sandwich"))
+    numbers = [show.facts[name] for name in ("permanent", "lower_bound", "uniform_permanent")]
+    assert numbers == pytest.approx([2 / 9] * 3)
+    assert show.facts["line_sum_error"] < 1e-15
+    assert "meets the lower bound" in show.sentence
+
+
+def test_the_proof_differentiates_and_then_sets_to_zero():
+    show = played(scene_of([[1, 2], [3, 4]], picture="proof"))
+    assert at_step(show, 1)["panels"]["terms"]["rows"][2] == ["8 x₂²", "16 x₂", ""]
+    assert at_step(show, 2)["panels"]["terms"]["rows"][1:] == [
+        ["10 x₁x₂", "10 x₁", "10 x₁"],
+        ["8 x₂²", "16 x₂", "0"],
+        ["3 x₁²", "0", "0"],
+    ]
+    assert at_step(show, 0)["readouts"]["cap A"] == f"{10 + 2 * math.sqrt(24):.6g}"
+    assert "q₀ = 10 is the permanent" in at_step(show, 4)["sentence"]
+
+
+def test_degrees_sharpen_the_proof():
+    scene = EXAMPLES["The proof for a sparse matrix"]
+    assert show_of(scene).facts["factors"].prod() == pytest.approx(2 / 16)
+    assert show_of(scene.but(sparse=False)).facts["factors"].prod() == pytest.approx(24 / 256)
+
+
+def test_scaling_gives_the_golden_ratio_where_the_matchings_give_thirds():
+    facts = show_of(EXAMPLES["Scaling is not sampling"]).facts
+    assert facts["scaled"][0, 0] == pytest.approx((math.sqrt(5) - 1) / 2)
+    assert 3 * facts["marginals"] == pytest.approx(np.array([[2, 1, 0], [1, 1, 1], [0, 1, 2]]))
+
+
+def test_faults_are_marked_and_the_offer_removes_them():
+    scene = EXAMPLES["Only a limit: triangular ones"]
+    paint = check_show(scene)["paint"]
+    assert [scene.drawing.names[node] for node in paint["marked_nodes"]] == ["r3", "c3"]
+    assert paint["marked_edges"] == [1, 2, 4]
+    pruned = VIEW.act(scene, Action("prune"))
+    assert (matrix_of(pruned.drawing).entries == np.eye(3)).all()
+    assert not show_of(pruned).notes
+    unmatched = show_of(scene_of([[1, 1], [0, 0]]))
+    assert (unmatched.facts["permanent"], unmatched.paint.marked_nodes) == (0, [1])
+    assert "Row 2 is all zeros" in unmatched.notes[0]
+
+
+def test_rows_and_columns_are_read_from_the_top_down_and_names_stay_text():
+    nodes = (Node("<b>x", 0.9, 0.8), Node("b", 0.1, 0.9), Node("a", 0.2, 0.1), Node("w", 0.7, 0.2))
+    drawing = Drawing(nodes, (Edge((0, 2), 5), Edge((1, 3), 7)))
+    assert matrix_of(drawing).entries.tolist() == [[0, 5], [7, 0]]
+    layout = check_show(ScalingScene(drawing=drawing))["panels"]["matrix"]["layout"]
+    assert layout["xaxis"]["ticktext"] == ["w", "&lt;b&gt;x"]
+    assert drawing_of(np.eye(2), drawing).names == ["a", "b", "w", "<b>x"]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "hint"),
+    [
+        (Drawing(), "Click on the left"),
+        (drawing_of(np.ones((3, 1))), "Add 2 columns on the right"),
+        (Drawing((Node("a", 0, 0), Node("b", 1, 0)), (Edge((0, 1), -1),)), "not negative"),
+        (Drawing((Node("a", 0, 0), Node("b", 0, 1)), (Edge((0, 1), 1),)), "a row on the left"),
+        (Drawing(file=File("m", "1")), "does not fit"),
+    ],
+)
+def test_a_half_drawn_matrix_gets_a_hint(drawing, hint):
+    assert hint in check_show(ScalingScene(drawing=drawing))["notes"][0]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_matrices(seed):
+    rng = np.random.default_rng(seed)
+    shape, span = (rng.integers(1, 10),) * 2, rng.choice([0, 2, 300])
+    matrix = 10.0 ** rng.uniform(-span, span, shape) * (rng.random(shape) < rng.choice([0.4, 1]))
+    assert np.array_equal(mx.parse_matrix(format_matrix(matrix)), matrix)
+    for picture in PICTURES:
+        assert check_show(scene_of(matrix, picture=picture, steps=9), validate=False)["panels"]
+
+
+@pytest.mark.parametrize("kind", get_args(Kind))
+@pytest.mark.parametrize("size", [1, 2, 60])
+def test_generated_matrices_can_be_opened_and_saved(kind, size):
+    matrix = generate(kind, size, seed=1)
+    scene, _ = VIEW.load(ScalingScene(), [File("m.csv", format_matrix(matrix))])
+    assert np.array_equal(matrix_of(decode_scene(encode_scene(scene)).drawing).entries, matrix)
+    assert "sinkhorn" in check_show(scene, validate=False)["panels"]
+    assert "sandwich" in check_show(scene.but(picture="sandwich"), validate=False)["panels"]
+    if size == 60:
+        assert "limit of 20" in check_show(scene.but(picture="marginals"))["notes"][0]
+
+
+def test_the_python_reproduces_the_numbers():
+    scene = EXAMPLES["A small matrix"]
+    ran = {picture: run_code(scene.but(picture=picture)) for picture in PICTURES}
+    facts = {picture: show_of(scene.but(picture=picture)).facts for picture in PICTURES}
+    assert ran["descent"]["sinkhorn"].error == facts["descent"]["sinkhorn_error"]
+    assert ran["sandwich"]["log_permanent"] == facts["sandwich"]["log_permanent"]
+    assert ran["proof"]["chain"][0].factor == facts["proof"]["factors"][0]
+    assert ran["marginals"]["marginals"] == pytest.approx(facts["marginals"]["marginals"])
+    assert run_code(EXAMPLES["No perfect matching"])["matrix"][2] == [4, 1, 0, 0]
+
+
+def test_numbers_beyond_the_range_of_a_float():
+    assert from_log(900 * math.log(10)) == "1×10⁹⁰⁰"
+    assert from_log(math.log(2.5) - 900 * math.log(10)) == "2.5×10⁻⁹⁰⁰"
