@@ -1,0 +1,26 @@
+"""Max-entropy distributions: from marginals to weights."""
+
+from pages.views.distributions_fitted import DistributionsScene
+from pages.widgets.lab import Lab
+from pages.widgets.tools import graph_tools
+
+lab = Lab("distributions")
+scene = lab.scene
+assert isinstance(scene, DistributionsScene)
+
+
+def settings() -> None:
+    for name in "sets", "targets", "boundary", "pull", "seed":
+        lab.control(name)
+
+
+with lab.toolbar():
+    lab.control("family", width=180)
+    lab.control("view", width=195)
+    if scene.view == "weights":
+        lab.control("weights")
+        lab.control("shift", width=170)
+    elif scene.view == "samples":
+        lab.control("samples", width=170)
+    lab.fold("Settings", "tune", settings)
+lab.stage(graph_tools)
