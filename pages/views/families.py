@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -21,7 +20,6 @@ from .graphs import assignment
 from .models import drawn_columns, feature_label, model_code, model_of
 
 MAX_ELEMENTS = 200
-MAX_MODEL_VARIABLES = 10
 
 _USE_PYTHON = "Use a smaller drawing, or maxent_core from Python."
 _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
@@ -111,7 +109,7 @@ def family_of(scene: FamilyScene) -> Drawn:
     if scene.family == "sets":
         return _typed(scene.drawing, scene.sets)
     if scene.family == "model":
-        return model_family(scene.drawing)
+        return _configurations(scene.drawing)
     drawing, on_nodes = scene.drawing, scene.family == "independent-sets"
     if not drawing.nodes:
         raise mx.InputError("The drawing is empty. Click on it to add a node.")
@@ -138,22 +136,12 @@ family = mx.{type(family).__name__}(graph)"""
     return Drawn(drawing, family, labels, [None] * len(drawing.nodes), edges, code)
 
 
-def model_family(drawing: Drawing) -> Drawn:
-    """The model's allowed states, each as the set of the features that it turns on."""
+def _configurations(drawing: Drawing) -> Drawn:
     model = model_of(drawing)
-    check_limit(
-        "Variables of a listed model", len(model.variables), MAX_MODEL_VARIABLES, _USE_PYTHON
-    )
-    check_limit("Features", len(model.features), MAX_ELEMENTS, _USE_PYTHON)
+    check_limit("Nodes, edges and their subsets", len(model.features), MAX_ELEMENTS, _USE_PYTHON)
     labels = _distinct(feature_label(drawing, feature) for feature in model.features)
-    sets = [
-        [labels[e] for e in np.flatnonzero(model.vertex(np.array(bits)))]
-        for bits in product((0, 1), repeat=len(model.variables))
-        if not model.forbidden
-        or model.score(dict(zip(model.variables, bits, strict=True))) > -np.inf
-    ]
-    code = f"{model_code(drawing)}\n{_listing(sets, labels)}"
-    return Drawn(drawing, mx.Subsets(sets, labels), labels, *drawn_columns(drawing, model), code)
+    code = f"{model_code(drawing)}\nfamily = mx.Configurations(model)"
+    return Drawn(drawing, mx.Configurations(model), labels, *drawn_columns(drawing, model), code)
 
 
 def _typed(drawing: Drawing, text: str) -> Drawn:
@@ -170,13 +158,12 @@ def _typed(drawing: Drawing, text: str) -> Drawn:
     column, names = {label: e for e, label in enumerate(labels)}, drawing.names
     ends = [[names[end] for end in edge.nodes] for edge in drawing.edges]
     edges = [column.get(joined(pair), column.get(joined(pair[::-1]))) for pair in ends]
-    code = f"import maxent_core as mx\n\n{_listing(sets, labels)}"
+    code = f"""import maxent_core as mx
+
+{assignment("elements", labels)}
+{assignment("sets", sets)}
+family = mx.Subsets(sets, elements)"""
     return Drawn(drawing, mx.Subsets(sets, labels), labels, [*map(column.get, names)], edges, code)
-
-
-def _listing(sets: Sequence[Sequence[str]], labels: Sequence[str]) -> str:
-    lists = f"{assignment('elements', labels)}\n{assignment('sets', sets)}"
-    return f"{lists}\nfamily = mx.Subsets(sets, elements)"
 
 
 def _distinct(labels: Iterable[str]) -> list[str]:
@@ -191,6 +178,6 @@ def _distinct(labels: Iterable[str]) -> list[str]:
 
 def hint(scene: FamilyScene, error: mx.InputError) -> Show:
     """The error as a hint, with the nodes that it names marked."""
-    at_fault = getattr(error, "nodes", ())
-    marked = [i for i, name in enumerate(scene.drawing.names) if name in at_fault]
+    at_fault = set(getattr(error, "nodes", ()))  # names, or a model's variables
+    marked = [i for i, name in enumerate(scene.drawing.names) if at_fault & {i, name}]
     return Show(notes=[str(error)], paint=Paint(marked_nodes=marked))

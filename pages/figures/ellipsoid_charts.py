@@ -1,0 +1,85 @@
+"""How a run of the ellipsoid method progresses: its bounds, and its volume."""
+
+import math
+
+import numpy as np
+
+from maxent_core.arrays import Floats
+
+from . import charts
+from .ellipsoid_film import Film
+from .motion import upto
+from .palette import GREY, INK, PATH, RELAXED, TARGET
+from .show import Panel, Spec
+from .text import number
+
+
+def _cuts_axis(last: float) -> Spec:
+    return charts.axis("cuts", charts.padded([0, max(last, 4)], 0.03), nticks=4, showgrid=False)
+
+
+def _power(exponent: int) -> str:
+    return f"10<sup>{number(exponent, 6)}</sup>" if exponent else "1"
+
+
+def bounds_panel(film: Film, tolerance: float, level: float | None, newton: bool) -> Panel:
+    """Distances from the minimum, on a scale that is logarithmic both above and below it."""
+    least = film.newton.entropy
+    unit = max(tolerance, min(film.steps[-1].upper - film.steps[-1].lower, 1) / 10)
+
+    def height(values: Floats) -> Floats:
+        return np.arcsinh((values - least) / unit).round(2)
+
+    cuts = film.column("index")
+    series = {name: height(film.column(name)) for name in ("value", "upper", "lower")}
+    for heights in series.values():
+        heights[0] = np.nan  # Nothing has been asked yet.
+    data = [
+        charts.dots([upto(cuts), upto(series["value"])], GREY, "g(z)", 4),
+        charts.line([upto(cuts), upto(series["upper"])], PATH, "upper", 2),
+    ]
+    if film.certified:
+        data.append(charts.line([upto(cuts), upto(series["lower"])], RELAXED, "lower", 2))
+    across = [0, max(cuts[-1], 4)]
+    data.insert(0, charts.line([across, [0, 0]], TARGET, width=1))
+    if level is not None:
+        series["level"] = height(np.full(2, level))
+        data.append(charts.line([across, series["level"]], TARGET, "τ", 1.5, "dash"))
+    if newton:
+        values = height(np.array([step.value for step in film.newton.steps]))
+        data.append(charts.rings([np.arange(len(values)), values], INK, size=6))
+    top = max(3, *(np.nanmax(abs(heights)) for heights in series.values()))
+    first, last = math.log10(unit) + 1, math.log10(unit * math.sinh(top))
+    powers = np.unique(np.linspace(math.floor(last), (2 * first + last) / 3, 2).round().astype(int))
+    ticks = {
+        "tickvals": [0, *(height(least + sign * 10.0**p) for sign in (1, -1) for p in powers)],
+        "ticktext": ["min g", *(sign + _power(p) for sign in "+−" for p in powers)],
+    }
+    span = [-1.08 * top, 1.08 * top]
+    return Panel(
+        "The bounds close",
+        data,
+        {"xaxis": _cuts_axis(cuts[-1]), "yaxis": charts.axis("", span, **ticks)},
+    )
+
+
+def volume_panel(film: Film, log_lion: float | None) -> Panel:
+    """Powers of ten on a linear axis, since volumes in many dimensions underflow."""
+    cuts, volumes = film.column("index"), (film.column("log_volume") / math.log(10)).round(3)
+    across = np.array([0, max(cuts[-1], 4)])
+    promised = -across / (2 * film.dimension * math.log(10))
+    data = [
+        charts.line([upto(cuts), upto(volumes)], PATH, width=2),
+        charts.dots(charts.current(np.column_stack([cuts, volumes])), PATH, size=7),
+        charts.line([across, promised], GREY, "exp(−k/2d)", 1.5, "dash"),
+    ]
+    lowest = min(volumes.min(), promised[-1], -1)
+    if log_lion is not None:
+        lion = log_lion / math.log(10)
+        data.append(charts.line([across, [lion, lion]], TARGET, "lion", 1.5, "dash"))
+        lowest = min(lowest, lion)
+    stride = math.ceil(float(f"{-lowest / 3.5:.1g}"))
+    powers = range(0, math.ceil(lowest) - 1, -stride)
+    ticks = {"tickvals": list(powers), "ticktext": list(map(_power, powers))}
+    yaxis = charts.axis("", charts.padded([lowest, 0]), **ticks)
+    return Panel("The volume falls", data, {"xaxis": _cuts_axis(cuts[-1]), "yaxis": yaxis})

@@ -1,0 +1,104 @@
+"""A run of the ellipsoid method as the player's frames, and the level sets of g behind it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Booleans, Floats
+from maxent_core.solvers.ellipsoid import EllipsoidStep
+
+MOST_FRAMES = 100
+_IN_A_ROW = 40
+_ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class Film:
+    """Frame 0 is the first ball, before any question. Each later frame is one cut, but for the
+    last, which shows the result. Points are in the hull coordinates of `fit`.
+
+    `newton` is the same fit by Newton's method, which tells the pictures where λ* is.
+    """
+
+    fit: mx.Fit
+    newton: mx.Fit
+
+    @cached_property
+    def steps(self) -> list[EllipsoidStep]:
+        kept = self.fit.steps
+        if len(kept) >= MOST_FRAMES:
+            wanted = np.linspace(_IN_A_ROW, self.fit.iterations, MOST_FRAMES - _IN_A_ROW - 1)
+            later = np.unique(np.searchsorted([step.index for step in kept], wanted))
+            kept = (*kept[:_IN_A_ROW], *(kept[i] for i in later))
+        return [kept[0], *kept]
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def column(self, name: str) -> Floats:
+        """A field of `EllipsoidStep`, one row a frame."""
+        return np.array([getattr(step, name) for step in self.steps], dtype=float)
+
+    @property
+    def dimension(self) -> int:
+        return self.fit.basis.shape[1]
+
+    @property
+    def cutting(self) -> Booleans:
+        return np.arange(len(self)) % (len(self) - 1) > 0
+
+    @property
+    def certified(self) -> bool:
+        return self.fit.status is not mx.Status.RADIUS_TOO_SMALL
+
+    @cached_property
+    def points(self) -> Floats:
+        """Each frame's query, and in the last frame the best of them."""
+        return np.vstack([self.column("query")[:-1], self.fit.solution @ self.fit.basis])
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.append(self.column("value")[:-1], self.fit.entropy)
+
+    @cached_property
+    def marginals(self) -> Floats:
+        return np.vstack([self.column("marginals")[:-1], self.fit.marginals]).clip(0, 1)
+
+    @cached_property
+    def optimum(self) -> Floats:
+        return self.newton.solution @ self.fit.basis
+
+    @cached_property
+    def newton_points(self) -> Floats:
+        return np.array([step.log_weights for step in self.newton.steps]) @ self.fit.basis
+
+    def heights(self, offsets: Floats) -> Floats:
+        """g less its minimum, at offsets from λ*. Exact, whatever the run's oracle."""
+        points = (self.optimum + offsets) @ (self.fit.basis.T @ self.newton.basis)
+        return np.maximum(self.newton.dual(points) - self.newton.entropy, _ROUNDING)
+
+    def rounding_maps(self, planes: Floats) -> Floats:
+        """For orthonormal rows, symmetric matrices that take balls to g's level sets near λ*."""
+        axes = planes @ self.fit.basis.T
+        hessian = self.newton.problem.counter.raw_covariance(self.newton.solution)
+        curvatures, turns = np.linalg.eigh(axes @ hessian @ axes.mT)
+        # Far from λ*, a direction that is flat there rises like any other.
+        curvatures = np.maximum(curvatures, 1e-3 * curvatures.max(axis=-1, keepdims=True) + 1e-300)
+        return turns * np.sqrt(curvatures[..., :1] / curvatures)[..., None, :] @ turns.mT
+
+    def reach(self, rays: Floats, multiples: Floats, heights: Floats) -> Floats:
+        """How many times each ray from λ* must be gone to rise by each height (the last axis).
+
+        g is sampled at the `multiples`. Its height is nearly a power of the distance between them.
+        """
+        risen = np.log(self.heights(rays[..., None, :] * multiples[:, None]))
+        # A convex function rises at least in proportion, which rounding must not hide.
+        along = np.log(multiples)
+        risen = np.maximum.accumulate(risen - along, axis=-1) + along
+        wanted = np.log(np.maximum(heights, _ROUNDING))
+        above = (risen[..., None, :] < wanted[..., None]).sum(axis=-1).clip(1, len(along) - 1)
+        low, high = (np.take_along_axis(risen, above - side, axis=-1) for side in (1, 0))
+        share = (wanted - low) / (high - low)
+        return np.exp(along[above - 1] + share * (along[above] - along[above - 1]))
