@@ -32,6 +32,9 @@ class Family(ABC):
     noun = "member"
     row_cost = 1  # floats of workspace that one row of a batch needs
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({len(self.elements)} elements)"
+
     def log_partition(self, log_weights: ArrayLike) -> Any:
         """ln Σ_S exp(λ·1_S): a float, or an array if λ has leading axes."""
         values = self._batched(self.raw_log_partitions, log_weights, "log-weights")

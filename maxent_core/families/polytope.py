@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 Rows = tuple[Floats, Floats]  # A and b, of A x ≤ b or A x = b
 
 TOUCHING = 1e-11  # A point this close to a hyperplane is on it.
-_STRETCH = 1e-8
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,8 @@ class Polytope:
     @cached_property
     def listed(self) -> Rows:
         """Inequalities A x ≤ b, among them every facet if `complete`. None is constant."""
-        normals = np.vstack([-np.eye(self.size), np.eye(self.size)])
+        normals = np.eye(2 * self.size, self.size, -self.size)
+        np.fill_diagonal(normals[: self.size], -1)
         bounds = np.repeat([0.0, 1.0], self.size)
         if self._beyond_cube is not None:
             normals = np.vstack([normals, self._beyond_cube[0]])
@@ -99,7 +99,7 @@ class Polytope:
         matrix, values = self.equations
         misses = matrix @ point - values
         if abs(misses).max(initial=0) > TOUCHING:
-            row = abs(misses).argmax()
+            row = (abs(misses) / abs(matrix).sum(axis=1)).argmax()
             sign = np.sign(misses[row])
             return self.inequality(sign * matrix[row], sign * values[row], point, exact=True)
         normals, bounds = self.within(point, -TOUCHING)
@@ -117,11 +117,9 @@ class Polytope:
                 return normals[:0], bounds[:0]
             # If the stretched point is in the polytope, so is a ball around the point itself.
             share = min(max(distance, 0) / self._inradius, 0.999)
-            stretch = max(share / (1 - share), _STRETCH * (distance > 0))
-            outer = point + stretch * (point - self.centre)
+            outer = point + share / (1 - share) * (point - self.centre)
             normals, bounds = self._varying(self.family.search(outer))
-            tested = outer if distance > TOUCHING else point
-            gaps = (bounds - normals @ tested) / self._norms(normals)
+            gaps = (bounds - normals @ outer) / self._norms(normals)
         near = np.flatnonzero(gaps < distance)
         near = near[np.argsort(gaps[near], kind="stable")]
         return normals[near], bounds[near]
@@ -195,6 +193,8 @@ class Polytope:
         value = float(normal @ point)
         if value > bound + TOUCHING:
             words += f", but is {sign * value + 0:.8g}"
+        if exact and np.count_nonzero(normal) == 1:
+            words += f" (it is in {'every' if bound else 'no'} {self.family.noun})"
         elements = tuple(self.family.elements[index] for index in np.flatnonzero(normal))
         return Inequality(normal + 0, float(bound) + 0, value, words, nodes, elements)
 
@@ -226,10 +226,13 @@ class Polytope:
         return self._norms(self.listed[0])
 
     def _norms(self, normals: Floats) -> Floats:
-        return np.linalg.norm(self.along(normals), axis=1)
+        """The length of each normal along the hull, without a second array of their size."""
+        squares = np.einsum("ij,ij->i", normals, normals)
+        along = squares - np.square(normals @ self.across).sum(axis=1)
+        return np.sqrt(np.where(along > 1e-12 * squares, along, 0))
 
     def _varying(self, rows: Rows) -> Rows:
-        keep = self._norms(rows[0]) > 1e-7
+        keep = self._norms(rows[0]) > 0
         return rows[0][keep], rows[1][keep]
 
     def _checked(self, point: ArrayLike) -> Floats:

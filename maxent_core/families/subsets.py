@@ -121,7 +121,8 @@ class Subsets(Family):
         used = np.argsort(-scores)[:300]
         while True:
             report("Searching for a violated inequality", 1 - 0.999 ** len(used))
-            normal = linprog(-ray, offsets[used], np.ones(len(used)), bounds=(-1e7, 1e7)).x
+            # The large costs make HiGHS tell apart facets that the ray meets almost together.
+            normal = linprog(-1e6 * ray, offsets[used], np.ones(len(used)), bounds=(-1e7, 1e7)).x
             scores = offsets @ normal
             missed = np.setdiff1d(np.flatnonzero(scores > 1 + 1e-9), used)
             if not len(missed):

@@ -25,7 +25,7 @@ def crowded_node_sets(count: int, ends: Integers, point: Floats) -> Booleans:
     That is Σ_S (1 − degree/2) + x(edges leaving S)/2, a minimum cut (Padberg and Wolsey).
     """
     halves = np.maximum(point, 0) / 2 * (ends[0] != ends[1])
-    surplus = np.bincount(ends.ravel(), np.tile(halves, 2), count) - 1.0
+    surplus = np.bincount(ends.ravel(), np.tile(halves, 2), count) - np.ones(count)
     stride = max(_ARCS // (2 * len(point) + count), 1)
     found = []
     for start in range(0, count, stride):

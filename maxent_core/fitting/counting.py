@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,7 +22,7 @@ _ROUNDING = 1e-12
 Solver = Callable[[Floats], NewtonStep]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Count:
     """Certified bounds `lower` ≤ ln|M| ≤ `upper`, and the climb that found them.
 
@@ -35,9 +35,9 @@ class Count:
     lower: float
     upper: float
     status: Status
-    steps: tuple[EllipsoidStep, ...]
+    steps: tuple[EllipsoidStep, ...] = field(repr=False)
     origin: Floats
-    basis: Floats
+    basis: Floats = field(repr=False)
     interior: float
     solver_calls: int
 

@@ -5,11 +5,14 @@ from typing import Protocol
 
 import numpy as np
 from scipy.linalg.lapack import dposv, dpotrf
+from scipy.special import logit
 
 from ..arrays import Floats
 from ..families.polytope import TOUCHING
 from ..progress import report
 from ..solvers.newton import NewtonRun, newton
+
+_FEW_ELEMENTS = 64
 
 
 class Exact(Protocol):
@@ -41,7 +44,7 @@ class Dual:
 
     def __init__(self, counter: Exact, across: Floats, target: Floats) -> None:
         self.counter, self.target = counter, target
-        self.flat = np.dot(across, across.T)
+        self.across, self.flat = across, np.dot(across, across.T)
 
     def minimize(
         self, tol: float, max_steps: int, start: Floats | None = None
@@ -58,8 +61,23 @@ class Dual:
                 NewtonStep(len(steps), point, here.value, here.marginals, entropy, residual)
             )
 
-        start = np.zeros(len(self.target)) if start is None else start
+        start = self._first_guess() if start is None else start
         return newton(lambda at: Point(self, at), start, tol, max_steps, record), tuple(steps)
+
+    def _first_guess(self) -> Floats:
+        """λ = 0. Where Hessians are dear, first correct each element's odds while that pays."""
+        zero = np.zeros(len(self.target))
+        if len(zero) <= _FEW_ELEMENTS:
+            return zero
+        here, wanted = Point(self, zero), _log_odds(self.target)
+        while (size := np.linalg.norm(here.gradient)) > 1e-6:
+            there = Point(self, here.log_weights + wanted - _log_odds(here.marginals))
+            if there.value >= here.value:
+                break
+            here = there
+            if np.linalg.norm(there.gradient) > 0.7 * size:
+                break
+        return here.log_weights - self.across @ (self.across.T @ here.log_weights)
 
     def is_inside(self, near_optimum: Floats) -> bool:
         """Whether the distribution at the optimum proves the target to be interior."""
@@ -95,3 +113,7 @@ class Point:
         hessian += self.dual.flat
         hessian.flat[:: len(hessian) + 1] += shift
         return hessian.T  # the same matrix, in the order that LAPACK works on in place
+
+
+def _log_odds(marginals: Floats) -> Floats:
+    return logit(marginals.clip(1e-9, 1 - 1e-9))

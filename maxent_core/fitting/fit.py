@@ -78,6 +78,8 @@ def max_entropy(
 
 def _problem(source: Source, requested: Floats, pull: float | None) -> Problem:
     if isinstance(source, CountingOracle):
+        if pull is not None:
+            raise InputError("A pull needs a family: counts alone do not show the boundary.")
         return on_hull(source, requested)
     return locate(source if isinstance(source, Family) else source.family, requested, pull)
 

@@ -44,6 +44,11 @@ def feasible(polytope: Polytope, marginals: Floats) -> Floats:
             moved = polytope.nearest_within(marginals, allowed)
             if moved is not None:
                 return moved
+    if broken.value - broken.bound <= abs(broken.normal) @ reach:
+        # Rounding would explain that one, so look for the real cause behind it.
+        deeper = polytope.within(polytope.project(marginals), -TOUCHING)
+        if len(deeper[1]) and deeper[0][0] @ marginals > deeper[1][0] + TOUCHING:
+            broken = polytope.inequality(deeper[0][0], deeper[1][0], marginals)
     nearest = polytope.nearest(marginals)
     shown = ", ".join(f"{value:.4g}" for value in nearest[:15].round(9)) + ", …" * (
         len(nearest) > 15

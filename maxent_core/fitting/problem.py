@@ -1,6 +1,6 @@
 """From the marginals that were asked for to a dual problem that has a solution."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -57,17 +57,16 @@ def locate(family: Family, requested: Floats, pull: float | None) -> Problem:
     """The problem for any target. On the boundary, pull it inside or else restrict to its face."""
     target = feasible(family.polytope, requested)
     face = smallest_face(family, target)
-    problem = Problem(
-        family, requested, target, None, face.tight, _rounding_note(requested, target)
-    )
+    notes = _rounding_note(requested, face.point)
     if not face.tight:
-        return problem
-    where = f"The target is on the boundary ({face.tight[0].words}, and is just that)"
+        return Problem(family, requested, target, notes=notes)
+    where = f"The target is on the boundary: {face.tight[0].words}, and it is exactly that."
     if pull is None:
-        notes = (*problem.notes, f"{where}, so only the {family.noun}s of that face are used.")
-        return replace(problem, counter=face.chain[-1], target=face.point, face=face, notes=notes)
-    notes = (*problem.notes, f"{where}, so it was pulled {pull:g} of the way to the centre.")
-    return replace(problem, target=target + pull * (family.polytope.centre - target), notes=notes)
+        notes += (f"{where} Only the {family.noun}s of that face are used.",)
+        return Problem(face.chain[-1], requested, face.point, face, face.tight, notes)
+    notes += (f"{where} It was pulled {pull:g} of the way to the centre.",)
+    pulled = target + pull * (family.polytope.centre - target)
+    return Problem(family, requested, pulled, None, face.tight, notes)
 
 
 def on_hull(oracle: CountingOracle, requested: Floats) -> Problem:

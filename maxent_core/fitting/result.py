@@ -1,7 +1,7 @@
 """What a max-entropy fit returns."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..status import Status
 from .problem import Problem
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
     """The distribution p(S) ∝ exp(log_weights·1_S), and how it was found.
 
@@ -25,7 +25,7 @@ class Fit:
     from the other members, until those no longer count.
     """
 
-    problem: Problem
+    problem: Problem = field(repr=False)
     solution: Floats
     log_weights: Floats
     marginals: Floats
@@ -33,7 +33,7 @@ class Fit:
     lower: float
     upper: float
     status: Status
-    steps: tuple[Any, ...]
+    steps: tuple[Any, ...] = field(repr=False)
     radius: float | None = None
     iteration_bound: int | None = None
 
@@ -69,7 +69,7 @@ class Fit:
 
     @property
     def tight(self) -> tuple[Inequality, ...]:
-        """The inequalities that the marginals asked for meet exactly. None, if they are inside."""
+        """The inequalities that the marginals asked for meet exactly, if any."""
         return self.problem.tight
 
     @property

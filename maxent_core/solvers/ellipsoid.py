@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.blas import daxpy, ddot, dgemm
+from scipy.linalg.blas import dasum, daxpy, ddot, dgemm
 
 from ..arrays import Floats
 from ..errors import check_limit
@@ -63,9 +63,9 @@ class EllipsoidStep:
     gradient: Floats
     marginals: Floats
     depth: float
+    log_volume: float
     lower: float
     upper: float
-    log_volume: float
     next_centre: Floats
     next_factor: Floats
 
@@ -112,14 +112,17 @@ def ellipsoid(
     least_volume = size * math.log(lion / radius) if level is not None and size else -math.inf
     shallowest = -_SHALLOWEST / max(size, 1)
     history, best, best_score = _History(size), None, math.inf
+    ceiling = math.inf if level is None else level
     for index in range(max_steps + 1):
-        for query in _queries(centre, factor):
+        query, others = centre, None
+        while True:
             value, gradient, marginals, feasible, error, spread, slack = cut = oracle(query, factor)
             image = gradient.dot(factor)
             width = math.sqrt(ddot(image, image)) if size else 0.0
-            shift = 0.0 if query is centre else float(gradient @ (centre - query))
             if spread and size:
                 slack += spread * float(np.linalg.norm(factor, 2) + np.linalg.norm(centre - query))
+            if others:
+                slack += float(gradient @ (query - centre))
             excess = value
             if feasible:
                 # Noise hides the small differences of value near the optimum before the gradient's.
@@ -127,16 +130,24 @@ def ellipsoid(
                 if score < best_score:
                     best, best_score = (query, cut), score
                 upper = min(upper, value + error)
-                lower = max(lower, value - error - slack + shift - width)
-                excess = max(value - error - (upper if level is None else level), 0.0)
-            depth = ((excess if deep or excess < 0 else 0.0) - slack + shift) / (width or math.inf)
+                rounding = _ROUNDING * (abs(value) + (dasum(query) if size else 0.0))
+                lower = max(lower, value - error - rounding - slack - width)
+                excess = value - error - rounding - (upper if level is None else level)
+                excess = excess if deep and excess > 0 else 0.0
+            depth = (excess - slack) / (width or math.inf)
             if depth >= shallowest:
                 break
+            others = others or _other_queries(centre, factor)
+            if (other := next(others, None)) is None:
+                break
+            query = other
 
         status = None
         if level is None:
-            if upper - lower <= max(tol, _ROUNDING * abs(value)):
-                status = Status.CONVERGED if tol >= _ROUNDING * abs(value) else Status.STALLED
+            if upper - lower <= tol:
+                status = Status.CONVERGED
+            elif feasible and width < rounding and not spread:
+                status = Status.STALLED
         elif upper <= level:
             status = Status.FOUND
         elif feasible and value - error <= level:
@@ -148,34 +159,29 @@ def ellipsoid(
         elif status is None and index == max_steps:
             status = Status.OUT_OF_STEPS
 
-        shape, log_volume_now = (centre, factor), log_volume
+        now = index, centre, factor, query, feasible, value, gradient, marginals, depth, log_volume
         if status is None:
             along = size * (1 - depth) / (size + 1)
-            across = size * math.sqrt((1 - depth**2) / (size**2 - 1)) if size > 1 else along
+            across = size * math.sqrt((1 - depth * depth) / (size**2 - 1)) if size > 1 else along
             axis = factor.dot(image)
             centre = daxpy(axis, centre.copy(), size, (along - 1) / width)
-            factor = dgemm((along - across) / width**2, axis, image, across, factor, 0, 1)
-            log_volume += math.log(along) + (size - 1) * math.log(across)
+            factor = dgemm((along - across) / (width * width), axis, image, across, factor, 0, 1)
+            log_volume += math.log(along * across ** (size - 1))
         if status or not index % history.stride:
-            bounds = min(lower, upper, math.inf if level is None else level), upper
-            answer = query, feasible, value, gradient, marginals, depth
-            history.add(
-                EllipsoidStep(index, *shape, *answer, *bounds, log_volume_now, centre, factor)
-            )
+            history.add((*now, min(lower, upper, ceiling), upper, centre, factor))
         if status:
             break
-        if not index % 8:
+        if spread or not index % 16:
             first_gap = upper - lower if first_gap == math.inf else first_gap
-            closed = math.log1p(first_gap / tol) - math.log1p(max(upper - lower, 0) / tol)
-            done = closed / math.log1p(first_gap / tol) if tol < first_gap < math.inf else 0.0
-            report("Cutting ellipsoids", max(done, index / max_steps))
+            left = math.log1p(max(upper - lower, 0) / tol) / math.log1p(max(first_gap / tol, 1))
+            report("Cutting ellipsoids", max(index / max_steps, 1 - left))
     assert status is not None
-    return EllipsoidRun(*(best or (query, cut)), *bounds, status, tuple(history.steps))
+    steps = tuple(EllipsoidStep(*fields) for fields in history.steps)
+    return EllipsoidRun(*(best or (query, cut)), steps[-1].lower, upper, status, steps)
 
 
-def _queries(centre: Floats, factor: Floats) -> Iterator[Floats]:
-    """The centre; then, if noise drowns the gradient there, points out along the longest axes."""
-    yield centre
+def _other_queries(centre: Floats, factor: Floats) -> Iterator[Floats]:
+    """Where to look if noise drowns the gradient at the centre: out along the longest axes."""
     axes, lengths, _ = np.linalg.svd(factor)
     for axis in (axes * lengths).T[:2]:
         for share in 0.7 / len(centre), 1.0:
@@ -186,13 +192,13 @@ class _History:
     """Recorded steps in bounded memory: the first third in a row, the rest evenly spaced."""
 
     def __init__(self, dimension: int) -> None:
-        self.steps: list[EllipsoidStep] = []
+        self.steps: list[tuple] = []  # the fields of each step, its index first
         self.stride = 1
         self.room = min(max(_KEPT_FLOATS // (1 + 2 * dimension**2), 9), _KEPT_STEPS)
 
-    def add(self, step: EllipsoidStep) -> None:
+    def add(self, step: tuple) -> None:
         if len(self.steps) == self.room:
             self.stride *= 2
             early = self.room // 3
-            self.steps = [s for s in self.steps if s.index < early or not s.index % self.stride]
+            self.steps = [s for s in self.steps if s[0] < early or not s[0] % self.stride]
         self.steps.append(step)

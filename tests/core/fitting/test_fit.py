@@ -109,7 +109,9 @@ def test_rounded_targets_are_projected_and_say_so(family, typed, target, method)
         (K3, [1.2, 0.4, 0.4], r"P\(0–1\) must be at most 1", {0, 1}),
         (K3, [1e9, -5, 0], "at most 1", {0, 1}),
         (K4, [0.8, 0.8, 0.2, 0.8, 0.2, 0.2], "among 0, 1, 2 must be at most 2", {0, 1, 2}),
-        (mx.SpanningTrees([(0, 1)]), [0.5], "must be exactly 1", {0, 1}),
+        (mx.SpanningTrees([(0, 1)]), [0.5], "it is in every spanning tree", {0, 1}),
+        (mx.PerfectMatchings(nx.path_graph(4)), [0.9, 0.2, 0.9], "in no perfect matching", {1, 2}),
+        (K4, [0.8, 0.8, 0.2, 0.8, 0.2, 0.21], "among 0, 1, 2 must be at most 2", {0, 1, 2}),
         (mx.PerfectMatchings(["ax", "ay", "bx", "by"]), [0.7, 0.5, 0.3, 0.3], "at b", {"b"}),
         (mx.IndependentSets(nx.cycle_graph(5)), [0.45] * 5, "at most 2", set(range(5))),
     ],
@@ -128,6 +130,32 @@ def test_an_interior_target_needs_no_cuts(monkeypatch):
     family = mx.SpanningTrees(nx.random_regular_graph(3, 100, seed=1))
     fit = mx.max_entropy(family, np.full(150, 99 / 150), tol=1e-4)
     assert fit.converged and not fit.notes
+
+
+@METHODS
+@pytest.mark.parametrize("gap", [1e-8, 1e-10, 2e-11, 1e-12, -1e-9])
+def test_a_hair_from_the_boundary(gap, method):
+    """Values at a radius of 1/gap carry rounding that must not enter the bounds."""
+    square = mx.PerfectMatchings(nx.cycle_graph(4))
+    for family, shares in (square, [gap, 1 - gap]), (K3, [gap, 0.3, 0.7 - gap]):
+        fit = mx.max_entropy(family, shares @ family.members, method)
+        assert fit.converged
+        assert fit.entropy == pytest.approx(entr(np.maximum(shares, 0)).sum(), abs=1e-8)
+
+
+@pytest.mark.parametrize("scale", [1, 4])
+@pytest.mark.parametrize(
+    "family",
+    [
+        mx.SpanningTrees(nx.complete_graph(20)),
+        mx.PerfectMatchings(nx.complete_bipartite_graph(9, 9)),
+    ],
+)
+def test_large_fits_recover_their_weights(family, scale):
+    log_weights = scale * np.random.default_rng(0).normal(size=len(family.elements))
+    fit = mx.max_entropy(family, family.marginals(log_weights), tol=1e-13)
+    assert fit.converged and fit.iterations < 25
+    assert_allclose(fit.log_weights, family.polytope.along(log_weights), atol=1e-3)
 
 
 def test_a_step_cap_is_reported():
