@@ -5,8 +5,8 @@ import os
 import streamlit as st
 
 from pages.shell.formats import presets
+from pages.shell.jobs import solved
 from pages.shell.launcher import ROOM_VARIABLE
-from pages.shell.solving import playable
 from pages.views.home import overture
 from pages.widgets import browser
 from pages.widgets.share import qr_code, site
@@ -47,6 +47,6 @@ with st.container(key="home", horizontal=True, gap="medium"):
             with st.container(key="join", horizontal=True, vertical_alignment="center"):
                 qr_code(site(), 110)
                 st.subheader(f"Join at `{site()}`", anchor=False)
-        show = playable(overture(presets("paths")["One edge"]))
+        show = solved(overture(presets("paths")["One edge"])).played
         data = {"show": show, "slot": "home", "opening": "", "loop": True, "clicker": True}
         browser.mount("player", "home-player", data)

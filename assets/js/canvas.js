@@ -1,7 +1,7 @@
 // Draws a drawing (pages/scene/drawing.py) as SVG, shaded by a Paint (pages/figures/show.py).
 // A node is [name, x, y, weight] and an edge is [nodes, weight, target]. An item's id is
 // "n" or "e" and its index.
-import { clamp, svg } from "./dom.js";
+import { clamp, reconcile, svg } from "./dom.js";
 import { Space, alongEdge, aroundNode } from "./labels.js";
 
 const MOST_LABELS = 70;
@@ -88,9 +88,10 @@ export class Canvas {
     const isWide = (shape) => shape.classList.contains("hyperedge");
 
     const focused = this.element.querySelector(":focus")?.dataset.id;
-    this.element.replaceChildren(...divider, ...groups, ...edgeShapes.filter(isWide), ...links,
-      ...edgeShapes.filter((shape) => !isWide(shape)), ...nodeShapes,
-      ...this.labels(drawing, points, radius, em, { mode, paint, selected }));
+    const layers = [[...divider, ...groups], edgeShapes.filter(isWide), links,
+      edgeShapes.filter((shape) => !isWide(shape)), nodeShapes,
+      this.labels(drawing, points, radius, em, { mode, paint, selected })];
+    reconcile(this.element, layers.map((layer) => svg("g", {}, layer)));
     if (focused) (this.find(focused) ?? this.element).focus({ preventScroll: true });
   }
 
@@ -106,6 +107,7 @@ export class Canvas {
     const crowded = nodes.length + edges.length > MOST_LABELS || drawing.file || mode === "cities";
     const all = [...nodes.map((_, i) => `n${i}`), ...edges.map((_, i) => `e${i}`)];
     const size = em * (nodes.length + edges.length > 20 ? 0.76 : 0.9);
+    const sides = edges.map(([ends]) => ends.map((end) => points[end]));
     this.anchors = new Map();
     return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
       const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(mode, id)];
@@ -123,12 +125,13 @@ export class Canvas {
       const ends = isNode ? edges.flatMap(([pair]) => (pair.includes(i) ? pair.filter((end) => end !== i) : [])) : item[0];
       const near = ends.map((end) => points[end]);
       const places = isNode ? aroundNode(points[i], near, radius + 2 + width / 2, radius + 2 + height / 2)
-        : ends.length > 2 ? near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)]) : alongEdge(...near);
+        : ends.length > 2 ? near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)])
+        : alongEdge(...near, crowded ? [] : sides.filter((side, k) => k !== i && side.length === 2));
       const place = space.claim(places, width, height, selected.has(id));
       if (!place) return [];
       this.anchors.set(id, place);
-      return svg("g", { class: slot ? "label boxed" : "label", "data-label": id, transform: `translate(${place})`, "font-size": size },
-        svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 5 }),
+      return svg("g", { class: !slot ? "label" : isNode ? "label tinted" : "label boxed", "data-label": id, transform: `translate(${place})`, "font-size": size },
+        svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: isNode ? 10 : 4 }),
         lines.map(([kind, text], line) => svg("text", { class: kind, y: 1.08 * size * (line - (lines.length - 1) / 2) }, text)));
     });
   }

@@ -15,6 +15,21 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Make `parent`'s children like `wanted`, keeping those it has: a finger may be on one. */
+export function reconcile(parent, wanted) {
+  const present = [...parent.childNodes];
+  for (const extra of present.slice(wanted.length)) extra.remove();
+  wanted.forEach((node, i) => {
+    const old = present[i];
+    if (!old) return parent.append(node);
+    if (old.isEqualNode(node)) return;
+    if (old.nodeName !== node.nodeName || !node.attributes) return old.replaceWith(node);
+    for (const { name } of [...old.attributes]) if (!node.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+    reconcile(old, [...node.childNodes]);
+  });
+}
+
 const ICONS = {
   play: "M8 5l11 7-11 7z",
   pause: "M8 5v14M16 5v14",

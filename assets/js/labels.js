@@ -1,4 +1,5 @@
 // Finds a free place on the canvas for each label, or leaves the label out.
+import { clamp } from "./dom.js";
 
 export class Space {
   taken = [];
@@ -23,8 +24,18 @@ export class Space {
   }
 }
 
-export const alongEdge = ([ax, ay], [bx, by]) =>
-  [0.5, 0.4, 0.6, 0.32, 0.68, 0.25, 0.75].map((t) => [ax + t * (bx - ax), ay + t * (by - ay)]);
+function distanceToEdge([x, y], [[ax, ay], [bx, by]]) {
+  const [dx, dy] = [bx - ax, by - ay];
+  const t = clamp(((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+  return Math.hypot(ax + t * dx - x, ay + t * dy - y);
+}
+
+/** Places along an edge: the middle first, unless `others` cross there. */
+export function alongEdge([ax, ay], [bx, by], others = []) {
+  const room = (place) => Math.min(14, ...others.map((edge) => distanceToEdge(place, edge)));
+  return [0.5, 0.4, 0.6, 0.32, 0.68, 0.25, 0.75, 0.18, 0.82]
+    .map((t) => [ax + t * (bx - ax), ay + t * (by - ay)]).sort((a, b) => room(b) - room(a));
+}
 
 /** Places around a node, those furthest from its edges first. */
 export function aroundNode([x, y], neighbours, reachX, reachY) {

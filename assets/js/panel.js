@@ -1,7 +1,9 @@
 // One titled panel of the player: a Plotly figure, a table or a message.
 import { html, svg } from "./dom.js";
 import { Handle } from "./handle.js";
+import { Marks, isMarks } from "./marks.js";
 import { atStep, moves } from "./motion.js";
+import { viewOf } from "./projection.js";
 import { Tags, isTags } from "./tags.js";
 import { template } from "./theme.js";
 
@@ -37,13 +39,16 @@ export class Panel {
     this.legend = html("div", { class: "legend" });
     this.plot = html("div", { class: "plot", role: "img", onpointerdown: touch, onwheel: touch });
     this.tags = new Tags(this.plot);
-    this.body = html("div", { class: "body" }, this.plot, this.tags.element);
+    this.marks = new Marks(this.plot);
+    this.body = html("div", { class: "body" }, this.plot, this.marks.element, this.tags.element);
     this.element = html("figure", { class: "panel", "data-panel": name, style: `grid-area: ${name}` },
       html("figcaption", {}, this.title, this.kind), this.body, this.legend);
   }
 
   load(spec, theme, dragging) {
-    Object.assign(this, { spec, theme, moving: moves(spec), drawn: null });
+    const plotted = spec.data.filter((trace) => !isTags(trace) && !isMarks(trace));
+    const moving = moves([plotted, spec.layout, spec.rows, spec.message]);
+    Object.assign(this, { spec, theme, plotted, moving, marked: spec.data.filter(isMarks), drawn: null });
     this.kind.textContent = spec.kind;
     this.legend.replaceChildren(...legend(atStep(spec.data.map(({ x, y, z, ...rest }) => rest), 0, theme.recolour)));
     this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour));
@@ -62,8 +67,8 @@ export class Panel {
     this.handle?.update(spec.handle, dragging);
   }
 
-  figure(step) {
-    const { data, layout } = atStep({ data: this.spec.data, layout: this.spec.layout }, step, this.theme.recolour);
+  figure(traces, step) {
+    const { data, layout } = atStep({ data: traces, layout: this.spec.layout }, step, this.theme.recolour);
     // A touch rotation is lost on the next update unless the live camera is copied in.
     const camera = this.touched && this.plot._fullLayout?.scene?._scene?.getCamera();
     if (camera && layout.scene) layout.scene.camera = camera;
@@ -75,6 +80,7 @@ export class Panel {
     const { spec, plot, body } = this;
     this.title.textContent = atStep(spec.title, step);
     plot.setAttribute("aria-label", this.title.textContent);
+    this.marks.load(atStep(this.marked, step, this.theme.recolour), viewOf(plot));
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
     if (state === this.drawn) return;
     this.drawn = state;
@@ -84,8 +90,7 @@ export class Panel {
       return;
     }
     const fresh = !plot._fullLayout;
-    const { data, layout } = this.figure(step);
-    const drawing = this.Plotly.react(plot, data.filter((trace) => !isTags(trace)), layout, CONFIG);
+    const drawing = this.Plotly.react(plot, { ...this.figure(this.plotted, step), config: CONFIG });
     if (fresh) {
       const point = ({ points: [{ data, pointNumber }] }) => this.onPoint(data.meta?.paints?.[pointNumber]);
       plot.on("plotly_hover", point);
@@ -97,7 +102,7 @@ export class Panel {
 
   /** The figure as a data URL, with the title and key that stand outside it on screen. */
   image(step, format) {
-    const { data, layout } = this.figure(step);
+    const { data, layout } = this.figure(this.spec.data, step);
     const text = html("i", {}, [this.title.textContent, this.spec.kind].filter(Boolean).join(" · ")).innerHTML;
     Object.assign(layout, {
       title: { text, x: 0.02, font: { size: 15 } },

@@ -1,5 +1,5 @@
 // Plays a Show (pages/figures/show.py): one clock moves every panel, the text and the drawing.
-import { button, download, html, icon } from "./dom.js";
+import { button, download, html, icon, reconcile } from "./dom.js";
 import { atStep } from "./motion.js";
 import { Panel } from "./panel.js";
 import { themeOf } from "./theme.js";
@@ -20,11 +20,12 @@ export default class Player {
     this.figures = html("div", { class: "menu" });
     this.saver = html("details", {},
       html("summary", { "aria-label": "Save a figure", title: "Save a figure" }, icon("save")), this.figures);
+    this.offers = html("div", { class: "offers" });
     this.share = button("Share", () => this.act("share"));
     this.element = html("section",
       { class: "lab player", tabindex: 0, "data-testid": "player", "aria-label": "Player" },
       this.notes, this.grid, this.readouts, this.sentence,
-      html("div", { class: "transport" }, this.clock.element, this.saver, this.share));
+      html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share));
     parent.append(this.element);
     this.press = (event) => this.clock.press(event, this.data.clicker);
     document.addEventListener("keydown", this.press);
@@ -64,11 +65,12 @@ export default class Player {
       gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
       gridTemplateColumns: show.columns.map((share) => `minmax(0, ${share}fr)`).join(" "),
     });
-    const offers = this.send ? Object.entries(show.offers) : [];
+    const offers = Object.entries(this.send ? show.offers : {})
+      .map(([name, label]) => button(label, () => this.act(name)));
     this.notes.classList.toggle("hint", !this.panels.size);
-    this.notes.replaceChildren(
-      ...show.notes.map((note) => html("p", {}, note)),
-      ...offers.map(([name, label]) => button(label, () => this.act(name))));
+    this.notes.replaceChildren(...show.notes.map((note) => html("p", {}, note)));
+    this.offers.replaceChildren();
+    (show.notes.length ? this.notes : this.offers).append(...offers);
     const figures = [...this.panels].filter(([, panel]) => panel.spec.data.length);
     this.saver.hidden = !figures.length;
     this.figures.replaceChildren(...figures.map(([name, panel]) =>
@@ -122,7 +124,7 @@ export default class Player {
     this.frame = null;
     this.sentence.textContent = atStep(show.sentence, step);
     this.sentence.ariaLive = this.clock.playing ? "off" : "polite";
-    this.readouts.replaceChildren(...Object.entries(show.readouts).map(([label, value]) =>
+    reconcile(this.readouts, Object.entries(show.readouts).map(([label, value]) =>
       html("div", {}, html("dt", {}, label), html("dd", { "data-readout": label }, atStep(value, step)))));
     this.paint();
     await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));

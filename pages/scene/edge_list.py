@@ -83,11 +83,11 @@ def _row(tokens: list[str]) -> tuple[list[str], float | None]:
     number = None
     if ":" in tokens:
         tokens, after = tokens[: tokens.index(":")], tokens[tokens.index(":") + 1 :]
-        if after and (len(after) > 1 or (number := _number(after[0])) is None):
+        if after and (len(after) > 1 or (number := parse_number(after[0])) is None):
             raise InputError("After the colon comes one number.")
-    elif len(tokens) > 2 or (len(tokens) == 2 and _number(tokens[0]) is None):
+    elif len(tokens) > 2 or (len(tokens) == 2 and parse_number(tokens[0]) is None):
         # Without a colon a last number is the weight, except that "1 2" joins two nodes.
-        number = _number(tokens[-1])
+        number = parse_number(tokens[-1])
         tokens = tokens if number is None else tokens[:-1]
     if '"' in tokens:
         raise InputError("A quotation mark is not closed.")
@@ -98,7 +98,8 @@ def _row(tokens: list[str]) -> tuple[list[str], float | None]:
     return names, number
 
 
-def _number(token: str) -> float | None:
+def parse_number(token: str) -> float | None:
+    """0.5, 0,5, 1/2 or 5e-1; None for anything else."""
     top, _, bottom = token.replace("−", "-").replace(",", ".").partition("/")
     try:
         value = float(top) / float(bottom or 1)

@@ -4,13 +4,16 @@ import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from threadpoolctl import threadpool_limits
+from streamlit import net_util
+
+from .solving import POOL
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    # The matrices are small: BLAS threads would only take the cores from other visitors.
-    threadpool_limits(1)
+    # Streamlit would ask an outside service for our address when a foreign page tries to connect.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    POOL.warm()
     # Spares every later collection a walk through the imported modules.
     gc.freeze()
     yield

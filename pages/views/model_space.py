@@ -213,15 +213,26 @@ def _paint(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> P
     return Paint(nodes=nodes, edges=edges, numbers=True, legend="The vertex pointed at.")
 
 
-def objective(space: Space, model: mx.Model) -> tuple[Floats, bool]:
-    """θ in the space's coordinates, and whether they determine θ·η or only part of it."""
-    direction = np.linalg.lstsq(space.axes.T, model.theta)[0].astype(float)
+def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple[Floats, bool]:
+    """θ in the space's coordinates, and whether they determine θ·η or only part of it.
+
+    Variables outside the space are held at their marginals in `end`.
+    """
+    theta, inside = model.theta.copy(), set(space.variables)
+    for feature, weight in zip(model.features, model.theta, strict=True):
+        if end is not None and 0 < len(part := tuple(filter(inside.__contains__, feature))) < len(
+            feature
+        ):
+            theta[model.columns[part]] += weight * end[list(set(feature) - inside)].prod()
+    direction = np.linalg.lstsq(space.axes.T, theta)[0].astype(float)
     return direction, bool(np.allclose(direction @ space.axes, model.theta))
 
 
-def objective_arrow(space: Space, model: mx.Model, outer: Shadow) -> tuple[list[Spec], Floats]:
+def objective_arrow(
+    space: Space, model: mx.Model, outer: Shadow, end: Floats | None = None
+) -> tuple[list[Spec], Floats]:
     """The arrow from the corner that it points out of, and the points that a view must hold."""
-    direction, whole = objective(space, model)
+    direction, whole = objective(space, model, end)
     if (length := np.linalg.norm(direction)) <= 1e-9 * abs(model.theta).max():
         return [], outer.corners
     heights = outer.corners @ direction / length

@@ -15,9 +15,10 @@ from pages.figures.palette import ALERT, PATH, PROXIMAL, TARGET
 from pages.figures.paths import distance_panel, marginals_panel
 from pages.figures.show import Panel, Show
 from pages.figures.text import number
-from pages.scene.scene import Scene, setting
+from pages.scene.scene import Action, Scene, setting
 
 from . import View, model_space
+from .bridge import bridge
 from .departure import Departure, departure
 from .graphs import assignment
 from .models import (
@@ -75,9 +76,11 @@ class PathsScene(Scene, frozen=True, tag="paths"):
 def show(scene: PathsScene) -> Show:
     drawing, model = scene.drawing, model_of(scene.drawing)
     entropy = _ENTROPIES[scene.entropy](model)
-    betas = _betas(scene, model)
+    hot, cold = _eventful_range(model, entropy)
+    betas = _betas(scene, hot, cold)
     proximal = mx.proximal_path(model, entropy, betas)
-    alphas, landings = _curve_alphas(model, mx.equivalent_alphas(betas))
+    filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
+    alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
     curve = mx.regularized_path(model, entropy, alphas)
     found, leaving = mx.certify(model, curve), departure(model, curve)
 
@@ -114,6 +117,7 @@ def show(scene: PathsScene) -> Show:
             "proved optimum" if found.optimal else "best found": number(found.value, 6),
         },
         notes=_notes(curve, proximal),
+        offers={"bridge": "Send to the ellipsoid"},
         paint=shading(
             drawing, model, iterates, marked_edges=each([[], cycle], list(map(int, outside)))
         ),
@@ -147,20 +151,39 @@ def _scale(model: mx.Model) -> float:
     return float(abs(model.theta).max()) or 1.0
 
 
-def _betas(scene: PathsScene, model: mx.Model) -> Floats:
+def act(scene: PathsScene, action: Action) -> Scene:
+    """The bridge: hand the current point to the ellipsoid, which should recover θ/α."""
+    model = model_of(scene.drawing)
+    entropy = _ENTROPIES[scene.entropy](model)
+    path = mx.proximal_path(model, entropy, _betas(scene, *_eventful_range(model, entropy)))
+    step = min(action.step, scene.steps)
+    alpha, point = [math.inf, *path.alphas][step], [path.start, *path.moments][step]
+    return bridge(scene.drawing, model, entropy, alpha, point)
+
+
+def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]:
+    """The temperatures between which nearly all of the path's movement happens."""
+    scale = float(abs(model.theta).max()) or 1.0
+    alphas = scale * np.logspace(1, -3, 13)
+    scout = mx.regularized_path(model, entropy, alphas, tol=1e-4)
+    travelled = np.linalg.norm(np.diff([scout.start, *scout.moments], axis=0), axis=1).cumsum()
+    if travelled[-1] < 1e-6:
+        return scale, scale / 100
+    hot, cold = np.searchsorted(travelled, np.array([0.12, 0.998]) * travelled[-1])
+    return alphas[max(hot - 1, 0)], min(alphas[cold], alphas[hot] / 5)
+
+
+def _betas(scene: PathsScene, hot: float, cold: float) -> Floats:
     if scene.beta.strip():
         return np.asarray(mx.schedule("formula", scene.steps, given="beta", text=scene.beta).betas)
-    # Even steps in log α that pass through α = 1, from warm to cold over at most six decades.
-    per_decade = max(10, math.ceil(scene.steps / 6))
-    first = math.ceil(per_decade * math.log10(2.5 * _scale(model)))
-    return mx.equivalent_betas(10.0 ** ((first - np.arange(scene.steps)) / per_decade))
+    # Even steps in log α, placed so that they would pass through α = 1, the model itself.
+    ratio = (hot / cold) ** (1 / max(scene.steps - 1, 1))
+    return mx.equivalent_betas(ratio ** (round(math.log(hot, ratio)) - np.arange(scene.steps)))
 
 
-def _curve_alphas(model: mx.Model, landings: Floats) -> tuple[Floats, Integers]:
+def _curve_alphas(landings: Floats, hot: float, cold: float, count: int) -> tuple[Floats, Integers]:
     """Falling temperatures that draw the whole curve, and the places of `landings` among them."""
-    hot, cold = max(12 * _scale(model), 2 * landings[0]), min(_scale(model) / 100, landings[-1])
-    smooth = len(model.features) <= _MOST_FEATURES_SMOOTHED
-    filling = np.geomspace(hot, max(cold, 1e-6 * _scale(model)), 48 if smooth else 6)
+    filling = np.geomspace(3 * max(hot, landings[0]), cold / 1.5, count)
     rising, places = np.unique(np.append(landings, filling), return_inverse=True)
     return rising[::-1], len(rising) - 1 - places[: len(landings)]
 
@@ -184,7 +207,7 @@ def _polytope_panel(
     outer = relaxed or true
     assert outer
     points = space.of(iterates)
-    arrow, extent = model_space.objective_arrow(space, model, outer)
+    arrow, extent = model_space.objective_arrow(space, model, outer, curve.moments[-1])
     data = model_space.polytope_traces(scene.drawing, model, space, true, relaxed) + arrow
     direction, whole = model_space.objective(space, model)
     if scene.plane and whole and direction.any():
@@ -199,7 +222,8 @@ def _polytope_panel(
         data.append(charts.dots(space.of(leaving.moments[None]).T, ALERT, name, 9, "diamond"))
     shown = ", ".join(feature_label(scene.drawing, [v]) for v in space.variables)
     return Panel(
-        "The path in the polytope" + f" (labels: {shown})" * (len(shown) <= 16),
+        "The path in the polytope"
+        + f" (labels: {shown})" * (len(space.variables) <= 5 and len(shown) <= 16),
         data,
         polytope.space(space.titles, extent, equal=True, eye=polytope.eye_for(points)),
         kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
@@ -278,4 +302,4 @@ print(found)
 """
 
 
-VIEW = View(PathsScene, show, load_model, MODEL_FILES)
+VIEW = View(PathsScene, show, load_model, MODEL_FILES, act)

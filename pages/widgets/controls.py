@@ -31,7 +31,12 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
         count += 1
     st.session_state[f"{key}:bound"] = count, value
     own = f"{key}:{count}"
-    return {"key": own, "on_change": lambda: on_change(st.session_state[own])}
+
+    def changed() -> None:
+        if st.session_state[f"{key}:bound"][0] == count:
+            on_change(st.session_state[own])
+
+    return {"key": own, "on_change": changed}
 
 
 def position(value: Any, options: Iterable[Any]) -> int | None:

@@ -13,7 +13,8 @@ from maxent_core.progress import Watcher, watching
 from pages.scene import drawing
 from pages.scene.scene import Action, Scene
 from pages.shell.formats import presets
-from pages.shell.solving import Solved, solve, to_json
+from pages.shell.jobs import Solved, to_json
+from pages.shell.solving import solve
 from pages.shell.workspace import LESSON
 from pages.views import View, view_of
 

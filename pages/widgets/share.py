@@ -8,10 +8,10 @@ import segno
 import streamlit as st
 
 from pages.scene.scene import Scene
-from pages.shell.exports import csv_text, offline_page
 from pages.shell.formats import MAX_LINK_CHARACTERS, encode_scene, link
 from pages.shell.launcher import ROOM_VARIABLE
-from pages.shell.solving import show_of
+from pages.shell.offline import offline_page
+from pages.shell.solving import export
 
 _MOST_CODE_SHOWN = 20_000
 
@@ -32,7 +32,7 @@ def qr_code(address: str, width: int) -> None:
 
 @st.dialog("Share this scene", width="large")
 def share(scene: Scene) -> None:
-    show, address = show_of(scene), link(scene, site())
+    exported, address = export(scene), link(scene, site())
     left, right = st.columns([2, 3], gap="medium")
     with left:
         if address:
@@ -49,9 +49,9 @@ def share(scene: Scene) -> None:
                 st.code(address, language=None)
         files: dict[str, tuple[str, Callable[[], str | bytes], object]] = {
             "Scene file": ("scene.json", lambda: encode_scene(scene), True),
-            "Data as CSV": ("csv", lambda: csv_text(show.table), show.table),
-            "Offline player": ("html", lambda: offline_page(scene), show.panels),
-            "Python script": ("py", lambda: show.code, show.code),
+            "Data as CSV": ("csv", lambda: exported.csv, exported.csv),
+            "Offline player": ("html", lambda: offline_page(scene), True),
+            "Python script": ("py", lambda: exported.code, exported.code),
         }
         with st.container(horizontal=True, gap="xsmall"):
             for label, (ending, content, present) in files.items():
@@ -64,7 +64,7 @@ def share(scene: Scene) -> None:
                     icon=":material/download:",
                     disabled=not present,
                 )
-        if 0 < len(show.code) <= _MOST_CODE_SHOWN:
+        if 0 < len(exported.code) <= _MOST_CODE_SHOWN:
             st.markdown("**Copy as Python**")
             with st.container(key="python"):
-                st.code(show.code, height=250)
+                st.code(exported.code, height=250)

@@ -30,7 +30,11 @@ def graph_tools(lab: Lab) -> None:
 
 
 def tool(lab: Lab, label: str, icon: str, content: Callable[[Lab], None]) -> None:
-    lab.fold(label, icon, lambda: content(lab), width="stretch", size="small")
+    def beside_the_drawing() -> None:
+        with st.container(key=f"beside-{label}"):
+            content(lab)
+
+    lab.fold(label, icon, beside_the_drawing, width="stretch", size="small")
 
 
 def redraw(lab: Lab, make: Callable[[Drawing], Drawing]) -> None:
@@ -88,7 +92,7 @@ def _edge_list(lab: Lab) -> None:
     )
     with st.container(horizontal=True, gap="xsmall"):
         # Pressing it takes the focus from the text, which is what applies the text.
-        st.button("Apply", type="primary")
+        st.button("Apply")
         _download("GraphML", "graph.graphml", lambda: mx.format_graphml(to_graph(drawing)))
         if mode == "weights":
             _download("UAI", "model.uai", lambda: mx.format_uai(model_of(drawing)))

@@ -9,12 +9,13 @@ def centre(item):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def edge_list(visitor):
+def assert_lists(visitor, lines):
+    """The server's copy of the drawing, as the edge list shows it."""
+    visitor.settle().fold("Edges")
+    text = visitor.page.get_by_label("One node or edge a line")
+    expect(text).to_have_value("\n".join(lines))
     visitor.fold("Edges")
-    text = visitor.page.get_by_label("One node or edge a line").input_value()
-    visitor.fold("Edges")
-    expect(visitor.page.get_by_label("One node or edge a line")).to_have_count(0)
-    return text.splitlines()
+    expect(text).to_have_count(0)
 
 
 def test_mouse_adds_joins_groups_moves_deletes_and_undoes(visitor):
@@ -26,7 +27,7 @@ def test_mouse_adds_joins_groups_moves_deletes_and_undoes(visitor):
         visitor.nodes.nth(node).click()
     visitor.button("Group").click()
     whole = ["a: 1", "b: 1", "c: 1", "d: 0.25", "a b: -1", "b c: -1.5", "a c: -1", "a c d: -1"]
-    assert edge_list(visitor.settle()) == whole
+    assert_lists(visitor, whole)
 
     x, y = centre(visitor.nodes.nth(1))
     page.mouse.move(x, y)
@@ -37,16 +38,16 @@ def test_mouse_adds_joins_groups_moves_deletes_and_undoes(visitor):
 
     visitor.nodes.nth(0).click()
     visitor.button("Delete").click()
-    assert edge_list(visitor.settle()) == ["b: 1", "c: 1", "d: 0.25", "b c: -1.5"]
+    assert_lists(visitor, ["b: 1", "c: 1", "d: 0.25", "b c: -1.5"])
     visitor.button("Undo").click()
-    assert edge_list(visitor.settle()) == whole
+    assert_lists(visitor, whole)
     visitor.button("Redo").click()
     expect(visitor.nodes).to_have_count(3)
 
 
 def test_fast_clicks_are_all_kept_and_survive_a_page_switch_and_a_refresh(visitor):
     visitor.visit("paths").draw([(0.15 + 0.23 * (k % 4), 0.2 + 0.3 * (k // 4)) for k in range(12)])
-    assert len(edge_list(visitor)) == 12
+    assert_lists(visitor, [f"{name}: 1" for name in "abcdefghijkl"])
     expect(visitor.switch("Ellipsoid").nodes).to_have_count(12)
     visitor.page.reload()
     expect(visitor.nodes).to_have_count(12)
@@ -91,7 +92,7 @@ def test_keyboard_alone_draws_and_steps(visitor):
     keys.press("F2")
     keys.type("Ω")
     keys.press("Enter")
-    assert edge_list(visitor.settle()) == ["a: 1", "Ω: 4", "a Ω: -1"]
+    assert_lists(visitor, ["a: 1", "Ω: 4", "a Ω: -1"])
     visitor.nodes.nth(1).press("Delete")
     expect(visitor.edges).to_have_count(0)
     keys.press("Control+z")
@@ -112,7 +113,7 @@ def test_touch_draws_and_steps_on_a_tablet(arrive, server):
         visitor.nodes.nth(end).tap()
     page.locator("[data-label=e0]").tap()
     page.keyboard.type("2\n")
-    assert edge_list(visitor.settle()) == ["a: 1", "b: 1", "c: 1", "a b: 2", "b c: -1"]
+    assert_lists(visitor, ["a: 1", "b: 1", "c: 1", "a b: 2", "b c: -1"])
 
     x, y = centre(visitor.nodes.nth(0))
     visitor.swipe((x, y), (x + 50, y))

@@ -8,7 +8,7 @@ import re
 import numpy as np
 import plotly.graph_objects as go
 
-from pages.shell.solving import show_of, solve_afresh
+from pages.shell.jobs import show_of, solved
 
 
 def at_step(spec, step):
@@ -29,7 +29,7 @@ def at_step(spec, step):
 
 
 def played(scene):
-    return json.loads(solve_afresh(scene).played)
+    return json.loads(solved(show_of(scene)).played)
 
 
 def check_show(scene, validate=True):

@@ -6,7 +6,7 @@ import pytest
 from pages.scene.drawing import Drawing, Edge, File, Node
 from pages.scene.graphs import generate
 from pages.shell.formats import presets
-from pages.shell.solving import show_of
+from pages.shell.jobs import show_of
 from pages.views.paths import VIEW, PathsScene
 from tests.views.checks import check_show, run_code
 

@@ -1,0 +1,40 @@
+// The moving dots and lines of a 3-D figure, drawn over it. A step then costs no WebGL frame.
+import { reconcile, svg } from "./dom.js";
+import { moves } from "./motion.js";
+import { follow } from "./projection.js";
+
+export const isMarks = ({ type, mode, hoverinfo, line, marker, ...rest }) =>
+  type === "scatter3d" && hoverinfo === "skip" && moves(rest) && typeof (line ?? marker).color === "string" &&
+  (mode === "lines" ? !line.dash : mode === "markers" && marker.symbol.startsWith("circle"));
+
+function shapes({ x, y, z, line, marker, opacity }, project) {
+  const points = x.map((_, i) => (x[i] === null ? null : project([x[i], y[i], z[i]]).map((p) => p.toFixed(1))));
+  if (line) {
+    const d = points.map((point, i) => (point ? `${points[i - 1] ? "L" : "M"}${point}` : "")).join("");
+    return svg("path", { d, fill: "none", stroke: line.color, "stroke-width": line.width / 2, opacity });
+  }
+  const pen = marker.symbol.endsWith("open") ? { fill: "none", stroke: marker.color, "stroke-width": 2 } : { fill: marker.color };
+  return svg("g", { ...pen, opacity },
+    points.filter(Boolean).map(([cx, cy]) => svg("circle", { cx, cy, r: 0.85 * marker.size })));
+}
+
+export class Marks {
+  element = svg("svg", { class: "marks", "aria-hidden": "true" });
+  traces = [];
+
+  constructor(plot) {
+    follow(plot, this.element, (view) => this.traces.length && this.draw(view));
+  }
+
+  load(traces, view) {
+    Object.assign(this, { traces, seen: null });
+    if (!traces.length) this.element.replaceChildren();
+    else if (view) this.draw(view);
+  }
+
+  draw({ project }) {
+    const seen = String([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]].map((point) => project(point)));
+    if (seen !== this.seen) reconcile(this.element, this.traces.map((trace) => shapes(trace, project)));
+    this.seen = seen;
+  }
+}

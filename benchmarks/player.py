@@ -1,0 +1,55 @@
+"""One step of three linked panels, from the key press to the painted frame, in Chromium."""
+
+import statistics
+import sys
+from collections.abc import Iterator
+
+from playwright.sync_api import Locator, sync_playwright
+
+from pages.shell.formats import presets
+from tests.browser.server import Server, launch
+from tests.browser.visitor import Visitor
+
+from .harness import Row
+
+STEPS = 15
+
+# Runs in the page: the time from the next key press until `shown(step)` holds and is painted.
+_STOPWATCH = """(step) => {
+  const shown = %s;
+  const pause = () => new Promise((resume) => setTimeout(resume, 1));
+  window.lap = new Promise((resolve) => addEventListener("keydown", async ({ timeStamp }) => {
+    while (!shown(step)) await pause();
+    requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
+  }, { once: true, capture: true }));
+}"""
+_OURS = "(step) => document.querySelector('.player').dataset.step == step"
+_THEIRS = """(step) => [...document.querySelectorAll('.js-plotly-plot')]
+    .filter((plot) => plot._fullLayout?.meta === step).length === 3"""
+
+
+def _median_step(control: Locator, shown: str) -> float:
+    laps = []
+    for step in range(1, STEPS + 1):
+        control.page.wait_for_timeout(150)
+        control.page.evaluate(_STOPWATCH % shown, step)
+        control.press("ArrowRight")
+        laps.append(control.page.evaluate("window.lap") / 1000)
+    return statistics.median(laps)
+
+
+def rows() -> Iterator[Row]:
+    with sync_playwright() as playwright:
+        browser = launch(playwright)
+        with Server() as server:
+            visitor = Visitor(browser, server.url)
+            visitor.open(presets("paths")["Frustrated triangle"].but(step=0))
+            ours = _median_step(visitor.player, _OURS)
+            visitor.context.close()
+        with Server([sys.executable, "-m", "streamlit", "run", "benchmarks/slider_app.py"]) as peer:
+            page = Visitor(browser, peer.url).page
+            page.goto(peer.url)
+            page.wait_for_function(_THEIRS, arg=0)
+            theirs = _median_step(page.get_by_role("slider"), _THEIRS)
+    job = "One step of three linked panels, one of them 3-D"
+    yield Row(job, "`st.slider` with `st.plotly_chart`", ours, theirs, "the same figures", 6)

@@ -1,0 +1,54 @@
+import msgspec
+import pytest
+
+from maxent_core import InputError
+from pages.scene.graphs import generate
+from pages.shell.formats import presets
+from pages.shell.workspace import Sheet, Workspace
+
+CYCLE, GRID = generate("cycle", 5), generate("grid", 3)
+
+
+def first(page):
+    return next(iter(presets(page).values()))
+
+
+def edit(workspace, drawing, revision, epoch=None):
+    sheet = Sheet(drawing, epoch or workspace.sheet("paths").epoch, revision)
+    workspace.edit("paths", msgspec.to_builtins(sheet))
+
+
+def test_pages_keep_their_examples_until_something_is_drawn():
+    workspace = Workspace()
+    workspace.change("paths", first("paths").but(steps=5))
+    assert workspace.scene("ellipsoid") == first("ellipsoid")
+    edit(workspace, CYCLE, 1)
+    assert workspace.scene("ellipsoid") == first("ellipsoid").but(drawing=CYCLE)
+    assert workspace.scene("paths").steps == 5
+    assert workspace.scene("tours") == first("tours")
+
+
+def test_late_and_outdated_edits_are_dropped():
+    workspace = Workspace()
+    old = workspace.sheet("paths").epoch
+    edit(workspace, CYCLE, 2)
+    edit(workspace, GRID, 1)
+    assert workspace.scene("paths").drawing == CYCLE
+    workspace.open("paths", first("paths"))
+    edit(workspace, GRID, 3, old)
+    assert workspace.scene("paths") == first("paths")
+
+
+def test_a_bad_edit_is_undone_in_the_browser_too():
+    workspace = Workspace()
+    before = workspace.sheet("paths")
+    with pytest.raises(InputError, match="control character"):
+        workspace.edit("paths", {"drawing": {"nodes": [["a\n", 0, 0]]}, "epoch": before.epoch})
+    assert workspace.sheet("paths").drawing == before.drawing
+    assert workspace.sheet("paths").epoch != before.epoch
+
+
+def test_a_workspace_survives_packing():
+    workspace = Workspace(memory={"beat": "3"})
+    workspace.open("paths", first("paths").but(drawing=GRID, entropy="edgewise"))
+    assert Workspace.unpacked(workspace.packed()) == workspace
