@@ -1,0 +1,72 @@
+"""Relaxations, and closing their gap."""
+
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+from msgspec.structs import replace
+
+from maxent_core import InputError
+from pages.scene.drawing import joined
+from pages.views.model_space import axis_choices
+from pages.views.models import model_of
+from pages.views.relaxations_scene import Block
+from pages.widgets.controls import bound
+from pages.widgets.lab import Lab
+from pages.widgets.tools import graph_tools
+
+MOST_LISTED = 12
+lab = Lab("relaxations")
+
+
+def reweigh(field: str, index: int, weight: float) -> None:
+    """A weight of 0 removes the block or tree."""
+    regions = list(getattr(lab.scene, field))
+    regions[index : index + 1] = [replace(regions[index], weight=weight)] if weight else []
+    lab.change(lambda scene: scene.but(**{field: regions}))
+
+
+def regions() -> None:
+    st.caption(
+        "Press **Block** or **Tree** above the drawing, choose nodes or edges, and press it again. "
+        "With no tree picked, a few spanning trees cover the graph."
+    )
+    for field in "blocks", "trees":
+        listed = getattr(lab.scene, field)
+        for index, region in enumerate(listed[:MOST_LISTED]):
+            parts = [region.nodes] if isinstance(region, Block) else region.edges
+            key, change = f"{field}-{index}", partial(reweigh, field, index)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                name = f"{field[:-1].capitalize()} {index + 1}"
+                st.text(f"{name}: {' '.join(map(joined, parts))[:60]}", width="stretch")
+                st.number_input(
+                    f"Weight of {name.lower()}",
+                    *(0.01, 100.0, float(region.weight), 0.25, "%g"),
+                    label_visibility="collapsed",
+                    width=130,
+                    **bound(f"{key}-weight", region.weight, change),
+                )
+                st.button("Remove", key=f"{key}-remove", on_click=change, args=(0,))
+        if len(listed) > MOST_LISTED:
+            st.caption(f"And {len(listed) - MOST_LISTED:,} more {field}.")
+
+
+def settings() -> None:
+    lab.control("beside")
+    with suppress(InputError):
+        titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
+        lab.control("axes", options={title: title for title in titles})
+    lab.control("by_score")
+
+
+with lab.toolbar():
+    lab.control("view")
+    if following := getattr(lab.scene, "view") == "paths":  # noqa: B009
+        lab.control("entropy")
+    else:
+        lab.control("pace")
+        lab.control("rounds", width=130)
+    lab.fold("Blocks and trees", "account_tree", regions)
+    if following:
+        lab.fold("Settings", "tune", settings)
+lab.stage(graph_tools)

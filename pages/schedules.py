@@ -1,0 +1,55 @@
+"""Schedules, racing along one path."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from maxent_core import InputError
+from pages.views.model_space import axis_choices
+from pages.views.models import model_of
+from pages.views.schedules_scene import KINDS, SchedulesScene, entries_of
+from pages.widgets.lab import Lab
+from pages.widgets.tools import graph_tools
+
+lab = Lab("schedules")
+view = getattr(lab.scene, "view")  # noqa: B009
+IN_THE_TOOLBAR = {"race": ["entropy"], "work": ["gap"], "twins": ["cap", "moved"]}
+
+
+def add(text: str) -> None:
+    def longer(scene: SchedulesScene) -> SchedulesScene:
+        scene = scene.but(schedules=f"{scene.schedules.rstrip('; ')}; {text}".lstrip("; "))
+        entries_of(scene)  # A seventh is refused, and the race stays on show.
+        return scene
+
+    lab.change(longer)
+
+
+def kinds() -> None:
+    for kind, texts in KINDS.items():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(kind, width=80)
+            for text in texts:
+                st.button(text, on_click=add, args=(text,), width=160)
+
+
+def settings() -> None:
+    names = [] if view == "fan" else ["entropy", "steps", "solver", "guess", "cap"]
+    for name in names:
+        if name not in IN_THE_TOOLBAR[view]:
+            lab.control(name)
+    with suppress(InputError):
+        titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
+        lab.control("axes", options={title: title for title in titles})
+
+
+with lab.toolbar():
+    lab.control("view")
+    if view != "fan":
+        lab.control("schedules", width="stretch")
+    if view in ("race", "work"):
+        lab.fold("Add", "add", kinds)
+    for name in IN_THE_TOOLBAR.get(view, ["entropy"]):
+        lab.control(name, width=130 if name in ("gap", "cap") else "content")
+    lab.fold("Settings", "tune", settings)
+lab.stage(graph_tools)
