@@ -1,16 +1,21 @@
 """Max-entropy distributions: from marginals to weights."""
 
+from typing import cast
+
 from pages.views.distributions_fitted import DistributionsScene
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 
 lab = Lab("distributions")
-scene = lab.scene
-assert isinstance(scene, DistributionsScene)
+scene = cast(DistributionsScene, lab.scene)
 
 
 def settings() -> None:
-    for name in "sets", "targets", "boundary", "pull", "seed":
+    if scene.family == "sets":
+        lab.control("sets")
+    if scene.family in ("sets", "independent-sets", "model"):
+        lab.control("targets")
+    for name in "boundary", "pull", "seed":
         lab.control(name)
 
 

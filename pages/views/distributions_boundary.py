@@ -7,6 +7,7 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from pages.figures import charts, polytope
 from pages.figures.distributions import growth_panel
+from pages.figures.ellipsoid_marks import circle
 from pages.figures.motion import each, mapped
 from pages.figures.palette import GREY, INK, PROXIMAL, RELAXED, TARGET
 from pages.figures.show import Panel, Show
@@ -18,8 +19,7 @@ from .targets import frame_of, place, polytope_panel
 
 _HALVINGS = 12
 _LEAST_MARGIN = 1e-8
-_TURNS = np.linspace(0, 2 * np.pi, 49)
-_CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]).round(4)
+_CIRCLE = circle(48).round(4)
 
 
 def _way(fitted: Fitted) -> tuple[Floats, Floats]:

@@ -1,0 +1,219 @@
+"""Optimization implies counting: an outer ellipsoid climbs the entropy to ln|M|."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.errors import check_limit
+from maxent_core.families.polytope import Inequality
+from maxent_core.solvers.ellipsoid import EllipsoidStep
+from pages.figures.counting import Climb
+from pages.figures.counting_charts import bracket_panel, gap_panel
+from pages.figures.ellipsoid_film import Frames
+from pages.figures.motion import each
+from pages.figures.show import Show
+from pages.figures.text import counted, number
+from pages.scene.scene import Action, setting
+
+from . import View
+from .families import Drawn, FamilyScene, family_of, hint
+from .graphs import GRAPH_FILES, assignment, load_graph
+from .targets import frame_of, outline_of
+
+MAX_DIMENSION = 100
+_WORK = 2e6  # in roughly microseconds
+_PATIENCE = 8
+
+
+class CountingScene(FamilyScene, frozen=True, tag="counting"):
+    start: Annotated[
+        Literal["outside", "inside", "middle"],
+        setting(
+            "Start",
+            "The first ball's centre: a random point outside or inside the polytope, or the point "
+            "nearest to (½, …, ½), which on a symmetric graph is already the answer.",
+            labels={"outside": "Outside", "inside": "Inside", "middle": "Middle"},
+        ),
+    ] = "outside"
+    picture: Annotated[
+        Literal["map", "hill"], setting("Landscape", labels={"map": "Map", "hill": "Hill"})
+    ] = "map"
+    follow: Annotated[bool, setting("Follow the ellipsoid", "Zoom the map as it shrinks.")] = False
+    digits: Annotated[
+        int, setting("Digits", "The bounds on ln |M| close to ε = 10^−digits.", ge=1, le=8)
+    ] = 4
+    patient: Annotated[bool, setting("Allow a long run", "Up to about half a minute.")] = False
+
+
+def show(scene: CountingScene) -> Show:
+    try:
+        drawn = family_of(scene)
+    except mx.InputError as error:
+        return hint(scene, error)
+    family, body = drawn.family, drawn.family.polytope
+    advice = "Delete some edges, or use maxent_core from Python."
+    check_limit("Dimension of the polytope", body.dimension, MAX_DIMENSION, advice)
+    start, most = _start(scene, family), _most_cuts(scene, family)
+    count = mx.count_by_optimization(family, 10.0**-scene.digits, start=start, max_steps=most)
+    frames, truth = Frames(count), family.log_partition(np.zeros(body.size))
+    lowers, uppers = frames.column("lower"), frames.column("upper")
+    lowers[0], uppers[0] = 0, body.size * math.log(2)  # Nothing has been asked yet.
+    frame = _plane(count, family)
+    climb = Climb(family, frames, frame, outline_of(drawn, frame))
+    broken = [_broken(drawn, step) for step in frames.steps]
+    facet_cuts = count.iterations + 1 - count.solver_calls
+    notes = [] if count.converged else [f"The run {count.status.value}; its bounds still hold."]
+    waiting = count.status is mx.Status.OUT_OF_STEPS and not scene.patient
+    return Show(
+        steps=len(frames),
+        panels={
+            "landscape": climb.panel(scene.picture == "hill", scene.follow),
+            "bracket": bracket_panel(frames, lowers, uppers, truth),
+            "gap": gap_panel(frames, uppers - lowers, 10.0**-scene.digits),
+        },
+        areas=["landscape bracket", "landscape gap"],
+        columns=(3, 2),
+        sentence=each(_sentences(family, count, frames, broken, facet_cuts)),
+        readouts={
+            "query": each(["–", *(f"{step.index + 1:,}" for step in frames.steps[1:])]),
+            "ln |M| ≥": each([_bound(value, math.floor) for value in lowers]),
+            "ln |M| ≤": each([_bound(value, math.ceil) for value in uppers]),
+            "true ln |M|": number(round(truth, 12), 7),
+            "true count": _whole(truth, round),
+        },
+        notes=notes,
+        offers={"patient": "Run longer"} if waiting else {},
+        paint=drawn.paint(
+            frames.column("marginals").clip(0, 1),
+            numbers=True,
+            marked_edges=each([_among(drawn.edges, facet) for facet in broken]),
+            marked_nodes=each([_among(drawn.nodes, facet) for facet in broken]),
+            legend="The query θ, clipped to [0, 1].",
+        ),
+        formula=r"\ln |\mathcal M| = \max\nolimits_{\theta \in P} \min\nolimits_\lambda"
+        r" g_\theta(\lambda)",
+        key=r"*M* the family · *P* its polytope · θ marginals · $\min g_\theta$ the most entropy "
+        "with marginals θ, which the solver finds if θ is ε/*m* inside *P*",
+        facts={
+            "lower": count.lower,
+            "upper": count.upper,
+            "log_count": truth,
+            "count": round(math.exp(truth)) if truth < 27 else math.exp(truth),
+            "peak": body.centre,
+            "cuts": count.iterations,
+            "facet_cuts": facet_cuts,
+            "solver_calls": count.solver_calls,
+            "interior": count.interior,
+        },
+        table={
+            "step": [step.index for step in count.steps],
+            "kind": ["entropy" if step.feasible else "facet" for step in count.steps],
+            "entropy": [step.value if step.feasible else None for step in count.steps],
+            "lower": [step.lower for step in count.steps],
+            "upper": [step.upper for step in count.steps],
+        }
+        | {
+            f"theta({e})": [s.marginals[k] for s in count.steps] for k, e in enumerate(drawn.labels)
+        },
+        code=f"""{drawn.code}
+{assignment("start", start.tolist())}
+
+count = mx.count_by_optimization(family, 1e-{scene.digits}, start=start, max_steps={most})
+print("The run", count.status.value, "after", count.iterations, "cuts.")
+print("bounds on ln|M|:", count.lower, count.upper)
+""",
+    )
+
+
+def _start(scene: CountingScene, family: mx.Family) -> Floats:
+    body = family.polytope
+    if scene.start == "middle":
+        return body.project(np.full(body.size, 0.5))
+    if scene.start == "inside":
+        return body.random_point(scene.seed)
+    direction = np.random.default_rng(scene.seed).normal(size=body.size)
+    top, bottom = body.maximize([direction, -direction])
+    return top + 0.1 * (top - bottom)
+
+
+def _most_cuts(scene: CountingScene, family: mx.Family) -> int:
+    """A budget counted in work, not seconds, so that a scene shows the same on every machine."""
+    body = family.polytope
+    work = 150 + 700 * isinstance(family, mx.PerfectMatchings) + len(body.listed[1]) / 20
+    work += family.row_cost * (0.25 if body.complete else 2)
+    return int(float(f"{_WORK / work:.1g}")) * (_PATIENCE if scene.patient else 1)
+
+
+def _plane(count: mx.Count, family: mx.Family) -> Floats:
+    """Two axes (columns): the hull's own, or those along which the queries spread most."""
+    if count.basis.shape[1] <= 2:
+        return frame_of(count.basis)
+    offsets = np.array([step.marginals for step in count.steps]) - family.polytope.centre
+    # The faint usual axes decide where the queries do not.
+    wishes = np.vstack([offsets, 1e-6 * frame_of(count.basis).T]) @ count.basis
+    return count.basis @ np.linalg.svd(wishes, full_matrices=False)[2][:2].T
+
+
+def _broken(drawn: Drawn, step: EllipsoidStep) -> Inequality | None:
+    """The inequality of a facet cut, unless the query only came too near it."""
+    return None if step.feasible else drawn.family.polytope.separate(step.marginals)
+
+
+def _among(columns: Sequence[int | None], facet: Inequality | None) -> list[int]:
+    return [i for i, e in enumerate(columns) if facet and e is not None and facet.normal[e]]
+
+
+def _bound(value: float, outward: Callable[[float], int]) -> str:
+    """Six decimals, rounded so that the bound still holds."""
+    return f"{outward(round(value * 1e6, 4)) / 1e6:.6f}"
+
+
+def _whole(log_count: float, to_whole: Callable[[float], int]) -> str:
+    value = math.exp(log_count)
+    return f"{to_whole(value):,}" if value < 1e12 else number(value, 6)
+
+
+def _sentences(
+    family: mx.Family,
+    count: mx.Count,
+    frames: Frames,
+    broken: Sequence[Inequality | None],
+    facet_cuts: int,
+) -> list[str]:
+    size = len(family.elements)
+    sentences = [
+        f"The first ball holds the whole polytope. With {counted(size, 'element')}, we only know "
+        f"that there are between 1 and {_whole(size * math.log(2), round)} {family.noun}s."
+    ]
+    for step, facet in zip(frames.steps[1:-1], broken[1:-1], strict=True):
+        if step.feasible:
+            sentences.append(
+                f"Entropy cut: the solver finds entropy {number(step.value, 6)} at this θ. Its λ* "
+                "points downhill, so the peak is not on that side."
+            )
+        elif facet:
+            hidden = " A shadow may not show that." * (frames.dimension > 2)
+            sentences.append(f"Facet cut: θ is outside, as {facet.words}.{hidden} No solver call.")
+        else:
+            sentences.append("Facet cut: θ is within ε/m of the boundary, too near for the solver.")
+    least, most = _whole(count.lower, math.ceil), _whole(count.upper, math.floor)
+    verdict = f"there are between {least} and {most} {family.noun}s"
+    if least == most and count.upper < 27:
+        verdict = f"the count can only be {least}"
+    calls = counted(count.solver_calls, "call")
+    return [
+        *sentences,
+        f"After {calls} of the solver and {counted(facet_cuts, 'facet cut')}, the peak's height ln |M| is known "
+        f"to {number(count.upper - count.lower, 2)}, so {verdict}.",
+    ]
+
+
+def act(scene: CountingScene, action: Action) -> CountingScene:
+    return scene.but(patient=True) if action.name == "patient" else scene
+
+
+VIEW = View(CountingScene, show, load_graph, GRAPH_FILES, act)
