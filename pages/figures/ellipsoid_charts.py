@@ -15,11 +15,20 @@ from .text import number
 
 
 def _cuts_axis(last: float) -> Spec:
-    return charts.axis("cuts", charts.padded([0, max(last, 4)], 0.03), nticks=4, showgrid=False)
+    return charts.axis("cuts k", charts.padded([0, max(last, 4)], 0.03), nticks=4, showgrid=False)
 
 
 def _power(exponent: int) -> str:
     return f"10<sup>{number(exponent, 6)}</sup>" if exponent else "1"
+
+
+def _progress(cuts: Floats, heights: Floats, colour: str, name: str = "") -> list[Spec]:
+    """The whole run in a pale line, and what has happened so far in a full one."""
+    return [
+        charts.line([cuts, heights], colour, width=1.5, opacity=0.4),
+        charts.line([upto(cuts), upto(heights)], colour, name, 2),
+        charts.dots(charts.current(np.column_stack([cuts, heights])), colour, size=7),
+    ]
 
 
 def bounds_panel(film: Film, tolerance: float, level: float | None, newton: bool) -> Panel:
@@ -35,32 +44,30 @@ def bounds_panel(film: Film, tolerance: float, level: float | None, newton: bool
     for heights in series.values():
         heights[0] = np.nan  # Nothing has been asked yet.
     data = [
-        charts.dots([upto(cuts), upto(series["value"])], GREY, "g(z)", 4),
-        charts.line([upto(cuts), upto(series["upper"])], PATH, "upper", 2),
+        charts.dots([upto(cuts), upto(series["value"])], GREY, "g", 4),
+        *_progress(cuts, series["upper"], PATH, "upper"),
     ]
     if film.certified:
-        data.append(charts.line([upto(cuts), upto(series["lower"])], RELAXED, "lower", 2))
-    across = [0, max(cuts[-1], 4)]
+        data += _progress(cuts, series["lower"], RELAXED, "lower")
+    across, layout = [0, max(cuts[-1], 4)], Spec(xaxis=_cuts_axis(cuts[-1]))
     data.insert(0, charts.line([across, [0, 0]], TARGET, width=1))
     if level is not None:
         series["level"] = height(np.full(2, level))
-        data.append(charts.line([across, series["level"]], TARGET, "τ", 1.5, "dash"))
+        data.append(charts.line([across, series["level"]], TARGET, "", 1.5, "dash"))
+        label = {"text": "τ", "showarrow": False, "font": {"color": TARGET}, "xanchor": "left"}
+        layout["annotations"] = [label | {"xref": "paper", "x": 1, "y": series["level"][0]}]
     if newton:
         values = height(np.array([step.value for step in film.newton.steps]))
         data.append(charts.rings([np.arange(len(values)), values], INK, size=6))
     top = max(3, *(np.nanmax(abs(heights)) for heights in series.values()))
     first, last = math.log10(unit) + 1, math.log10(unit * math.sinh(top))
     powers = np.unique(np.linspace(math.floor(last), (2 * first + last) / 3, 2).round().astype(int))
-    ticks = {
+    ticks: Spec = {
         "tickvals": [0, *(height(least + sign * 10.0**p) for sign in (1, -1) for p in powers)],
         "ticktext": ["min g", *(sign + _power(p) for sign in "+−" for p in powers)],
     }
     span = [-1.08 * top, 1.08 * top]
-    return Panel(
-        "The bounds close",
-        data,
-        {"xaxis": _cuts_axis(cuts[-1]), "yaxis": charts.axis("", span, **ticks)},
-    )
+    return Panel("Bounds on min g", data, layout | {"yaxis": charts.axis("", span, **ticks)})
 
 
 def volume_panel(film: Film, log_lion: float | None) -> Panel:
@@ -69,8 +76,7 @@ def volume_panel(film: Film, log_lion: float | None) -> Panel:
     across = np.array([0, max(cuts[-1], 4)])
     promised = -across / (2 * film.dimension * math.log(10))
     data = [
-        charts.line([upto(cuts), upto(volumes)], PATH, width=2),
-        charts.dots(charts.current(np.column_stack([cuts, volumes])), PATH, size=7),
+        *_progress(cuts, volumes, PATH),
         charts.line([across, promised], GREY, "exp(−k/2d)", 1.5, "dash"),
     ]
     lowest = min(volumes.min(), promised[-1], -1)
@@ -80,6 +86,6 @@ def volume_panel(film: Film, log_lion: float | None) -> Panel:
         lowest = min(lowest, lion)
     stride = math.ceil(float(f"{-lowest / 3.5:.1g}"))
     powers = range(0, math.ceil(lowest) - 1, -stride)
-    ticks = {"tickvals": list(powers), "ticktext": list(map(_power, powers))}
+    ticks: Spec = {"tickvals": list(powers), "ticktext": list(map(_power, powers))}
     yaxis = charts.axis("", charts.padded([lowest, 0]), **ticks)
-    return Panel("The volume falls", data, {"xaxis": _cuts_axis(cuts[-1]), "yaxis": yaxis})
+    return Panel("Volume", data, {"xaxis": _cuts_axis(cuts[-1]), "yaxis": yaxis})

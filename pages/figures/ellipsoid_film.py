@@ -15,15 +15,12 @@ _ROUNDING = 1e-14
 
 
 @dataclass(frozen=True)
-class Film:
+class Frames:
     """Frame 0 is the first ball, before any question. Each later frame is one cut, but for the
     last, which shows the result. Points are in the hull coordinates of `fit`.
-
-    `newton` is the same fit by Newton's method, which tells the pictures where λ* is.
     """
 
-    fit: mx.Fit
-    newton: mx.Fit
+    fit: mx.Fit | mx.Count
 
     @cached_property
     def steps(self) -> list[EllipsoidStep]:
@@ -48,6 +45,14 @@ class Film:
     @property
     def cutting(self) -> Booleans:
         return np.arange(len(self)) % (len(self) - 1) > 0
+
+
+@dataclass(frozen=True)
+class Film(Frames):
+    """`newton` is the same fit by Newton's method, which tells the pictures where λ* is."""
+
+    fit: mx.Fit
+    newton: mx.Fit
 
     @property
     def certified(self) -> bool:

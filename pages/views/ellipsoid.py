@@ -9,7 +9,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from pages.figures import charts
-from pages.figures.ellipsoid import dual_panel, newton_trail
+from pages.figures.ellipsoid import OPENING_FRAME, dual_panel, newton_trail
 from pages.figures.ellipsoid_charts import bounds_panel, volume_panel
 from pages.figures.ellipsoid_film import Film
 from pages.figures.motion import each
@@ -26,7 +26,6 @@ from .targets import Targets, explained, frame_of, place, polytope_panel
 
 _MOST_ROWS = 30
 _MOST_SHADES = 8_000  # frames × drawn items, above which a shade has two decimals
-_OPENING_FRAME = 2
 
 
 @explained
@@ -76,10 +75,10 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
         notes.append(f"Adding {number(scene.shift)} to every λ {change if moved > 1e-9 else same}.")
 
     shades = marginals if marginals.size <= _MOST_SHADES else marginals.round(2)
-    legend = "Blue: the marginals of the " + ("weights γ = θ." if scene.naive else "query z.")
+    legend = "Blue: marginals of the " + ("weights γ = θ." if scene.naive else "query z.")
     shown = Show(
         steps=len(film),
-        start=-1 if compared else min(_OPENING_FRAME, len(film) - 1),
+        start=-1 if compared else min(OPENING_FRAME, len(film) - 1),
         panels=panels,
         areas=areas,
         columns=(2, 1, 1),
@@ -115,7 +114,7 @@ def _polytope_panel(
     points = place(asked.drawn, marginals)
     more = [
         charts.dots(charts.so_far(points), PATH, size=4, opacity=0.4),
-        charts.dots(charts.current(points), PATH, "of z", 10),
+        charts.dots(charts.current(points), PATH, "marginals of z", 10),
     ]
     if scene.newton:
         steps = np.array([step.marginals for step in film.newton.steps])

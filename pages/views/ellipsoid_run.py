@@ -11,7 +11,6 @@ from pages.scene.scene import setting
 
 from .targets import Targets, TargetScene
 
-MAX_MATCHED_NODES = 24
 MAX_CHAIN_NODES = 8
 MAX_COUNTED_ELEMENTS = 50
 
@@ -79,8 +78,6 @@ class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
 def run(scene: EllipsoidScene, targets: Targets) -> tuple[mx.Fit, mx.Fit, str]:
     """The ellipsoid's fit, Newton's as the reference, and Python that makes both."""
     family = targets.drawn.family
-    if scene.family == "perfect-matchings":
-        check_limit("Nodes to match", len(scene.drawing.nodes), MAX_MATCHED_NODES, "Delete some.")
     newton = targets.fit(tol=_NEWTON_TOLERANCE)
     options: dict[str, Any] = {"tol": 10.0**-scene.digits, "deep_cuts": scene.cuts == "deep"}
     options["max_steps"] = _most_cuts(scene, family)

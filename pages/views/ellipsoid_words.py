@@ -49,21 +49,15 @@ def _cut(scene: EllipsoidScene, film: Film, frame: int) -> str:
         answer += f", above τ = {number(scene.level, 7)}: no lion here"
     elif frame > 1 and skipped == 0:
         answer += ", the best so far" if step.upper < before.upper else ", no better than before"
-    kind = (
-        "A deep"
-        if step.depth > 0
-        else "Allowing for noise, a shallow"
-        if step.depth
-        else "A central"
-    )
+    kind = "deep" if step.depth > 0 else "shallow" if step.depth < 0 else "central"
     digits = 3 + int(math.log10(film.dimension))
     measure = {1: "length", 2: "area"}.get(film.dimension, "volume")
-    return (f"{counted(skipped, 'cut')} later, the" if skipped > 0 else "The") + (
-        f" oracle says {answer}. {kind} cut discards the uphill side, and the next ellipsoid has "
-        f"{number(share_kept(step), digits)} of the {measure}; "
-        f"the lemma allows {number(math.exp(-0.5 / film.dimension), digits)}"
-        * 1
-        + (" with no noise." if step.depth < 0 else ".")
+    opening = f"{counted(skipped + 1, 'cut')} later, the" if skipped > 0 else "The"
+    lemma = f"; the lemma promises at most {math.exp(-0.5 / film.dimension):.{digits}f}"
+    return (
+        f"{opening} oracle says {answer}. A {kind} cut discards the uphill side, and the next "
+        f"ellipsoid has {share_kept(step):.{digits}f} of the {measure}"
+        f"{lemma if step.depth >= 0 else ': the cut stays back to allow for noise'}."
     )
 
 
@@ -79,12 +73,12 @@ def _verdict(scene: EllipsoidScene, film: Film) -> str:
             return f"{after} the tangent rules out all that is left. No λ has g ≤ τ = {level}."
         return (
             f"{after} the ellipsoid has less volume than a lion, a ball of radius ε/√m. So there "
-            f"is no lion: no λ has g ≤ τ − ε, for τ = {level} and ε = {number(10.0**-scene.digits)}."
+            f"is no lion: no λ has g ≤ τ − ε = {level} − {number(10.0**-scene.digits)}."
         )
     if fit.converged:
         return (
-            f"{after} the bounds are {number(fit.upper - fit.lower, 2)} apart: the greatest entropy "
-            f"is {number(fit.entropy, scene.digits + 1)}, at λ = {vector(fit.solution)}.{newton}"
+            f"{after} the bounds are {number(fit.upper - fit.lower, 2)} apart: the greatest "
+            f"entropy is {number(fit.entropy, scene.digits + 1)}, at λ = {vector(fit.solution)}.{newton}"
         )
     lower = f"at least {number(fit.lower, 7)} and " * film.certified
     return f"{after} the greatest entropy is {lower}at most {number(fit.upper, 7)}.{newton}"

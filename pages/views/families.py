@@ -20,6 +20,7 @@ from .graphs import assignment
 from .models import drawn_columns, feature_label, model_code, model_of
 
 MAX_ELEMENTS = 200
+MAX_MATCHED_NODES = 24
 
 _USE_PYTHON = "Use a smaller drawing, or maxent_core from Python."
 _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
@@ -94,7 +95,7 @@ class Drawn:
 
     def member(self, indicator: Any) -> str:
         """A member's label, such as "ab bc"."""
-        return " ".join(self.labels[e] for e in np.flatnonzero(indicator)) or "∅"
+        return " ".join(self.labels[e] for e in np.flatnonzero(indicator).tolist()) or "∅"
 
 
 def spread(vectors: Floats, columns: Sequence[int | None]) -> Floats | None:
@@ -117,6 +118,8 @@ def family_of(scene: FamilyScene) -> Drawn:
         raise mx.InputError("The drawing has no edge. Click two nodes to join them.")
     check_limit("Nodes", len(drawing.nodes), MAX_ELEMENTS, _USE_PYTHON)
     check_limit("Edges", len(drawing.edges), MAX_ELEMENTS, _USE_PYTHON)
+    if scene.family == "perfect-matchings":
+        check_limit("Nodes to match", len(drawing.nodes), MAX_MATCHED_NODES, _USE_PYTHON)
     graph = to_graph(drawing)
     family = _ON_GRAPHS[scene.family](graph)
     code = f"""import networkx as nx

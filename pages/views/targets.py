@@ -14,12 +14,13 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.families.polytope import Polytope
 from maxent_core.fitting.interior import feasible, rounding_reach
-from maxent_core.shadows import shadow
+from maxent_core.shadows import Shadow, shadow
 from pages.figures import charts, polytope
 from pages.figures.motion import Positions
 from pages.figures.palette import GREY, TARGET
 from pages.figures.show import Handle, Paint, Panel, Show, Spec
 from pages.figures.text import number
+from pages.scene.edge_list import parse_number
 from pages.scene.scene import Action, Mode, setting
 
 from .families import Drawn, FamilyScene, family_of, hint, spread
@@ -27,6 +28,7 @@ from .graphs import assignment
 
 _MOST_CHANGES_LISTED = 3
 _LONGEST_VERTEX_LABEL = 14
+_EYE = (1.3, -0.5, 0.45)
 
 
 class TargetScene(FamilyScene, frozen=True):
@@ -118,12 +120,7 @@ def _listed(text: str) -> dict[str, float]:
     found = {}
     for line in filter(str.strip, text.splitlines()):
         label, _, value = line.strip().rpartition(next((s for s in ":=" if s in line), " "))
-        top, _, bottom = value.replace(",", ".").replace("−", "-").partition("/")
-        try:
-            target = float(top) / float(bottom or 1)
-        except (ValueError, ZeroDivisionError):
-            target = math.nan
-        if not label or not math.isfinite(target):
+        if not label or (target := parse_number(value)) is None:
             raise mx.InputError(f"Cannot read the target “{line[:60]}”. Write it like “a: 0.4”.")
         found[label.strip()] = target
     return found
@@ -239,25 +236,34 @@ def place(drawn: Drawn, marginals: Floats) -> Floats:
     return ((marginals - body.centre) @ frame_of(body.basis)).round(5)
 
 
+def outline_of(drawn: Drawn, frame: Floats) -> tuple[Shadow, list[str], list[Paint]]:
+    """The polytope's shadow about its centre, with each corner's label and paint."""
+    body = drawn.family.polytope
+    outline = shadow(body.maximize, frame.T)
+    texts = [drawn.member(source) for source in outline.sources]
+    texts = texts if max(map(len, texts)) <= _LONGEST_VERTEX_LABEL else [""] * len(texts)
+    paints = [drawn.paint(s, legend=f"One {drawn.family.noun}.") for s in outline.sources]
+    corners = (outline.corners - body.centre @ frame).round(5)
+    return replace(outline, corners=corners), texts, paints
+
+
 def polytope_panel(
     drawn: Drawn, target: Floats | None, more: Sequence[Spec] = (), title: str = "Marginals"
 ) -> Panel:
     """The polytope with labelled vertices, `more` traces (see `place`) and the target to drag."""
     body = drawn.family.polytope
     frame = frame_of(body.basis)
-    outline = shadow(body.maximize, frame.T)
-    outline = replace(outline, corners=place(drawn, outline.sources))
-    texts = [drawn.member(source) for source in outline.sources]
-    texts = texts if max(map(len, texts)) <= _LONGEST_VERTEX_LABEL else [""] * len(texts)
-    paints = [drawn.paint(s, legend=f"One {drawn.family.noun}.") for s in outline.sources]
-    data = [*polytope.body(outline, GREY, opacity=0.16), *more]
-    data += polytope.vertices(outline.corners, texts, paints)
+    outline, texts, paints = outline_of(drawn, frame)
+    data = polytope.body(outline, GREY, opacity=0.16)
+    data += [*polytope.vertices(outline.corners, texts, paints), *more]
     handle = None
     if target is not None:
         point = place(drawn, target)
         data.append(charts.dots(point[:, None], TARGET, "target θ", 11))
         handle = Handle("target", "Target θ", point.tolist()) if body.dimension else None
-    layout = polytope.space([""] * frame.shape[1], 1.1 * outline.corners, equal=True)
+    layout = polytope.space([""] * frame.shape[1], 1.1 * outline.corners, True, _EYE)
+    if "scene" in layout:
+        layout["scene"]["camera"]["center"] = {"z": 0}
     for name, axis in layout.get("scene", layout).items():
         if name.endswith("axis"):
             axis["visible"] = False
