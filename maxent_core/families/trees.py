@@ -6,6 +6,8 @@ import networkx as nx
 import numpy as np
 from scipy.linalg.blas import dtrsm
 from scipy.linalg.lapack import dpotrf
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers
 from .checks import EmptyFamilyError, Graph, as_graph, listing
@@ -115,14 +117,12 @@ class SpanningTrees(EdgeElements, Family):
 
     def equations(self) -> Rows:
         """Each block (2-connected piece, bridge or loop) holds a fixed number of tree edges."""
-        tails, heads = self._ends.tolist()
-        blocks = list(nx.biconnected_components(nx.Graph(zip(tails, heads, strict=True))))
-        inside = np.zeros((len(blocks), len(self.nodes)), dtype=bool)
-        for row, block in zip(inside, blocks, strict=True):
-            row[list(block)] = True
-        matrix, values = self._subtour_rows(inside)
-        loops = np.flatnonzero(self._ends[0] == self._ends[1])[:, None] == np.arange(len(tails))
-        return np.vstack([matrix, loops]), np.append(values, np.zeros(len(loops)))
+        on_path = abs(self._paths)  # Tree edges that share a path are in one block.
+        count, blocks = connected_components(csr_array(on_path.T @ on_path), connection="strong")
+        holds = blocks == np.arange(count)[:, None]
+        loops = np.flatnonzero(~on_path.any(axis=1))[:, None] == np.arange(len(on_path))
+        matrix = np.vstack([np.sign(holds @ on_path.T), loops])
+        return matrix, np.append(holds.sum(axis=1), np.zeros(len(loops)))
 
     def inequalities(self) -> Rows | None:
         if 2 ** len(self.nodes) * len(self.elements) > _LISTABLE:
