@@ -146,7 +146,7 @@ def ellipsoid(
         if level is None:
             if upper - lower <= tol:
                 status = Status.CONVERGED
-            elif feasible and width < rounding and not spread:
+            elif feasible and width < rounding and not error:
                 status = Status.STALLED
         elif upper <= level:
             status = Status.FOUND

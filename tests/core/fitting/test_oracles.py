@@ -113,3 +113,8 @@ def test_what_an_oracle_cannot_do_is_refused():
         mx.CountingOracle(K4.elements, count, error=0.1)
     with pytest.raises(mx.InputError, match="bipartite"):
         mx.MarkovChainOracle(K4)
+
+
+def test_noise_at_a_vertex():
+    fit = mx.max_entropy(mx.NoisyOracle(K4, 0.01), TREES[0], "ellipsoid")
+    assert fit.status is mx.Status.NOISE and fit.lower == 0
