@@ -5,6 +5,7 @@ within each proper subset S of the cities carry at most |S| − 1.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.optimize import linprog
@@ -83,14 +84,15 @@ class _Program:
         while True:
             # HiGHS has absolute tolerances, so costs are measured against the optimum itself.
             scale = guess or self.distances[self.distances > 0].min(initial=1.0)
-            costs = np.minimum(self.distances, 1e6 * scale) / scale * 1e7 + self.jitter
+            costs = np.minimum(self.distances, 1e4 * scale) / scale * 1e7 + self.jitter
             tails, heads = self.active.nonzero()
             ends = np.concatenate([tails, heads + size * self.directed])
             columns = np.tile(np.arange(len(tails)), 2)
             degrees = coo_array(
                 (np.ones(len(ends)), (ends, columns)), (size * (1 + self.directed), len(tails))
             )
-            found = linprog(
+            simplex = partial(
+                linprog,
                 costs[tails, heads],
                 A_ub=coo_array(self.cuts[:, tails] & self.cuts[:, heads], dtype=float),
                 b_ub=self.cuts.sum(axis=1) - 1,
@@ -98,8 +100,10 @@ class _Program:
                 b_eq=np.full(degrees.shape[0], 2 - self.directed),
                 bounds=(0, 1),
                 method="highs-ds",
-                options={"presolve": False},
             )
+            found = simplex(options={"presolve": False})
+            if not found.success:  # Near ties can stall it. The slower presolve takes another way.
+                found = simplex(options={"presolve": True})
             if not found.success:
                 raise InputError(f"The subtour LP failed on these distances: {found.message}")
             used = found.x > TOLERANCE / 100
@@ -150,7 +154,7 @@ def _light_cuts(weights: Floats, members: Booleans) -> Booleans:
     cuts = [members[:0]]
     np.fill_diagonal(weights, -np.inf)
     while len(weights) > 1:
-        report("Cutting off subtours", 1 - len(weights) / members.shape[1])
+        report("Searching for violated cuts", 1 - len(weights) / members.shape[1])
         last, pull = 0, weights[0].copy()
         for _ in range(len(weights) - 1):
             previous, last = last, int(pull.argmax())

@@ -126,7 +126,7 @@ def _edge_labels(places: Floats, frames: list[Frame]) -> Spec:
         kept: list[str] = []
         for (a, b), text in frame.labels.items():
             normal = (places[b] - places[a])[::-1] * [-1, 1]
-            normal *= 0.03 * unit / (np.hypot(*normal) or 1)
+            normal *= np.array([0.048, 0.03]) * unit / (np.hypot(*normal) or 1)
             sides = (places[a] + places[b]) / 2 + np.array([normal, -normal])
             room = np.abs((sides[:, None] - taken) / [1.5, 1]).max(axis=2).min(axis=1)
             if room.max() > 0.033 * unit:

@@ -141,3 +141,13 @@ def test_progress_is_reported():
     with watching(lambda task, fraction: tasks.add(task)):
         mx.round_tour(prism(), samples=5)
     assert {"Cutting off subtours", "Turning trees into tours"} <= tasks
+
+
+def test_distances_of_wildly_different_sizes():
+    for seed in range(660, 690):  # 681 stalls HiGHS 1.12 without presolve.
+        rng = np.random.default_rng(seed)
+        size = rng.integers(3, 9)
+        table = 10 ** rng.uniform(-100, 100, (size, size))
+        table = table if seed % 2 else np.minimum(table, table.T)
+        found = mx.round_tour(table, samples=5)
+        assert found.lower_bound / (1 + 1e-8) <= shortest_tour(table) <= found.length * (1 + 1e-12)
