@@ -10,9 +10,9 @@ from maxent_core.arrays import Floats
 
 from . import charts, polytope
 from .ellipsoid_film import Film
-from .ellipsoid_marks import circle, cut, ellipsoid, globe, only, per_frame, short, views
+from .ellipsoid_marks import circle, cut, ellipsoid, globe, only, per_frame, short, square, views
 from .motion import each
-from .palette import ALERT, GREY, INK, MUTED, PAPER, PATH, PROXIMAL, RELAXED, TARGET
+from .palette import ALERT, GREY, INK, MUTED, PATH, PROXIMAL, RELAXED, TARGET
 from .show import Panel, Spec
 from .text import literal, number
 
@@ -39,11 +39,10 @@ def dual_panel(
     def seen(points: Floats) -> Floats:
         return np.einsum("fij,fj->fi", planes, points - origin)
 
-    def square(factors: Floats) -> Floats:
-        return np.linalg.qr((planes @ factors).mT, mode="r").mT
-
     centres, next_centres = (seen(film.column(name)) for name in ("centre", "next_centre"))
-    factors, next_factors = (square(film.column(name)) for name in ("factor", "next_factor"))
+    factors, next_factors = (
+        square(planes @ film.column(name)) for name in ("factor", "next_factor")
+    )
     middles, sizes = views(centres, factors, next_centres, next_factors, follow)
     grain = np.linalg.norm(factors, axis=2).max(axis=1)
     asked, cutting = np.arange(len(film)) > 0, film.cutting
@@ -71,7 +70,7 @@ def dual_panel(
     elif film.dimension == 3:
         layout["scene"]["camera"]["center"] = {"z": 0}
     what = "Weights λ" if exact else f"λ, 2 of {film.dimension} dimensions, edge-on to the cut"
-    zooms = [f"{what} · zoom ×{number(zoom, 2)}" for zoom in sizes[0] / sizes]
+    zooms = [what + f" · zoom ×{number(zoom, 2)}" * int(zoom > 1.2) for zoom in sizes[0] / sizes]
     return Panel(each(zooms) if follow else what, data, layout, "exact" if exact else "shadow")
 
 
@@ -99,7 +98,7 @@ def _contours(film: Film, plane: Floats, grain: Floats, lion: float | None) -> l
     flat = len(plane) == 2
     unit = circle(96) if flat else globe(np.linspace(0.1, np.pi - 0.1, 8), 12)
     rays = unit @ film.rounding_maps(plane)
-    multiples = np.geomspace(grain.min() / 30, min(8 * grain.max(), 1e11), 48)
+    multiples = np.geomspace(grain.min() / 30, 8 * grain.max(), 48)
     risen = np.median(film.heights(multiples[:, None, None] * (rays[::8] @ plane)), axis=1)
     heights = np.append(risen[4 :: 2 if flat else 3], lion or [])
     radii = film.reach(rays @ plane, multiples, heights).T
@@ -109,7 +108,7 @@ def _contours(film: Film, plane: Floats, grain: Floats, lion: float | None) -> l
     den = [polytope.face(short(sets, sizes)[-1].T, faces, TARGET, 0.3, "g ≤ τ")] if lion else []
     if flat:
         curves = charts.segments(short(sets, sizes)[: -1 if lion else None])
-        return [charts.line(curves, GREY, "g", 0.8), *den]
+        return [charts.line(curves, GREY, "levels of g", 0.8), *den]
     nearest = abs(np.log(np.median(radii, axis=1) / (0.25 * grain[:, None]))).argmin(axis=1)
     return den or [polytope.face(per_frame(sets, sizes, nearest), faces, GREY, 0.4, "level of g")]
 
@@ -130,7 +129,7 @@ def _slices(film: Film, planes: Floats, grain: Floats, lion: float | None) -> li
 
     nearby, wide = np.array([0.4, 1, 2.5]), 0.6 * grain[:, None] * planes[:, 0]
     return [
-        curve(film.points - film.optimum, nearby, None, GREY, "g (slice)", 1),
+        curve(film.points - film.optimum, nearby, None, GREY, "levels of g (slice)", 1),
         curve(wide, np.geomspace(1e-3, 4, 8), lion, TARGET, "g ≤ τ", 2)
         if lion
         else curve(wide, nearby, None, GREY, "", 1),
@@ -147,7 +146,7 @@ def _compass(frame: Floats, names: Sequence[str]) -> list[Spec]:
             x, y = 0.5 + 0.5 * way / abs(way).max()
             arrow = "→↗↑↖←↙↓↘"[round(np.arctan2(*way[::-1]) * 4 / np.pi) % 8]
             text = f"{arrow} λ({literal(names[element][:10])})"
-            marks.append({"text": text, "x": x, "y": y, "bgcolor": PAPER, **style})
+            marks.append({"text": text, "x": x, "y": y, **style})
     return marks
 
 
@@ -167,12 +166,13 @@ def _interval_panel(film: Film, level: float | None, follow: bool, newton: bool)
     spans = middles + sizes[:, None] * sides
     tops = film.heights((spans - film.optimum)[..., None]).max(axis=1)
     rows = least + tops[:, None] * [-0.25, 1.05]
-    steps = np.geomspace(grain.min() / 30, min(3 * sizes.max(), 1e11), 300)
+    steps = np.geomspace(grain.min() / 30, 3 * sizes.max(), 300)
     offsets = np.concatenate([-steps[::-1], steps])[:, None]
     curve = [(film.optimum + offsets)[:, 0], least + film.heights(offsets)]
     whole, kept = centres + grain[:, None] * sides, afters + abs(next_factors[:, 0]) * sides
     slopes = film.column("gradient")
-    lost = np.where(slopes > 0, np.c_[kept[:, 1], whole[:, 1]], np.c_[whole[:, 0], kept[:, 0]])
+    lost = np.where(slopes > 0, whole[:, ::-1], whole)  # from the uphill end
+    lost[:, 1] = np.where(slopes[:, 0] > 0, kept[:, 1], kept[:, 0])
     tangents = film.values[:, None] + slopes * (spans - film.points)
 
     def band(ends: Floats, colour: str, opacity: float) -> Spec:
@@ -189,14 +189,14 @@ def _interval_panel(film: Film, level: float | None, follow: bool, newton: bool)
         values = [step.value for step in film.newton.steps]
         graph += newton_trail(np.column_stack([film.newton_points, values]))
     graph.append(charts.dots([film.optimum, [least]], TARGET, "λ*", 11, "diamond"))
-    cut = [
+    fence = [
         band(lost, ALERT, 0.22),
         bar(lost, ALERT, "cut", 0.17),
         bar(kept, PROXIMAL, "next", 0.17),
     ]
-    cut.append(charts.line([each(spans), each(tangents)], RELAXED, "tangent", 1.5))
+    fence.append(charts.line([each(spans), each(tangents)], RELAXED, "tangent", 1.5))
     data = [band(whole, PATH, 0.09), bar(whole, PATH, "interval", 0.1)]
-    data += only(np.arange(len(film)) > 0, graph) + only(film.cutting, cut)
+    data += only(np.arange(len(film)) > 0, graph) + only(film.cutting, fence)
     query = charts.current(np.column_stack([film.points, film.values]))
     data.append(charts.dots(query, PATH, "z", 10))
     layout = {"xaxis": _following(spans, sizes), "yaxis": _following(rows, tops)}

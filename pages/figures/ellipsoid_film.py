@@ -12,6 +12,7 @@ from maxent_core.solvers.ellipsoid import EllipsoidStep
 MOST_FRAMES = 100
 _IN_A_ROW = 40
 _ROUNDING = 1e-14
+_FAR = 1e10
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,10 @@ class Film(Frames):
     def heights(self, offsets: Floats) -> Floats:
         """g less its minimum, at offsets from λ*. Exact, whatever the run's oracle."""
         points = (self.optimum + offsets) @ (self.fit.basis.T @ self.newton.basis)
-        return np.maximum(self.newton.dual(points) - self.newton.entropy, _ROUNDING)
+        # Families refuse huge weights. That far out g is a cone, so a nearer point will do.
+        shrink = np.maximum(abs(points).max(axis=-1) / _FAR, 1)
+        values = shrink * self.newton.dual(points / shrink[..., None])
+        return np.maximum(values - self.newton.entropy, _ROUNDING)
 
     def rounding_maps(self, planes: Floats) -> Floats:
         """For orthonormal rows, symmetric matrices that take balls to g's level sets near λ*."""

@@ -21,7 +21,7 @@ from pages.scene.scene import Action
 from . import View, bridge, targets
 from . import ellipsoid_words as words
 from .ellipsoid_run import EllipsoidScene, run
-from .graphs import GRAPH_FILES, load_graph
+from .graphs import GRAPH_FILES
 from .targets import Targets, explained, frame_of, place, polytope_panel
 
 _MOST_ROWS = 30
@@ -92,7 +92,8 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
         r"\text{cuts} &\le 2d^2 \ln (R \sqrt{m} / \varepsilon) \end{aligned}",
         key="θ targets · γ = exp λ weights · *m* elements · *d* dimensions · "
         "η margin · *R* first radius · ε gap",
-        facts=_facts(asked, film, compared) | {"naive_marginals": naive, "shift_moves": moved},
+        facts=_facts(scene, asked, film, compared)
+        | {"naive_marginals": naive, "shift_moves": moved},
         table=_table(asked, film),
         code=code,
     )
@@ -114,7 +115,7 @@ def _polytope_panel(
     points = place(asked.drawn, marginals)
     more = [
         charts.dots(charts.so_far(points), PATH, size=4, opacity=0.4),
-        charts.dots(charts.current(points), PATH, "marginals of z", 10),
+        charts.dots(charts.current(points), PATH, "of z", 10),
     ]
     if scene.newton:
         steps = np.array([step.marginals for step in film.newton.steps])
@@ -144,7 +145,9 @@ def _weights_panel(
     return Panel(f"The weights{part}", rows=rows)
 
 
-def _facts(asked: Targets, film: Film, compared: bridge.Comparison | None) -> dict[str, Any]:
+def _facts(
+    scene: EllipsoidScene, asked: Targets, film: Film, compared: bridge.Comparison | None
+) -> dict[str, Any]:
     """Vectors follow `labels`. `values`, `uppers` and `lowers` have an entry for each frame."""
     fit, newton, first = film.fit, film.newton, film.steps[0]
     return {
@@ -168,7 +171,7 @@ def _facts(asked: Targets, film: Film, compared: bridge.Comparison | None) -> di
         "promised_ratio": math.exp(-0.5 / max(film.dimension, 1)),
         "cuts": fit.iterations,
         "iteration_bound": fit.iteration_bound,
-        "newton_steps": newton.iterations,
+        "newton_steps": words.newton_steps(scene, film),
         "values": film.values,
         "uppers": film.column("upper"),
         "lowers": film.column("lower"),
@@ -197,4 +200,4 @@ def act(scene: EllipsoidScene, action: Action) -> EllipsoidScene:
     return bridge.warmed(scene) if action.name == "warm" else targets.act(scene, action)
 
 
-VIEW = View(EllipsoidScene, show, load_graph, GRAPH_FILES, act)
+VIEW = View(EllipsoidScene, show, targets.load, GRAPH_FILES, act)

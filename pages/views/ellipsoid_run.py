@@ -7,6 +7,7 @@ from msgspec import Meta
 
 import maxent_core as mx
 from maxent_core.errors import check_limit
+from maxent_core.fitting.fit import Source
 from pages.scene.scene import setting
 
 from .targets import Targets, TargetScene
@@ -86,7 +87,8 @@ def run(scene: EllipsoidScene, targets: Targets) -> tuple[mx.Fit, mx.Fit, str]:
     if scene.radius or scene.oracle == "counts":  # Bare counts do not show the margin.
         options["radius"] = min(max(scene.radius or newton.norm_bound or 1.0, 1e-6), 1e10)
 
-    source, marginals, pull = family, targets.values, targets.pull
+    source: Source = family
+    marginals, pull = targets.values, targets.pull
     oracle, given = "oracle = family", "targets, pull=pull"
     if scene.oracle == "counts":
         check_limit("Elements", len(family.elements), MAX_COUNTED_ELEMENTS, "Use the exact oracle.")
@@ -132,5 +134,6 @@ def _most_cuts(scene: EllipsoidScene, family: mx.Family) -> int:
     if scene.oracle == "chain":
         return _CHAIN_CUTS * (1 + scene.patient)
     calls = {"counts": 2 * len(family.elements) + 2, "noisy": 3}.get(scene.oracle, 1)
-    cuts = _WORK / (calls * (_WORK_OF_A_CUT + family.row_cost))
+    pace = len(family.elements) / 100 if isinstance(family, mx.Subsets) else 1
+    cuts = _WORK / (calls * (_WORK_OF_A_CUT + pace * family.row_cost))
     return int(float(f"{cuts:.1g}")) * (_PATIENCE if scene.patient else 1)

@@ -27,6 +27,12 @@ def share_kept(step: EllipsoidStep) -> float:
     return math.exp(np.linalg.slogdet(step.next_factor)[1] - np.linalg.slogdet(step.factor)[1])
 
 
+def newton_steps(scene: EllipsoidScene, film: Film) -> int:
+    """How many of them bring g within the run's tolerance of its minimum."""
+    near = film.newton.entropy + 10.0**-scene.digits
+    return sum(step.value > near for step in film.newton.steps)
+
+
 def sentences(scene: EllipsoidScene, film: Film) -> list[str]:
     fit, radius = film.fit, number(film.fit.radius or 0)
     size = f"R = {radius}"
@@ -64,7 +70,8 @@ def _cut(scene: EllipsoidScene, film: Film, frame: int) -> str:
 def _verdict(scene: EllipsoidScene, film: Film) -> str:
     fit, last, level = film.fit, film.steps[-1], number(scene.level, 7)
     after = f"After {counted(fit.iterations, 'cut')}"
-    newton = f" Newton's method takes {counted(film.newton.iterations, 'step')}." * scene.newton
+    steps = counted(newton_steps(scene, film), "step")
+    newton = f" Newton's method comes within ε of the minimum in {steps}." * scene.newton
     if fit.status is Status.FOUND:
         found = f"g(z) = {number(fit.entropy, 7)} ≤ τ = {level} at λ = {vector(fit.solution)}"
         return f"{after} the lion is found: {found}.{newton}"
@@ -76,9 +83,10 @@ def _verdict(scene: EllipsoidScene, film: Film) -> str:
             f"is no lion: no λ has g ≤ τ − ε = {level} − {number(10.0**-scene.digits)}."
         )
     if fit.converged:
+        gap, entropy = number(fit.upper - fit.lower, 2), number(fit.entropy, scene.digits + 1)
         return (
-            f"{after} the bounds are {number(fit.upper - fit.lower, 2)} apart: the greatest "
-            f"entropy is {number(fit.entropy, scene.digits + 1)}, at λ = {vector(fit.solution)}.{newton}"
+            f"{after} the bounds are {gap} apart: the greatest entropy is {entropy}, "
+            f"at λ = {vector(fit.solution)}.{newton}"
         )
     lower = f"at least {number(fit.lower, 7)} and " * film.certified
     return f"{after} the greatest entropy is {lower}at most {number(fit.upper, 7)}.{newton}"

@@ -20,11 +20,12 @@ from pages.figures.motion import Positions
 from pages.figures.palette import GREY, TARGET
 from pages.figures.show import Handle, Paint, Panel, Show, Spec
 from pages.figures.text import number
+from pages.scene.drawing import File
 from pages.scene.edge_list import parse_number
-from pages.scene.scene import Action, Mode, setting
+from pages.scene.scene import Action, Mode, Scene, setting
 
 from .families import Drawn, FamilyScene, family_of, hint, spread
-from .graphs import assignment
+from .graphs import assignment, load_graph
 
 _MOST_CHANGES_LISTED = 3
 _LONGEST_VERTEX_LABEL = 14
@@ -182,7 +183,8 @@ def with_targets(scene: S, drawn: Drawn, values: Floats) -> S:
     )
     changes: dict[str, Any] = {"drawing": msgspec.structs.replace(scene.drawing, edges=edges)}
     if others := [e for e in range(len(given)) if e not in columns]:
-        lines = [f"{drawn.labels[e]}: {given[e]!r}" for e in others if given[e] is not None]
+        listed = _listed(scene.targets) | {drawn.labels[e].strip(): given[e] for e in others}
+        lines = [f"{label}: {value!r}" for label, value in listed.items() if value is not None]
         changes["targets"] = "\n".join(lines)
     return scene.but(**changes)
 
@@ -202,6 +204,17 @@ def act(scene: S, action: Action) -> S:
     if action.name == "target" and len(action.point) == frame.shape[1]:
         values = body.nearest(values + frame @ (action.point - (values - body.centre) @ frame))
     return with_targets(scene, drawn, _short(body, values))
+
+
+def load(scene: S, files: Sequence[File]) -> tuple[Scene, str]:
+    """Open a graph. Numbers on its edges that could be probabilities become their targets."""
+    loaded, remark = load_graph(scene, files)
+    weights = {edge.weight for edge in loaded.drawing.edges}
+    if weights <= {1} or not all(0 <= weight <= 1 for weight in weights):
+        return loaded, remark
+    edges = tuple(msgspec.structs.replace(e, target=e.weight) for e in loaded.drawing.edges)
+    drawing = msgspec.structs.replace(loaded.drawing, edges=edges)
+    return loaded.but(drawing=drawing), f"{remark} The edges' numbers are their targets."
 
 
 def _short(body: Polytope, values: Floats) -> Floats:

@@ -1,0 +1,43 @@
+import pytest
+from playwright.sync_api import expect
+
+from pages.shell.formats import presets
+
+PRESETS = presets("ellipsoid")
+ENTROPY = 1.029653  # of the probabilities 0.2, 0.3 and 0.5
+
+
+def test_stepping_the_triangle_and_hunting_a_lion(visitor):
+    visitor.visit("ellipsoid").assert_fits_the_screen()
+    expect(visitor.sentence).to_contain_text("0.770 of the area; the lemma promises at most 0.779")
+    visitor.press("Home")
+    assert visitor.shades(visitor.edges) == [0.6667] * 3
+    visitor.press("ArrowRight")
+    assert visitor.number("g(z)") == 1.098612
+    visitor.press("End")
+    assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=1e-3)
+    assert visitor.number("lower") == visitor.number("upper") == ENTROPY
+    visitor.choose("Goal", "Hunt a lion")
+    expect(visitor.sentence).to_contain_text("the lion is found")
+    visitor.fill("Level τ", 1)
+    expect(visitor.sentence).to_contain_text("there is no lion")
+    visitor.assert_fits_the_screen()
+
+
+def test_drawing_a_graph_and_dragging_its_target(visitor):
+    visitor.visit("ellipsoid").draw([(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)], [(0, 1), (1, 2), (2, 0)])
+    visitor.set_number("e0", 0.6).set_number("e1", 0.9).press("End")
+    assert visitor.shades(visitor.edges) == pytest.approx([0.6, 0.9, 0.5], abs=1e-3)
+    visitor.drag_handle(0, -20)
+    shades = visitor.settle().shades(visitor.edges)
+    assert shades[0] > 0.7 and sum(shades) == pytest.approx(2, abs=1e-3)
+
+
+def test_an_impossible_target_is_marked_and_repaired(visitor):
+    visitor.open(PRESETS["An impossible target"])
+    expect(visitor.notes).to_contain_text("must be at most 2, but is 2.4")
+    expect(visitor.canvas.locator(".node.marked")).to_have_count(3)
+    with visitor.changing():
+        visitor.button("Use the nearest possible targets").click()
+    visitor.press("End").assert_fits_the_screen()
+    assert visitor.number("upper") == pytest.approx(1.791759, abs=1e-5)  # six trees, equally likely
