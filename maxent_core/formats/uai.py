@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from ..arrays import Floats
 from ..errors import InputError, check_limit
 from ..graphical.entropy import checked
-from ..graphical.model import MAX_FEATURES, MAX_VARIABLES, Model, check_hyperedge
+from ..graphical.model import MAX_FEATURES, MAX_FORBIDDEN, MAX_VARIABLES, Model, check_hyperedge
 from ..graphical.states import Scope, coefficients, subsets
 from .text import FilePath, check_size, read_text
 
@@ -54,6 +55,7 @@ def parse_uai(text: str, evidence_text: str | None = None) -> Model:
         if zeros.any():
             states_out = np.flatnonzero(zeros).tolist()
             forbidden += [{v: s >> bit & 1 for bit, v in enumerate(scope)} for s in states_out]
+            check_limit("Zero entries", len(forbidden), MAX_FORBIDDEN, "Use a smaller model.")
             logs[zeros] = logs[~zeros].mean()  # Never scored; this keeps θ small.
         for part, weight in zip(subsets(scope), coefficients(logs).tolist(), strict=True):
             theta[tuple(sorted(part))] += weight
@@ -129,7 +131,7 @@ def _read_scope(words: _Words, factor: int, count: int) -> Scope:
     return scope
 
 
-def _read_table(words: _Words, factor: int, size: int) -> np.ndarray:
+def _read_table(words: _Words, factor: int, size: int) -> Floats:
     """The logarithms of a factor's entries, which may be beyond the range of floats."""
     if (length := words.integer(f"the length of table {factor}")) != 1 << size:
         raise InputError(f"Table {factor} has {length} entries, but its factor needs {1 << size}.")

@@ -78,26 +78,27 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
 
 
 def best_certificate(
-    model: Model, bound: float, moments: Floats, exactly: bool = True
+    model: Model, bound: float, moments: Floats, thorough: bool = True
 ) -> Certificate:
     """The best assignment to be had from a relaxation's optimal `moments`, against its bound.
 
-    Unless `exactly`, the junction tree is not tried.
+    Unless `thorough`, only those that the moments point to directly are tried.
     """
     found = []
-    for bits in _candidates(model, moments, exactly):
+    for bits in _candidates(model, moments, thorough):
         found.append(_certificate(model, bound, bits))
         if found[-1].optimal:
             break
     return max(found, key=lambda certificate: certificate.value)
 
 
-def _candidates(model: Model, moments: Floats, exactly: bool) -> Iterator[Integers]:
+def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integers]:
     """Assignments, the cheapest to find first."""
     yield _rounded(model, moments)
-    with suppress(TooWide):
-        yield solve_thin(model, _QUICK_STATES if exactly else 0)
-        return
+    if thorough:
+        with suppress(TooWide):
+            yield solve_thin(model, _QUICK_STATES)
+            return
     # If the relaxation is tight, optimal assignments use only the states that it uses.
     beliefs = moments[: len(model.variables)]
     used = {}
@@ -107,9 +108,11 @@ def _candidates(model: Model, moments: Floats, exactly: bool) -> Iterator[Intege
     bits = satisfy(used, beliefs)
     if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
         yield bits
-        yield from improve(model, bits, beliefs)
-    with suppress(TooWide):
-        yield solve_thin(model, MAX_STATES if exactly else 0)
+    if thorough:
+        if bits is not None:
+            yield from improve(model, bits, beliefs)
+        with suppress(TooWide):
+            yield solve_thin(model, MAX_STATES)
 
 
 def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:

@@ -16,7 +16,7 @@ from .model import Feature, Model, Variable, as_floats, as_list, check_hyperedge
 from .polytope import IMPOSSIBLE, LocalPolytope, propagate_zeros
 from .states import Scope, mask_of, restriction, subsets
 
-MAX_REGION_ENTRIES = 20_000_000
+MAX_REGION_ENTRIES = 5_000_000
 MAX_WEIGHT_RATIO = 1e6
 _BATCH_STATES = 1_000_000
 
@@ -245,7 +245,7 @@ def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Sco
 
 def _check_cliques(scopes: Collection[Scope]) -> None:
     check_hyperedge(max(map(len, scopes), default=0))
-    entries = sum(4 ** len(scope) for scope in scopes)
+    entries = sum(4 ** len(scope) for scope in scopes) if len(scopes) > 1 else 0
     advice = "Use fewer or smaller blocks, or the exact entropy."
     check_limit("Entries in the regions' covariances", entries, MAX_REGION_ENTRIES, advice)
 

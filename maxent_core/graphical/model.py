@@ -17,6 +17,7 @@ from .states import Scope
 MAX_VARIABLES = 50_000
 MAX_HYPEREDGE = 12
 MAX_FEATURES = 300_000
+MAX_FORBIDDEN = 200_000
 MAX_WEIGHT = 1e15
 
 Variable = Any
@@ -40,6 +41,7 @@ class Model:
         if not isinstance(theta, Mapping) or not all(isinstance(edge, tuple) for edge in theta):
             raise InputError("Give θ by hyperedge, as in {(0,): 1.0, (0, 1): -2.0}.")
         self.forbidden = tuple(as_list(forbidden, "The forbidden states"))
+        check_limit("Forbidden states", len(self.forbidden), MAX_FORBIDDEN, "Use a smaller model.")
         if not all(isinstance(state, Mapping) and state for state in self.forbidden):
             raise InputError("Give each forbidden state by variable, as in {0: 1, 2: 0}.")
         seen = list(dict.fromkeys(v for edge in (*theta, *self.forbidden) for v in edge))

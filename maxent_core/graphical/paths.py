@@ -123,6 +123,10 @@ def _within(lengths: Floats, limit: float) -> Floats:
     return np.clip(limit - np.append(0.0, lengths[:-1].cumsum()), 0.0, lengths)
 
 
+def _largest(parameters: Floats) -> float:
+    return float(np.maximum.reduce(abs(parameters)))
+
+
 class Trail:
     """The latest solution and the rate at which it was moving, from which to guess the next."""
 
@@ -190,23 +194,27 @@ class InnerSolver:
         def tick(*_: object) -> None:
             report("Following the path", done)
 
-        work = 0
+        direction, scale, work = self.share, self.scale, 0
+        if self.guess == "cold" and self.hides_steps:
+            # With no earlier solution to go by, the fractions are those of the whole problem.
+            direction, centre, length = centre + length * direction, 0 * centre, 1.0
+            trail, scale = Trail(centre), max(_largest(direction), 1.0)
         while True:
-            size = float(np.maximum.reduce(abs(trail.last)))
-            stride = 2 * (1 + size) / self.scale if self.hides_steps else np.inf
-            stop = min(length, reached + stride)
-            shifted = centre + stop * self.share
+            size = _largest(trail.last)
+            stop = min(length, reached + 2 * (1 + size) / scale) if self.hides_steps else length
             if trail.slope is None:
-                guess = trail.last + (stop - reached) * self.share
-            elif self.guess == "extrapolated" and trail.converged:
+                guess = trail.last + (stop - reached) * direction
+            elif self.guess != "warm" and trail.converged:
                 guess = trail.last + (stop - reached) * trail.slope
             elif reached:  # Warm: split θ between the regions as in the last solution.
                 guess = centre + (trail.last - centre) * (stop / reached)
             else:  # The same, when the centre is the last solution.
                 guess = centre + stop * trail.slope
-            floor = _ROUNDING * (size + (stop - reached) * self.scale)
+            floor = _ROUNDING * (size + (stop - reached) * scale)
             tol = max(self.tol if stop == length else _ROUGH, floor)
-            solution = self.problem.solve(shifted, guess, tol, self.max_work, tick)
+            solution = self.problem.solve(
+                centre + stop * direction, guess, tol, self.max_work, tick
+            )
             trail.add(stop - reached, solution)
             work, reached = work + solution.work, stop
             if stop == length:

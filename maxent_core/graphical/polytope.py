@@ -8,12 +8,13 @@ from scipy import sparse
 from scipy.optimize import linprog, milp
 
 from ..arrays import Booleans, Floats
-from ..errors import InputError
+from ..errors import InputError, check_limit
 from ..progress import report
 from .model import Model
 from .states import Scope, moebius, restriction, subsets
 
 IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
+MAX_LP_BLOCK = 10
 _BATCH_COLUMNS = 1_500
 
 
@@ -27,13 +28,17 @@ class LocalPolytope:
         self.model = model
         self.columns = dict(model.columns)
         by_size, covered = defaultdict(list), set[Scope]()
-        for scope in sorted({*cliques, *model.hyperedges}, key=lambda s: (-len(s), s)):
+        for scope in sorted(
+            {*cliques, *model.hyperedges, *model.allowed}, key=lambda s: (-len(s), s)
+        ):
             if scope not in covered or scope in model.allowed:
+                advice = "Use smaller blocks, or the exact entropy."
+                check_limit(
+                    "Variables in one block of a linear program", len(scope), MAX_LP_BLOCK, advice
+                )
                 covered.update(parts := subsets(scope)[1:])
                 places = [self.columns.setdefault(part, len(self.columns)) for part in parts]
                 by_size[len(scope)].append((scope, places))
-        for scope in model.allowed.keys() - {s for rows in by_size.values() for s, _ in rows}:
-            by_size[len(scope)].append((scope, [self.columns[p] for p in subsets(scope)[1:]]))
         blocks, offsets, free = [], [], []
         for size, group in by_size.items():
             table = sparse.coo_array(moebius(size)[:, 1:])

@@ -105,11 +105,18 @@ def tighten(
             repairs = list(_fitting(repairs, room - len(here.polytope.columns)))
             here = here.repaired(repairs)
         steps.append(here.step(repairs))
-        best = against(model, here.bound, best)
-        if not best.optimal:
-            found = best_certificate(model, here.bound, here.moments, exactly=False)
-            best = max(best, found, key=lambda certificate: certificate.value)
+        best = _better(here, best, thorough=False)
+    if len(steps) > 1:
+        best = _better(here, best, thorough=True)
     return Tightening(tuple(steps), best, Status.CONVERGED if best.optimal else status)
+
+
+def _better(here: "_Relaxation", best: Certificate, thorough: bool) -> Certificate:
+    """The better of the best assignment so far and one from this relaxation, against its bound."""
+    if (best := against(here.model, here.bound, best)).optimal:
+        return best
+    found = best_certificate(here.model, here.bound, here.moments, thorough)
+    return found if found.value > best.value else best
 
 
 @dataclass(frozen=True)

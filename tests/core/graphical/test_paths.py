@@ -257,3 +257,10 @@ def test_a_100_by_100_grid():
         mx.exact_entropy(model)
     regularized, proximal = both(model, mx.edgewise_entropy(model), [2, 1, 0.5])
     assert regularized.converged and distance(regularized, proximal).max() < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_long_cold_proximal_step_from_a_cold_iterate(seed):
+    model = spin_glass(nx.gnm_random_graph(20, 45, seed), seed, field=0.1)
+    regularized, proximal = both(model, mx.tree_entropy(model), [1e-4, 1e-6], guess="cold")
+    assert proximal.converged and distance(regularized, proximal).max() < 1e-6
