@@ -15,15 +15,19 @@ from pages.widgets.controls import bound
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 
-MOST_LISTED = 12
+MOST_LISTED = 8
 lab = Lab("relaxations")
+
+
+def keep(field: str, regions: list[object]) -> None:
+    lab.change(lambda scene: scene.but(**{field: regions}))
 
 
 def reweigh(field: str, index: int, weight: float) -> None:
     """A weight of 0 removes the block or tree."""
     regions = list(getattr(lab.scene, field))
     regions[index : index + 1] = [replace(regions[index], weight=weight)] if weight else []
-    lab.change(lambda scene: scene.but(**{field: regions}))
+    keep(field, regions)
 
 
 def regions() -> None:
@@ -47,8 +51,8 @@ def regions() -> None:
                     **bound(f"{key}-weight", region.weight, change),
                 )
                 st.button("Remove", key=f"{key}-remove", on_click=change, args=(0,))
-        if len(listed) > MOST_LISTED:
-            st.caption(f"And {len(listed) - MOST_LISTED:,} more {field}.")
+        if len(listed) > 1:
+            st.button(f"Remove all {len(listed):,} {field}", on_click=keep, args=(field, []))
 
 
 def settings() -> None:
@@ -56,13 +60,13 @@ def settings() -> None:
     with suppress(InputError):
         titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
         lab.control("axes", options={title: title for title in titles})
-    lab.control("by_score")
 
 
 with lab.toolbar():
     lab.control("view")
     if following := getattr(lab.scene, "view") == "paths":  # noqa: B009
         lab.control("entropy")
+        lab.control("picture")
     else:
         lab.control("pace")
         lab.control("rounds", width=130)

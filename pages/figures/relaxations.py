@@ -35,7 +35,7 @@ def against_alpha(
     level: tuple[str, float] | None = None,
 ) -> Panel:
     """Each column begins at α = ∞ and ends at α → 0, which are drawn at the axis's two ends."""
-    xs = np.array([2 * alphas[0], *alphas[:-1], alphas[-2] / 2])
+    xs = np.array([2 * alphas[1], *alphas[1:-1], alphas[-2] / 2])
     data, heights = [], np.concatenate(list(columns.values()))
     for kind, column in columns.items():
         data.append(charts.line([xs, column], PENS[kind].colour, width=PENS[kind].width))
@@ -83,7 +83,7 @@ def counts_panel(title: str, counts: Integers) -> Panel:
         "textposition": "outside",
         "hoverinfo": "skip",
         "width": 0.6,
-        "marker": {"color": RELAXED, "opacity": each(0.3 + 0.7 * np.eye(len(steps)))},
+        "marker": {"color": PROXIMAL, "opacity": each(0.3 + 0.7 * np.eye(len(steps)))},
     }
     heights = charts.axis("", [0, 1.3 * top], showticklabels=False, showgrid=False)
     return Panel(title, [bars], {"xaxis": _step_axis(len(steps)), "yaxis": heights})

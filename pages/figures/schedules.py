@@ -15,7 +15,7 @@ from .paths import ROUNDING
 from .show import Panel, Spec
 from .text import literal, number
 
-COLOURS = (PROXIMAL, RELAXED, TARGET, SKY, ALERT, MUTED)
+COLOURS = (PROXIMAL, RELAXED, TARGET, ALERT, SKY, MUTED)
 _TICK_GAP = 0.11
 
 
@@ -25,6 +25,7 @@ class Lane:
 
     label: str
     colour: str
+    width: float  # Later lanes are thinner, so that lines which coincide all show.
     at: Integers
 
 
@@ -47,7 +48,7 @@ class Track:
 
 
 def stall_marks(columns: charts.Columns, name: str = "") -> Spec:
-    return charts.dots(columns, INK, name, 11 if len(columns) == 2 else 5, "x")
+    return charts.dots(columns, INK, name, 11, "square")
 
 
 def lanes_panel(
@@ -68,7 +69,7 @@ def lanes_panel(
                 place = {"x": x, "y": row, "xanchor": "left", "xshift": 10, "yanchor": "bottom"}
                 notes.append({"text": text, "showarrow": False, **place})
     ticks = {0.0: "∞"}
-    for decade in range(int(-np.log10(track.coldness[-1])) + 8, -12, -1):
+    for decade in np.ceil(-np.log10(track.coldness[1])) - np.arange(9):
         for alpha in np.array([10, 5, 2]) * 10.0**decade:
             if max(ticks) + _TICK_GAP < (x := float(track.place(alpha))) < 1 - _TICK_GAP / 2:
                 ticks[x] = number(alpha, 1)
@@ -105,7 +106,7 @@ def _runner(lane: Lane, points: Floats, name: str = "") -> list[Spec]:
     """A faint whole line, its part so far, and the current point."""
     return [
         charts.line(points.T, lane.colour, width=1.2, opacity=0.4),
-        charts.line(charts.so_far(points, lane.at), lane.colour, name),
+        charts.line(charts.so_far(points, lane.at), lane.colour, name, lane.width),
         charts.dots(charts.current(points, lane.at), lane.colour),
     ]
 
@@ -132,12 +133,14 @@ def gaps_panel(
     goal: float,
 ) -> Panel:
     last = max(1, *(cost[-1] for cost in costs))
-    data = [charts.line([[0, last], [goal, goal]], INK, "gap to reach", 1.5, "dash")]
+    data = [charts.line([[0, last], [goal, goal]], INK, width=1.5, dash="dash")]
     for lane, cost, gap in zip(lanes, costs, gaps, strict=True):
         data += _runner(lane, np.column_stack([cost, gap]), lane.label)
     heights = np.append(np.concatenate(gaps), goal)
     axis = _log_axis(np.maximum(heights, goal / 1e3))
-    return Panel(title, data, {"xaxis": _step_axis(across, last), "yaxis": axis})
+    place = {"x": 0, "y": np.log10(goal), "xanchor": "left", "yanchor": "top", "showarrow": False}
+    layout = {"xaxis": _step_axis(across, last), "yaxis": axis}
+    return Panel(title, data, layout | {"annotations": [{"text": "goal", **place}]})
 
 
 def errors_panel(title: str, series: Sequence[tuple[str, str, Floats]]) -> Panel:

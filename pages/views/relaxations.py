@@ -34,8 +34,6 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
             return scene.but(start=[round(x, 4) for x in action.point])
         case "no start":
             return scene.but(start=())
-        case "no blocks":
-            return scene.but(blocks=())
         case "block":
             check_limit("Nodes in a block", len(action.nodes), MAX_EDGE_SIZE, "Pick fewer.")
             return _with_blocks(scene, model, [model.scope(action.nodes)])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -22,8 +22,11 @@ from . import model_space
 from .models import feature_label
 
 MAX_EXACT_WORK = 40_000_000
+MOST_FEATURES_BY_SCORE = 60
+_ROOM = np.array([[[-0.1, 0]], [[0.1, 0]]])
 _REACH = 0.94  # How far toward the boundary a start may go.
 
+Picture = Literal["solid", "flat", "score"]
 # The start's place on the picture's axes. Any place gives a start, whatever the drawing.
 Place = Annotated[tuple[Annotated[float, Meta(ge=-1e15, le=1e15)], ...], Meta(max_length=3)]
 Axes = Annotated[
@@ -46,6 +49,7 @@ class Backdrop:
     space: model_space.Space
     true: Shadow | None
     relaxed: Shadow | None
+    by_score: bool
 
     @property
     def outer(self) -> Shadow:
@@ -55,6 +59,8 @@ class Backdrop:
 
     def start_at(self, place: Sequence[float], centre: Floats) -> Floats:
         """A mixture of `centre` and assignments, which is seen at `place` or else pulled inside."""
+        if self.model.forbidden and self.true:  # A relaxation's centre may then be unrealizable.
+            centre = mx.regularized_path(self.model, mx.exact_entropy(self.model), [1.0]).start
         shadow, origin = self.true or self.outer, self.space.of(centre)
         spokes = (shadow.corners - origin).T
         offset = np.append(place, origin[len(place) :])[: len(origin)] - origin
@@ -63,7 +69,11 @@ class Backdrop:
         mixture = linprog(np.ones(spokes.shape[1]), A_eq=spokes, b_eq=offset / length)
         if not mixture.success or not mixture.fun:
             return centre
-        return centre + min(length, _REACH / mixture.fun) * mixture.x @ (shadow.sources - centre)
+        ends = shadow.sources
+        if self.true:  # A source is only right in the features that the axes use.
+            bits = ends[:, : len(self.model.variables)].round().astype(np.intp)
+            ends = np.array([self.model.vertex(row) for row in bits])
+        return centre + min(length, _REACH / mixture.fun) * mixture.x @ (ends - centre)
 
     def panel(
         self,
@@ -72,33 +82,74 @@ class Backdrop:
         points: Floats,
         start: Floats | None = None,
         arrow: bool = False,
-        equal: bool = True,
     ) -> Panel:
-        """`data` over the polytopes, seen so that `points` spread. A `start` can be dragged."""
+        """`data` over the polytopes, in a view that holds and spreads `points`.
+
+        A `start` can be dragged. An `arrow` shows θ, if the axes hold all of it.
+        """
         drawing, model, space, outer = self.drawing, self.model, self.space, self.outer
         traces = model_space.polytope_traces(drawing, model, space, self.true, self.relaxed)
-        objective, extent = (
-            model_space.objective_arrow(space, model, outer) if arrow else ([], outer.corners)
-        )
+        extent, equal = outer.corners, len(space.titles) == 3
+        if self.by_score:  # Its labels are long, and up is the objective.
+            extent = np.vstack(extent + np.ptp(extent[:, 0]) * _ROOM)
+        elif arrow and model_space.objective(space, model)[1]:
+            objective, extent = model_space.objective_arrow(space, model, outer)
+            traces, equal = traces + objective, True
         shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
         return Panel(
             title + f" (labels: {shown})" * (len(shown) <= 13),
-            [*traces, *objective, *data],
-            polytope.space(space.titles, extent, equal, polytope.eye_for(points)),
+            [*traces, *data],
+            polytope.space(
+                space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)
+            ),
             kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
             handle=None if start is None else Handle("start", "Start η₀", space.of(start).tolist()),
         )
 
 
 def backdrop(
-    drawing: Drawing, model: mx.Model, space: model_space.Space, relaxed: bool
+    drawing: Drawing,
+    model: mx.Model,
+    moments: Floats,
+    axes: Sequence[str],
+    cycle: mx.CycleInequality | None,
+    picture: Picture,
+    relaxed: bool,
 ) -> Backdrop:
+    """On the picked `axes`, or else on those that show the `cycle` or the path of `moments`."""
+    if picture == "score" and len(axes) < 2 and (space := _score_space(model, cycle)):
+        exact, local = mx.exact_entropy(model), mx.edgewise_entropy(model)
+        outer = model_space.entropy_shadow(space, local) if relaxed else None
+        return Backdrop(
+            drawing, model, space, model_space.entropy_shadow(space, exact), outer, True
+        )
+    dimension = 3 if picture == "solid" else 2
+    space = model_space.choose_space(drawing, model, moments, axes, cycle, dimension)
     try:
         true = model_space.true_shadow(space, model)
     except mx.InputError:  # Too wide for a junction tree. The local polytope can still be drawn.
         true = None
-    local = model_space.local_shadow(space, model) if relaxed else None
-    return Backdrop(drawing, model, space, true, local)
+    outer = model_space.local_shadow(space, model) if relaxed else None
+    return Backdrop(drawing, model, space, true, outer, False)
+
+
+def _score_space(model: mx.Model, cycle: mx.CycleInequality | None) -> model_space.Space | None:
+    """The score upward and the inequality to the right, if that is affordable and not a line."""
+    title, across = "expected number of ones", np.array([len(f) == 1 for f in model.features])
+    if cycle:
+        title, across = f"cycle inequality (at most {number(cycle.bound)})", cycle.normal
+    flat = np.linalg.matrix_rank(np.array([across, model.theta / scale_of(model)]), 1e-6) < 2
+    if flat or len(across) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
+        return None
+    height = "score θ·η" + " less its constant" * bool(model.constant)
+    return model_space.Space(
+        [title, height], np.array([across, model.theta]), list(model.variables)
+    )
+
+
+def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
+    cycle = mx.most_violated_cycle(model, moments)
+    return cycle if cycle and cycle.violation > 1e-4 else None
 
 
 def scale_of(model: mx.Model) -> float:
@@ -106,8 +157,8 @@ def scale_of(model: mx.Model) -> float:
 
 
 def whole_path(model: mx.Model, count: int) -> Floats:
-    """`count` temperatures from hot to cold, and one more that stands for α → 0."""
-    return scale_of(model) * np.append(np.geomspace(6, 0.008, count), 1e-5)
+    """`count` temperatures from hot to cold, then long strides that stand for α → 0."""
+    return scale_of(model) * np.append(np.geomspace(6, 0.002, count), np.logspace(-3, -7, 5))
 
 
 def affordable_exact_entropy(model: mx.Model, steps: int, moved: bool = False) -> mx.Entropy:

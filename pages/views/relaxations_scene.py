@@ -1,22 +1,18 @@
 """The settings of the relaxations page, and its blocks and trees as they apply to the drawing."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-import numpy as np
 from msgspec import Meta, Struct
 
 import maxent_core as mx
-from pages.figures.text import number
 from pages.scene.drawing import MAX_EDGE_SIZE, MAX_NAME_LENGTH, MAX_NODES, Drawing
 from pages.scene.scene import Scene, setting
 
-from . import model_space
-from .model_space import Feature, Space
-from .relaxations_backdrop import Axes, Backdrop, Place
+from .model_space import Feature
+from .relaxations_backdrop import Axes, Picture, Place
 
 MAX_BLOCKS = 2_000
 MAX_TREES = 12
-MOST_FEATURES_BY_SCORE = 60
 
 Kind = Literal["exact", "edgewise", "block", "tree"]
 LABELS: dict[Kind, str] = {
@@ -53,7 +49,7 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
         setting(
             "Follow",
             "This entropy shades the drawing and gives the verdict. Pick blocks and trees with "
-            "the buttons above the drawing.",
+            "the buttons above the drawing. An edge that none of them holds is a block of its own.",
             labels=LABELS,
         ),
     ] = "edgewise"
@@ -65,10 +61,15 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
     trees: Annotated[tuple[Tree, ...], Meta(max_length=MAX_TREES)] = ()
     start: Place = ()
     axes: Axes = ()
-    by_score: Annotated[
-        bool,
-        setting("Height is the score", "Each polytope's top is then its bound."),
-    ] = False
+    picture: Annotated[
+        Picture,
+        setting(
+            "Picture",
+            "With the score as height, each polytope's top is its bound. That needs a small "
+            "model whose score is more than one cycle's inequality; others are drawn flat.",
+            labels={"flat": "Flat", "solid": "Solid", "score": "By score"},
+        ),
+    ] = "solid"
     pace: Annotated[
         Literal["best", "all"],
         setting("Each step repairs", labels={"best": "The best cycle", "all": "Every cycle"}),
@@ -102,33 +103,10 @@ def trees_of(scene: RelaxationsScene, model: mx.Model) -> tuple[list[list[Featur
     return trees, [weight / sum(weights) for weight in weights]
 
 
-def score_backdrop(drawing: Drawing, model: mx.Model, cycle: mx.CycleInequality | None) -> Backdrop:
-    """The polytopes seen with the score upward, and a violated inequality to the right."""
-    if cycle:
-        title, across = f"cycle inequality (at most {number(cycle.bound)})", cycle.normal
-    else:
-        title, across = "expected number of ones", np.array([len(f) == 1 for f in model.features])
-    height = "score θ·η" + " without its constant" * bool(model.constant)
-    space = Space([title, height], np.array([across, model.theta]), list(model.variables))
-    true, local = (
-        model_space.entropy_shadow(space, make(model))
-        for make in (mx.exact_entropy, mx.edgewise_entropy)
-    )
-    return Backdrop(drawing, model, space, true, local)
-
-
-def truth_label(truth: mx.Certificate) -> str:
-    return "true MAP" if truth.optimal else "best found"
-
-
-def verdict(bound: float, proved: bool, best: mx.Certificate) -> str:
-    """Says plainly whether a relaxation with this `bound` proves the `best` assignment optimal."""
-    bits = "".join(map(str, best.assignment.values()))
-    who = f"x = {bits}" if len(bits) <= 12 else "the best assignment"
-    if proved:
-        return f"Proved optimal: {who} scores {number(best.value, 6)}, which meets the bound."
-    if not np.isfinite(best.value):
-        return f"Only bounded: no score is above {number(bound, 6)}, but no assignment was found."
-    return (
-        f"Only bounded: the bound is {number(bound, 6)}, but {who} scores {number(best.value, 6)}."
-    )
+def arguments_of(scene: RelaxationsScene, model: mx.Model, kind: Kind) -> list[Any]:
+    """What follows the model in a call of `mx.KIND_entropy`."""
+    if kind == "block":
+        blocks = blocks_of(scene, model)
+        return [list(blocks), list(blocks.values())]
+    trees, weights = trees_of(scene, model)
+    return [trees, weights] if kind == "tree" and trees else []

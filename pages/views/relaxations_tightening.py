@@ -6,26 +6,23 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
+from maxent_core.graphical.certificate import against
 from maxent_core.graphical.tightening import TighteningStep
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.relaxations import PENS, bounds_panel, counts_panel
 from pages.figures.show import Panel, Show
-from pages.figures.text import counted, number
+from pages.figures.text import counted
 
 from . import model_space
 from .graphs import assignment
 from .models import cycle_marks, feature_label, model_code, model_of, shading
-from .relaxations_paths import best_known, cycle_name
-from .relaxations_scene import (
-    MOST_FEATURES_BY_SCORE,
-    RelaxationsScene,
-    blocks_of,
-    score_backdrop,
-    truth_label,
-    verdict,
-)
+from .relaxations_backdrop import MOST_FEATURES_BY_SCORE, backdrop
+from .relaxations_comparison import best_known
+from .relaxations_scene import RelaxationsScene, blocks_of
+from .relaxations_words import cycle_name, gap_readouts, truth_label, verdict
 
+_MOST_OUTLINED_BLOCKS = 60
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
 
@@ -41,21 +38,20 @@ def show_tightening(scene: RelaxationsScene) -> Show:
     drawing, model = scene.drawing, model_of(scene.drawing)
     given, (rounds, singly) = list(blocks_of(scene, model)), tightening_options(scene, model)
     run = mx.tighten(model, given, max_steps=rounds, one_at_a_time=singly)
-    steps, proved, truth = run.steps, run.certificate.optimal, best_known(model, [run.certificate])
-    bounds = np.array([step.bound for step in steps])
-    gaps = np.maximum(bounds - truth.value, 0)
-    if proved:
-        bounds[-1], gaps[-1] = truth.value, 0
-    moments = np.array([step.moments for step in steps])
-    fractional = (abs(moments[:, : len(model.variables)] - 0.5) < 0.5 - 1e-6).sum(axis=1)
+    steps, truth = run.steps, best_known(model, [run.certificate])
+    found = [against(model, step.bound, truth) for step in steps]
+    bounds = np.array([certificate.upper_bound for certificate in found])
+    gaps = np.array([0.0 if certificate.optimal else certificate.gap for certificate in found])
+    moments, proved = np.array([step.moments for step in steps]), found[-1].optimal
+    counts = np.array([len(step.blocks) for step in steps])
     panels = {
         "bounds": bounds_panel(bounds, truth_label(truth), truth.value),
-        "fractional": counts_panel("Fractional nodes at the LP's optimum", fractional),
+        "blocks": counts_panel("The price: blocks in the relaxation", counts),
     }
-    areas = ["bounds fractional"]
+    areas = ["bounds blocks"]
     if len(model.features) <= MOST_FEATURES_BY_SCORE:
         panels["polytope"] = _polytope_panel(scene, model, steps, moments)
-        areas = ["polytope bounds"] * 3 + ["polytope fractional"] * 2
+        areas = ["polytope bounds"] * 3 + ["polytope blocks"] * 2
     notes = []
     if scene.pace == "best" and not singly:
         notes.append("On a model this large, each step repairs every violated cycle that it finds.")
@@ -64,6 +60,7 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         reason = "found no more blocks to add" if stuck else "reached its limit of steps or blocks"
         notes.append(f"Tightening {reason} before the gap closed.")
     marks = [cycle_marks(drawing, step.violated.cycle) if step.violated else [] for step in steps]
+    outlined = bool(drawing.nodes and counts[-1] <= _MOST_OUTLINED_BLOCKS)
     return Show(
         steps=len(steps),
         panels=panels,
@@ -71,23 +68,18 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         columns=(1, 1) if "polytope" in panels else (3, 2),
         sentence=each(
             [
-                f"{_change(scene, step)} {verdict(bound, proved and step is steps[-1], truth)}"
-                for step, bound in zip(steps, bounds, strict=True)
+                f"{_change(scene, step)} {verdict(certificate)}"
+                for step, certificate in zip(steps, found, strict=True)
             ]
         ),
-        readouts={
-            "blocks": each([f"{len(step.blocks):,}" for step in steps]),
-            "upper bound": each([number(bound, 6) for bound in bounds]),
-            truth_label(truth): number(truth.value, 6),
-            "integrality gap" if truth.optimal else "gap": each(list(map(number, gaps))),
-        },
+        readouts={"blocks": each([f"{count:,}" for count in counts]), **gap_readouts(found, truth)},
         notes=notes,
-        offers={"keep": "Draw the path with this step's blocks"} if len(steps) > 1 else {},
+        offers={"keep": "Keep these blocks"} if len(steps) > 1 else {},
         paint=replace(
             shading(drawing, model, moments),
             marked_edges=each(marks),
-            groups=each([step.blocks if drawing.nodes else () for step in steps]),
-            legend="Blue: η. Red: violated cycle. Green: blocks.",
+            groups=each([step.blocks if outlined else () for step in steps]),
+            legend="Blue: η. Red: violated cycle." + " Green: blocks." * outlined,
         ),
         formula=r"\max_{\mathcal M} \theta^{\mathsf T}\eta \le \dots \le \max_{\hat{\mathcal M}_1}"
         r" \theta^{\mathsf T}\eta \le \max_{\hat{\mathcal M}_0} \theta^{\mathsf T}\eta",
@@ -107,7 +99,7 @@ def show_tightening(scene: RelaxationsScene) -> Show:
             "added": [" ".join(feature_label(drawing, b) for b in step.added) for step in steps],
             "bound": bounds,
             "gap": gaps,
-            "fractional nodes": fractional,
+            "blocks": counts,
         },
         code=f"""{model_code(drawing)}
 {assignment("blocks", given)}
@@ -123,7 +115,8 @@ print(run.certificate)
 def _polytope_panel(
     scene: RelaxationsScene, model: mx.Model, steps: tuple[TighteningStep, ...], moments: Floats
 ) -> Panel:
-    scenery, colour = score_backdrop(scene.drawing, model, steps[0].violated), PENS["block"].colour
+    scenery = backdrop(scene.drawing, model, moments, (), steps[0].violated, "score", True)
+    colour = PENS["block"].colour
     shadows = [
         model_space.entropy_shadow(scenery.space, mx.block_entropy(model, step.blocks))
         if step.blocks
@@ -138,7 +131,7 @@ def _polytope_panel(
         charts.line(columns, colour, "with the blocks"),
         charts.dots(charts.current(points), colour, "its optimum", 15),
     ]
-    return scenery.panel("The polytope shrinks", data, points, equal=False)
+    return scenery.panel("The polytope shrinks", data, points)
 
 
 def _change(scene: RelaxationsScene, step: TighteningStep) -> str:
@@ -150,5 +143,5 @@ def _change(scene: RelaxationsScene, step: TighteningStep) -> str:
     else:
         opening = f"With {counted(len(step.added), 'more block')}, the optimum"
     if step.violated:
-        return f"{opening} violates {cycle_name(scene, step.violated)}."
+        return f"{opening} violates {cycle_name(scene.drawing, step.violated)}."
     return f"{opening} violates no cycle of the model."

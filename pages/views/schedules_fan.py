@@ -17,7 +17,7 @@ from .models import model_of, shading
 from .relaxations_backdrop import scale_of, unconverged, whole_path
 from .schedules_scene import SchedulesScene, backdrop_of, code_for, entropy_of
 
-_CURVE_POINTS = 22
+_CURVE_POINTS = 26
 _WARM = 7  # The temperature that is set beside the end.
 _MOST_FEATURES_FINELY = 150
 _CODE = """
@@ -82,7 +82,7 @@ def show_fan(scene: SchedulesScene) -> Show:
         sentence=each(
             [
                 f"With θ turned by {turn}°, the path ends at {place}. The paths move smoothly, but "
-                f"their ends jump: all {len(degrees)} share {counted(stops, 'end')} in this picture."
+                f"their ends jump: here {len(degrees)} paths share {counted(stops, 'end')}."
                 for turn, place in zip(degrees, places, strict=True)
             ]
         ),

@@ -1,6 +1,7 @@
 """Schedules racing along the one path: where they fall, and what a small gap costs them."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from pages.figures.show import Panel, Show
 from pages.figures.text import counted, number
 
 from .models import model_of, shading
-from .relaxations_backdrop import scale_of, unconverged, whole_path
+from .relaxations_backdrop import unconverged, whole_path
 from .schedules_scene import (
     Entry,
     SchedulesScene,
@@ -28,7 +29,7 @@ from .schedules_scene import (
     work_unit,
 )
 
-_CURVE_POINTS = 36
+_CURVE_POINTS = 48
 _CODE = """
 lp_value = entropy.lp_value()
 gaps, work = [], []
@@ -77,8 +78,10 @@ def show_race(scene: SchedulesScene) -> Show:
     runs = [_run(entry, model, entropy, inner, best, scene.gap) for entry in entries]
     clock = np.arange(max(len(run.gaps) for run in runs))
     lanes = [
-        figures.Lane(run.entry.label, colour, np.minimum(clock, len(run.gaps) - 1))
-        for run, colour in zip(runs, figures.COLOURS, strict=False)
+        figures.Lane(
+            run.entry.label, colour, 3.6 - 1.6 * k / len(runs), np.minimum(clock, len(run.gaps) - 1)
+        )
+        for k, (run, colour) in enumerate(zip(runs, figures.COLOURS, strict=False))
     ]
     first, at = runs[0], lanes[0].at
     betas = first.entry.schedule.betas
@@ -100,8 +103,7 @@ def show_race(scene: SchedulesScene) -> Show:
         paint=replace(
             shading(scene.drawing, model, first.moments, at), legend="Blue: the first schedule's η."
         ),
-        formula=r"\begin{gathered} \frac1{\alpha_k} = \frac1{\beta_1} + \dots + \frac1{\beta_k}"
-        r"\end{gathered}",
+        formula=r"\frac1{\alpha_k} = \frac1{\beta_1} + \dots + \frac1{\beta_k}",
         key="α temperature · β proximal weight · the gap is the LP value less θ·η. "
         r"It closes only if $\sum 1/\beta_k = \infty$.",
         facts={
@@ -183,9 +185,17 @@ def _standing(runs: list[Run], lanes: list[figures.Lane], track: figures.Track, 
         return "Every schedule sets out from α = ∞ along the same path. Only the strides differ."
     alphas = [run.alphas[lane.at[step]] for run, lane in zip(runs, lanes, strict=True)]
     leader = int(np.argmin(alphas))
+    level = [
+        f"“{lane.label}”"
+        for lane, alpha in zip(lanes, alphas, strict=True)
+        if math.isclose(alpha, alphas[leader])
+    ]
+    who = f"{level[0]} {'leads' if runs[1:] else 'is'}"
+    if level[1:]:
+        who = f"{level[0]} and {level[1]} are level"
     sentence = (
-        f"After {counted(step, 'step')}, “{lanes[leader].label}” {'leads' if runs[1:] else 'is'} "
-        f"at α = {number(alphas[leader], 3)}, {track.place(alphas[leader]):.0%} of the way."
+        f"After {counted(step, 'step')}, {who} at α = {number(alphas[leader], 3)}, "
+        f"{track.place(alphas[leader]):.0%} of the way."
     )
     for run in [run for run in runs if run.stall][:1]:
         schedule, stall = run.entry.schedule, run.stall or 0.0
@@ -202,17 +212,21 @@ def _against_work(
     scene: SchedulesScene, model: mx.Model, runs: list[Run], lanes: list[figures.Lane]
 ) -> Show:
     unit, goal = work_unit(scene), number(scene.gap)
-    gaps = [np.maximum(run.gaps, min(1e-3 * scene.gap, 1e-5 * scale_of(model))) for run in runs]
+    gaps = [np.maximum(run.gaps, scene.gap / 1e9) for run in runs]
     ranking = sorted(runs, key=lambda run: run.cost)
     rows = [["Rank", "Schedule", "Method", f"Work to a gap of {goal}", "Steps", "Last gap"]]
     for rank, run in enumerate(ranking, 1):
         if run.arrival is not None:
-            outcome = [counted(int(run.cost[0]), unit), str(run.arrival)]
+            rough = set(run.path.statuses[: run.arrival]) - {mx.Status.CONVERGED}
+            outcome = [
+                counted(int(run.cost[0]), unit) + " (inexact)" * bool(rough),
+                str(run.arrival),
+            ]
         else:
             outcome = [f"stalls at α = {number(run.stall, 3)}" if run.stall else "not reached", "–"]
         method = "proximal" if run.entry.proximal else "regularization"
         place = "–" if run.arrival is None else str(rank)
-        rows.append([place, run.entry.label, method, *outcome, number(run.gaps[-1], 2)])
+        rows.append([place, run.entry.label, method, *outcome, number(run.gaps[-1], 3)])
     steps, work = [np.arange(len(run.gaps)) for run in runs], [run.work for run in runs]
     return Show(
         panels={
@@ -224,7 +238,7 @@ def _against_work(
             ),
             "ranking": Panel("Ranked by work", rows=rows),
         },
-        areas=["steps work"] * 10 + ["ranking ranking"] * (2 + len(runs)),
+        areas=["steps work"] * (15 - len(runs)) + ["ranking ranking"] * max(4, 2 + len(runs)),
         columns=(1, 1),
         sentence=each([_arrivals(ranking, step, goal, unit) for step in range(len(lanes[0].at))]),
     )
@@ -246,11 +260,13 @@ def _arrivals(ranking: list[Run], step: int, goal: str, unit: str) -> str:
 
 
 def _table(runs: list[Run]) -> dict[str, list[Any]]:
-    rows = [
-        (run.entry.label, k, run.alphas[k], None if betas is None or not k else betas[k - 1])
-        + (run.gaps[k], run.work[k])
-        for run, betas in ((run, run.entry.schedule.betas) for run in runs)
-        for k in range(len(run.gaps))
-    ]
-    heads = ("schedule", "step", "alpha", "beta", "gap", "work")
-    return {head: [row[column] for row in rows] for column, head in enumerate(heads)}
+    table: dict[str, list[Any]] = defaultdict(list)
+    for run in runs:
+        betas, count = run.entry.schedule.betas, len(run.gaps)
+        table["schedule"] += [run.entry.label] * count
+        table["step"] += range(count)
+        table["alpha"] += run.alphas.tolist()
+        table["beta"] += [None] * count if betas is None else [None, *betas]
+        table["gap"] += run.gaps.tolist()
+        table["work"] += run.work.tolist()
+    return table

@@ -4,16 +4,21 @@ import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-import numpy as np
-
 import maxent_core as mx
 from maxent_core.errors import check_limit
+from pages.figures.text import number
 from pages.scene.scene import Scene, setting
 
-from . import model_space
 from .graphs import assignment
 from .models import model_code
-from .relaxations_backdrop import Axes, Backdrop, Place, affordable_exact_entropy, backdrop
+from .relaxations_backdrop import (
+    Axes,
+    Backdrop,
+    Place,
+    affordable_exact_entropy,
+    backdrop,
+    violated,
+)
 
 MAX_SCHEDULES = 6
 MAX_STEPS = 200
@@ -64,7 +69,11 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
     gap: Annotated[
         float,
         setting(
-            "Gap to reach", "How near θ·η must stay to the LP value.", ge=1e-9, le=1e9, step=0.01
+            "Gap to reach",
+            "How near θ·η must stay to the LP value.",
+            ge=1e-9,
+            le=1e9,
+            labels={gap: number(gap) for gap in (100, 10, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-6, 1e-8)},
         ),
     ] = 0.01
     solver: Annotated[
@@ -93,7 +102,7 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
             labels={"neither": "Neither", "proximal": "Proximal", "both": "Both"},
         ),
     ] = "neither"
-    start: Place = (0.25, 0.7)
+    start: Place = (0.8, 0.85)
     axes: Axes = ()
 
 
@@ -119,10 +128,16 @@ def entries_of(scene: SchedulesScene) -> list[Entry]:
     for word, typed in zip(parts[::2], parts[1::2], strict=True):
         given, symbol = ("alpha", "α") if word[0].lower() in "aα" else ("beta", "β")
         text = " ".join(typed.strip(" \t\r\n,;").split())
-        label = f"{symbol} = {text if len(text) <= 13 else text[:12].rstrip() + '…'}"
+        short = text if len(text) <= 13 else text[:12].rstrip() + "…"
+        label = f"{symbol} = {short.replace('**', '^').replace('*', '·')}"
         listed = re.search(r"[\d.][\s,;]+[\d.]", text) and not re.search("[a-df-zA-DF-Z]", text)
         kind = "list" if listed else "formula"
-        arguments: dict[str, Any] = dict(kind=kind, steps=scene.steps, given=given, text=text)
+        arguments: dict[str, Any] = {
+            "kind": kind,
+            "steps": scene.steps,
+            "given": given,
+            "text": text,
+        }
         try:
             entries.append(Entry(label, arguments, mx.schedule(**arguments)))
         except mx.InputError as error:
@@ -149,7 +164,8 @@ def inner_options(scene: SchedulesScene, model: mx.Model, steps: int) -> dict[st
     if scene.solver == "newton":
         return options
     affordable = max(1, _SWEEP_BUDGET // (steps * (len(model.features) + 150)))
-    return options | {"max_work": min(scene.cap or _MOST_SWEEPS, affordable), "tol": 1e-8}
+    tol = 1e-8 if scene.view == "twins" else 1e-5
+    return options | {"max_work": min(scene.cap or _MOST_SWEEPS, affordable), "tol": tol}
 
 
 def work_unit(scene: SchedulesScene) -> str:
@@ -159,12 +175,9 @@ def work_unit(scene: SchedulesScene) -> str:
 
 
 def backdrop_of(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) -> Backdrop:
-    cycle = None if curve.entropy.exact else mx.most_violated_cycle(model, curve.moments[-1])
     axes = scene.axes[:2] if scene.view == "fan" else scene.axes
-    moments = np.vstack([curve.start, curve.moments])
-    cycle = cycle if cycle and cycle.violation > 1e-4 else None
-    space = model_space.choose_space(scene.drawing, model, moments, axes, cycle, dimension=2)
-    return backdrop(scene.drawing, model, space, relaxed=not curve.entropy.exact)
+    cycle, relaxed = violated(model, curve.moments[-1]), not curve.entropy.exact
+    return backdrop(scene.drawing, model, curve.moments, axes, cycle, "flat", relaxed)
 
 
 def code_for(scene: SchedulesScene, body: str, **values: object) -> str:

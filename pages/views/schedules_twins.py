@@ -24,7 +24,7 @@ from .schedules_scene import (
     work_unit,
 )
 
-_CURVE_POINTS = 36
+_CURVE_POINTS = 40
 _TOGETHER = 1e-6
 _CODE = """
 schedule = mx.schedule(**arguments)
@@ -65,6 +65,7 @@ def show_twins(scene: SchedulesScene) -> Show:
         charts.dots(charts.so_far(seen(cooled)), PATH, "regularization", 7),
         charts.rings(charts.so_far(seen(stepped)), PROXIMAL, "proximal", 13),
     ]
+    points = np.vstack([points, *pairs])
     paths = {"regularization": regularized, "the proximal method": proximal}
     idle = entropy.exact and scene.cap > 0
     return Show(
@@ -134,8 +135,8 @@ def _sentence(
     if residual > _TOGETHER / 10:
         stopped = f"after {counted(cap, work_unit(scene))}" if cap else "early"
         reasons.append(
-            f"the inner solves stop {stopped}, {number(residual, 2)} short of agreement, "
-            "so each method misses the path in its own way"
+            f"the inner solves stop {stopped}, while nodes and edges still disagree by "
+            f"{number(residual, 2)}, so each method misses the path in its own way"
         )
     opening = f"At step {step} the methods are {number(distance, 3)} apart"
     if distance > _TOGETHER:
