@@ -64,7 +64,7 @@ class Climb:
 
     def _shapes(self, name: str) -> Floats:
         """The shadows of a column of factors, as 2×2 matrices."""
-        return np.linalg.qr((self.plane @ self.frames.column(name)).mT, mode="r").mT
+        return np.linalg.qr((self.plane @ self.frames.column(name)).mT).R.mT
 
     def _map(self, follow: bool) -> tuple[list[Spec], Spec]:
         frames, places, corners = self.frames, self.places, self.outline.corners

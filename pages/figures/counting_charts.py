@@ -11,6 +11,7 @@ from .palette import ALERT, FAINT, GREY, PATH, RELAXED, TARGET
 from .show import Panel, Spec
 from .text import number
 
+_LONG_RUN = 100
 # Whether the query was feasible, and the colour, name and mark of its cut.
 KINDS = ((True, RELAXED, "entropy cut", "circle"), (False, ALERT, "facet cut", "square"))
 
@@ -36,14 +37,16 @@ def _asked(frames: Frames) -> tuple[Floats, Spec]:
 def bracket_panel(frames: Frames, lowers: Floats, uppers: Floats, truth: float) -> Panel:
     """The bounds on ln|M|, marked as counts."""
     asked, axis = _asked(frames)
+    if asked[-1] > _LONG_RUN:  # Most of the closing is over in the first few queries.
+        axis = charts.axis("queries", [1, 1.1 * asked[-1]], log=True, showgrid=False, dtick=1)
     band = {"fill": "tonexty", "fillcolor": FAINT}
     data = [
         charts.line([upto(asked), upto(uppers)], PATH, "upper"),
         charts.line([upto(asked), upto(lowers)], RELAXED, "lower") | band,
-        charts.line([axis["range"], [truth, truth]], TARGET, "true count", 1.5, "dash"),
+        charts.line([[0.1, max(asked[-1], 4)], [truth, truth]], TARGET, "true count", 1.5, "dash"),
     ]
     low, high = max(2 * truth - uppers[0] - 0.5, 0), uppers[0]
-    ticks = np.log(np.ceil(np.exp([low, truth, high]) - 1e-6))
+    ticks = np.array([np.ceil(low / np.log(10)) * np.log(10), truth, high])
     ticks = ticks[(abs(ticks - truth) > (high - low) / 7) | [False, True, False]]
     texts = [f"{n:,.0f}" if n < 1e7 else number(n, 2) for n in np.exp(ticks)]
     yaxis = charts.axis("", charts.padded([low, high]), tickvals=ticks, ticktext=texts)

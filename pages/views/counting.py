@@ -96,8 +96,8 @@ def show(scene: CountingScene) -> Show:
         ),
         formula=r"\ln |\mathcal M| = \max\nolimits_{\theta \in P} \min\nolimits_\lambda"
         r" g_\theta(\lambda)",
-        key=r"*M* the family · *P* its polytope · θ marginals · $\min g_\theta$ the most entropy "
-        "with marginals θ, which the solver finds if θ is ε/*m* inside *P*",
+        key=r"*P* the polytope of the family *M* · θ marginals · $\min g_\theta$ the most entropy "
+        "with those marginals, which the solver finds at least ε/*m* inside *P*",
         facts={
             "lower": count.lower,
             "upper": count.upper,
@@ -144,7 +144,7 @@ def _most_cuts(scene: CountingScene, family: mx.Family) -> int:
     """A budget counted in work, not seconds, so that a scene shows the same on every machine."""
     body = family.polytope
     work = 150 + 700 * isinstance(family, mx.PerfectMatchings) + len(body.listed[1]) / 20
-    work += family.row_cost * (0.25 if body.complete else 2)
+    work += family.row_cost / 4 if body.complete else 600 + family.row_cost
     return int(float(f"{_WORK / work:.1g}")) * (_PATIENCE if scene.patient else 1)
 
 
@@ -196,8 +196,9 @@ def _sentences(
                 "points downhill, so the peak is not on that side."
             )
         elif facet:
-            hidden = " A shadow may not show that." * (frames.dimension > 2)
-            sentences.append(f"Facet cut: θ is outside, as {facet.words}.{hidden} No solver call.")
+            outside = "θ is outside the polytope, so the solver is not asked"
+            hidden = " In the shadow it may look inside." * (frames.dimension > 2)
+            sentences.append(f"Facet cut: {outside}: {facet.words}.{hidden}")
         else:
             sentences.append("Facet cut: θ is within ε/m of the boundary, too near for the solver.")
     least, most = _whole(count.lower, math.ceil), _whole(count.upper, math.floor)
@@ -207,8 +208,8 @@ def _sentences(
     calls = counted(count.solver_calls, "call")
     return [
         *sentences,
-        f"After {calls} of the solver and {counted(facet_cuts, 'facet cut')}, the peak's height ln |M| is known "
-        f"to {number(count.upper - count.lower, 2)}, so {verdict}.",
+        f"After {calls} of the solver and {counted(facet_cuts, 'facet cut')}, the peak's height "
+        f"ln |M| is known to {number(count.upper - count.lower, 2)}, so {verdict}.",
     ]
 
 

@@ -75,8 +75,8 @@ def boundary(fitted: Fitted) -> Show:
             "norm": growth_panel("‖λ*‖ grows like ln(1/η)", margins, norms, PROXIMAL, False),
             "bound": growth_panel("Its bound m/η, like 1/η", margins, bounds, RELAXED, True),
         },
-        areas=["target polar norm", "target polar bound"],
-        columns=(1.1, 1.1, 1),
+        areas=["target polar"] * 5 + ["norm bound"] * 3,
+        columns=(1, 1),
         sentence=each(
             [
                 f"θ is η = {number(margin, 3)} from the boundary, so the polar body lies in a ball "

@@ -37,11 +37,13 @@ class Rivals:
 def _rivals(fitted: Fitted, tries: int) -> Rivals:
     family, fit, seed = fitted.family, fitted.fit, fitted.scene.seed
     size, pool, code = len(fit.target), family, "pool = family"
-    if not fitted.listed:  # A few samples already hold the target in their hull.
-        drawn = family.sample(fit.log_weights, count := 300 + 6 * size, seed)
+    if not fitted.listed:
+        # A few samples hold the target in their hull, once flatter weights have added rare members.
+        count, scales = 100 + 3 * size, (1, 0.5, 0)
+        drawn = np.vstack([family.sample(t * fit.log_weights, count, seed) for t in scales])
         pool = mx.Subsets(map(np.flatnonzero, drawn), range(size))
-        code = f"""drawn = family.sample(fit.log_weights, {count}, rng={seed})
-pool = mx.Subsets(map(np.flatnonzero, drawn), range({size}))"""
+        code = f"""drawn = [family.sample(t * fit.log_weights, {count}, {seed}) for t in {scales}]
+pool = mx.Subsets(map(np.flatnonzero, np.vstack(drawn)), range({size}))"""
     found = []
     with suppress(mx.OutsideError):
         found = [mx.extreme_distribution(pool, fit.target, seed + k) for k in range(tries)]
@@ -70,6 +72,8 @@ def entropy(fitted: Fitted) -> Show:
     marginals = np.outer(1 - _SHARES, rivals.rows[0] @ rivals.members)
     marginals += np.outer(_SHARES, fit.marginals)
     probabilities = rivals.mixtures[:, shown].round(15)
+    whole = fitted.listed and len(shown) == len(rivals.members)
+    some = "Every probability" if whole else f"{len(shown)} of the probabilities"
     sentences = [
         f"With {share:.0%} of the max-entropy distribution mixed in, the marginals have not moved "
         f"and the entropy is {number(height, 5)}."
@@ -88,7 +92,7 @@ def entropy(fitted: Fitted) -> Show:
         start=0,
         panels={
             "gallery": fitted.gallery(
-                "Probabilities, as rival 1 is mixed into the max-entropy distribution",
+                f"{some}, as rival 1 is mixed into the max-entropy distribution",
                 rivals.members[None, shown],
                 [list(map(chance, row)) for row in probabilities],
                 probabilities,

@@ -98,11 +98,8 @@ class Fitted:
     def probabilities(self, members: Booleans, log_weights: Floats) -> Floats:
         """Exactly 0 outside the target's face, where finite weights can only come near it."""
         found = np.exp(members @ log_weights - self.family.log_partition(log_weights))
-        if self.fit.problem.face and (
-            self.scene.view != "weights" or self.scene.weights == "fitted"
-        ):
-            for tight in self.fit.tight:
-                found[members @ tight.normal < tight.bound - 1e-7] = 0
+        for tight in self.fit.tight if self.fit.problem.face else ():
+            found[(members @ tight.normal < tight.bound - 1e-7) & (found < 1e-11)] = 0
         return found
 
     @cached_property

@@ -46,22 +46,21 @@ def weights(fitted: Fitted) -> Show:
             members[None],
             [list(map(chance, probabilities))],
             probabilities[None],
-            2.7 if draggable else 3.6,
+            1.8 if draggable else 3.6,
         ),
         "weights": figures.weights_panel(labels, log_weights),
         "marginals": figures.marginals_panel("Marginals they give", labels, marginals, fit.target),
     }
-    areas = ["gallery gallery"] * 6 + ["weights marginals"] * 5
     if draggable:
         given = charts.rings(place(fitted.drawn, marginals)[:, None], PATH, "given by γ", 16)
         panels["target"] = polytope_panel(fitted.drawn, fit.target, [given], "Drag the target")
-        areas = [f"target {row}" for row in areas]
     moved = abs(marginals - family.marginals(unshifted)).max()
     source = "np.log(np.maximum(fit.target, 1e-30))" if naive else "fit.log_weights"
     return Show(
         panels=panels,
-        areas=areas,
-        columns=(1.2, 1, 1) if draggable else (1, 1),
+        areas=["target gallery" if draggable else "gallery gallery"] * 4
+        + ["weights marginals"] * 3,
+        columns=(1, 1),
         sentence=_weights_sentence(fitted, log_weights, marginals, moved),
         readouts={
             "entropy": number(family.entropy(log_weights), 6),
