@@ -121,11 +121,10 @@ def _slices(film: Film, planes: Floats, grain: Floats, lion: float | None) -> li
 
     def curve(through: Floats, multiples: Floats, height: float | None, *pen: Any) -> Spec:
         first = np.linalg.solve(maps, planes @ through[..., None])[..., 0]
-        rays = circle(16) @ np.stack([first, first[:, ::-1] * [-1, 1]], axis=1) @ maps
+        rays = circle(28) @ np.stack([first, first[:, ::-1] * [-1, 1]], axis=1) @ maps
         heights = np.full(len(film), height) if height else film.heights(through)
         radii = film.reach(rays @ planes, multiples, heights[:, None, None])
-        line = charts.line(per_frame(radii * rays, grain), *pen)
-        return line | {"line": line["line"] | {"shape": "spline"}}
+        return charts.line(per_frame(radii * rays, 4 * grain), *pen)
 
     nearby, wide = np.array([0.4, 1, 2.5]), 0.6 * grain[:, None] * planes[:, 0]
     return [
@@ -137,17 +136,17 @@ def _slices(film: Film, planes: Floats, grain: Floats, lion: float | None) -> li
 
 
 def _compass(frame: Floats, names: Sequence[str]) -> list[Spec]:
-    """On the rim, the direction in which each element's weight grows."""
-    ways, first = np.unique(frame.round(6) + 0.0, axis=0, return_index=True)
+    """On the rim, roughly the direction in which an element's weight grows."""
+    octants = np.round(np.arctan2(frame[:, 1], frame[:, 0]) * 4 / np.pi).astype(int) % 8
+    pointing = {octants[e]: name for e, name in enumerate(names) if abs(frame[e]).max() > 1e-6}
     style = {"xref": "paper", "yref": "paper", "showarrow": False, "font": {"color": MUTED}}
-    marks = []
-    for way, element in zip(ways, first, strict=True):
-        if way.any() and len(ways) <= _MOST_COMPASS_POINTS:
-            x, y = 0.5 + 0.5 * way / abs(way).max()
-            arrow = "→↗↑↖←↙↓↘"[round(np.arctan2(*way[::-1]) * 4 / np.pi) % 8]
-            text = f"{arrow} λ({literal(names[element][:10])})"
-            marks.append({"text": text, "x": x, "y": y, **style})
-    return marks
+    places = (circle(8).round() + 1) / 2
+    return [
+        {"text": f"{'→↗↑↖←↙↓↘'[k]} λ({literal(name[:10])})", "x": x, "y": y, **style}
+        for k, name in pointing.items()
+        for x, y in [places[k]]
+        if len(pointing) <= _MOST_COMPASS_POINTS
+    ]
 
 
 def _eye(normal: Floats) -> Floats:

@@ -15,7 +15,8 @@ from .text import number
 
 
 def _cuts_axis(last: float) -> Spec:
-    return charts.axis("cuts k", charts.padded([0, max(last, 4)], 0.03), nticks=4, showgrid=False)
+    span = charts.padded([0, max(last, 4)], 0.03)
+    return charts.axis("cuts k", span, nticks=4, showgrid=False, exponentformat="SI")
 
 
 def _power(exponent: int) -> str:

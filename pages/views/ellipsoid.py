@@ -61,7 +61,8 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
     if compared and compared.recovered:
         sentences[-1] = compared.words
     elif compared:
-        notes = [compared.words, *words.notes(scene, film)]
+        on_face = " Only its face was searched." * bool(fit.problem.face)
+        notes = [compared.words + on_face, *words.notes(scene, film)]
         if isinstance(drawn.family, mx.Configurations):
             warm = bridge.warm_alpha(drawn.family.model)
             offers = {"warm": f"Try α = {number(warm)}"} if warm > 2 * scene.alpha else {}
@@ -138,7 +139,10 @@ def _weights_panel(
     else:
         with np.errstate(over="ignore"):
             columns["γ"] = moving(np.exp(log_weights))
-    columns |= {"marginal": moving(marginals), "target": [number(v, 5) for v in asked.values]}
+    columns |= {
+        "marginal": moving(marginals),
+        "target": [number(v, 5) for v in asked.values.round(6)],
+    }
     rows = [list(columns), *zip(*columns.values(), strict=False)]
     count = len(asked.values)
     part = f" ({_MOST_ROWS} of {count}; the CSV file has all)" * (count > _MOST_ROWS)

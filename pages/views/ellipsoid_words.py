@@ -22,6 +22,11 @@ def vector(values: Floats, digits: int = 3) -> str:
     return f"({', '.join(shown)}{', …' * (len(values) > _MOST_ENTRIES)})"
 
 
+def _to_decimals(value: float, decimals: int) -> str:
+    """No more digits than the run's tolerance supports, and no more than fit."""
+    return number(round(value, decimals), decimals + 1)
+
+
 def share_kept(step: EllipsoidStep) -> float:
     """The next ellipsoid's volume over this one's."""
     return math.exp(np.linalg.slogdet(step.next_factor)[1] - np.linalg.slogdet(step.factor)[1])
@@ -83,7 +88,7 @@ def _verdict(scene: EllipsoidScene, film: Film) -> str:
             f"is no lion: no λ has g ≤ τ − ε = {level} − {number(10.0**-scene.digits)}."
         )
     if fit.converged:
-        gap, entropy = number(fit.upper - fit.lower, 2), number(fit.entropy, scene.digits + 1)
+        gap, entropy = number(fit.upper - fit.lower, 2), _to_decimals(fit.entropy, scene.digits)
         return (
             f"{after} the bounds are {gap} apart: the greatest entropy is {entropy}, "
             f"at λ = {vector(fit.solution)}.{newton}"
@@ -94,7 +99,7 @@ def _verdict(scene: EllipsoidScene, film: Film) -> str:
 
 def readouts(scene: EllipsoidScene, film: Film) -> dict[str, Text]:
     def asked(values: Floats) -> Text:
-        return each(["–", *(number(value, max(scene.digits, 5) + 1) for value in values[1:])])
+        return each(["–", *(_to_decimals(value, max(scene.digits, 6)) for value in values[1:])])
 
     cuts = film.column("index") + film.cutting
     return {

@@ -268,7 +268,10 @@ def polytope_panel(
     frame = frame_of(body.basis)
     outline, texts, paints = outline_of(drawn, frame)
     data = polytope.body(outline, GREY, opacity=0.16)
-    data += [*polytope.vertices(outline.corners, texts, paints), *more]
+    corners = polytope.vertices(outline.corners, texts, paints)
+    if len(texts) > polytope.MOST_LABELS:
+        corners[0]["marker"]["size"] /= 2
+    data += [*corners, *more]
     handle = None
     if target is not None:
         point = place(drawn, target)

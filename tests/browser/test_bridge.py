@@ -1,12 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.views.test_bridge import EDGE, sent
+from pages.shell.formats import presets
 
 
 def test_a_cold_point_says_why_and_a_warm_one_gives_the_weights_back(visitor):
-    visitor.open(sent(EDGE, 0.05)).assert_fits_the_screen()
-    expect(visitor.notes).to_contain_text("too near the boundary")
+    visitor.open(presets("paths")["One edge"].but(beta="1", step=20))
+    visitor.button("Send to the ellipsoid").click()
+    expect(visitor.notes).to_contain_text("At α = 0.05 the point is too near the boundary")
+    visitor.settle().assert_fits_the_screen()
     with visitor.changing():
         visitor.button("Try α = 1").click()
     expect(visitor.sentence).to_contain_text("recover the weights θ/α")
