@@ -12,6 +12,7 @@ LAYERS = [
     "pages.figures",
     "pages.views",
     "pages.shell",
+    "pages.teaching",
     "pages.widgets",
 ]
 WITH_STREAMLIT = ("pages.widgets", "pages.shell.launcher", "pages.shell.startup")

@@ -1,0 +1,1 @@
+"""Lessons: their files, what each beat shows, and the checking of answers. No Streamlit."""

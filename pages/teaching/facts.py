@@ -1,0 +1,109 @@
+"""The numbers that a lesson may quote or check: the page's own, and some about the drawing."""
+
+import math
+import re
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import networkx as nx
+
+import maxent_core as mx
+from pages.figures.text import number
+from pages.scene.scene import Scene
+from pages.shell import solving
+from pages.views.families import family_of
+from pages.views.targets import TargetScene, targets_of
+
+from .lesson import QUOTE, Text, at_line, unknown
+
+_MOST_ENTRIES = 12
+
+
+def _cycles(scene: Scene) -> int:
+    edges = scene.drawing.edges
+    incidence = nx.Graph((edge.nodes, node) for edge in edges for node in edge.nodes)
+    return int(incidence.size() - len(incidence) + nx.number_connected_components(incidence))
+
+
+def _targets(scene: Scene) -> list[float]:
+    return [edge.target for edge in scene.drawing.edges if edge.target is not None]
+
+
+def _outside(scene: Scene) -> bool:
+    try:
+        if isinstance(scene, TargetScene):
+            targets_of(scene, family_of(scene))
+    except mx.OutsideError:
+        return True
+    return False
+
+
+_OF_THE_DRAWING: dict[str, Callable[[Scene], Any]] = {
+    "nodes": lambda scene: len(scene.drawing.nodes),
+    "edges": lambda scene: len(scene.drawing.edges),
+    "cycles": _cycles,
+    "drawn_weights": lambda s: [item.weight for item in s.drawing.nodes + s.drawing.edges],
+    "targets_missing": lambda scene: len(scene.drawing.edges) - len(_targets(scene)),
+    "targets_out_of_range": lambda scene: sum(not 0 <= x <= 1 for x in _targets(scene)),
+    "target_sum": lambda scene: sum(_targets(scene)),
+    "target_excess": lambda scene: sum(_targets(scene)) - (len(scene.drawing.nodes) - 1),
+    "targets_impossible": _outside,
+}
+
+
+class Facts:
+    """The scene is solved only if one of the page's facts is asked for."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+
+    @cached_property
+    def of_the_page(self) -> dict[str, Any]:
+        return solving.facts(self.scene)
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.of_the_page, *_OF_THE_DRAWING]
+
+    def __getitem__(self, path: str) -> Any:
+        """`path` is like "moments[1][0]"."""
+        name, *indices = re.findall(r"[-\w]+", path)
+        if name in _OF_THE_DRAWING:
+            value = _OF_THE_DRAWING[name](self.scene)
+        elif name in self.of_the_page:
+            value = self.of_the_page[name]
+        else:
+            raise unknown("fact", name, self.names)
+        for index in indices:
+            try:
+                value = value[int(index) if isinstance(value, list) else index]
+            except (LookupError, TypeError, ValueError) as error:
+                raise mx.InputError(f"The fact “{name}” has no entry [{index}].") from error
+        return value
+
+    def fill(self, part: Text) -> str:
+        """The text with the value of each fact that it quotes."""
+        lines = []
+        for offset, line in enumerate(part.text.split("\n")):
+            with at_line(part.line + offset):
+                lines.append(QUOTE.sub(lambda quote: written(self[quote[1]], quote[2]), line))
+        return "\n".join(lines).strip()
+
+
+def written(value: Any, style: str | None = None) -> str:
+    """`style` is a count of decimals, "e" for two significant figures, or "%"."""
+    if isinstance(value, list | dict):
+        entries = list(value.values()) if isinstance(value, dict) else value
+        shown = [written(entry, style) for entry in entries[:_MOST_ENTRIES]]
+        return f"({', '.join(shown + ['…'] * (len(entries) > len(shown)))})"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, int | float) or math.isnan(value):
+        return value if isinstance(value, str) else "none"
+    if style == "e" or abs(value) >= 1e9:
+        return number(value, 2)
+    if style == "%":
+        return f"{value:.0%}".replace("-", "−")
+    text = f"{value:z,.{style or 4}f}".replace("-", "−")
+    return text if style else text.rstrip("0").removesuffix(".")

@@ -1,0 +1,119 @@
+"""What a beat does to its page's figure: chooses panels, withholds the answer, and moves on."""
+
+import json
+import math
+from typing import Any
+
+from pages.figures.palette import SHADES
+from pages.scene.scene import Action, Scene
+from pages.shell.solving import solve
+from pages.views import view_of
+
+from .lesson import PRESS, Beat, at_line, settings_in, unknown, with_setting
+
+Played = dict[str, Any]  # a Show as the player reads it
+
+COLOURS = {
+    "blue": SHADES["path"][0],
+    "orange": SHADES["proximal"][0],
+    "green": SHADES["target"][0],
+    "purple": SHADES["relaxed"][0],
+    "red": SHADES["alert"][0],
+    "grey": SHADES["grey"][0],
+    "black": SHADES["ink"][0],
+}
+_COVERED = {"title": "", "data": [], "layout": {}, "rows": [], "kind": "", "message": "?"}
+
+
+def played(scene: Scene) -> Played:
+    return dict(json.loads(solve(scene).played))
+
+
+def names_in(show: Played) -> list[str]:
+    """All that `hide` and `omit` can name."""
+    traces = [trace for panel in show["panels"].values() for trace in panel["data"]]
+    keyed = [trace["name"] for trace in traces if trace.get("showlegend")]
+    names = [*show["panels"], *keyed, *show["readouts"], *COLOURS, "sentence", "readouts"]
+    return list(dict.fromkeys(name.lower() for name in names if isinstance(name, str)))
+
+
+def revealed(beat: Beat) -> Scene:
+    """The scene after the beat's `then` lines. Its facts are the ones that the beat quotes."""
+    scene = beat.scene
+    for change in beat.then:
+        with at_line(change.line):
+            press = PRESS.match(change.text)
+            scene = _pressed(scene, press[1]) if press else with_setting(scene, change.text)
+    return scene
+
+
+def _offer(show: Played, button: str) -> str | None:
+    offers = show["offers"].items()
+    return next((name for name, label in offers if button.lower() in (name, label.lower())), None)
+
+
+def _pressed(scene: Scene, button: str) -> Scene:
+    show, act = played(scene), view_of(scene.page).act
+    if not act or not (name := _offer(show, button)):
+        raise unknown("button", button, show["offers"].values())
+    return act(scene, Action(name, _first_step(scene, show)))
+
+
+def _first_step(scene: Scene, show: Played) -> int:
+    step = show["start"] if scene.step is None else scene.step
+    return int(min(step, show["steps"] - 1) % show["steps"])
+
+
+def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
+    """The player's JSON for this beat. While it is `asking`, the figure is still and silent."""
+    show = json.loads(text)
+    buttons = [press[1] for change in beat.then if (press := PRESS.match(change.text))]
+    offered = [] if asking else [_offer(show, button) for button in buttons]
+    show["offers"] = {name: label for name, label in show["offers"].items() if name in offered}
+    _arrange(show, beat.rows)
+    gone = {name.lower() for name in beat["omit"].items + beat["hide"].items * asking}
+    gone |= {"sentence", "readouts"} if asking else set()
+    fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
+    for name, panel in show["panels"].items():
+        kept = [trace for trace in panel["data"] if not _is_named(trace, gone)]
+        covered = name in gone or (panel["data"] and not kept)
+        panel |= _COVERED if covered else {"data": kept}
+        if panel["handle"] and (asking or covered or panel["handle"]["name"] in fixed):
+            panel["handle"] = None
+    readouts = show["readouts"].items()
+    show["readouts"] = {k: v for k, v in readouts if not gone & {k.lower(), "readouts"}}
+    if "sentence" in gone:
+        show["sentence"] = ""
+    if asking:
+        notes = [] if show["panels"] else ["The page answers once you have made your prediction."]
+        show |= {"notes": notes, "paint": {"targets": show["paint"]["targets"]}}
+        show = _frozen(show, _first_step(scene, show)) | {"steps": 1, "start": 0}
+    return json.dumps(show, ensure_ascii=False, separators=(",", ":"))
+
+
+def _arrange(show: Played, wanted: list[list[str]]) -> None:
+    """Keeps the page's own layout unless some of its panels are named."""
+    left = dict(show["panels"])
+    picked = [{name: left.pop(name) for name in row if name in left} for row in wanted]
+    if rows := [row for row in picked if row]:
+        width = math.lcm(*map(len, rows))
+        show["panels"] = {name: panel for row in rows for name, panel in row.items()}
+        show["areas"] = [" ".join(n for n in row for _ in range(width // len(row))) for row in rows]
+        show["columns"] = [1] * width
+
+
+def _is_named(trace: dict[str, Any], names: set[str]) -> bool:
+    spec = json.dumps(trace) if names & COLOURS.keys() else ""
+    by_colour = any(COLOURS[name] in spec for name in names & COLOURS.keys())
+    return by_colour or str(trace.get("name")).lower() in names
+
+
+def _frozen(spec: Any, step: int) -> Any:
+    """`spec` with each moving value (pages/figures/motion.py) held at `step`."""
+    if isinstance(spec, list):
+        return [_frozen(item, step) for item in spec]
+    if not isinstance(spec, dict):
+        return spec
+    if spec.keys() & {"$each", "$upto", "$affine"}:
+        return spec | {"at": [spec["at"][step] if spec.get("at") else step]}
+    return {key: _frozen(value, step) for key, value in spec.items()}

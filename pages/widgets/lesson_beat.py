@@ -1,0 +1,233 @@
+"""A beat's screen: the story on the left, and what to try above the live figure on the right."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from html import escape
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+import maxent_core as mx
+from maxent_core.progress import watching
+from pages.scene.scene import Scene
+from pages.shell.jobs import Solved
+from pages.shell.solving import solve
+from pages.shell.workspace import LESSON
+from pages.teaching.answers import LETTERS
+from pages.teaching.checking import submitted, verdict
+from pages.teaching.course import Course, Phase, phases_of
+from pages.teaching.facts import Facts, written
+from pages.teaching.figure import names_in, played, revealed, staged
+from pages.teaching.lesson import Beat, settings_in
+from pages.views.scaling_matrix import drawing_of, format_matrix, matrix_of
+
+from . import browser
+from .controls import bound, settings_of
+from .lab import Lab, _progress_shown_in
+from .lesson_commands import do, place_of, present
+from .lesson_markup import button, inline, paragraphs, tag
+from .session import noticing, session
+from .share import qr_code, share, site
+from .tools import graph_tools, redraw
+
+
+class BeatLab(Lab):
+    """Stays in the lesson whatever page a scene is for, and holds a challenge to its terms."""
+
+    def __init__(self, beat: Beat) -> None:
+        super().__init__(LESSON)
+        self.beat = beat
+
+    def open(self, scene: Scene) -> None:
+        allowed = submitted(self.beat, scene) if self.beat.checks else scene
+        session().workspace.open(LESSON, allowed)
+
+    def change(self, alter: Callable[[Any], Scene]) -> None:
+        with noticing():
+            scene = alter(self.scene)
+            if scene.page == self.scene.page:
+                session().workspace.change(LESSON, scene)
+            else:
+                self.open(scene)
+
+    def player(self, alter: Callable[[str], str] = str) -> Solved:
+        workspace, scene = session().workspace, self.scene
+        sheet = workspace.sheet(self.slot)
+        bar = st.container(key="progress").empty()
+        with watching(_progress_shown_in(bar)):
+            solved = solve(scene)
+        bar.empty()
+        data = {
+            "show": alter(solved.played),
+            "slot": self.slot,
+            "sheet": f"{sheet.epoch}:{sheet.revision}",
+            "opening": workspace.openings.get(self.slot, ""),
+            "step": scene.step,
+            "clicker": self.slot != LESSON,
+            # Changes with each answer, which tells a drag that it may send its next point.
+            "answers": st.session_state.get("answers", 0),
+        }
+        browser.mount("player", f"{self.slot}-player", data, action=self._act)
+        if shared := st.session_state.pop("sharing", None):
+            share(shared)
+        return solved
+
+
+def beat_screen(course: Course) -> None:
+    beat, now, lab = course.beat, course.progress, BeatLab(course.beat)
+    asking = now.phase is Phase.ASK
+    with st.container(key="presenting" if now.presenting else "studying", gap="xsmall"):
+        _bar(course, lab)
+        with st.container(horizontal=True):
+            left = st.container(key="lesson-left", gap="xsmall")
+            right = st.container(key="result", gap="xsmall")
+        with left:
+            story = st.container(key="lesson-story", gap="xsmall")
+            if beat.drawing:
+                kind = "drawing" if asking else beat.drawing
+                with st.container(key=f"lesson-{kind}", gap="xsmall"):
+                    lab.editor()
+            if "matrix" in beat.controls and not asking:
+                _matrix(lab)
+        with right:
+            task = st.container(key="lesson-task", horizontal=True, vertical_alignment="center")
+            lab.player(partial(staged, beat, lab.scene, asking))
+    try:
+        facts = Facts(revealed(beat))
+        with story:
+            st.html(_story(course, lab.scene, facts))
+            if beat["formula"]:
+                st.latex(beat["formula"].text)
+        with task:
+            _task(course, lab, facts)
+    except mx.InputError as error:
+        story.html(tag("div", tag("p", escape(str(error))), kind="story", role="alert"))
+
+
+def _bar(course: Course, lab: Lab) -> None:
+    now, lesson, quiet = course.progress, course.lesson, partial(st.button, type="tertiary")
+    dots = [
+        button(
+            f"go {index} {now.lesson}",
+            str(index + 1),
+            kind="done" * (beat.title in course.answers(lesson)),
+            aria_label=f"{index + 1}. {beat.title}",
+            aria_current="step" * (index == now.beat),
+        )
+        for index, beat in enumerate(lesson.beats)
+    ]
+    forward = "Next"
+    if now.phase is not phases_of(course.beat)[-1]:
+        forward = "Try it" if now.phase is Phase.ASK else "Reveal"
+    elif now.beat == len(lesson.beats) - 1:
+        forward = "Finish"
+    with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center", wrap=False):
+        if not now.presenting:
+            quiet("All lessons", icon=":material/apps:", on_click=do, args=(Course.go,))
+        title = tag("strong", escape(lesson.title))
+        st.html(tag("nav", title, *dots, kind="beats", aria_label="Beats"), width="stretch")
+        if now.presenting:
+            quiet("Stop presenting", on_click=do, args=(present, False))
+        else:
+            quiet("Full page", icon=":material/open_in_full:", on_click=_open_page, args=(lab,))
+            quiet("Present", icon=":material/co_present:", on_click=do, args=(present, True))
+            lab.fold("More", "more_horiz", partial(_more, course), type="tertiary")
+            first = not now.beat and now.phase is phases_of(course.beat)[0]
+            st.button("Back", on_click=do, args=(Course.move, -1), disabled=first)
+            onward: dict[str, Any] = {"key": "lesson-forward", "type": "primary", "width": 84}
+            st.button(
+                forward, on_click=do, args=(Course.move, 1), disabled=course.waiting, **onward
+            )
+
+
+def _open_page(lab: Lab) -> None:
+    session().go(lab.scene)
+
+
+def _more(course: Course) -> None:
+    if place := place_of(course):
+        address = f"{site()}/{LESSON}?{urlencode(place)}"
+        st.markdown("**Link to this beat**")
+        st.code(address, language=None)
+        qr_code(address, 220)
+    with st.container(horizontal=True):
+        st.button("Reset the figure", on_click=do, args=(Course.reset,))
+        st.button("Clear my predictions", on_click=do, args=(Course.forget_predictions,))
+    if st.toggle("Names for lesson authors"):
+        with suppress(mx.InputError):
+            facts = Facts(revealed(course.beat))
+            lines = [
+                f"set: {', '.join(settings_in(course.beat.scene))}",
+                f"hide: {', '.join(names_in(played(course.beat.scene)))}",
+                *(f"{{{{{name}}}}}  {written(facts[name])[:70]}" for name in facts.names),
+            ]
+            st.html(tag("pre", escape("\n".join(lines)), kind="names", tabindex="0"))
+
+
+def _story(course: Course, scene: Scene, facts: Facts) -> str:
+    beat, phase, mine = course.beat, course.progress.phase, course.answer.choice
+    closing = phase is Phase.REVEAL
+    parts = [tag("h2", inline(beat.title))]
+    if not (closing and beat["reveal"]):
+        parts.append(paragraphs(facts.fill(beat["prose"])))
+    if beat["ask"]:
+        parts.append(tag("p", inline(facts.fill(beat["ask"])), kind="question"))
+    for index, (letter, choice) in enumerate(zip(LETTERS, beat.choices, strict=False)):
+        right, chosen = closing and index in beat.right, letter == mine
+        if closing and not right and not chosen:
+            continue
+        outcome = "right" if right else "wrong" if closing else "chosen" * chosen
+        parts.append(
+            button(
+                f"choose {index}",
+                tag("b", {"right": "✓", "wrong": "✗"}.get(outcome, letter)),
+                tag("span", inline(facts.fill(choice))),
+                tag("small", "yours") * chosen,
+                kind=f"choice {outcome}",
+                disabled=phase is not Phase.ASK or bool(mine),
+            )
+        )
+    if closing:
+        parts.append(tag("div", paragraphs(facts.fill(beat["reveal"])), kind="explanation"))
+    if beat.checks:
+        found = verdict(beat, scene)
+        words = paragraphs(f"**{'Solved' if found.solved else 'Not yet'}.** {found.words}")
+        parts.append(tag("div", words, kind="verdict" + " right" * found.solved, role="status"))
+    place = f"{course.progress.beat + 1} {phase.name.lower()}"
+    return tag("article", *parts, kind="story", data_place=place)
+
+
+def _task(course: Course, lab: Lab, facts: Facts) -> None:
+    beat, phase, scene = course.beat, course.progress.phase, lab.scene
+    words = inline(facts.fill(beat["try"]))
+    changed = phase is Phase.REVEAL and scene != facts.scene
+    if phase is Phase.ASK:
+        words = "Predict first. The figure waits for your answer."
+    elif changed:
+        words = "You have changed the figure. The text is about the lesson’s own."
+    st.html(tag("p", words, kind=f"task {phase.name.lower()}"), width="stretch")
+    if phase is Phase.ASK:
+        return
+    for name in beat.controls:
+        if name in settings_of(type(scene)) and name != "axes":
+            lab.control(name, width=240)
+    if beat.checks and beat.drawing == "editor" and scene.mode not in ("cities", "matrix"):
+        with st.container(horizontal=True, gap="xsmall", width=340, wrap=False):
+            graph_tools(lab)
+    if changed:
+        st.button("Reset", on_click=do, args=(Course.reset,))
+
+
+def _matrix(lab: Lab) -> None:
+    def on_change(text: str) -> None:
+        redraw(lab, lambda before: drawing_of(mx.parse_matrix(text), before))
+
+    text = ""
+    with suppress(mx.InputError):
+        text = format_matrix(matrix_of(lab.scene.drawing).entries)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.text_area("One row a line", text, height=120, **bound("lesson-matrix", text, on_change))
+        # Pressing it takes the focus from the text, which is what applies the text.
+        st.button("Apply")
