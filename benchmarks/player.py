@@ -14,7 +14,6 @@ from .harness import Row
 
 STEPS = 15
 
-# Runs in the page: the time from the next key press until `shown(step)` holds and is painted.
 _STOPWATCH = """(step) => {
   const shown = %s;
   const pause = () => new Promise((resume) => setTimeout(resume, 1));
@@ -28,14 +27,16 @@ _THEIRS = """(step) => [...document.querySelectorAll('.js-plotly-plot')]
     .filter((plot) => plot._fullLayout?.meta === step).length === 3"""
 
 
+def lap(control: Locator, key: str, shown: str, goal: int) -> float:
+    """Seconds from pressing `key` until the JavaScript `shown(goal)` holds and is painted."""
+    control.page.wait_for_timeout(200)
+    control.page.evaluate(_STOPWATCH % shown, goal)
+    control.press(key)
+    return float(control.page.evaluate("window.lap")) / 1000
+
+
 def _median_step(control: Locator, shown: str) -> float:
-    laps = []
-    for step in range(1, STEPS + 1):
-        control.page.wait_for_timeout(150)
-        control.page.evaluate(_STOPWATCH % shown, step)
-        control.press("ArrowRight")
-        laps.append(control.page.evaluate("window.lap") / 1000)
-    return statistics.median(laps)
+    return statistics.median(lap(control, "ArrowRight", shown, k + 1) for k in range(STEPS))
 
 
 def rows() -> Iterator[Row]:

@@ -45,7 +45,8 @@ def shadow(maximize: Oracle, axes: Floats) -> Shadow:
 
     settled: set[bytes] = set()
     while True:
-        hull = ConvexHull(np.round(sources @ flat.T, 9))
+        # Merging nearly coplanar facets keeps points on a side from passing as corners.
+        hull = ConvexHull(sources @ flat.T, qhull_options="C-1e-9")
         planes = {(plane.round(7) + 0.0).tobytes(): plane for plane in hull.equations}
         fresh = np.array([plane for key, plane in planes.items() if key not in settled])
         if not len(fresh) or len(hull.vertices) > MAX_SHADOW_POINTS:

@@ -2,11 +2,13 @@
 import { Canvas, itemOf, numberSlot } from "./canvas.js";
 import { button, clamp, html, isTyping } from "./dom.js";
 import * as edits from "./edits.js";
+import { unrestored } from "./keeper.js";
 import { Sheet } from "./sheet.js";
 import { themeOf } from "./theme.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const DRAG_PIXELS = 5;
+const RETRY_MS = 3000;
 const GROUP = { name: "group", label: "Group", kind: "n", least: 2 };
 const HINTS = {
   weights: "Click to add a node, two nodes to join them, a number to change it.",
@@ -44,7 +46,7 @@ export default class Editor {
     parent.append(this.element);
     this.repaint = ({ detail }) => {
       this.offered = detail;
-      if (detail.sheet === this.sheet?.id) this.render();
+      if (this.sheet && detail.sheet === this.sheet.id) this.render();
     };
     addEventListener("maxent-paint", this.repaint);
     this.resizes = new ResizeObserver(() => this.sheet && this.refit());
@@ -52,13 +54,15 @@ export default class Editor {
   }
 
   update(data, send) {
-    const unheard = data.session !== this.data?.session;
+    if (unrestored(data)) return;
+    const arriving = data.session !== this.data?.session;
     Object.assign(this, { data, send, sheet: Sheet.of(data.shelf) });
     themeOf(this.element, data.palette);
-    const replaced = this.sheet.receive(JSON.parse(data.sheet));
+    this.heard = JSON.parse(data.sheet);
+    const replaced = this.sheet.receive(this.heard);
     if (replaced) Object.assign(this, { selected: new Set(), paint: null, picking: null, grip: null });
-    else if (unheard && this.sheet.revision > JSON.parse(data.sheet).revision) this.tell();
-    if (replaced || unheard) this.refit();
+    else if (arriving && this.sheet.revision > this.heard.revision) this.tell();
+    if (replaced || arriving) this.refit();
     else this.render();
   }
 
@@ -67,8 +71,11 @@ export default class Editor {
     this.render();
   }
 
+  /** Repeated until Python has it, since the server may be down. */
   tell() {
-    this.send("edit", { ...this.sheet.message(), session: this.data.session });
+    this.send("edit", { ...this.sheet.message(), sent: Date.now() });
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.sheet.revision > this.heard.revision && this.tell(), RETRY_MS);
   }
 
   /** Apply `edit`, or show why not. Moves keep the selection and the shading. */
@@ -88,6 +95,7 @@ export default class Editor {
     const { nodes, edges } = this.sheet.drawing;
     if (this.paint && `${nodes.length} ${edges.length}` !== this.painted) this.paint = null;
     this.refusal = null;
+    dispatchEvent(new Event("maxent-edit"));
     this.tell();
     this.render();
   }
@@ -142,7 +150,7 @@ export default class Editor {
   }
 
   grab(event) {
-    if (event.button !== 0 || !event.isPrimary || this.sheet.drawing.file) return;
+    if (event.button !== 0 || !event.isPrimary || !this.sheet || this.sheet.drawing.file) return;
     const { id, label } = event.target.closest("[data-id], [data-label]")?.dataset ?? {};
     const dismissing = Boolean(this.field) && !id && !label;
     this.keyboard = false;
@@ -212,7 +220,7 @@ export default class Editor {
   }
 
   press(event) {
-    if (isTyping(event) || event.altKey) return;
+    if (isTyping(event) || event.altKey || !this.sheet) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const focused = event.target.dataset.id;
     const id = focused ?? [...this.selected][0];
@@ -284,6 +292,7 @@ export default class Editor {
   }
 
   destroy() {
+    clearTimeout(this.retry);
     removeEventListener("maxent-paint", this.repaint);
     this.resizes.disconnect();
     this.element.remove();

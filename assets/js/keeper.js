@@ -10,21 +10,27 @@ const UNKEPT = {
   text: "This work is too large for the browser to keep through a refresh. Save it with Share.",
 };
 
+/** Work from an earlier session that this one has yet to take back. */
+export function unrestored({ session, restored }) {
+  const kept = restored ? null : JSON.parse(sessionStorage.getItem(KEY));
+  return kept?.session === session ? undefined : kept?.workspace;
+}
+
 export default class Keeper {
   constructor(parent) {
+    this.parent = parent;
     this.text = html("p", { role: "alert", "data-testid": "notice" });
-    const dismiss = button("Dismiss", () => this.show(this.notice, (this.dismissed = this.notice.id)));
-    this.element = html("div", { class: "lab notice", hidden: true }, this.text, dismiss);
+    this.element = html("div", { class: "lab notice", hidden: true }, this.text, button("Dismiss", this.dismiss));
     // Outside Streamlit's own layers, so that it shows above an open popover.
     document.body.append(this.element);
-    this.parent = parent;
+    addEventListener("maxent-edit", this.dismiss);
   }
 
-  update({ session, workspace, restored, notice, palette }, send) {
+  update(data, send) {
+    const { session, workspace, notice } = data;
     this.element.style.color = getComputedStyle(this.parent).color;
-    themeOf(this.element, palette);
-    const kept = JSON.parse(sessionStorage.getItem(KEY));
-    if (kept && kept.session !== session && !restored) return send("restore", kept.workspace);
+    themeOf(this.element, data.palette);
+    if (unrestored(data)) return send("restore", unrestored(data));
     try {
       sessionStorage.setItem(KEY, JSON.stringify({ session, workspace }));
       this.show(notice);
@@ -32,6 +38,11 @@ export default class Keeper {
       this.show(notice ?? UNKEPT);
     }
   }
+
+  dismiss = () => {
+    this.dismissed = this.notice?.id;
+    this.element.hidden = true;
+  };
 
   show(notice) {
     this.notice = notice;
@@ -41,6 +52,7 @@ export default class Keeper {
   }
 
   destroy() {
+    removeEventListener("maxent-edit", this.dismiss);
     this.element.remove();
   }
 }

@@ -1,5 +1,6 @@
 // Plays a Show (pages/figures/show.py): one clock moves every panel, the text and the drawing.
 import { button, download, html, icon, reconcile } from "./dom.js";
+import { unrestored } from "./keeper.js";
 import { atStep } from "./motion.js";
 import { Panel } from "./panel.js";
 import { themeOf } from "./theme.js";
@@ -27,13 +28,14 @@ export default class Player {
       this.notes, this.grid, this.readouts, this.sentence,
       html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share));
     parent.append(this.element);
-    this.press = (event) => this.clock.press(event, this.data.clicker);
+    this.press = (event) => this.clock.press(event, this.data?.clicker);
     document.addEventListener("keydown", this.press);
     this.resizes = new ResizeObserver(() => this.requestDraw());
     this.resizes.observe(this.grid);
   }
 
   update(data, send) {
+    if (send && unrestored(data)) return;
     const [before, theme] = [this.data, themeOf(this.element, data.palette)];
     Object.assign(this, { data, send });
     this.share.hidden = !send || data.loop;
@@ -43,7 +45,7 @@ export default class Player {
     // Stay at the same step, or at the end, until another scene is opened.
     const last = this.show.steps - 1;
     const kept = this.place ?? (send && recall(data.slot));
-    const stays = kept?.opening === data.opening && kept.step != null;
+    const stays = kept && kept.opening === data.opening;
     const step = stays ? (kept.ended ? last : kept.step) : (data.step ?? this.show.start);
     this.clock.load(this.show.steps, step < 0 ? last : step);
     if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);

@@ -51,3 +51,7 @@ def main() -> None:
             )
         flags = ["--server.address=0.0.0.0", f"--browser.serverAddress={addresses[0]}", *flags]
     cli.main(["run", str(APP), *flags], prog_name="maxent-lab")
+
+
+if __name__ == "__main__":
+    main()

@@ -122,7 +122,7 @@ class Pool:
             self._free.wait("Waiting for a turn")
             cleanup.callback(self._give_back, worker := self._take())
             worker.tell("run", job, scene)
-            started, progress = time.monotonic(), ["Working", 0.0]
+            started, task, fraction = time.monotonic(), "Working", 0.0
             while True:
                 match worker.hear():
                     case ["done", answer]:
@@ -131,9 +131,9 @@ class Pool:
                         raise RuntimeError(trace)
                     case ["died"]:
                         raise InputError("The solver ran out of memory. Try a smaller problem.")
-                    case ["progress", *latest]:
-                        progress = latest
-                report(*progress)
+                    case ["progress", doing, done]:
+                        task, fraction = doing, done
+                report(task, fraction)
                 seconds = time.monotonic() - started
                 if seconds > MAX_SECONDS:
                     raise InputError(

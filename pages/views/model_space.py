@@ -159,6 +159,9 @@ def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Shadow:
     def maximize(directions: Floats) -> Floats:
         found = np.zeros_like(directions)
         found[:, columns] = part.maximize(directions[:, columns])
+        if part.exact:  # An assignment, which also fixes the features that the part lacks.
+            bits = found[:, : len(model.variables)].round().astype(np.intp)
+            return np.array([model.vertex(row) for row in bits])
         return found
 
     return shadow(maximize, space.axes)

@@ -25,9 +25,10 @@ def mount(module: str, key: str, data: dict[str, Any], **handlers: Callable[[Any
         if (message := st.session_state[key].get(name)) is not None:
             handlers[name](message)
 
-    shared = {"module": module, "folder": scripts_folder(), "palette": SHADES}
+    shared: dict[str, Any] = {"module": module, "folder": scripts_folder(), "palette": SHADES}
+    shared |= {"session": session().id, "restored": session().restored}
     callbacks = {f"on_{name}_change": partial(handle, name) for name in handlers}
-    _component()(key=key, data=shared | {"session": session().id} | data, **callbacks)
+    _component()(key=key, data=shared | data, **callbacks)
 
 
 def keeper() -> None:
@@ -35,7 +36,6 @@ def keeper() -> None:
     visitor = session()
     data = {
         "workspace": visitor.workspace.packed(),
-        "restored": visitor.restored,
         "notice": visitor.notice and asdict(visitor.notice),
     }
     mount("keeper", "keeper", data, restore=visitor.restore)

@@ -123,7 +123,7 @@ class Lab:
         workspace = session().workspace
 
         def on_edit(message: object) -> None:
-            with noticing():
+            with noticing(clear=False):
                 session().workspace.edit(self.slot, message)
 
         data = {

@@ -51,9 +51,10 @@ def session() -> Session:
 
 
 @contextmanager
-def noticing() -> Iterator[None]:
+def noticing(clear: bool = True) -> Iterator[None]:
     """Turn bad input into a notice. The work stays as it was."""
-    session().notice = None
+    if clear:
+        session().notice = None
     try:
         yield
     except InputError as error:

@@ -1,0 +1,53 @@
+import math
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.server import ROOT, Server
+from tests.browser.test_editor import SIDES, TRIANGLE
+
+
+def do_the_main_job(visitor):
+    """Draw a frustrated triangle, play both methods, then step the ellipsoid on the same graph."""
+    visitor.visit("paths").draw(TRIANGLE, SIDES)
+    for k in range(3):
+        visitor.set_number(f"n{k}", 2).set_number(f"e{k}", -2)
+    visitor.choose("Entropy", "Edge-wise")
+    visitor.press("Home")
+    assert (visitor.step, visitor.number("score θ·η")) == (0, 1.5)
+    visitor.player.get_by_label("Speed").select_option("4")
+    visitor.button("Play").click()
+    expect(visitor.player).to_have_attribute("data-step", "24")
+    assert (visitor.number("upper bound"), visitor.number("best found")) == (3, 2)
+    assert visitor.number("distance") < 1e-9
+    expect(visitor.sentence).to_contain_text(f"polytope at α = {1 / math.log(2):.3f}")
+
+    visitor.switch("Ellipsoid")
+    for k, target in enumerate([0.8, 0.7, 0.5]):
+        visitor.set_number(f"e{k}", target)
+    visitor.press("Home").press("ArrowRight")
+    assert visitor.step == 1
+    assert visitor.shades(visitor.edges) == pytest.approx([2 / 3] * 3, abs=1e-3)
+    visitor.press("End")
+    assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=2e-3)
+    # A triangle's trees each leave out one edge, so the targets fix their probabilities.
+    entropy = -sum(p * math.log(p) for p in (0.2, 0.3, 0.5))
+    assert visitor.number("upper") == pytest.approx(entropy, abs=1e-4)
+
+
+def test_a_cold_server_follows_a_deep_link_and_does_the_main_job(arrive, tmp_path):
+    with Server(
+        [sys.executable, "-P", str(ROOT / "pages/shell/launcher.py")], cwd=tmp_path
+    ) as cold:
+        do_the_main_job(arrive(cold.url))
+
+
+def test_home_plays_by_itself_and_leads_to_the_pages(visitor):
+    visitor.page.goto(visitor.url)
+    expect(visitor.player).to_have_attribute("data-step", "3")
+    visitor.assert_fits_the_screen()
+    links = visitor.page.get_by_test_id("stPageLink-NavLink")
+    expect(links).to_have_count(9)
+    links.filter(has_text="Counting").click()
+    expect(visitor.page).to_have_url(f"{visitor.url}/counting")

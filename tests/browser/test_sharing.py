@@ -1,0 +1,138 @@
+import csv
+import sys
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+import maxent_core as mx
+from pages.shell.formats import decode_scene, link, presets
+from pages.shell.jobs import show_of
+from pages.views import PAGES
+from tests.browser.server import Server
+from tests.browser.test_editor import SIDES, TRIANGLE, assert_lists
+from tests.views.test_every_page import AWKWARD_NAMES, renamed
+
+EDGE = presets("paths")["One edge"]
+
+
+def saved(visitor, button, folder):
+    with visitor.page.expect_download() as download:
+        button.click()
+    path = folder / download.value.suggested_filename
+    download.value.save_as(path)
+    return path
+
+
+def serious_findings(visitor, scope):
+    findings = Axe().run(visitor.page, context=scope).response["violations"]
+    return [
+        (finding["id"], [node["html"][:120] for node in finding["nodes"]])
+        for finding in findings
+        if finding["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
+    page, arrive, server, tmp_path
+):
+    scene = renamed(next(iter(presets(page).values()))).but(seed=5, step=0)
+    author = arrive(server.url, color_scheme=["light", "dark"][PAGES.index(page) % 2]).open(scene)
+    sentence = author.press("ArrowRight").sentence.inner_text()
+    assert serious_findings(author, ".lab") == []
+    assert author.page.locator(".lab b, .lab tspan[style*=bold]").filter(has_text="x").count() == 0
+
+    author.button("Share").click()
+    address = author.page.locator(".st-key-link code").inner_text()
+    expect(author.page.get_by_alt_text("QR code")).to_be_visible()
+    file, table, offline = (
+        saved(author, author.page.get_by_role("button", name=name), tmp_path)
+        for name in ("Scene file", "Data as CSV", "Offline player")
+    )
+    assert decode_scene(file.read_bytes()) == scene.but(step=1)
+    assert address == link(scene.but(step=1), server.url)
+    with table.open(encoding="utf-8-sig", newline="") as rows:
+        assert len(next(csv.reader(rows))) == len(show_of(scene).table)
+    author.context.close()
+
+    reader = arrive("file:", offline=True)
+    reader.page.goto(offline.as_uri())
+    expect(reader.sentence).to_have_text(sentence)
+    expect(reader.page.locator(".js-plotly-plot").first).to_be_visible()
+    expect(reader.nodes.first.locator("title")).to_have_text(AWKWARD_NAMES[0])
+    reader.player.press("Home")
+    expect(reader.player).to_have_attribute("data-step", "0")
+
+
+def test_figures_models_and_graphs_download(visitor, tmp_path):
+    visitor.open(renamed(EDGE))
+    for row, kind, start in [(1, "SVG", b"<svg"), (0, "PNG", b"\x89PNG")]:
+        visitor.page.get_by_label("Save a figure").click()
+        figure = saved(visitor, visitor.button(kind).nth(row), tmp_path).read_bytes()
+        assert figure.startswith(start)
+        assert b"&#60;b&#62;x&#60;/b&#62;" in figure if kind == "SVG" else len(figure) > 20_000
+    visitor.fold("Edges")
+    model, graph = (
+        saved(visitor, visitor.page.get_by_role("button", name=name), tmp_path)
+        for name in ("UAI", "GraphML")
+    )
+    assert mx.read_uai(model).theta == pytest.approx([1, 0.5, -2])
+    assert list(mx.read_graph(graph).edges.data("weight")) == [(*AWKWARD_NAMES[:2], -2)]
+
+
+def test_a_scene_file_opens_on_its_own_page(visitor):
+    visitor.visit("paths").upload(Path(__file__).parents[1] / "shell/scenes/v1/scaling.json")
+    expect(visitor.page).to_have_url(f"{visitor.url}/scaling")
+    expect(visitor.player).to_have_attribute("data-step", "2")
+
+
+def test_a_broken_link_or_file_leaves_the_work_alone(visitor, tmp_path):
+    visitor.visit("paths").draw(TRIANGLE, SIDES)
+    visitor.page.goto(link(EDGE, visitor.url)[:-9])
+    expect(visitor.notice).to_contain_text("cut short")
+    expect(visitor.edges).to_have_count(3)
+    (broken := tmp_path / "scene.json").write_text(
+        '{"page": "paths", "version": 1, "steps": "many"}'
+    )
+    visitor.settle().upload(broken)
+    expect(visitor.notice).to_contain_text("steps")
+    expect(visitor.edges).to_have_count(3)
+
+    # A link that works replaces the drawing, and Undo brings it back.
+    visitor.open(EDGE)
+    expect(visitor.edges).to_have_count(1)
+    visitor.button("Undo").click()
+    expect(visitor.edges).to_have_count(3)
+
+
+def test_a_classroom_keeps_students_apart_and_a_restart_loses_nothing(arrive):
+    # The room's address is given as loopback, and the last flag keeps the server there too.
+    room = ["--classroom", "127.0.0.1", "--server.address=127.0.0.1"]
+    with Server([sys.executable, "-m", "pages.shell.launcher", *room]) as server:
+        ann, ben = arrive(server.url), arrive(server.url)
+        ben.page.goto(server.url)
+        expect(ben.page.get_by_role("heading", name="Join at")).to_contain_text(server.url)
+        ann.visit("paths").draw(TRIANGLE, SIDES[:1])
+        ann.choose("Entropy", "Edge-wise")
+        expect(ben.visit("paths").nodes).to_have_count(2)
+
+        ann.nodes.nth(1).click()
+        server.stop()
+        ann.nodes.nth(2).dispatch_event("keydown", {"key": "Enter", "bubbles": True})
+        server.start()
+        assert_lists(ann, ["a: 1", "b: 1", "c: 1", "a b: -1", "b c: -1"])
+        expect(ann.page.get_by_role("radio", name="Edge-wise")).to_be_checked()
+        expect(ben.nodes).to_have_count(2)
+
+
+def test_long_work_shows_progress_and_gives_way_to_the_next_edit(visitor):
+    visitor.open(EDGE.but(entropy="edgewise", steps=200)).fold("Generate")
+    visitor.page.get_by_label("Size", exact=True).fill("31")
+    visitor.button("Grid").click()
+    expect(visitor.page.get_by_test_id("stProgress")).to_be_visible()
+    visitor.page.keyboard.press("Escape")
+    visitor.draw(TRIANGLE[:1])
+    expect(visitor.sentence).to_contain_text("x = 1 scores 1")
+    expect(visitor.page.get_by_test_id("stProgress")).to_have_count(0)
