@@ -99,7 +99,7 @@ def _log_axis(values: Floats) -> Spec:
 
 
 def _step_axis(title: str, last: float) -> Spec:
-    return charts.axis(title, charts.padded([0, last], 0.04), **({"dtick": 1} if last < 6 else {}))
+    return charts.axis(title, charts.padded([0, last], 0.04), dtick=1 if last < 6 else None)
 
 
 def _runner(lane: Lane, points: Floats, name: str = "") -> list[Spec]:

@@ -1,7 +1,7 @@
 """The polytopes behind a picture of several paths, and a start that is dragged within them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
 import numpy as np
@@ -9,20 +9,21 @@ from msgspec import Meta
 from scipy.optimize import linprog
 
 import maxent_core as mx
-from maxent_core.arrays import Floats
-from maxent_core.errors import check_limit
+from maxent_core.arrays import Floats, Integers
+from maxent_core.graphical.elimination import TooWide, junction_tree
 from maxent_core.shadows import Shadow
 from pages.figures import polytope
-from pages.figures.show import Handle, Panel, Spec
+from pages.figures.show import Handle, Paint, Panel, Spec
 from pages.figures.text import number
 from pages.scene.drawing import Drawing
 from pages.scene.scene import setting
 
 from . import model_space
-from .models import feature_label
+from .models import feature_label, shading
 
-MAX_EXACT_WORK = 40_000_000
+MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
 MOST_FEATURES_BY_SCORE = 60
+_MOST_SHADES = 25_000
 _ROOM = np.array([[[-0.1, 0]], [[0.1, 0]]])
 _REACH = 0.94  # How far toward the boundary a start may go.
 
@@ -163,10 +164,26 @@ def whole_path(model: mx.Model, count: int) -> Floats:
 
 def affordable_exact_entropy(model: mx.Model, steps: int, moved: bool = False) -> mx.Entropy:
     """Fitting a `moved` start costs about ten steps for each feature."""
-    entropy = mx.exact_entropy(model)
-    work = entropy.messages.states * (steps + 10 * len(model.features) * moved)
-    check_limit("Exact entropy's states × steps", work, MAX_EXACT_WORK, "Use a relaxed entropy.")
-    return entropy
+    states = MAX_EXACT_WORK // (max(steps, 100) + 10 * len(model.features) * moved)
+    try:
+        junction_tree(model.hyperedges, states)
+    except TooWide as error:
+        raise mx.InputError(
+            f"The exact entropy{' from another start' * moved} is limited here to {states:,} "
+            "junction-tree states, and this graph needs more. Use a relaxed entropy."
+        ) from error
+    return mx.exact_entropy(model)
+
+
+def shaded(
+    drawing: Drawing, model: mx.Model, moments: Floats, legend: str, at: Integers | None = None
+) -> Paint:
+    """The drawing shaded by row `at[step]` of `moments`; if they are many, by every few rows."""
+    stride, steps = 1 + moments.size // _MOST_SHADES, np.arange(len(moments))
+    rows = np.union1d(steps[::stride], steps[-1])
+    latest = np.searchsorted(rows, steps if at is None else at, side="right") - 1
+    legend += f" Shaded every {stride} steps." * (stride > 1)
+    return replace(shading(drawing, model, moments[rows], latest), legend=legend)
 
 
 def unconverged(paths: dict[str, mx.EntropyPath]) -> list[str]:

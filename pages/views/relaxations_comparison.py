@@ -1,5 +1,6 @@
 """Each entropy's path from one start, and what each of them proves."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +39,8 @@ class Comparison:
     notes: list[str]
 
     def scores(self, kind: Kind) -> Floats:
-        return self.moments[kind] @ self.model.theta + self.model.constant
+        scores = self.moments[kind] @ self.model.theta + self.model.constant
+        return np.where(abs(scores) < 1e-9 * abs(self.model.theta).max(), 0.0, scores)
 
     @property
     def excess(self) -> Floats:
@@ -125,19 +127,20 @@ def _entropies(
     scene: RelaxationsScene, model: mx.Model, steps: int
 ) -> tuple[dict[Kind, mx.Entropy], list[str]]:
     """The entropies asked for, and a note for each that this model is too large for."""
-    entropies, notes = {}, []
+    entropies, refusals = {}, defaultdict(list)
     for kind in (kind for kind in LABELS if kind in (scene.entropy, *scene.beside)):
         try:
-            if kind == "block":
-                entries = sum(4 ** len(block) for block in blocks_of(scene, model))
-                check_limit("Σ 4^size over blocks", entries, MAX_BLOCK_ENTRIES, "Use smaller ones.")
-            entropies[kind] = (
-                affordable_exact_entropy(model, 2 * steps, bool(scene.start))
-                if kind == "exact"
-                else getattr(mx, f"{kind}_entropy")(model, *arguments_of(scene, model, kind))
-            )
+            if kind == "exact":
+                entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start))
+                continue
+            blocks = {*model.hyperedges, *(blocks_of(scene, model) if kind == "block" else ())}
+            entries, what = sum(4 ** len(block) for block in blocks), "Σ 4^size of edges and blocks"
+            check_limit(what, entries, MAX_BLOCK_ENTRIES, "Use smaller ones.")
+            make = getattr(mx, f"{kind}_entropy")
+            entropies[kind] = make(model, *arguments_of(scene, model, kind))
         except mx.InputError as error:
-            notes.append(f"“{LABELS[kind]}” is left out. {error}")
+            refusals[str(error)].append(LABELS[kind].lower())
+    notes = [f"Left out: {', '.join(kinds)}. {reason}" for reason, kinds in refusals.items()]
     if not entropies:
-        raise mx.InputError(notes[0])
+        raise mx.InputError(" ".join(notes))
     return entropies, notes

@@ -15,11 +15,11 @@ from pages.figures.text import number
 
 from . import model_space
 from .graphs import assignment
-from .models import cycle_marks, feature_label, model_code, shading
-from .relaxations_backdrop import unconverged
+from .models import cycle_marks, feature_label, model_code
+from .relaxations_backdrop import shaded, unconverged
 from .relaxations_comparison import MOST_FEATURES_FINELY, Comparison, compare
 from .relaxations_scene import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of, trees_of
-from .relaxations_words import gap_readouts, sentences, tidy, truth_label
+from .relaxations_words import bound_text, gap_readouts, sentences, truth_label
 
 _CODE = """
 paths = {name: mx.regularized_path(model, e, alphas, start) for name, e in entropies.items()}
@@ -37,12 +37,14 @@ def show_paths(scene: RelaxationsScene) -> Show:
     rows = [
         [
             LABELS[kind],
-            tidy(f.upper_bound),
+            bound_text(f),
             *(["0", "proved optimal"] if f.optimal else [number(f.gap, 3), "only bounded"]),
         ]
         for kind, f in it.found.items()
     ]
     marks = cycle_marks(drawing, leaving.cycle.cycle) if leaving else []
+    legend = "Blue: η." + " Red: violated cycle." * bool(leaving)
+    legend += f" Green: {LABELS[it.followed].lower()}." * bool(groups)
     return Show(
         steps=len(it.alphas),
         panels={
@@ -58,18 +60,16 @@ def show_paths(scene: RelaxationsScene) -> Show:
         sentence=each(sentences(drawing, it)),
         readouts={
             "α": each([*map(number, it.alphas[:-1]), "→ 0"]),
-            "score θ·η": each([tidy(score, 5) for score in it.scores(it.followed)]),
+            "score θ·η": each([number(score, 5) for score in it.scores(it.followed)]),
             **gap_readouts([found], it.truth),
         },
         notes=it.notes + unconverged({f"“{LABELS[k]}”": path for k, path in it.paths.items()}),
         offers=({} if found.optimal else {"tighten": "Tighten one step"})
         | ({"no start": "Reset the start"} if scene.start else {}),
         paint=replace(
-            shading(drawing, model, moments),
+            shaded(drawing, model, moments, legend),
             marked_edges=each([[], marks], (it.excess > 0).astype(int)),
             groups=groups,
-            legend=f"Blue: η.{' Red: violated cycle.' * bool(leaving)}"
-            + f" Green: {LABELS[it.followed].lower()}." * bool(groups),
         ),
         formula=r"\begin{aligned} \eta(\alpha) &= \arg\max\nolimits_{\hat{\mathcal M}}\ "
         r"\theta^{\mathsf T}\eta "

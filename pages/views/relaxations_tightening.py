@@ -16,8 +16,8 @@ from pages.figures.text import counted
 
 from . import model_space
 from .graphs import assignment
-from .models import cycle_marks, feature_label, model_code, model_of, shading
-from .relaxations_backdrop import MOST_FEATURES_BY_SCORE, backdrop
+from .models import cycle_marks, feature_label, model_code, model_of
+from .relaxations_backdrop import MOST_FEATURES_BY_SCORE, backdrop, shaded
 from .relaxations_comparison import best_known
 from .relaxations_scene import RelaxationsScene, blocks_of
 from .relaxations_words import cycle_name, gap_readouts, truth_label, verdict
@@ -61,6 +61,7 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         notes.append(f"Tightening {reason} before the gap closed.")
     marks = [cycle_marks(drawing, step.violated.cycle) if step.violated else [] for step in steps]
     outlined = bool(drawing.nodes and counts[-1] <= _MOST_OUTLINED_BLOCKS)
+    legend = "Blue: η. Red: violated cycle." + " Green: blocks." * outlined
     return Show(
         steps=len(steps),
         panels=panels,
@@ -76,10 +77,9 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         notes=notes,
         offers={"keep": "Keep these blocks"} if len(steps) > 1 else {},
         paint=replace(
-            shading(drawing, model, moments),
+            shaded(drawing, model, moments, legend),
             marked_edges=each(marks),
             groups=each([step.blocks if outlined else () for step in steps]),
-            legend="Blue: η. Red: violated cycle." + " Green: blocks." * outlined,
         ),
         formula=r"\max_{\mathcal M} \theta^{\mathsf T}\eta \le \dots \le \max_{\hat{\mathcal M}_1}"
         r" \theta^{\mathsf T}\eta \le \max_{\hat{\mathcal M}_0} \theta^{\mathsf T}\eta",

@@ -15,9 +15,9 @@ from .relaxations_comparison import APART, Comparison
 from .relaxations_scene import LABELS, Kind
 
 
-def tidy(value: float, digits: int = 6) -> str:
-    """A score, with mere rounding shown as 0."""
-    return number(0.0 if abs(value) < 1e-9 else value, digits)
+def bound_text(found: mx.Certificate) -> str:
+    """A bound that meets its assignment differs from it only by rounding."""
+    return number(found.value if found.optimal else found.upper_bound, 6)
 
 
 def truth_label(truth: mx.Certificate) -> str:
@@ -26,18 +26,19 @@ def truth_label(truth: mx.Certificate) -> str:
 
 def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict[str, Text]:
     """From one certificate for each step, or one for them all."""
-    bounds = [tidy(certificate.upper_bound) for certificate in found]
+    bounds = [bound_text(certificate) for certificate in found]
     gaps = ["0" if certificate.optimal else number(certificate.gap) for certificate in found]
     return {
         "upper bound": each(bounds) if bounds[1:] else bounds[0],
-        truth_label(truth): tidy(truth.value),
+        truth_label(truth): number(truth.value, 6),
         "integrality gap" if truth.optimal else "gap": each(gaps) if gaps[1:] else gaps[0],
     }
 
 
 def verdict(found: mx.Certificate) -> str:
-    bits, bound = "".join(map(str, found.assignment.values())), tidy(found.upper_bound)
-    best = f"{f'x = {bits}' if len(bits) <= 12 else 'the best x found'} scores {tidy(found.value)}"
+    bits, bound = "".join(map(str, found.assignment.values())), bound_text(found)
+    best = f"x = {bits}" if len(bits) <= 12 else "the best x found"
+    best += f" scores {number(found.value, 6)}"
     if found.optimal:
         return f"Proved optimal: {best}, which meets the bound."
     if not np.isfinite(found.value):
@@ -60,7 +61,7 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
     said = ["At α = ∞ the objective does not count yet, and each path is at its start."]
     steps = zip(it.alphas, it.scores(it.followed), it.excess, strict=True)
     for alpha, score, excess in list(steps)[1:-1]:
-        said.append(f"At α = {number(alpha)} {_path_name(it.followed)} scores {tidy(score, 5)}.")
+        said.append(f"At α = {number(alpha)} {_path_name(it.followed)} scores {number(score, 5)}.")
         if it.leaving and excess:
             said[-1] += (
                 f" It left the marginal polytope at α = {number(it.leaving.alpha)}, and violates "

@@ -1,7 +1,5 @@
 """The fan of paths as the objective turns in the plane of the picture."""
 
-from dataclasses import replace
-
 import numpy as np
 
 import maxent_core as mx
@@ -13,8 +11,8 @@ from pages.figures.show import Show
 from pages.figures.text import counted, number
 
 from . import model_space
-from .models import model_of, shading
-from .relaxations_backdrop import scale_of, unconverged, whole_path
+from .models import model_of
+from .relaxations_backdrop import scale_of, shaded, unconverged, whole_path
 from .schedules_scene import SchedulesScene, backdrop_of, code_for, entropy_of
 
 _CURVE_POINTS = 26
@@ -90,7 +88,7 @@ def show_fan(scene: SchedulesScene) -> Show:
         | {f"end's {t}": each([number(x, 3) for x in curves[:, -1, k]]) for k, t in named},
         notes=["θ has no part along these axes, so one is added and turned."] * added
         + unconverged({f"the path at {t}°": path for t, path in zip(degrees, paths, strict=True)}),
-        paint=replace(shading(scene.drawing, model, ends), legend="Blue: η at the path's end."),
+        paint=shaded(scene.drawing, model, ends, "Blue: η at the path's end."),
         formula=r"\eta(\alpha) = \arg\max\ (\theta_\perp + R_\varphi\,\theta_\parallel)"
         r"^{\mathsf T}\eta + \alpha H(\eta)",
         key=r"$\theta_\parallel$ is the part of θ along the picture's axes, and $R_\varphi$ turns "

@@ -16,8 +16,8 @@ from pages.figures.palette import PATH
 from pages.figures.show import Panel, Show
 from pages.figures.text import counted, number
 
-from .models import model_of, shading
-from .relaxations_backdrop import unconverged, whole_path
+from .models import model_of
+from .relaxations_backdrop import shaded, unconverged, whole_path
 from .schedules_scene import (
     Entry,
     SchedulesScene,
@@ -100,9 +100,7 @@ def show_race(scene: SchedulesScene) -> Show:
             "LP value": number(best, 6),
         },
         notes=twinless[:1] + unconverged({f"“{run.entry.label}”": run.path for run in runs}),
-        paint=replace(
-            shading(scene.drawing, model, first.moments, at), legend="Blue: the first schedule's η."
-        ),
+        paint=shaded(scene.drawing, model, first.moments, "Blue: the first schedule's η.", at),
         formula=r"\frac1{\alpha_k} = \frac1{\beta_1} + \dots + \frac1{\beta_k}",
         key="α temperature · β proximal weight · the gap is the LP value less θ·η. "
         r"It closes only if $\sum 1/\beta_k = \infty$.",

@@ -152,9 +152,9 @@ def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int) -> mx.Entropy
         moved = scene.view == "twins" and scene.moved != "neither"
         return affordable_exact_entropy(model, steps, moved)
     entropy = mx.edgewise_entropy(model)
-    size = steps * max(len(model.features), entropy.messages.states // 4)
+    size = steps * max(len(model.features), sum(4 ** len(f) for f in model.features) // 100)
     limit = MAX_STEP_FEATURES // (_COLD_COST if scene.guess == "cold" else 1)
-    check_limit("Steps × features", size, limit, "Use fewer steps or fewer schedules.")
+    check_limit("Steps × the model's size", size, limit, "Use fewer steps, or a smaller model.")
     return entropy
 
 

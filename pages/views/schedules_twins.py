@@ -1,7 +1,5 @@
 """One schedule run by both methods, with the equivalence's hypotheses kept or broken."""
 
-from dataclasses import replace
-
 import numpy as np
 
 import maxent_core as mx
@@ -12,8 +10,8 @@ from pages.figures.schedules import errors_panel
 from pages.figures.show import Show
 from pages.figures.text import counted, number
 
-from .models import model_of, shading
-from .relaxations_backdrop import unconverged, whole_path
+from .models import model_of
+from .relaxations_backdrop import shaded, unconverged, whole_path
 from .schedules_scene import (
     SchedulesScene,
     backdrop_of,
@@ -96,7 +94,7 @@ def show_twins(scene: SchedulesScene) -> Show:
         },
         notes=["The exact entropy has no inner solver to cap."] * idle + unconverged(paths),
         offers={"edgewise": "Use the edge-wise entropy"} if idle else {},
-        paint=replace(shading(scene.drawing, model, stepped), legend="Blue: the proximal η."),
+        paint=shaded(scene.drawing, model, stepped, "Blue: the proximal η."),
         formula=r"\begin{aligned} \eta(\alpha) &= \arg\max\ \theta^{\mathsf T}\eta"
         r" - \alpha D(\eta, \eta_0) \\ \eta_k &= \arg\max\ \theta^{\mathsf T}\eta"
         r" - \beta_k D(\eta, \eta_{k-1}) \end{aligned}",
