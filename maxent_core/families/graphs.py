@@ -1,0 +1,49 @@
+"""What the families of a graph share."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeAlias
+
+import networkx as nx
+
+from ..errors import InputError, check_limit
+from .family import MAX_ELEMENTS
+
+Graph: TypeAlias = nx.Graph | Iterable[tuple[Hashable, Hashable]]
+
+
+class EmptyFamilyError(InputError):
+    """The graph has no tree, matching or cycle of the kind asked for. `nodes` show why."""
+
+    def __init__(self, message: str, nodes: Iterable[Hashable] = ()) -> None:
+        super().__init__(message)
+        self.nodes = tuple(nodes)
+
+
+def as_graph(graph: Graph) -> tuple[nx.Graph, tuple[tuple[Hashable, ...], ...]]:
+    """An undirected graph and its edges. A plain list of edges keeps its order."""
+    if isinstance(graph, nx.Graph):
+        if graph.is_directed():
+            raise InputError("The graph is directed. Pass graph.to_undirected() instead.")
+        edges = graph.edges
+    else:
+        try:
+            edges = [(u, v) for u, v in graph]
+            graph = nx.MultiGraph()
+            graph.add_edges_from(edges)
+        except (TypeError, ValueError):
+            raise InputError("Expected a NetworkX graph or a list of pairs of nodes.") from None
+    if not graph:
+        raise InputError("The graph has no nodes. Add some and connect them.")
+    check_limit("Edges", len(edges), MAX_ELEMENTS, "Use a sparser graph.")
+    check_limit("Nodes", len(graph), MAX_ELEMENTS, "Use a smaller graph.")
+    return graph, tuple(edges)
+
+
+class EdgeElements:
+    """Wording for a family whose elements are a graph's edges."""
+
+    def name(self, element: Any) -> str:
+        return f"{element[0]}–{element[1]}"
+
+    def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
+        return tuple(element[:2])
