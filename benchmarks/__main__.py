@@ -26,4 +26,5 @@ def main() -> None:
         DOCS.write_text(before + mark + table + re.sub(r"\A(\|.*\n)*", "", after), encoding="utf-8")
 
 
-main()
+if __name__ == "__main__":
+    main()

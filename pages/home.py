@@ -35,13 +35,12 @@ with st.container(key="home", horizontal=True, gap="medium"):
         st.title("Follow the entropy", anchor=False)
         st.markdown(
             "Draw a small graph. Watch entropy regularization and the proximal method trace one "
-            "path to its best configuration, then run the story backwards with the ellipsoid method."
+            "path to its best configuration, then run the story backwards with the ellipsoid."
         )
         for chapter, pages in CHAPTERS.items():
             st.header(chapter, anchor=False)
             for page, line in pages.items():
-                if os.path.exists(script(page)):
-                    st.page_link(script(page), label=f"**{page.capitalize()}** {line}")
+                st.page_link(script(page), label=f"**{page.capitalize()}** {line}")
     with st.container(key="overture"):
         if os.environ.get(ROOM_VARIABLE):
             with st.container(key="join", horizontal=True, vertical_alignment="center"):

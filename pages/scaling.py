@@ -51,7 +51,7 @@ def typed(lab: Lab) -> None:
         **bound("scaling-matrix", text, on_change),
     )
     # Pressing it takes the focus from the text, which is what applies the text.
-    st.button("Apply", type="primary")
+    st.button("Apply")
 
 
 def tools(lab: Lab) -> None:

@@ -22,7 +22,7 @@ const centreOf = (points) => [0, 1].map((k) => points.reduce((sum, p) => sum + p
 function outline(points) {
   const [cx, cy] = centreOf(points);
   const angle = ([x, y]) => Math.atan2(y - cy, x - cx);
-  return `M${points.toSorted((a, b) => angle(a) - angle(b)).join("L")}Z`;
+  return `M${points.toSorted((a, b) => angle(a) - angle(b)).join("L")}${points.length > 2 ? "Z" : ""}`;
 }
 
 export class Canvas {

@@ -18,7 +18,7 @@ function legend(traces) {
     const mark = mode.includes("lines")
       ? svg("path", { d: "M0 6h18", stroke: colour, "stroke-width": 2.5, "stroke-dasharray": line.dash && "4 3" })
       : svg("rect", { x: 4, y: 1, width: 10, height: 10, rx: /^circle/.test(marker.symbol ?? "circle") && mode ? 5 : 1,
-        fill: hollow ? "none" : colour, stroke: colour, "stroke-width": 1.5 });
+        fill: hollow ? "none" : colour, stroke: colour, "stroke-width": 1.5, transform: marker.symbol?.startsWith?.("diamond") && "translate(9 6) rotate(45) scale(.8) translate(-9 -6)" });
     // Names arrive escaped for Plotly.
     const name = new DOMParser().parseFromString(trace.name, "text/html").body.textContent;
     return html("span", {}, svg("svg", { viewBox: "0 0 18 12", "aria-hidden": "true" }, mark), name);

@@ -39,6 +39,7 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     """All that a page shows follows from its scene. Each page subclasses this with its settings."""
 
     mode: ClassVar[Mode]
+    travelling: ClassVar[tuple[str, ...]] = ()  # settings that go with the drawing to other pages
 
     version: int = VERSION
     drawing: Drawing = Drawing()

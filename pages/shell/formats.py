@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import re
 import zlib
 from functools import cache
 
@@ -75,6 +76,16 @@ def link(scene: Scene, site: str) -> str | None:
 def decode_link(parameter: str) -> Scene:
     """The scene in a link's `scene` parameter."""
     return decode_scene(unpack(parameter, MAX_DECODED_LINK_BYTES))
+
+
+def decode_shared(text: str) -> Scene | None:
+    """The scene in a scene file's text or a whole link; None if the text is neither."""
+    text = text.strip()
+    if text.startswith("{"):
+        return decode_scene(text)
+    if found := re.match(rf"https?://\S*[?&]{PARAMETER}=([^&#\s]*)", text):
+        return decode_link(found[1])
+    return None
 
 
 @cache

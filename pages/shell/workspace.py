@@ -35,6 +35,7 @@ class _Packed(msgspec.Struct):
     sheets: dict[str, Sheet]
     openings: dict[str, str]
     memory: dict[str, str]
+    carried: dict[str, str]
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Workspace:
     sheets: dict[str, Sheet] = field(default_factory=dict)  # by shelf
     openings: dict[str, str] = field(default_factory=dict)  # by slot; changes rewind the player
     memory: dict[str, str] = field(default_factory=dict)  # any other text to keep
+    carried: dict[str, str] = field(default_factory=dict)  # settings that go with the drawing
 
     def _settings(self, slot: str) -> Scene:
         return self.scenes.get(slot) or next(iter(presets(slot).values()))
@@ -59,11 +61,15 @@ class Workspace:
         return own or Sheet(next(iter(presets(slot).values())).drawing, f"example-{slot}")
 
     def scene(self, slot: str) -> Scene:
-        return replace(self._settings(slot), drawing=self.sheet(slot).drawing)
+        scene = replace(self._settings(slot), drawing=self.sheet(slot).drawing)
+        if slot == LESSON or self.shelf(slot) not in self.sheets:
+            return scene
+        carried = {name: value for name, value in self.carried.items() if name in scene.travelling}
+        return replace(scene, **carried)
 
     def open(self, slot: str, scene: Scene) -> None:
         """Show another scene, from its own step."""
-        self.scenes[slot] = replace(scene, drawing=Drawing())
+        self._keep(slot, scene)
         self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token())
         self.openings[slot] = token()
 
@@ -71,7 +77,12 @@ class Workspace:
         """Alter the scene on show. The player keeps its place."""
         if scene.drawing != self.sheet(slot).drawing:
             self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token())
+        self._keep(slot, scene)
+
+    def _keep(self, slot: str, scene: Scene) -> None:
         self.scenes[slot] = replace(scene, drawing=Drawing())
+        if slot != LESSON:
+            self.carried |= {name: getattr(scene, name) for name in scene.travelling}
 
     def edit(self, slot: str, message: object) -> None:
         """Take the editor's sheet, unless Python has since replaced the drawing."""
@@ -82,6 +93,7 @@ class Workspace:
             self.sheets[self.shelf(slot)] = Sheet(held.drawing, token())
             raise InputError(f"That edit was undone: {error}") from error
         if sheet.epoch == held.epoch and sheet.revision > held.revision:
+            self._keep(slot, self.scene(slot))
             self.sheets[self.shelf(slot)] = sheet
 
     def packed(self) -> str:
@@ -94,4 +106,4 @@ class Workspace:
         except msgspec.DecodeError as error:
             raise InputError(str(error)) from error
         scenes = {slot: decode_scene(scene) for slot, scene in kept.scenes.items()}
-        return cls(scenes, kept.sheets, kept.openings, kept.memory)
+        return cls(scenes, kept.sheets, kept.openings, kept.memory, kept.carried)

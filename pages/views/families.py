@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
 
@@ -33,6 +33,8 @@ _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
 
 
 class FamilyScene(Scene, frozen=True):
+    travelling: ClassVar[tuple[str, ...]] = ("family", "sets")
+
     family: Annotated[
         Literal[
             "trees", "perfect-matchings", "matchings", "independent-sets", "cycles", "sets", "model"

@@ -35,6 +35,8 @@ _EYE = (1.3, -0.5, 0.45)
 class TargetScene(FamilyScene, frozen=True):
     """A drawn edge carries its own target. Those of other elements are in `targets`."""
 
+    travelling = (*FamilyScene.travelling, "targets")
+
     targets: Annotated[
         str,
         setting(

@@ -136,7 +136,8 @@ class Lab:
         }
         browser.mount("editor", f"{self.slot}-editor", data, edit=on_edit, action=self._act)
 
-    def player(self) -> Solved:
+    def player(self, alter: Callable[[str], str] = str) -> Solved:
+        """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""
         workspace, scene = session().workspace, self.scene
         sheet = workspace.sheet(self.slot)
         bar = st.container(key="progress").empty()
@@ -144,7 +145,7 @@ class Lab:
             solved = solve(scene)
         bar.empty()
         data = {
-            "show": solved.played,
+            "show": alter(solved.played),
             "slot": self.slot,
             "sheet": f"{sheet.epoch}:{sheet.revision}",
             "opening": workspace.openings.get(self.slot, ""),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.shell.assets import ASSETS, asset
+from pages.shell.assets import asset
 from pages.shell.workspace import LESSON
 from pages.views import PAGES
 
@@ -17,11 +17,7 @@ def script(page: str) -> str:
 def run_site() -> None:
     st.set_page_config("MaxEnt Lab", asset("logo.svg"), layout="wide")
     pages = {"home": st.Page(script("home"), title="MaxEnt Lab", default=True)}
-    pages |= {
-        page: st.Page(script(page), title=page.capitalize())
-        for page in (*PAGES, LESSON)
-        if (ASSETS.parent / script(page)).exists()
-    }
+    pages |= {page: st.Page(script(page), title=page.capitalize()) for page in (*PAGES, LESSON)}
     current = st.navigation(list(pages.values()), position="top")
     follow_link()
     destination, session().destination = session().destination, None

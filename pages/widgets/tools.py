@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
-from urllib.parse import parse_qs, urlsplit
 
 import streamlit as st
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from maxent_core.formats.text import decode
 from pages.scene.drawing import MAX_NODES, Drawing, File
 from pages.scene.edge_list import format_edge_list, parse_edge_list
 from pages.scene.graphs import Shape, generate, to_graph
-from pages.shell.formats import PARAMETER, decode_link, decode_scene
+from pages.shell.formats import decode_shared
 from pages.shell.workspace import token
 from pages.views.models import model_of
 
@@ -130,11 +129,8 @@ def opener(lab: Lab) -> None:
 
 
 def _open(lab: Lab, texts: Sequence[tuple[str, str]]) -> None:
-    first = texts[0][1].strip()
-    if first.startswith("{"):
-        lab.open(decode_scene(first))
-    elif first.startswith("http") and f"?{PARAMETER}=" in first:
-        lab.open(decode_link(parse_qs(urlsplit(first).query).get(PARAMETER, [""])[0]))
+    if shared := decode_shared(texts[0][1]):
+        lab.open(shared)
     else:
         scene, remark = lab.view.load(lab.scene, [File(name, text) for name, text in texts])
         lab.open(scene.but(step=None))

@@ -28,6 +28,15 @@ def test_pages_keep_their_examples_until_something_is_drawn():
     assert workspace.scene("tours") == first("tours")
 
 
+def test_the_family_travels_with_the_drawing():
+    workspace = Workspace()
+    matchings = presets("ellipsoid")["Perfect matchings of K₃,₃"]
+    workspace.open("ellipsoid", matchings)
+    assert workspace.scene("counting").family == "perfect-matchings"
+    workspace.change("counting", workspace.scene("counting").but(family="trees"))
+    assert workspace.scene("ellipsoid") == matchings.but(family="trees")
+
+
 def test_late_and_outdated_edits_are_dropped():
     workspace = Workspace()
     old = workspace.sheet("paths").epoch
