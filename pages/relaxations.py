@@ -33,7 +33,8 @@ def reweigh(field: str, index: int, weight: float) -> None:
 def regions() -> None:
     st.caption(
         "Press **Block** or **Tree** above the drawing, choose nodes or edges, and press it again. "
-        "With no tree picked, a few spanning trees cover the graph."
+        "With no tree picked, a few spanning trees cover the graph.",
+        width=440,
     )
     for field in "blocks", "trees":
         listed = getattr(lab.scene, field)

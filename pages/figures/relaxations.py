@@ -74,7 +74,9 @@ def bounds_panel(bounds: Floats, name: str, best: float) -> Panel:
 
 
 def counts_panel(title: str, counts: Integers) -> Panel:
-    steps, top = np.arange(len(counts)), max(1, counts.max())
+    if not counts.any():
+        return Panel(title, message="No block is added.")
+    steps, top = np.arange(len(counts)), counts.max()
     bars = {
         "type": "bar",
         "x": steps,

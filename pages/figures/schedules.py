@@ -10,7 +10,7 @@ from maxent_core.arrays import Floats, Integers
 
 from . import charts
 from .motion import each, upto
-from .palette import ALERT, GREY, INK, MUTED, PATH, PROXIMAL, RELAXED, SKY, TARGET
+from .palette import ALERT, GREY, INK, MUTED, PAPER, PATH, PROXIMAL, RELAXED, SKY, TARGET
 from .paths import ROUNDING
 from .show import Panel, Spec
 from .text import literal, number
@@ -64,10 +64,10 @@ def lanes_panel(
         if stall:
             x = float(track.place(stall))
             data.append(stall_marks([[x], [row]]))
-            if x < 0.72:
-                text = f"stalls at α = {number(stall, 3)}"
-                place = {"x": x, "y": row, "xanchor": "left", "xshift": 10, "yanchor": "bottom"}
-                notes.append({"text": text, "showarrow": False, **place})
+            if x < 0.85:
+                text = "stalls" + f" at α = {number(stall, 3)}" * (x < 0.6)
+                place = {"x": x, "y": row, "xanchor": "left", "xshift": 10, "showarrow": False}
+                notes.append({"text": text, "bgcolor": PAPER, **place})
     ticks = {0.0: "∞"}
     for decade in np.ceil(-np.log10(track.coldness[1])) - np.arange(9):
         for alpha in np.array([10, 5, 2]) * 10.0**decade:
@@ -104,6 +104,7 @@ def _step_axis(title: str, last: float) -> Spec:
 
 def _runner(lane: Lane, points: Floats, name: str = "") -> list[Spec]:
     """A faint whole line, its part so far, and the current point."""
+    points = np.char.mod("%.5g", points).astype(float)
     return [
         charts.line(points.T, lane.colour, width=1.2, opacity=0.4),
         charts.line(charts.so_far(points, lane.at), lane.colour, name, lane.width),

@@ -70,11 +70,7 @@ class Backdrop:
         mixture = linprog(np.ones(spokes.shape[1]), A_eq=spokes, b_eq=offset / length)
         if not mixture.success or not mixture.fun:
             return centre
-        ends = shadow.sources
-        if self.true:  # A source is only right in the features that the axes use.
-            bits = ends[:, : len(self.model.variables)].round().astype(np.intp)
-            ends = np.array([self.model.vertex(row) for row in bits])
-        return centre + min(length, _REACH / mixture.fun) * mixture.x @ (ends - centre)
+        return centre + min(length, _REACH / mixture.fun) * mixture.x @ (shadow.sources - centre)
 
     def panel(
         self,

@@ -76,7 +76,8 @@ def compare(scene: RelaxationsScene) -> Comparison:
     plain = mx.regularized_path(model, entropies[followed], alphas)
 
     # The axes show a violated cycle, even once repaired, and do not depend on the start.
-    relaxed, cycle = list(entropies) != ["exact"], violated(model, plain.moments[-1])
+    relaxed, leaving = list(entropies) != ["exact"], departure(model, plain)
+    cycle = leaving.cycle if leaving else None
     if relaxed and not cycle and followed in ("exact", "block"):
         cycle = violated(model, mx.edgewise_entropy(model).maximize([model.theta])[0])
     scenery = backdrop(
@@ -110,7 +111,7 @@ def compare(scene: RelaxationsScene) -> Comparison:
             for kind, certificate in found.items()
         },
         truth,
-        departure(model, paths[followed], start),
+        leaving if start is None else departure(model, paths[followed], start),
         scenery,
         notes,
     )

@@ -23,6 +23,7 @@ from .relaxations_scene import RelaxationsScene, blocks_of
 from .relaxations_words import cycle_name, gap_readouts, truth_label, verdict
 
 _MOST_OUTLINED_BLOCKS = 60
+_MOST_DRAWN_STATES = 600
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
 
@@ -49,11 +50,12 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         "blocks": counts_panel("The price: blocks in the relaxation", counts),
     }
     areas = ["bounds blocks"]
-    if len(model.features) <= MOST_FEATURES_BY_SCORE:
+    states = sum(2 ** len(block) for block in steps[-1].blocks)
+    if len(model.features) <= MOST_FEATURES_BY_SCORE and states <= _MOST_DRAWN_STATES:
         panels["polytope"] = _polytope_panel(scene, model, steps, moments)
         areas = ["polytope bounds"] * 3 + ["polytope blocks"] * 2
     notes = []
-    if scene.pace == "best" and not singly:
+    if scene.pace == "best" and not singly and steps[1:]:
         notes.append("On a model this large, each step repairs every violated cycle that it finds.")
     if not proved:
         stuck = run.status is mx.Status.STALLED
