@@ -128,7 +128,8 @@ def _entropies(
     scene: RelaxationsScene, model: mx.Model, steps: int
 ) -> tuple[dict[Kind, mx.Entropy], list[str]]:
     """The entropies asked for, and a note for each that this model is too large for."""
-    entropies, refusals = {}, defaultdict(list)
+    entropies: dict[Kind, mx.Entropy] = {}
+    refusals = defaultdict(list)
     for kind in (kind for kind in LABELS if kind in (scene.entropy, *scene.beside)):
         try:
             if kind == "exact":

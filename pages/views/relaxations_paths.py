@@ -76,7 +76,8 @@ def show_paths(scene: RelaxationsScene) -> Show:
         + (r"+ \alpha \hat H(\eta)" if it.start is None else r"- \alpha \hat D(\eta, \eta_0)")
         + r"\\ \hat H(\eta) &= \textstyle\sum_E w_E H_E(\eta[E]) \end{aligned}",
         key=r"*E* runs over edges, blocks or trees, with weights *w*. $\hat{\mathcal M}$ asks "
-        r"only that each $\eta[E]$ be realizable.",
+        r"only that each $\eta[E]$ be realizable. *y* is the chance that an edge's ends "
+        "differ. Drag the green ring to move the start.",
         facts={
             "start": moments[0],
             "end": moments[-1],

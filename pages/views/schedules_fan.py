@@ -55,7 +55,7 @@ def show_fan(scene: SchedulesScene) -> Show:
     arrows = [polytope.arrow(centre, head, TARGET, "θ in this plane")[0] for head in heads]
     contour = curves[np.append(np.arange(len(curves)), 0), _WARM + 1]
     data = [
-        charts.line(charts.segments(curves), SKY, "other paths", 1.2),
+        charts.line(charts.segments(curves), SKY, "other paths", 1.2, opacity=0.7),
         charts.line(contour.T, GREY, f"α = {number(alphas[_WARM], 2)}", 1.5, "dash"),
         charts.line([each(curves[:, :, k]) for k in (0, 1)], PATH, "path η(α)", 4),
         charts.dots(charts.current(curves[:, -1]), PATH, size=14),

@@ -178,6 +178,11 @@ def _along_the_path(
     )
 
 
+def _way(track: figures.Track, alpha: float) -> str:
+    share = track.place(alpha)
+    return f"{'over 99%' if share > 0.99 else f'{share:.0%}'} of the way"
+
+
 def _standing(runs: list[Run], lanes: list[figures.Lane], track: figures.Track, step: int) -> str:
     if not step:
         return "Every schedule sets out from α = ∞ along the same path. Only the strides differ."
@@ -193,14 +198,14 @@ def _standing(runs: list[Run], lanes: list[figures.Lane], track: figures.Track, 
         who = f"{level[0]} and {level[1]} are level"
     sentence = (
         f"After {counted(step, 'step')}, {who} at α = {number(alphas[leader], 3)}, "
-        f"{track.place(alphas[leader]):.0%} of the way."
+        f"{_way(track, alphas[leader])}."
     )
     for run in [run for run in runs if run.stall][:1]:
         schedule, stall = run.entry.schedule, run.stall or 0.0
         why = "Σ 1/β is finite" if run.entry.proximal else "α does not go to 0"
         sentence += (
             f" “{run.entry.label}” {'stalls' if schedule.limit else 'seems to stall'} at "
-            f"α = {number(stall, 3)}, {track.place(stall):.0%} of the way"
+            f"α = {number(stall, 3)}, {_way(track, stall)}"
             f"{f', because {why}' * bool(schedule.limit)}."
         )
     return sentence
