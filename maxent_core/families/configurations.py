@@ -1,45 +1,108 @@
 """A graphical model as a family."""
 
 from collections.abc import Hashable
+from copy import copy
 from typing import Any
 
 import numpy as np
 
+from ..arrays import Booleans, Floats
 from ..errors import InputError, check_limit
-from ..graphical.model import Model
-from .family import MAX_MEMBERS
-from .subsets import Subsets, check_table
+from ..graphical.entropy import exact_entropy
+from ..graphical.model import Model, checked
+from ..graphical.polytope import IMPOSSIBLE
+from ..graphical.states import restriction
+from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
+from .hull import hull_equations, tidy
+from .polytope import Rows
+from .subsets import MAX_TABLE, Subsets
 
 
-class Configurations(Subsets):
+class Configurations(Family):
     """A model's allowed assignments x, each as the set of features that it switches on.
 
     The polytope is the marginal polytope, and the model itself has log-weights `model.theta`.
-    The first columns of a member or a sample are x.
+    The first columns of a member or a sample are x. A small model is listed, which is quicker;
+    any other must be thin, and is counted on its junction tree.
     """
 
     noun = "configuration"
 
+    def __new__(cls, model: Model | None = None) -> "Configurations":
+        if isinstance(model, Model):
+            states = 1 << len(model.variables)
+            if states <= MAX_MEMBERS and states * len(model.features) <= MAX_TABLE:
+                return super().__new__(_Listed)
+        return super().__new__(cls)
+
     def __init__(self, model: Model) -> None:
-        if not isinstance(model, Model):
-            raise InputError("Expected a Model.")
-        self.model = model
-        states = np.zeros((1, 0), dtype=bool)
-        for variable in range(len(model.variables)):
-            states = np.vstack([np.insert(states, variable, bit, axis=1) for bit in (0, 1)])
-            for scope, allowed in model.allowed.items():
-                if scope[-1] == variable:
-                    states = states[allowed[states[:, scope] @ (1 << np.arange(len(scope)))]]
-            advice = "Use a model of at most 16 free variables."
-            check_limit("Configurations (at least)", len(states), MAX_MEMBERS, advice)
-            check_table(len(states), len(model.features))
-        if not len(states):
-            raise InputError("The model forbids every configuration.")
-        members = np.column_stack([states[:, scope].all(axis=1) for scope in model.scopes])
-        self._tabulate(tuple(model.features), members)
+        check_limit("Features", len(checked(model).features), MAX_ELEMENTS, "Use a smaller model.")
+        self.model, self.elements = model, tuple(model.features)
+        self._tree = exact_entropy(model)
+        self.row_cost = self._tree.messages.states
+
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+        log_partitions, moments = self._tree.messages.infer(np.append(log_weights, 0.0))
+        return float(log_partitions.sum()), moments[:-1]
+
+    def raw_log_partitions(self, log_weights: Floats) -> Floats:
+        return self._tree.messages.collect(self._tree.share(log_weights).T, False)[0].sum(axis=0)
+
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        covariance = self._tree.covariance(np.append(log_weights, 0.0))
+        return (covariance + covariance.T) / 2
+
+    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
+        samples, parameters = np.empty((size, len(log_weights)), bool), np.append(log_weights, 0.0)
+        for rows in self._tree.batches(size):
+            samples[rows] = self._tree.messages.sample(parameters, len(samples[rows]), rng)[:-1].T
+        return samples
+
+    def raw_maximize(self, directions: Floats) -> Booleans:
+        return self._tree.moments(self._tree.share(directions), hard=True) > 0.5
+
+    def equations(self) -> Rows:
+        zero = np.zeros(len(self.elements))
+        if not (self.model.allowed or self._tree.messages.barred):
+            return np.zeros((0, len(zero))), zero[:0]
+        return hull_equations(self.raw_covariance(zero), self.maximize(zero))
+
+    def inequalities(self) -> Rows | None:
+        return None
+
+    def search(self, point: Floats) -> Rows:
+        """A linear program over the junction tree's tables finds where the ray leaves."""
+        ray = point - self.polytope.centre
+        if not (length := abs(ray).max()) > 1e-9:
+            return self.polytope.listed
+        normal = tidy(self._tree.polytope.exit_normal(self.polytope.centre, ray / length)[None])
+        return normal, (normal * self.maximize(normal)).sum(axis=1)
+
+    def face(self, normals: Floats) -> Family:
+        """The same junction tree, without the clique states that no maximizer uses."""
+        face = self._uncached_copy()
+        face._tree = copy(self._tree)
+        face._tree.messages = self._tree.messages.best_only(self._tree.share(normals.sum(axis=0)))
+        return face
 
     def name(self, element: Any) -> str:
         return " and ".join(map(self.model.name, element))
 
     def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
         return element
+
+
+class _Listed(Subsets, Configurations):
+    noun = Configurations.noun
+
+    def __init__(self, model: Model) -> None:
+        self.model, count = model, len(model.variables)
+        check_limit("Features", len(model.features), MAX_ELEMENTS, "Use a smaller model.")
+        states = np.arange(1 << count)
+        masks = {scope: sum(1 << variable for variable in scope) for scope in model.scopes}
+        for scope, allowed in model.allowed.items():
+            states = states[allowed[restriction(count, masks[scope])[states]]]
+        if not len(states):
+            raise InputError(f"{IMPOSSIBLE}.")
+        members = np.column_stack([states & mask == mask for mask in masks.values()])
+        self._tabulate(tuple(model.features), members)

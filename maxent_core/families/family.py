@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats, Seed
+from ..checks import as_count, as_generator, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
-from .checks import as_count, as_generator, as_vector
 from .polytope import Polytope, Rows
 
+MAX_ELEMENTS = 3_000
 MAX_MEMBERS = 65_536
 MAX_SAMPLES = 1_000_000
 MAX_CELLS = 200_000_000  # samples × elements
@@ -165,13 +166,3 @@ class Family(ABC):
 def check_family(family: Family) -> None:
     if not isinstance(family, Family):
         raise InputError("Expected a family, such as SpanningTrees(graph).")
-
-
-class EdgeElements:
-    """Wording for a family whose elements are a graph's edges."""
-
-    def name(self, element: Any) -> str:
-        return f"{element[0]}–{element[1]}"
-
-    def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
-        return tuple(element[:2])

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 
 from ..arrays import Booleans
+from ..checks import listing
 from ..errors import check_limit
-from .checks import EmptyFamilyError, Graph, as_graph, listing
-from .family import EdgeElements
+from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets, check_table
 
 MAX_PATHS = 200_000

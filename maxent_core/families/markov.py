@@ -13,9 +13,9 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ..arrays import Floats, Integers, Seed
+from ..checks import as_count
 from ..errors import InputError, check_limit
 from ..progress import report
-from .checks import as_count
 from .matchings import PerfectMatchings
 from .oracles import Estimate, RandomOracle
 

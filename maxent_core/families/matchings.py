@@ -1,18 +1,24 @@
 """Perfect matchings of a bipartite graph, counted by the permanent."""
 
 from collections.abc import Hashable
+from functools import cached_property
+from itertools import permutations
 
 import networkx as nx
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers
+from ..checks import listing
 from ..errors import InputError, check_limit
-from .checks import EmptyFamilyError, Graph, as_graph, listing
-from .family import EdgeElements, Family
-from .permanent import MAX_SIDE, MatchingChain, log_permanents
+from ..scaling.support import find_obstacle
+from .family import Family
+from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
+from .permanent import MAX_SIDE, Permanent
 from .polytope import Rows
+from .subsets import Subsets
+
+_LISTED_SIDE = 6  # Up to this size, a sum over a list is quicker than the recursion.
 
 
 class PerfectMatchings(EdgeElements, Family):
@@ -41,18 +47,30 @@ class PerfectMatchings(EdgeElements, Family):
         matrix[..., self.rows, self.columns] = log_weights + self._barred
         return matrix
 
+    @cached_property
+    def _listed(self) -> Subsets | None:
+        if (side := len(self.left)) > _LISTED_SIDE:
+            return None
+        sets = self._edges(np.array(list(permutations(range(side))))) & (self._barred == 0)
+        return Subsets.from_table(self.elements, sets[sets.sum(axis=1) == side])
+
     def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
-        chain = MatchingChain(self.log_entries(log_weights))
-        return chain.log_permanent, chain.marginals()[self.rows, self.columns]
+        if self._listed:
+            return self._listed.weigh(log_weights)
+        log_partition, marginals = Permanent(self.log_entries(log_weights)).weigh()
+        return log_partition, marginals[self.rows, self.columns]
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
-        return log_permanents(self.log_entries(log_weights))
+        if self._listed and len(self._listed.members) <= self.row_cost:
+            return self._listed.log_partition(log_weights)
+        return Permanent(self.log_entries(log_weights)).log_value()
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
-        return MatchingChain(self.log_entries(log_weights)).covariance(self.rows, self.columns)
+        covariance = Permanent(self.log_entries(log_weights)).covariance()
+        return covariance[self.rows, self.columns][:, self.rows, self.columns]
 
     def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
-        return self._edges(MatchingChain(self.log_entries(log_weights)).sample(size, rng))
+        return self._edges(Permanent(self.log_entries(log_weights)).sample(size, rng))
 
     def raw_maximize(self, directions: Floats) -> Booleans:
         best = [linear_sum_assignment(-matrix)[1] for matrix in self.log_entries(directions)]
@@ -63,10 +81,10 @@ class PerfectMatchings(EdgeElements, Family):
 
     def equations(self) -> Rows:
         """Each node is matched once, and an edge on no alternating cycle is never used."""
-        matrix = self.log_entries(np.zeros(len(self.elements)))
-        partner = linear_sum_assignment(-matrix)[1]
-        piece = connected_components(np.isfinite(matrix)[:, partner], connection="strong")[1]
-        unused = (piece[self.rows] != piece[np.argsort(partner)[self.columns]]) | (self._barred < 0)
+        present = np.isfinite(self.log_entries(np.zeros(len(self.elements))))
+        if obstacle := find_obstacle(present):
+            present &= ~obstacle.vanishing
+        unused = ~present[self.rows, self.columns]
         side = np.arange(len(self.left))[:, None]
         normals = np.vstack(
             [np.diag(1.0 * unused)[unused], side == self.rows, side == self.columns]

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
 from ..arrays import Floats, Seed
+from ..checks import as_generator, as_number, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
-from .checks import as_generator, as_number, as_vector
 from .family import Family, check_family
 
 MAX_COUNTED_ELEMENTS = 500  # A covariance costs m²/2 counts.

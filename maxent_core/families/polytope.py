@@ -11,9 +11,9 @@ from scipy.linalg import null_space, orth
 from scipy.optimize import nnls
 
 from ..arrays import Floats, Seed
+from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..progress import report
-from .checks import as_generator, as_vector
 
 if TYPE_CHECKING:
     from .family import Family
@@ -41,10 +41,16 @@ class Polytope:
     def __init__(self, family: "Family") -> None:
         self.family = family
         self.size = len(family.elements)
-        self.equations = matrix, values = family.equations()
-        self.across = orth(matrix.T) if matrix.size else np.zeros((self.size, 0))
+        self.equations = matrix, _ = family.equations()
+        # A face fixes most elements outright. Only the other equations need a factorization.
+        single = np.count_nonzero(matrix, axis=1) == 1
+        fixed = (matrix != 0)[single].any(axis=0)
+        rest = matrix[~single] * ~fixed
+        tilted = orth(rest.T) if rest.any() else np.zeros((self.size, 0))
+        self.across = np.hstack([tilted, np.arange(self.size)[:, None] == np.flatnonzero(fixed)])
         self.dimension = self.size - self.across.shape[1]
-        self._anchor = self.across @ np.linalg.lstsq(matrix @ self.across, values)[0]
+        self._anchor = family.raw_maximize(np.zeros((1, self.size)))[0] * 1.0
+        self._anchor -= self.along(self._anchor)
 
     @cached_property
     def basis(self) -> Floats:
@@ -59,13 +65,14 @@ class Polytope:
     @cached_property
     def listed(self) -> Rows:
         """Inequalities A x ≤ b, among them every facet if `complete`. None is constant."""
-        normals = np.eye(2 * self.size, self.size, -self.size)
-        np.fill_diagonal(normals[: self.size], -1)
-        bounds = np.repeat([0.0, 1.0], self.size)
-        if self._beyond_cube is not None:
-            normals = np.vstack([normals, self._beyond_cube[0]])
-            bounds = np.append(bounds, self._beyond_cube[1])
-        return self._varying((normals, bounds))
+        free = np.flatnonzero(np.einsum("ij,ij->i", self.across, self.across) < 1 - 1e-12)
+        walls = np.zeros((2, len(free), self.size))
+        walls[:, np.arange(len(free)), free] = [[-1], [1]]
+        normals, bounds = walls.reshape(2 * len(free), self.size), np.repeat([0.0, 1.0], len(free))
+        if self._beyond_cube is None:
+            return normals, bounds
+        others, limits = self._varying(self._beyond_cube)
+        return np.vstack([normals, others]), np.append(bounds, limits)
 
     @property
     def complete(self) -> bool:

@@ -7,15 +7,14 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.linalg import qr
 from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError, check_limit
 from ..progress import report
-from .checks import MAX_ELEMENTS
-from .family import MAX_MEMBERS, Family
+from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
+from .hull import free_elements, hull_equations, tidy
 from .polytope import Rows
 
 MAX_TABLE = 10_000_000  # members × elements
@@ -52,6 +51,13 @@ class Subsets(Family):
         for row, member in zip(table, distinct, strict=True):
             row[[column[element] for element in member]] = True
         self._tabulate(tuple(column), table)
+
+    @staticmethod
+    def from_table(elements: tuple[Any, ...], members: Booleans) -> "Subsets":
+        """The family with these distinct rows, which are not checked."""
+        family = Subsets.__new__(Subsets)
+        family._tabulate(elements, members)
+        return family
 
     def _tabulate(self, elements: tuple[Any, ...], members: Booleans) -> None:
         self.elements, self.members = elements, members
@@ -93,17 +99,11 @@ class Subsets(Family):
 
         In these coordinates the equations and facets have small whole coefficients.
         """
-        gram = self.raw_covariance(np.zeros(len(self.elements)))
-        triangle, order = qr(gram, mode="r", pivoting=True)
-        free = np.sort(order[: np.count_nonzero(abs(triangle.diagonal()) > 1e-11)])
+        free = free_elements(self.raw_covariance(np.zeros(len(self.elements))))
         return free, self._table[:, free] - self._table[:, free].mean(axis=0)
 
     def equations(self) -> Rows:
-        free, offsets = self._chart
-        normals = np.eye(len(self.elements))
-        normals[:, free] -= np.linalg.solve(offsets.T @ offsets, offsets.T @ self._table).T
-        normals = _tidy(np.delete(normals, free, axis=0))
-        return normals, normals @ self._table[0]
+        return hull_equations(self.raw_covariance(np.zeros(len(self.elements))), self._table[0])
 
     def inequalities(self) -> Rows | None:
         free, offsets = self._chart
@@ -132,7 +132,7 @@ class Subsets(Family):
     def _supporting(self, charted: Floats) -> Rows:
         normals = np.zeros((len(charted), len(self.elements)))
         normals[:, self._chart[0]] = charted
-        normals = np.unique(_tidy(normals), axis=0)
+        normals = np.unique(tidy(normals), axis=0)
         return normals, (normals @ self._table.T).max(axis=1)
 
     def face(self, normals: Floats) -> "Subsets":
@@ -146,12 +146,3 @@ def check_table(members: int, elements: int) -> None:
     check_limit("Elements", elements, MAX_ELEMENTS, "Use a smaller family.")
     check_limit("Listed sets (at least)", members, MAX_MEMBERS, "Use a smaller family or graph.")
     check_limit("Sets × elements", members * elements, MAX_TABLE, "Use a smaller family or graph.")
-
-
-def _tidy(normals: Floats) -> Floats:
-    """Each row scaled so that its smallest entry is ±1, with rounding taken off whole numbers."""
-    sizes = abs(normals)
-    real = sizes > 1e-8 * sizes.max(axis=1, keepdims=True, initial=0)
-    scaled = normals / sizes.min(axis=1, keepdims=True, where=real, initial=np.inf)
-    sixtieths = np.round(scaled * 60) / 60
-    return np.where(abs(scaled - sixtieths) < 1e-9, sixtieths, scaled) + 0.0

@@ -10,9 +10,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers
-from .checks import EmptyFamilyError, Graph, as_graph, listing
+from ..checks import listing
 from .determinantal import sample_projection
-from .family import EdgeElements, Family
+from .family import Family
+from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .polytope import Rows
 from .subtours import all_node_sets, crowded_node_sets
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 from scipy.optimize import linprog
 
 from ..arrays import Floats, Seed
-from ..families.checks import as_generator, as_vector
+from ..checks import as_generator, as_vector
 from ..families.family import Family, check_family
 from .interior import feasible
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..families.checks import as_count, as_number, as_vector
+from ..checks import as_count, as_number, as_vector
 from ..families.family import Family, check_family
 from ..families.polytope import TOUCHING, Polytope
 from ..progress import report

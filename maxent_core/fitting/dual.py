@@ -1,6 +1,7 @@
 """Newton's method on the dual g(λ) = ln Z(λ) − λ·θ."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -43,8 +44,12 @@ class Dual:
     """g for a target on the affine hull. It is flat along the orthonormal columns `across`."""
 
     def __init__(self, counter: Exact, across: Floats, target: Floats) -> None:
-        self.counter, self.target = counter, target
-        self.across, self.flat = across, np.dot(across, across.T)
+        self.counter, self.across, self.target = counter, across, target
+
+    @cached_property
+    def flat(self) -> Floats:
+        """The projection across the hull, which fills the Hessian's null space."""
+        return np.dot(self.across, self.across.T)
 
     def minimize(
         self, tol: float, max_steps: int, start: Floats | None = None

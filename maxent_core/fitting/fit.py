@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
-from ..families.checks import as_count, as_number, as_vector
 from ..families.family import Family
 from ..families.oracles import CountingOracle, RandomOracle
 from ..solvers.ellipsoid import MAX_STEPS, Cut, Oracle, check_dimension, ellipsoid, iteration_bound
@@ -18,6 +18,7 @@ from .dual import BelowZero
 from .problem import Problem, locate, on_hull, presumed_inside
 from .result import Fit
 
+Method = Literal["newton", "ellipsoid"]
 Source = Family | CountingOracle | RandomOracle
 
 _NEWTON_STEPS = 200
@@ -28,7 +29,7 @@ _ELLIPSOID_STEPS = 1_000_000
 def max_entropy(
     family: Source,
     marginals: ArrayLike,
-    method: Literal["newton", "ellipsoid"] = "newton",
+    method: Method = "newton",
     tol: float = 1e-10,
     *,
     max_steps: int | None = None,
@@ -48,8 +49,7 @@ def max_entropy(
     """
     if not isinstance(family, Source):
         raise InputError("Expected a family, such as SpanningTrees(graph), or an oracle.")
-    if method not in ("newton", "ellipsoid"):
-        raise InputError(f'The method must be "newton" or "ellipsoid", not {method!r}.')
+    check_choice(method, "The method", Method)
     requested = as_vector(marginals, len(family.elements), "marginals")
     tol = as_number(tol, "The tolerance", 1e-16, 10)
     pull = pull if pull is None else as_number(pull, "The pull", 1e-9, 1)

@@ -34,6 +34,8 @@ def rounding_reach(marginals: Floats) -> float:
 
 def feasible(polytope: Polytope, marginals: Floats) -> Floats:
     """The marginals, moved into the polytope if their rounding explains why they miss it."""
+    if np.array_equal(polytope.maximize(marginals - 0.5), marginals):
+        return marginals  # A member needs no search.
     broken = polytope.separate(marginals)
     if broken is None:
         return polytope.project(marginals)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..families.checks import as_vector
+from ..checks import as_vector
 from ..families.polytope import Inequality
 from ..status import Status
 from .problem import Problem

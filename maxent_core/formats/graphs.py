@@ -9,12 +9,10 @@ from ..arrays import Floats
 from ..errors import InputError
 from .edge_lists import DIMACS_HEADER, TITLE_ROWS, counted_edges, dimacs, named_columns, plain_edges
 from .listing import Listing, check_graph_size
-from .markup import GML_START, format_graphml, gml_listing, graphml_listing
+from .markup import GML_START, gml_listing, graphml_listing
 from .matrices import Grid, find_grid, without_brackets
 from .tables import Table, is_count, is_number, parse_table, plain_text
 from .text import FilePath, read_text
-
-__all__ = ["format_graphml", "parse_graph", "read_graph"]
 
 _XML_START = re.compile(r"\s*+<(?:[?!]|(?:\w++:)?graphml|gexf)")
 # NetworkX ends each line of an edge list with a dictionary.

@@ -126,6 +126,8 @@ def format_graphml(graph: nx.Graph) -> str:
         fields["weight"] = attributes.get("weight")
         return {k: number(str(v), f"The {k}") for k, v in fields.items() if v is not None}
 
+    if not isinstance(graph, nx.Graph):
+        raise InputError("Give the graph as a NetworkX graph.")
     names = {str(node) for node in graph}
     if len(names) < len(graph) or "" in names or any(map(NOT_TEXT.search, names)):
         raise InputError("GraphML needs a different, printable name for each node.")

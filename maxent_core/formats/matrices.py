@@ -10,8 +10,6 @@ from ..errors import InputError, check_limit
 from .tables import Row, Table, is_count, is_number, parse_table, plain_text
 from .text import FilePath, read_text
 
-__all__ = ["parse_matrix", "read_matrix"]
-
 MAX_MATRIX_SIDE = 2000
 
 _BRACKETED = re.compile(r"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?[\[{](.*)[\]}]\)?;?\s*+", re.DOTALL)

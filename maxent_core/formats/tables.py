@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from ..errors import InputError
 from ..progress import report
-from .text import check_size
+from .text import checked_text
 
 # Not allowed in XML either, so whatever is read can be written as GraphML.
 NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 _DECIMAL = r"(?:\d++(?:[.,]\d++|\.)?|\.\d++)"
-_NUMBER = re.compile(rf"[-+−]?{_DECIMAL}(?:[eE][-+−]?\d++)?(?:/\d++)?")
+_NUMBER = re.compile(rf"[-+−]?{_DECIMAL}(?:[eE][-+−]?\d++)?(?:/{_DECIMAL})?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 # Comments and empty lines, but not a spreadsheet's error such as #DIV/0!.
 _SKIPPED = re.compile(r"\s*+(?:#(?![A-Z/0]++!|N/A|NAME\?)|%|//|```|sep=|$)")
@@ -42,8 +42,7 @@ class Row:
 
 def plain_text(text: str) -> str:
     """`text` with Unix line ends, unless it is too long, binary or in a format not read here."""
-    check_size(len(text))
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = checked_text(text)
     if NOT_TEXT.search(text):
         raise InputError("This is not plain text. Save it as CSV or text, in UTF-8.")
     if other := _OTHER_FORMATS.match(text.lstrip()):

@@ -10,14 +10,13 @@ MAX_FILE_BYTES = 10_000_000
 FilePath = str | PathLike[str]
 
 
-def check_size(size: int) -> None:
-    """Refuse a file, or pasted text, that is too long."""
-    check_limit("File size in bytes", size, MAX_FILE_BYTES, "Use a smaller instance.")
+def _check_size(size: int) -> None:
+    check_limit("File size in bytes (at least)", size, MAX_FILE_BYTES, "Use a smaller instance.")
 
 
 def decode(data: bytes) -> str:
     """The text of a UTF-8 file."""
-    check_size(len(data))
+    _check_size(len(data))
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -26,5 +25,18 @@ def decode(data: bytes) -> str:
 
 def read_text(path: FilePath) -> str:
     """The text of the UTF-8 file at `path`."""
-    check_size(Path(path).stat().st_size)
-    return decode(Path(path).read_bytes())
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except (OSError, TypeError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or "it is not a path"
+        raise InputError(f"The file {str(path)[:200]!r} cannot be opened: {cause}.") from error
+    return decode(data)
+
+
+def checked_text(text: str) -> str:
+    """Pasted text with Unix line ends and no byte order mark."""
+    if not isinstance(text, str):
+        raise InputError("Give the file's contents as text, or its path to the read_… function.")
+    _check_size(len(text))
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -8,11 +8,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Integers
-from ..errors import InputError
-from ..tours.distances import MAX_DISTANCE, check_cities, check_distances
-from .text import FilePath, check_size, read_text
-
-__all__ = ["TourInstance", "parse_tsplib", "parse_tsplib_tour", "read_tsplib", "read_tsplib_tour"]
+from ..errors import InputError, check_limit
+from ..tours.distances import MAX_CITIES, MAX_DISTANCE, check_distances
+from .text import FilePath, checked_text, read_text
 
 
 @dataclass(frozen=True)
@@ -86,13 +84,10 @@ class _File:
     """A file split into `KEYWORD: value` fields and sections of numbered lines."""
 
     def __init__(self, text: str) -> None:
-        if not isinstance(text, str):
-            raise InputError("Give the text of a TSPLIB file.")
-        check_size(len(text))
         self.fields: dict[str, str] = {}
         self.sections: dict[str, list[tuple[int, str]]] = {}
         lines: list[tuple[int, str]] = []  # A title above the first section is dropped.
-        for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), start=1):
+        for number, line in enumerate(checked_text(text).splitlines(), start=1):
             match = _KEYWORD.match(line.strip())
             key, value = (match[1].upper(), match[3]) if match else ("", "")
             if key == "EOF":
@@ -116,7 +111,7 @@ class _File:
         word = self.word("DIMENSION")
         if not word.isdecimal() or int(word) < 1:
             raise InputError(f"DIMENSION must be the number of cities, not {word}.")
-        check_cities(int(word))
+        check_limit("Cities", int(word), MAX_CITIES, "Use a smaller instance, or a part of it.")
         return int(word)
 
     def numbers(self, section: str, count: int | None = None, why: str = "") -> Floats:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from contextlib import suppress
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from pathlib import Path
 
@@ -10,14 +11,17 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, check_limit
-from ..graphical.entropy import checked
-from ..graphical.model import MAX_FEATURES, MAX_FORBIDDEN, MAX_VARIABLES, Model, check_hyperedge
+from ..graphical.model import (
+    MAX_FEATURES,
+    MAX_FORBIDDEN,
+    MAX_VARIABLES,
+    Model,
+    check_hyperedge,
+    checked,
+)
 from ..graphical.states import Scope, coefficients, subsets
-from .text import FilePath, check_size, read_text
+from .text import FilePath, checked_text, read_text
 
-__all__ = ["format_uai", "parse_uai", "read_uai", "write_uai"]
-
-_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eE]([+-]?\d{1,16}))?", re.ASCII)
 _HEADER = re.compile(
     r"^[ \t]*(MARKOV|BAYES)(?=[ \t]*(?:[\r\n\d#]|$))", re.IGNORECASE | re.MULTILINE
 )
@@ -31,7 +35,7 @@ def read_uai(path: FilePath, evidence: FilePath | None = None) -> Model:
 
 def parse_uai(text: str, evidence_text: str | None = None) -> Model:
     """The model in the text of a UAI file. Zero entries and evidence become forbidden states."""
-    if not (header := _HEADER.search(text := _checked_text(text))):
+    if not (header := _HEADER.search(text := checked_text(text))):
         raise InputError("A UAI file starts with the word MARKOV or BAYES.")
     words = _Words(text[header.end() :], "The UAI file")
     count = words.integer("the number of variables")
@@ -93,13 +97,6 @@ def _exponential(weight: float) -> str:
     return repr(math.exp(weight)) if abs(weight) < 700 else f"{_WIDE.exp(Decimal(weight)):e}"
 
 
-def _checked_text(text: str) -> str:
-    if not isinstance(text, str):
-        raise InputError("Give the file's contents as text.")
-    check_size(len(text))
-    return text.replace("\ufeff", " ").replace("\r", "\n")
-
-
 class _Words:
     """The words of a file, without # comments, to be taken in order."""
 
@@ -135,25 +132,24 @@ def _read_table(words: _Words, factor: int, size: int) -> Floats:
     """The logarithms of a factor's entries, which may be beyond the range of floats."""
     if (length := words.integer(f"the length of table {factor}")) != 1 << size:
         raise InputError(f"Table {factor} has {length} entries, but its factor needs {1 << size}.")
-    logs = []
-    for _ in range(length):
-        word = words.take(f"the end of table {factor}")
-        if not (number := _NUMBER.fullmatch(word)):
-            raise InputError(f"Table {factor} has {word[:30]!r}: not a number such as 0.5 or 1e-3.")
+    entries = (words.take(f"the end of table {factor}") for _ in range(length))
+    return np.array([_logarithm(word, factor) for word in entries])
+
+
+def _logarithm(word: str, factor: int) -> float:
+    with suppress(ValueError, ArithmeticError):
         if 1e-300 < (value := float(word)) < 1e300:
-            logs.append(math.log(value))
-        elif Decimal(number[1]) < 0:
-            raise InputError(
-                f"Table {factor} has the negative entry {word[:30]}. Is it a logarithm?"
-            )
-        else:
-            logs.append(float(_WIDE.ln(_WIDE.create_decimal(word))))
-    return np.array(logs)
+            return math.log(value)
+        if (wide := _WIDE.create_decimal(word)).is_finite() and wide >= 0:
+            return float(_WIDE.ln(wide))
+    if word.startswith("-"):
+        raise InputError(f"Table {factor} has the negative entry {word[:30]}. Is it a logarithm?")
+    raise InputError(f"Table {factor} has {word[:30]!r}: not a number such as 0.5 or 1e-3.")
 
 
 def _read_evidence(text: str | None, count: int) -> dict[int, int]:
     """A count and then pairs of a variable and its value, perhaps after a count of one sample."""
-    words = _Words(_checked_text(text or ""), "The evidence")
+    words = _Words(checked_text(text or ""), "The evidence")
     numbers = [words.integer("a count, variable or value") for _ in range(len(words.left))]
     if len(numbers) % 2 == 0 and numbers[:1] == [1]:
         del numbers[0]

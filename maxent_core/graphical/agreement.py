@@ -1,29 +1,22 @@
 """The inner problem of both paths, by Newton's method: make the regions agree.
 
-Minimize Σ w_r Φ_r(c_r + λ_r / w_r) over multipliers λ that sum to zero on every feature. The
-inverse covariance of a junction tree is that of its cliques less that of its separators, so
-each Newton step inverts small tables and solves one sparse system over the shared features.
+Minimize Σ w_r Φ_r(c_r + λ_r / w_r) over multipliers λ that sum to zero on every feature.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg.lapack import dpbsv
-from scipy.sparse.csgraph import reverse_cuthill_mckee
-from scipy.sparse.linalg import splu
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Floats, Integers
 from ..solvers.newton import newton
 from ..status import Status
 from .entropy import Entropy
-from .states import subsets
+from .newton_steps import Balance, DenseStep, SparseStep
 
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
-_BANDED_FLOPS = 5e8
-_COFACTOR_SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])[:, :, None]
+_FEW_SLOTS = 44
+
 
 Tick = Callable[..., None]  # Called between iterations, to report progress.
 
@@ -37,15 +30,6 @@ class Solution(NamedTuple):
     status: Status
 
 
-class _Tables(NamedTuple):
-    """Cliques and separators with equally many shared features. The last axis runs over them."""
-
-    slots: Integers
-    products: Integers  # The slot of the product of each two features.
-    weights: Floats  # Negative for a separator. For pairs, times the signs of the cofactors.
-    identity: Floats
-
-
 class Agreement:
     """The inner problem of one entropy. With a `target`, the regions must agree with that too."""
 
@@ -56,13 +40,9 @@ class Agreement:
         self.target = None
         if target is not None:
             self.target = np.append(target, np.zeros((~pinned).sum()))[entropy.slot_columns]
-        self.tables = _shared_tables(entropy, pinned)
-        columns = [entropy.slot_columns[tables.slots] for tables in self.tables]
-        unknown = np.zeros(len(pinned), dtype=bool)
-        for group in columns:
-            unknown[group] = True
-        unknown[-1] = False
-        self.system = _System(columns, unknown & ~pinned)
+        blocks = len(entropy.cliques) == len(entropy.weights)
+        small = blocks and len(entropy.slot_columns) <= _FEW_SLOTS
+        self.step = (DenseStep if small else SparseStep)(entropy, pinned, self.balance)
 
     def solve(
         self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
@@ -79,7 +59,7 @@ class Agreement:
         return Solution(run.expansion.parameters, run.steps, run.residual, run.status)
 
 
-def _balancer(columns: Integers, shares: Floats) -> Callable[[Floats], Floats]:
+def _balancer(columns: Integers, shares: Floats) -> Balance:
     """The map that subtracts from each slot the mean over the copies of its feature."""
     shares = shares[columns]
     if len(columns) <= 80:  # On drawn graphs the time goes on calls, so make it a single one.
@@ -101,114 +81,8 @@ class _Dual:
             self.gradient -= problem.target
 
     def solve(self, damping: float) -> Floats:
-        problem, damping = self.problem, max(damping, _LEAST_DAMPING)
-        gaps = [self.gradient[tables.slots] for tables in problem.tables]
+        damping = max(damping, _LEAST_DAMPING)
         try:
-            inverses = [self._inverse(tables, damping) for tables in problem.tables]
-            shifts = problem.system.solve(inverses, gaps)
+            return self.problem.step(self.moments, self.gradient, damping)
         except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
             return self.solve(100 * damping) if damping < 1 else self.gradient
-        step = np.zeros(len(self.gradient))
-        for tables, inverse, gap, shift in zip(problem.tables, inverses, gaps, shifts, strict=True):
-            pulls = np.add.reduce(inverse * (gap - shift), axis=1)
-            step += np.bincount(tables.slots.ravel(), pulls.ravel(), len(step))
-        return problem.balance(step)
-
-    def _inverse(self, tables: _Tables, damping: float) -> Floats:
-        """Each table's weight times the inverse of its damped covariance."""
-        means = self.moments[tables.slots]
-        covariance = self.moments[tables.products]
-        covariance -= means[:, None] * means
-        covariance += damping * tables.identity
-        if len(means) > 2:
-            # A plain inverse is not symmetric enough when the covariance is nearly singular.
-            root = np.linalg.inv(np.linalg.cholesky(covariance.T))
-            return (root.mT @ root).T * tables.weights
-        determinant = covariance[0, 0] * covariance[1, 1] - covariance[0, 1] ** 2
-        return covariance[::-1, ::-1] * (tables.weights / determinant)
-
-
-def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables]:
-    """Batch the tables, leaving out features that only one of them holds: those cannot move."""
-    blank = len(entropy.slot_columns) - 1
-    rows, signed = defaultdict(list), defaultdict(list)
-    weighted = zip(entropy.cliques, entropy.slots, entropy.clique_weights.tolist(), strict=True)
-    for clique, held, weight in weighted:
-        for scope, sign in (clique.scope, 1), (clique.separator, -1):
-            if scope:
-                rows[len(scope)].append([held.get(part, blank) for part in subsets(scope)])
-                signed[len(scope)].append(sign * weight)
-    by_size = {size: np.array(slots) for size, slots in rows.items()}
-    every = np.concatenate([slots.ravel() for slots in by_size.values()])
-    shared = ((np.bincount(entropy.slot_columns[every]) > 1) | pinned)[entropy.slot_columns]
-    shared[blank] = False
-    batches = defaultdict(list)
-    for size, slots in by_size.items():
-        counts = shared[slots].sum(axis=1)
-        for count in set(counts.tolist()) - {0}:
-            chosen = np.flatnonzero(counts == count)
-            masks = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
-            if count == 1:  # Padded with the blank, to be inverted together with the pairs.
-                masks = np.vstack([masks, 0 * masks])
-            unions = np.where(masks[:, None] * masks, masks[:, None] | masks, 0)
-            weights = np.array(signed[size])[chosen]
-            batches[len(masks)].append((slots[chosen, masks], slots[chosen, unions], weights))
-    return [
-        _Tables(
-            np.ascontiguousarray(np.hstack([slots for slots, _, _ in batch])),
-            np.ascontiguousarray(np.dstack([products for _, products, _ in batch])),
-            np.hstack([weights for _, _, weights in batch])
-            * (_COFACTOR_SIGNS if count == 2 else 1),
-            np.eye(count)[:, :, None],
-        )
-        for count, batch in batches.items()
-    ]
-
-
-class _System:
-    """Solves Σ_t M_t (gap_t − y[t]) = 0 for y, which is zero outside the `unknown` columns.
-
-    A banded Cholesky factorization is by far the quickest, unless the band is very wide.
-    """
-
-    def __init__(self, columns: list[Integers], unknown: Booleans) -> None:
-        self.size = size = int(unknown.sum())
-        numbers = np.where(unknown, unknown.cumsum() - 1, size)
-        if not size:
-            self.places = [numbers[group] for group in columns]
-            return
-        pairs = [np.broadcast_arrays(numbers[c][:, None], numbers[c]) for c in columns]
-        i, j = np.hstack([np.reshape(pair, (2, -1)) for pair in pairs])
-        self.kept = (i < size) & (j < size)
-        rank = np.arange(size + 1)
-        if size > 24:
-            entries = np.ones(self.kept.sum()), (i[self.kept], j[self.kept])
-            rank[reverse_cuthill_mckee(sparse.csr_array(entries), True)] = np.arange(size)
-        self.places = [rank[numbers[group]] for group in columns]
-        i, j = rank[i], rank[j]
-        self.entries = i[self.kept], j[self.kept]
-        self.band = int((i - j)[self.kept].max()) + 1
-        self.cells = np.where(self.kept & (i >= j), j * self.band + i - j, size * self.band)
-
-    def solve(self, inverses: list[Floats], gaps: list[Floats]) -> list[Floats]:
-        """y at each table's features."""
-        size = self.size
-        y = np.zeros(size + 1)
-        for places, inverse, gap in zip(self.places, inverses, gaps, strict=True):
-            y += np.bincount(places.ravel(), np.add.reduce(inverse * gap, axis=1).ravel(), size + 1)
-        y[size] = 0.0
-        if size:
-            values = np.concatenate(inverses, axis=None)
-            if size * self.band**2 <= _BANDED_FLOPS:
-                band = np.bincount(self.cells, values, size * self.band + 1)[:-1]
-                _, y[:size], failed = dpbsv(band.reshape(size, -1).T, y[:size], 1, overwrite_ab=1)
-                if failed:
-                    raise np.linalg.LinAlgError
-            else:
-                matrix = sparse.csc_array((values[self.kept], self.entries))
-                try:
-                    factor = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-                except RuntimeError as error:
-                    raise np.linalg.LinAlgError from error
-                y[:size] = factor.solve(y[:size])
-        return [y[places] for places in self.places]

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..checks import as_number
 from ..errors import InputError
 from ..progress import report
 from .elimination import MAX_STATES, TooWide
-from .entropy import checked
-from .model import Model, Variable, as_floats
+from .model import Model, Variable, checked
 from .paths import EntropyPath, InnerSolver, Trail, check_entropy, split_bounds
 from .polytope import LocalPolytope
-from .search import improve, satisfy, solve_thin
+from .search import anneal, improve, satisfy, solve_thin
 from .states import moebius, subsets
 
 _QUICK_STATES = 500_000
@@ -47,7 +47,7 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
         raise InputError("Give a path from regularized_path or proximal_path.")
     check_entropy(model, entropy := path.entropy)
     if entropy.exact:
-        bits = entropy.maximize([model.theta])[0, : len(model.variables)].astype(np.intp)
+        bits = entropy.maximize(model.theta)[: len(model.variables)].astype(np.intp)
         return _certificate(model, -np.inf, bits)
     bound = float(np.maximum(model.theta, 0).sum()) + model.constant
     for limit, moments in _cooling(model, path):
@@ -65,8 +65,7 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
 
     If that runs out of `seconds`, the result holds what it reached and is not `optimal`.
     """
-    if as_floats(seconds, "The time allowed", ()) <= 0:
-        raise InputError("The time allowed must be above 0.")
+    seconds = as_number(seconds, "The time allowed", 1e-3, np.inf)
     with suppress(TooWide):
         return _certificate(model, -np.inf, solve_thin(checked(model), MAX_STATES))
     report("Branch and bound", 0.0)
@@ -109,8 +108,10 @@ def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integ
     if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
         yield bits
     if thorough:
-        if bits is not None:
-            yield from improve(model, bits, beliefs)
+        annealed = anneal(model)
+        if bits is None or _score(model, annealed) > _score(model, bits):
+            yield (bits := annealed)
+        yield from improve(model, bits, beliefs)
         with suppress(TooWide):
             yield solve_thin(model, MAX_STATES)
 
@@ -145,6 +146,10 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
 
 def _rounded(model: Model, moments: Floats) -> Integers:
     return (moments[: len(model.variables)] > 0.5).astype(np.intp)
+
+
+def _score(model: Model, bits: Integers) -> float:
+    return _certificate(model, -np.inf, bits).value
 
 
 def _slack(model: Model) -> float:

@@ -10,9 +10,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from ..arrays import Floats, Integers
+from ..checks import as_vector
 from ..progress import report
-from .entropy import checked
-from .model import Feature, Model, as_floats
+from .model import Feature, Model, checked
 from .states import Scope
 
 _NEGLIGIBLE = 1e-9
@@ -35,7 +35,7 @@ class CycleInequality:
 
 def most_violated_cycle(model: Model, moments: ArrayLike) -> CycleInequality | None:
     """The cycle inequality that `moments` break by most, or None if they break none."""
-    point = as_floats(moments, "The moments", (len(checked(model).features),))
+    point = as_vector(moments, len(checked(model).features), "moments")
     if not (found := violated_cycles(len(model.variables), model.columns, point)):
         return None
     cycle, odd = found[0]

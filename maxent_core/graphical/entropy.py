@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats
+from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
 from .elimination import Clique, junction_tree
 from .messages import LOG_ZERO, Messages
-from .model import Feature, Model, Variable, as_floats, as_list, check_hyperedge
-from .polytope import IMPOSSIBLE, LocalPolytope, propagate_zeros
+from .model import Feature, Model, Variable, check_hyperedge, checked
+from .polytope import IMPOSSIBLE, LocalPolytope, normalized, propagate_zeros
 from .states import Scope, mask_of, restriction, subsets
 
 MAX_REGION_ENTRIES = 5_000_000
@@ -71,18 +72,19 @@ class Entropy:
         return LocalPolytope(self.model, [clique.scope for clique in self.cliques])
 
     def maximize(self, directions: ArrayLike) -> Floats:
-        """For each row of `directions`, a vertex of this entropy's polytope furthest along it."""
-        rows = as_floats(directions, "The directions", (None, len(self.model.features)))
-        if not self.exact:
-            return self.polytope.maximize(rows)[:, : rows.shape[1]]
-        sizes = abs(rows).max(axis=1, keepdims=True)
-        return self.moments(self.share(rows / np.where(sizes > 0, sizes, 1)), hard=True)
+        """For each direction (the last axis), a vertex of the polytope furthest along it."""
+        size = len(self.model.features)
+        given = as_vector(directions, size, "entries of a direction", batch=True, largest=1e300)
+        rows = normalized(given.reshape(-1, size))
+        if self.exact:
+            return self.moments(self.share(rows), hard=True).reshape(given.shape)
+        return self.polytope.maximize(rows)[:, :size].reshape(given.shape)
 
     def lp_value(self) -> float:
         """The maximum of θ·η + constant over this entropy's polytope."""
         if not self.exact:
             return self.polytope.solve()[0]
-        return float(self.maximize([self.model.theta])[0] @ self.model.theta) + self.model.constant
+        return float(self.maximize(self.model.theta) @ self.model.theta) + self.model.constant
 
     def share(self, theta: Floats) -> Floats:
         """Parameters, the same in each region, whose weighted sum is θ. Acts on the last axis."""
@@ -98,18 +100,26 @@ class Entropy:
     def moments(self, parameters: Floats, hard: bool = False) -> Floats:
         """The model's moments for each row of parameters, averaged over the regions."""
         moments = np.empty_like(parameters)
-        for rows in self._batches(len(parameters)):
+        for rows in self.batches(len(parameters)):
             moments[rows] = self.messages.infer(parameters[rows].T, hard)[1].T
         return np.minimum(self.totals(moments) / self.copies, 1.0)[:, : len(self.model.features)]
+
+    def covariance(self, parameters: Floats) -> Floats:
+        """Of the features, for an exact entropy. Doubling the weight of the states with feature f
+        moves the moments by exactly Cov(f, ·)/(1 + η_f)."""
+        size = len(self.model.features)
+        moments = self.moments(parameters + np.log(2) * np.eye(size + 1))  # The blank moves none.
+        return (moments[:size] - moments[size]) * (1 + moments[size, :, None])
 
     def best_scores(self, parameters: Floats) -> Floats:
         """Σ w_r max_x (parameters_r · φ(x)) for each row: a bound, if the row is a split of θ."""
         scores = np.empty(len(parameters))
-        for rows in self._batches(len(parameters)):
+        for rows in self.batches(len(parameters)):
             scores[rows] = self.root_weights @ self.messages.collect(parameters[rows].T, True)[0]
         return scores
 
-    def _batches(self, count: int) -> Iterator[slice]:
+    def batches(self, count: int) -> Iterator[slice]:
+        """Slices of `count` rows, each small enough to pass messages on at once."""
         size = max(1, _BATCH_STATES // self.messages.states)
         for first in range(0, count, size):
             if first:
@@ -227,13 +237,6 @@ def log_partition(model: Model) -> float:
     return float(values.sum()) + model.constant
 
 
-def checked(model: Model) -> Model:
-    """The model, if it is one."""
-    if not isinstance(model, Model):
-        raise InputError("Give a Model, as in Model({(0,): 1.0, (0, 1): -2.0}).")
-    return model
-
-
 def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Scope]:
     """The positions of the variables of each block."""
     scopes = [checked(model).scope(block) for block in as_list(blocks, "The blocks")]
@@ -252,7 +255,7 @@ def _check_cliques(scopes: Collection[Scope]) -> None:
 
 def _combine(model: Model, regions: list[Region], weights: ArrayLike) -> Entropy:
     """Drop regions of weight 0, and make a block of each hyperedge that none of the rest holds."""
-    given = as_floats(weights, "The regions' weights", (len(regions),))
+    given = as_vector(weights, len(regions), "weights of regions")
     if (given < 0).any():
         raise InputError("The regions' weights cannot be negative: the entropy must be concave.")
     kept = [(r, w) for r, w in zip(regions, given.tolist(), strict=True) if r and w > 0]

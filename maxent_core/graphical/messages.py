@@ -7,6 +7,7 @@ Running the transposes backward differentiates ln Z, which gives the moments.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,6 +58,7 @@ class Messages:
         self._parameters = parameters
         self._size = parameters + 1  # LOG_ZERO comes after the parameters.
         self._stages: list[_Stage] = []
+        self.barred: list[Floats] = []  # By stage, LOG_ZERO on the states that are left out.
         places = [0] * len(cliques)
         for (_, width), batch in sorted(batches.items()):
             first = self._size
@@ -71,35 +73,62 @@ class Messages:
             self._stages.append(layout.stage(slice(first, self._size)))
         self.roots = [index for index, clique in enumerate(cliques) if not clique.parent]
         self._root_places = np.array([places[index] for index in self.roots])
+        lone = len(self._stages) == 1 and self._stages[0].matrix.shape[1] > parameters
+        self._lone = self._stages[0] if lone else None
         self.states = sum(stage.matrix.shape[0] for stage in self._stages)
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
         values, conditionals = self.collect(parameters, hard)
-        batch = parameters.shape[1:]
+        if hard:
+            for table in conditionals:
+                table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
+        return values, self._distribute(conditionals, parameters.shape[1:])
+
+    def sample(self, parameters: Floats, size: int, rng: np.random.Generator) -> Floats:
+        """φ(x) for exact samples x, one a column: every conditional settles on a random state."""
+        choices = []
+        for table in self.collect(parameters, False)[1]:
+            totals = table.cumsum(axis=0)[..., None]
+            picks = (totals <= rng.random((table.shape[1], size)) * totals[-1]).sum(axis=0)
+            choices.append(1.0 * np.equal.outer(np.arange(len(table)), picks))
+        return self._distribute(choices, (size,))
+
+    def _distribute(self, conditionals: list[Floats], batch: tuple[int, ...]) -> Floats:
+        if self._lone:  # A lone stage holds only roots, and here it reads every parameter.
+            return self._lone.transpose.dot(conditionals[0].reshape(-1, *batch))[: self._parameters]
         flow = np.zeros((self._size, *batch))
         flow[self._root_places] = 1.0
         for inputs, outputs, _, _, transpose in reversed(self._stages):
             table = conditionals.pop()
-            if len(self._stages) > 1:  # A lone stage holds only roots.
-                table *= flow[outputs]
+            table *= flow[outputs]
             flow[inputs] += transpose.dot(table.reshape(-1, *batch))
-        return values, flow[: self._parameters]
+        return flow[: self._parameters]
+
+    def best_only(self, parameters: Floats) -> "Messages":
+        """The same forest, allowing only the assignments of best score."""
+        twin = copy(self)
+        losses = self.collect(parameters, hard=True)[1]
+        twin.barred = [np.where(table < -1e-7, LOG_ZERO, 0.0) for table in losses]
+        return twin
 
     def collect(self, parameters: Floats, hard: bool) -> tuple[Floats, list[Floats]]:
-        """The upward pass: the roots' values, and each stage's states given their separators."""
+        """The upward pass: the roots' values, and each stage's states given their separators.
+
+        If `hard`, those are the scores that the states lose against the best one.
+        """
         batch = parameters.shape[1:]
         source = np.empty((self._size, *batch))
         source[: self._parameters] = parameters
         source[self._parameters] = LOG_ZERO
         conditionals = []
-        for inputs, outputs, width, matrix, _ in self._stages:
+        for stage, (inputs, outputs, width, matrix, _) in enumerate(self._stages):
             table = matrix.dot(source[inputs]).reshape(width, -1, *batch)
+            if self.barred:
+                np.add(table.T, self.barred[stage].T, out=table.T)
             top = np.maximum.reduce(table, out=source[outputs])
-            if hard:
-                table[:] = np.equal.outer(np.arange(width), table.argmax(axis=0))
-            else:
-                table -= top
+            table -= top
+            if not hard:
                 total = np.add.reduce(np.exp(table, out=table))
                 table /= total
                 top += np.log(total, out=total)

@@ -8,9 +8,9 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats, Integers
+from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
 from .states import Scope
 
@@ -22,6 +22,7 @@ MAX_WEIGHT = 1e15
 
 Variable = Any
 Feature = tuple[Variable, ...]
+_Group = tuple | frozenset
 
 
 class Model:
@@ -38,7 +39,7 @@ class Model:
         forbidden: Iterable[Mapping[Variable, int]] = (),
         names: Mapping[Variable, str] | Sequence[str] | None = None,
     ) -> None:
-        if not isinstance(theta, Mapping) or not all(isinstance(edge, tuple) for edge in theta):
+        if not isinstance(theta, Mapping) or not all(isinstance(e, _Group) for e in theta):
             raise InputError("Give θ by hyperedge, as in {(0,): 1.0, (0, 1): -2.0}.")
         self.forbidden = tuple(as_list(forbidden, "The forbidden states"))
         check_limit("Forbidden states", len(self.forbidden), MAX_FORBIDDEN, "Use a smaller model.")
@@ -54,8 +55,7 @@ class Model:
         self._positions = {variable: position for position, variable in enumerate(seen)}
         self._names = self._read_names(names)
 
-        weights = as_floats([constant, *theta.values()], "The weights", (len(theta) + 1,))
-        check_limit("Size of a weight", float(abs(weights).max()), MAX_WEIGHT, "Rescale θ.")
+        weights = _weights([constant, *theta.values()], "weights")
         scopes = [self.scope(edge) for edge in theta]
         self.allowed = self._allowed_tables()
         self.scopes, self.hyperedges = _close_downward([*scopes, *self.allowed])
@@ -135,6 +135,17 @@ class Model:
         return tables
 
 
+def checked(model: Model) -> Model:
+    """The model, if it is one."""
+    if not isinstance(model, Model):
+        raise InputError("Give a Model, as in Model({(0,): 1.0, (0, 1): -2.0}).")
+    return model
+
+
+def _weights(values: list[Any], what: str) -> Floats:
+    return as_vector(values, len(values), what, largest=MAX_WEIGHT)
+
+
 def check_hyperedge(size: int) -> None:
     """Refuse a hyperedge or block whose table would be too large."""
     check_limit("Variables in one hyperedge or block", size, MAX_HYPEREDGE, "Split it.")
@@ -154,33 +165,10 @@ def _close_downward(scopes: list[Scope]) -> tuple[list[Scope], list[Scope]]:
     return sorted(sorted(closed), key=len)[1:], sorted(maximal)
 
 
-def as_list(items: Any, what: str) -> list[Any]:
-    """The items of any collection but a string."""
-    if isinstance(items, str) or not hasattr(items, "__iter__"):
-        raise InputError(f"{what} must be a list, not {items!r}.")
-    return list(items)
-
-
-def as_floats(values: ArrayLike, what: str, shape: tuple[int | None, ...]) -> Floats:
-    """An array of finite numbers with this shape, in which None stands for any length."""
-    try:
-        given = np.array(values)  # Fractions come as objects. Text and complex numbers are refused.
-        array = given.astype(float, casting="unsafe" if given.dtype == object else "same_kind")
-    except (TypeError, ValueError, OverflowError):
-        raise InputError(f"{what} must be numbers.") from None
-    sizes = zip(shape, array.shape, strict=False)
-    if array.ndim != len(shape) or any(wanted not in (None, size) for wanted, size in sizes):
-        layout = " × ".join("n" if size is None else str(size) for size in shape)
-        raise InputError(f"{what} must be {layout or 'one'} numbers, not of shape {array.shape}.")
-    if not np.isfinite(array).all():
-        raise InputError(f"{what} must be finite numbers.")
-    return array
-
-
 def ising_model(graph: nx.Graph, coupling: str = "weight", field: str = "field") -> Model:
     """Σ J_uv s_u s_v + Σ h_v s_v with spins s = 2x − 1. J defaults to 1 and h to 0."""
     edges = _weighted_edges(graph, coupling)
-    fields = as_floats([h for _, h in graph.nodes(data=field, default=0)], "Fields", (None,))
+    fields = _weights([h for _, h in graph.nodes(data=field, default=0)], "fields")
     theta = {(v,): 2 * h for v, h in zip(graph, fields, strict=True)}
     _add_cuts(theta, [(u, v, -2 * weight) for u, v, weight in edges])
     return Model(theta, sum(weight for _, _, weight in edges) - fields.sum())
@@ -198,7 +186,7 @@ def _weighted_edges(graph: nx.Graph, key: str) -> list[tuple[Variable, Variable,
     if not isinstance(graph, nx.Graph):
         raise InputError("Give the graph as a NetworkX graph.")
     edges = list(graph.edges(data=key, default=1))
-    weights = as_floats([weight for _, _, weight in edges], "Edge weights", (None,))
+    weights = _weights([weight for _, _, weight in edges], "edge weights")
     return [(u, v, weight) for (u, v, _), weight in zip(edges, weights.tolist(), strict=True)]
 
 

@@ -6,19 +6,19 @@ are their log-probabilities, because moments lose the small entries at ordinary 
 """
 
 from dataclasses import dataclass, field
-from numbers import Integral
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
+from ..checks import as_count, as_number, check_choice
 from ..errors import InputError, check_limit
 from ..progress import report
 from ..status import Status
 from .agreement import Agreement, Solution
-from .entropy import Entropy, checked
-from .model import Model, as_floats
+from .entropy import Entropy
+from .model import Model, checked
 from .projections import IterativeScaling
 from .schedules import equivalent_alphas, temperatures
 from .start import starting_parameters
@@ -155,15 +155,11 @@ class InnerSolver:
         tol: float = 1e-11,
     ) -> None:
         check_entropy(model, entropy)
-        for what, choice, kind in ("guess", guess, Guess), ("solver", solver, Solver):
-            if choice not in get_args(kind):
-                raise InputError(f"The {what} must be one of: {', '.join(get_args(kind))}.")
-        if max_work is not None and not (isinstance(max_work, Integral) and max_work > 0):
-            raise InputError("The cap on inner work must be a whole number, at least 1.")
-        check_limit("Inner work for one step", max_work or 0, MAX_WORK, "Use Newton's method.")
-        self.tol = float(as_floats(tol, "The tolerance", ()))
-        if self.tol <= 0:
-            raise InputError("The tolerance must be above 0.")
+        check_choice(guess, "The guess", Guess)
+        check_choice(solver, "The solver", Solver)
+        if max_work is not None:
+            max_work = as_count(max_work, "Inner work for one step", MAX_WORK, low=1)
+        self.tol = as_number(tol, "The tolerance", 1e-300, 10)
         self.model, self.entropy, self.guess = model, entropy, guess
         self.max_work = max_work or (200 if solver == "newton" else 5_000)
         self.hides_steps = solver == "newton" and max_work is None

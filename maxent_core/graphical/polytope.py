@@ -98,6 +98,19 @@ class LocalPolytope:
         least = multipliers @ floor + np.minimum(cost - multipliers @ matrix, 0).sum()
         return float(self.model.constant - least * abs(self.model.theta).max()), result.x + 0.0
 
+    def exit_normal(self, centre: Floats, ray: Floats) -> Floats:
+        """The normal, in the model's features, of a face where a ray from `centre` leaves."""
+        size, free = len(ray), self._free
+        features = self._matrix[:, :size]
+        # The unknowns are the distance along the ray and the coordinates that are not features.
+        matrix = sparse.hstack([(features @ ray)[:, None], self._matrix[:, size:]], format="csr")
+        room, cost = features @ centre - self._floor, -np.eye(1, matrix.shape[1])[0]
+        # The large scale makes HiGHS tell apart facets that the ray meets almost together.
+        rows = -matrix[free], 1e6 * room[free], -matrix[~free], 1e6 * room[~free]
+        result = linprog(cost, *rows, bounds=(0, None))
+        _check(result.status)
+        return result.ineqlin.marginals @ features[free] + result.eqlin.marginals @ features[~free]
+
     def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
         """An upper bound on the model's best score, and the best integral point found in time."""
         result = milp(
@@ -119,10 +132,15 @@ class LocalPolytope:
 
     def _costs(self, directions: Floats) -> Floats:
         """Directions to minimize, scaled to suit HiGHS's absolute tolerances."""
-        sizes = abs(directions).max(axis=1, keepdims=True)
         costs = np.zeros((len(directions), len(self.columns)))
-        costs[:, : directions.shape[1]] = -directions / np.where(sizes > 0, sizes, 1)
+        costs[:, : directions.shape[1]] = -normalized(directions)
         return costs
+
+
+def normalized(directions: Floats) -> Floats:
+    """Each row over its largest entry."""
+    sizes = abs(directions).max(axis=1, keepdims=True)
+    return directions / np.where(sizes > 0, sizes, 1)
 
 
 def _check(status: int) -> None:

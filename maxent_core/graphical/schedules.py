@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Literal, get_args
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,16 +11,16 @@ from scipy.integrate import simpson
 from scipy.special import zeta
 
 from ..arrays import Floats
+from ..checks import as_count, as_floats, as_vector, check_choice
 from ..errors import InputError, check_limit
+from ..formats.tables import number
 from .formula import read_formula
-from .model import as_floats
 
 MAX_STEPS = 10_000
 MAX_TEMPERATURE = 1e300
 
 Kind = Literal["constant", "harmonic", "power", "geometric", "list", "formula"]
 Symbol = Literal["alpha", "beta"]
-_NUMBER = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)(?:/(\d+(?:\.\d*)?))?")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +52,13 @@ def schedule(
     constant: scale; harmonic: scale/k; power: scale/k^exponent; geometric: scale·ratio^k;
     formula: `text`, such as "2^k"; list: the numbers in `text`, however many.
     """
-    if kind not in get_args(Kind) or given not in get_args(Symbol):
-        raise InputError(f"A schedule is {', '.join(get_args(Kind))}; given as alpha or beta.")
-    if not isinstance(steps, Integral) or steps < 1:
-        raise InputError("The number of steps must be a whole number, at least 1.")
-    check_limit("Steps", steps, MAX_STEPS, "Use fewer steps.")
+    check_choice(kind, "A schedule's kind", Kind)
+    check_choice(given, "What is given", Symbol)
+    steps = as_count(steps, "Steps", MAX_STEPS, low=1)
     if not isinstance(text, str):
         raise InputError("Give a list or a formula as text.")
-    scale, exponent, ratio = as_floats([scale, exponent, ratio], "A schedule's settings", (3,))
+    settings = [scale, exponent, ratio]
+    scale, exponent, ratio = as_vector(settings, 3, "settings", largest=MAX_TEMPERATURE)
     k = np.arange(1.0, steps + 1)
     symbol = "α" if given == "alpha" else "β"
     limit: float | None = None
@@ -108,12 +106,9 @@ def equivalent_betas(alphas: ArrayLike) -> Floats:
 
 def temperatures(values: ArrayLike, symbol: str) -> Floats:
     """A checked sequence of αs or βs."""
-    overflowing = isinstance(values, np.ndarray) and values.dtype == float and values.ndim == 1
-    array = (
-        np.array(values) if overflowing else as_floats(values, f"The values of {symbol}", (None,))
-    )
-    if not len(array):
-        raise InputError(f"Give at least one value of {symbol}.")
+    array = as_floats(values, f"values of {symbol}").copy()
+    if array.ndim != 1 or not len(array):
+        raise InputError(f"Give a list with at least one value of {symbol}.")
     check_limit("Steps", len(array), MAX_STEPS, "Use fewer steps.")
     if (wrong := ~((array >= 1 / MAX_TEMPERATURE) & (array <= MAX_TEMPERATURE))).any():
         step = int(wrong.argmax())
@@ -157,13 +152,8 @@ def _far_sum(formula: Callable[[Floats], Floats]) -> float | None:
 def _read_list(text: str) -> Floats:
     """Numbers or fractions, separated by commas, semicolons or spaces."""
     check_limit("Characters in a list", len(text), 30 * MAX_STEPS, "Use fewer steps.")
-    text = text.strip().strip("[](){}").replace("−", "-")
+    text = text.strip().strip("[](){}")
     # "1; 0,5" and "1 0,5" use a decimal comma, since something else separates the numbers.
     if ";" in text or ("." not in text and re.search(r"\d\s+\d", text) and ", " not in text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    values = []
-    for word in re.findall(r"[^\s,;]+", text):
-        if not (match := _NUMBER.fullmatch(word)):
-            raise InputError(f"{word[:30]!r} is not a number. Type a list such as 1, 0.5, 1/4.")
-        values.append(np.float64(match[1]) / np.float64(match[2] or 1))
-    return np.array(values, dtype=float)
+    return np.array([number(word, "The list") for word in re.findall(r"[^\s,;]+", text)])

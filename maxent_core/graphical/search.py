@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+import networkx as nx
 import numpy as np
+from scipy import sparse
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
@@ -12,9 +14,11 @@ from ..progress import report
 from .elimination import MAX_STATES, eliminate, junction_tree
 from .entropy import Entropy
 from .model import Model
-from .states import Scope
+from .states import Scope, coefficients, subsets
 
 MAX_DEAD_ENDS = 2_000
+_CHAINS = 16
+_ANNEALED_TERMS = 1_000_000  # Sweeps times the cost of one.
 _SEARCH_FEATURES = 10_000  # Rounds of improvement times the model's features.
 
 
@@ -67,7 +71,38 @@ def satisfy(allowed: Mapping[Scope, Booleans], beliefs: Floats) -> Integers | No
 def solve_thin(model: Model, max_states: int) -> Integers:
     """A best assignment, by max-product. Raises TooWide beyond `max_states`."""
     entropy = Entropy(model, [junction_tree(model.hyperedges, max_states)], [1.0])
-    return entropy.maximize([model.theta])[0, : len(model.variables)].astype(np.intp)
+    return entropy.maximize(model.theta)[: len(model.variables)].astype(np.intp)
+
+
+def anneal(model: Model) -> Integers:
+    """The best end of many Gibbs chains that cool together. A forbidden state only costs much."""
+    theta, count = model.theta / (abs(model.theta).max() or 1), len(model.variables)
+    pairs = [(column, v) for column, scope in enumerate(model.scopes) for v in scope]
+    holds = sparse.csr_array((np.ones(len(pairs)), np.transpose(pairs)))
+    strengths, typical = abs(theta) @ holds, np.sqrt(np.square(theta).mean()) or 1.0
+    for scope, allowed in model.allowed.items():
+        columns = [model.columns[part] for part in subsets(scope)[1:]]
+        theta[columns] += (typical + strengths[list(scope)].max()) * coefficients(allowed)[1:]
+    # Variables of one colour share no feature, so they can be drawn at once.
+    graph = nx.empty_graph(count)
+    graph.add_edges_from(scope for scope in model.scopes if len(scope) == 2)
+    colours, groups = nx.greedy_color(graph), defaultdict(list)
+    for variable, colour in colours.items():
+        groups[colour].append(variable)
+    moves = []
+    for group in groups.values():
+        touched = np.flatnonzero(holds[:, group].sum(axis=1))
+        moves.append((group, holds[touched], (holds[touched][:, group].T * theta[touched]).tocsr()))
+    sweeps = int(np.clip(_ANNEALED_TERMS // (len(pairs) + 100 * len(moves)), 10, 200))
+    rng = np.random.default_rng(0)
+    off = rng.integers(2, size=(count, _CHAINS)).astype(float)  # 1 − x
+    for sweep, temperature in enumerate(typical * np.geomspace(1, 0.01, sweeps)):
+        report("Annealing", sweep / sweeps)
+        for group, features, weights in moves:
+            off[group] = 0
+            gains = weights @ (features @ off == 0)
+            off[group] = gains < temperature * rng.logistic(size=gains.shape)
+    return 1 - off[:, (theta @ (holds @ off == 0)).argmax()].astype(np.intp)
 
 
 def improve(model: Model, bits: Integers, beliefs: Floats) -> Iterator[Integers]:

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..checks import as_vector
 from ..errors import InputError, check_limit
 from ..solvers.newton import newton
 from ..status import Status
 from .agreement import Agreement, Solution
 from .entropy import Entropy
-from .model import as_floats
 from .states import moebius, subsets
 
 MAX_EXACT_START_FEATURES = 2_000
@@ -29,7 +29,7 @@ def starting_parameters(entropy: Entropy, start: ArrayLike | None) -> Floats:
         if run.status is not Status.CONVERGED:
             entropy.polytope.solve()  # Raises if the zeros leave no point at all.
         return run.parameters
-    target = as_floats(start, "The start's moments", (len(model.features),))
+    target = as_vector(start, len(model.features), "moments of the start")
     _check_tables(entropy, target)
     fit = _exact_fit(entropy, target) if entropy.exact else _relaxed_fit(entropy, target)
     near = fit(zero, 1e-12, 200)
@@ -47,7 +47,7 @@ def _check_tables(entropy: Entropy, target: Floats) -> None:
     model = entropy.model
     for scope in model.hyperedges:
         moments = [1.0, *(target[model.columns[part]] for part in subsets(scope)[1:])]
-        least = (moebius(len(scope)) @ np.clip(moments, -1e9, 1e9)).min()
+        least = (moebius(len(scope)) @ moments).min()
         if least < -1e-10 or (least <= 0 and not model.allowed):
             raise InputError(
                 f"{_INSIDE}, but it gives a state of {model.describe(scope)} the probability "
@@ -82,14 +82,10 @@ class _ExactFit:
     def __init__(self, entropy: Entropy, target: Floats, point: Floats) -> None:
         self.entropy, self.parameters = entropy, np.append(point, 0.0)
         log_partitions, moments = entropy.messages.infer(self.parameters)
-        self.moments = moments[:-1]
         self.value = float(log_partitions.sum() - target @ point)
-        self.gradient = self.moments - target
+        self.gradient = moments[:-1] - target
 
     def solve(self, damping: float) -> Floats:
-        # Doubling the weight of the states with feature f moves η by exactly Cov(f, ·)/(1 + η_f).
-        size = len(self.moments)
-        moved = self.entropy.moments(self.parameters + np.log(2) * np.eye(size, size + 1))
-        covariance = (moved - self.moments) * (1 + self.moments[:, None])
-        covariance += max(damping, 1e-14) * np.eye(size)
+        covariance = self.entropy.covariance(self.parameters)
+        covariance += max(damping, 1e-14) * np.eye(len(covariance))
         return np.asarray(np.linalg.solve(covariance, self.gradient), dtype=float)

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Floats, Integers
+from ..arrays import Booleans, Floats, Integers
 
 Scope = tuple[int, ...]
 
@@ -37,7 +37,7 @@ def restriction(size: int, mask: int) -> Integers:
     return states
 
 
-def coefficients(values: Floats) -> Floats:
+def coefficients(values: Floats | Booleans) -> Floats:
     """The weights, by mask, of the polynomial that takes these values. Acts on the last axis."""
     result = np.array(values, dtype=float, order="C")
     for bit in range(result.shape[-1].bit_length() - 1):

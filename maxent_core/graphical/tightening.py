@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from numbers import Integral
 
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError
+from ..checks import as_count
 from ..progress import report
 from ..status import Status
 from .certificate import Certificate, against, best_certificate
 from .cycles import CycleInequality, most_violated_cycle, violated_cycles
 from .elimination import eliminate
-from .entropy import block_scopes, checked
-from .model import Feature, Model, Variable
+from .entropy import block_scopes
+from .model import Feature, Model, Variable, checked
 from .polytope import LocalPolytope
 from .states import Scope
 
@@ -85,8 +84,7 @@ def tighten(
 
     A step adds every violated cycle that it finds, or with `one_at_a_time` the best proposal.
     """
-    if not isinstance(max_steps, Integral) or max_steps < 0:
-        raise InputError("The number of steps must be a whole number, at least 0.")
+    max_steps = as_count(max_steps, "Steps", np.inf)
     here = _Relaxation(checked(model), block_scopes(model, blocks))
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]

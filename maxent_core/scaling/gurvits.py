@@ -1,4 +1,4 @@
-"""Bounds on the permanent from the capacity, and Gurvits' proof of them."""
+"""The permanent, its bounds from the capacity, and Gurvits' proof of them."""
 
 import math
 from collections.abc import Iterator
@@ -9,12 +9,26 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..errors import check_limit
+from ..families.permanent import Permanent
 from ..solvers.newton import newton
 from ..status import Status
 from .scale import scale_matrix
-from .support import NoMatchingError, checked, log_entries
+from .support import NoMatchingError, checked, find_obstacle, log_entries
 
+MAX_PERMANENT_SIDE = 24
 MAX_CHAIN_SIDE = 9
+
+
+def log_permanent(matrix: ArrayLike, *, log: bool = False) -> float:
+    """ln Σ_σ Πᵢ a_{i,σ(i)}, which may be −inf. With `log`, `matrix` holds logarithms."""
+    logs = log_entries(matrix, log)
+    advice = "Use permanent_bounds instead."
+    check_limit("Rows for an exact permanent", len(logs), MAX_PERMANENT_SIDE, advice)
+    try:
+        find_obstacle(logs > -np.inf)
+    except NoMatchingError:
+        return -math.inf
+    return float(Permanent(logs).log_value())
 
 
 @dataclass(frozen=True)

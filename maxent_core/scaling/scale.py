@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from numbers import Integral, Real
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..errors import InputError, check_limit
+from ..checks import as_count, as_number, as_vector, check_choice
+from ..errors import check_limit
 from ..progress import report
 from ..solvers.newton import newton
 from ..status import Status
@@ -22,6 +23,7 @@ MAX_RECORDED_NUMBERS = 20_000_000
 _EASY_SPAN = 50.0
 _COOLING = 4.0
 
+Method = Literal["auto", "newton", "sinkhorn"]
 Record = Callable[[Floats, Point], None]
 
 
@@ -60,8 +62,9 @@ class Scaling:
         """The matrix at one of the `steps`. Its rows sum to 1."""
         return normalized_rows(self._logs + self.steps[step].log_column_factors)[0]
 
-    def value_at(self, points: Floats) -> Floats:
+    def value_at(self, points: ArrayLike) -> Floats:
         """f at each y along the last axis of `points`."""
+        points = as_vector(points, len(self._logs), "log-factors", batch=True)
         log_sums = normalized_rows(self._logs + points[..., None, :])[1]
         return (log_sums - points).sum(axis=-1)
 
@@ -81,12 +84,9 @@ def scale_matrix(
     `matrix` holds logarithms. Raises `NoMatchingError` if the capacity is 0.
     """
     logs = log_entries(matrix, log)
-    if method not in ("auto", "newton", "sinkhorn"):
-        raise InputError(f"The method must be auto, newton or sinkhorn, not {method!r}.")
-    if not (
-        isinstance(tol, Real) and tol > 0 and isinstance(max_steps, Integral) and max_steps >= 0
-    ):
-        raise InputError("The tolerance must be positive, and max_steps a whole number from 0.")
+    check_choice(method, "The method", Method)
+    tol = as_number(tol, "The tolerance", 1e-300, 10)
+    max_steps = as_count(max_steps, "Steps", np.inf)
     check_limit(
         "Steps × columns", max_steps * max(len(logs), 20), MAX_RECORDED_NUMBERS, "Use fewer steps."
     )

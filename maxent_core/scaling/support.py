@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csgraph, csr_array
 
 from ..arrays import Booleans, Floats
-from ..errors import InputError, check_limit
+from ..checks import as_square
+from ..errors import InputError
 
 MAX_SCALING_SIDE = 2000
 # Beyond this, a logarithm's rounding changes its entry by more than one part in a million.
@@ -16,24 +17,7 @@ MAX_LOG_ENTRY = 10**9
 
 def checked(matrix: ArrayLike, log: bool = False) -> Floats:
     """`matrix` as a square array of non-negative floats or, with `log`, of their logarithms."""
-    try:
-        array = np.asarray(matrix)
-        if array.dtype.kind == "c":
-            raise TypeError
-        check_limit(
-            "Rows or columns",
-            max(array.shape, default=0),
-            MAX_SCALING_SIDE,
-            "Use a smaller matrix.",
-        )
-        array = array.astype(float, copy=False)
-    except InputError:
-        raise
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError("A matrix is rows of real numbers, all of one length.") from error
-    if array.ndim != 2 or not array.size or len(array) != array.shape[1]:
-        shape = " × ".join(map(str, array.shape)) or "a single number"
-        raise InputError(f"The matrix must be square and not empty, but it is {shape}.")
+    array = as_square(matrix, "entries of the matrix", MAX_SCALING_SIDE)
     low, high = (-MAX_LOG_ENTRY, MAX_LOG_ENTRY) if log else (0, np.finfo(float).max)
     if not low <= array.min() <= array.max() <= high:
         wrong = ~((low <= array) & (array <= high) | (log & (array == -np.inf)))

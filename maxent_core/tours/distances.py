@@ -7,30 +7,16 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
 
 from ..arrays import Floats
-from ..errors import InputError, check_limit
+from ..checks import as_square
+from ..errors import InputError
 
 MAX_CITIES = 1_100
 MAX_DISTANCE = 1e100
 
 
-def check_cities(count: int) -> None:
-    check_limit("Cities", count, MAX_CITIES, "Use a smaller instance, or a part of this one.")
-
-
 def check_distances(distances: ArrayLike) -> Floats:
     """A copy of a square table of non-negative distances, with zeros on its diagonal."""
-    try:
-        table = np.asarray(distances)
-        square = table.ndim == 2 and len(table) == table.shape[1] > 0
-        if not square or table.dtype.kind not in "biufO":
-            raise TypeError
-    except (TypeError, ValueError) as error:
-        raise InputError(_NOT_A_TABLE) from error
-    check_cities(len(table))
-    try:
-        table = table.astype(float)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(_NOT_A_TABLE) from error
+    table = as_square(distances, "distances", MAX_CITIES).copy()
     np.fill_diagonal(table, 0)
     for row, column in np.argwhere(~((table >= 0) & (table <= MAX_DISTANCE)))[:1]:
         raise InputError(
@@ -38,9 +24,6 @@ def check_distances(distances: ArrayLike) -> Floats:
             f"Distances must be from 0 to {MAX_DISTANCE:g}; give a missing road a large one."
         )
     return table
-
-
-_NOT_A_TABLE = "Distances must be a square table of numbers, with a row and a column for each city."
 
 
 def tour_length(distances: ArrayLike, tour: ArrayLike) -> float:

@@ -6,7 +6,6 @@ value, and have few odd cities, so completing them is cheap.
 """
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import networkx as nx
 import numpy as np
@@ -14,9 +13,10 @@ from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Floats, Integers, Seed
-from ..errors import InputError, check_limit
-from ..families import SpanningTrees
-from ..fitting import Fit, max_entropy
+from ..checks import as_count, as_generator
+from ..families.trees import SpanningTrees
+from ..fitting.fit import max_entropy
+from ..fitting.result import Fit
 from ..progress import report
 from .completion import Completer, TreeTour
 from .distances import Detour, Routes, check_distances
@@ -78,7 +78,9 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
     """
     table = check_distances(distances)
     size = len(table)
-    generator = _check_sampling(size, samples, rng)
+    most = min(MAX_SAMPLES, MAX_CITIES_TIMES_SAMPLES // size)
+    samples = as_count(samples, f"The samples for {size:,} cities", most, low=1)
+    generator = as_generator(rng)
     directed = not np.allclose(table, table.T, rtol=1e-13, atol=0)
     rounds = solve_subtour_lp(table, directed)
     solution = rounds[-1]
@@ -98,7 +100,7 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
         marginals = (carried + carried.T)[edges[:, 0], edges[:, 1]] * (size - 1) / size
         fit = max_entropy(family, marginals)
         known: dict[bytes, TreeTour] = {}
-        for tree in family.sample(fit.log_weights, int(samples), rng=generator):
+        for tree in family.sample(fit.log_weights, samples, rng=generator):
             report("Turning trees into tours", len(drawn) / samples)
             if (key := tree.tobytes()) not in known:
                 known[key] = completer.complete(edges[tree])
@@ -115,17 +117,6 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
         samples=tuple(drawn),
         christofides=christofides,
     )
-
-
-def _check_sampling(size: int, samples: int, rng: Seed) -> np.random.Generator:
-    if not isinstance(samples, Integral) or samples < 1:
-        raise InputError("The number of samples must be a whole number, 1 or more.")
-    limit = min(MAX_SAMPLES, MAX_CITIES_TIMES_SAMPLES // size)
-    check_limit(f"Samples for {size:,} cities", samples, limit, "Try several seeds instead.")
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError) as error:
-        raise InputError("The seed must be a whole number, 0 or more.") from error
 
 
 def _minimum_tree(distances: Floats) -> Integers:

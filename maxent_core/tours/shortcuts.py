@@ -2,7 +2,8 @@
 
 from heapq import heapify, heappop, heappush
 
-Edge = tuple[int, int]
+from .matching import Edge
+
 Shortcut = tuple[int, int, int]
 
 

@@ -1,8 +1,10 @@
 """Families by plain enumeration, sharing no code with the core."""
 
 import json
+import sys
 from itertools import combinations, product
 from pathlib import Path
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -70,14 +72,15 @@ def cycles(graph):
     return family, table(family.elements, len(graph), is_cycle)
 
 
-def configurations(model):
+def configurations(model, thin=False):
     states = (
         dict(zip(model.variables, x, strict=True))
         for x in product((0, 1), repeat=len(model.variables))
     )
     allowed = [x for x in states if not any(f.items() <= x.items() for f in model.forbidden)]
     rows = [[all(x[v] for v in feature) for feature in model.features] for x in allowed]
-    return mx.Configurations(model), np.array(rows, dtype=float)
+    with patch.object(sys.modules[mx.Configurations.__module__], "MAX_MEMBERS", 0 if thin else 999):
+        return mx.Configurations(model), np.array(rows, dtype=float)
 
 
 def subsets(sets):
@@ -105,6 +108,11 @@ def cases():
         "Hamiltonian cycles": cycles(nx.complete_graph(5)),
         "a ring model": configurations(mx.Model(ring)),
         "a constrained model": configurations(mx.Model({(0, 1, 2): 1.0}, forbidden=[{0: 1, 2: 0}])),
+        "a ring on its junction tree": configurations(mx.Model(ring), thin=True),
+        "constraints on a junction tree": configurations(
+            mx.Model({(0, 1, 2): 1, (2, 3): 1, (0, 3): 1}, 0, [{0: 1, 2: 0}, {3: 1, 4: 1}]),
+            thin=True,
+        ),
         "listed sets": subsets(["ab", "bc", "acd", "d", ""]),
         "one set": subsets(["ab"]),
     }

@@ -11,7 +11,6 @@ from numpy.testing import assert_allclose
 
 import maxent_core as mx
 from maxent_core.families import trees
-from maxent_core.families.permanent import log_permanents
 from tests.core.families.brute import ANSWERS, TRIANGLE, family_of
 
 
@@ -41,10 +40,39 @@ def test_closed_forms_beyond_enumeration():
     assert math.exp(board.log_partition(np.zeros(38))) == pytest.approx(281)  # domino tilings
 
 
-def test_permanents_with_absent_entries():
-    no_fixed_point = np.where(np.eye(7), -np.inf, 0.0)
-    zero_row = np.vstack([np.full(7, -np.inf), np.zeros((6, 7))])
-    assert_allclose(log_permanents(np.array([no_fixed_point, zero_row])), [math.log(1854), -np.inf])
+@pytest.mark.parametrize("side", [7, 10, 11])
+@pytest.mark.parametrize("scale", [1, 30, 1e4])
+def test_the_recursion_against_listed_matchings(side, scale):
+    band = [(u, side + (u + k) % side) for u in range(side) for k in (0, 1, 3)]
+    family, rng = mx.PerfectMatchings(band), np.random.default_rng(side)
+    members = [[]]
+    for u in range(side):
+        members = [
+            [*m, e] for m in members for e in band[3 * u :][:3] if e[1] not in dict(m).values()
+        ]
+    listed = mx.Subsets(members, band)
+    point = scale * rng.normal(size=len(band)).round() + rng.normal(size=len(band))
+    for method in "log_partition", "marginals", "covariance":
+        found, wanted = (getattr(f, method)(point) for f in (family, listed))
+        assert_allclose(found, wanted, rtol=1e-13, atol=1e-14 * (10 + 10 * scale))
+    assert_allclose(family.log_partition([point, -point]), listed.log_partition([point, -point]))
+    samples = family.sample(point, 20_000)
+    assert {*map(bytes, samples)} <= {*map(bytes, listed.members)}
+    assert_allclose(samples.mean(axis=0), listed.marginals(point), atol=0.02)
+
+
+def test_a_thin_model_of_many_variables():
+    rng = np.random.default_rng(0)
+    ladder = nx.circular_ladder_graph(30)
+    model = mx.Model({edge: rng.normal() for edge in ladder.edges})
+    family = mx.Configurations(model)
+    point = mx.regularized_path(model, mx.exact_entropy(model), [2]).moments[0]
+    assert_allclose(mx.max_entropy(family, point).log_weights, model.theta / 2, atol=1e-7)
+    two = family.sample(0 * point, 2)
+    parts = nx.number_connected_components(ladder.subgraph(np.flatnonzero((two[0] ^ two[1])[:60])))
+    assert mx.max_entropy(family, two.mean(axis=0)).entropy == pytest.approx(parts * math.log(2))
+    with pytest.raises(mx.OutsideError):
+        mx.max_entropy(family, [0.5] * 60 + [0.5] * 89 + [0.0])
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -135,7 +163,7 @@ K3 = mx.SpanningTrees(TRIANGLE)
         (lambda: mx.PerfectMatchings(nx.cycle_graph(42)), "limit"),
         (lambda: mx.IndependentSets(nx.empty_graph(40)), "limit"),
         (lambda: mx.HamiltonianCycles(nx.complete_graph(20)), "limit"),
-        (lambda: mx.Configurations(mx.Model({(v,): 0 for v in range(40)})), "limit"),
+        (lambda: mx.Configurations(mx.max_cut_model(nx.complete_graph(40))), "limit"),
         (lambda: mx.Subsets([]), "empty"),
         (lambda: mx.Subsets([1, 2]), "list of sets"),
         (lambda: mx.Subsets([{1}], elements=[2]), "not among"),

@@ -70,7 +70,7 @@ def test_bad_models_are_refused(arguments):
         (lambda m: mx.block_entropy(m, [(1, 1)]), r"\{B\} lists a variable twice"),
         (lambda m: mx.tree_entropy(m, [[(0, 1), (1, 2), (0, 2)]]), r"cycle through \{[ABC]"),
         (lambda m: mx.tree_entropy(m, [[(0, 1, 2)]]), "not a pair"),
-        (lambda m: mx.exact_entropy(m).maximize([[1, 2]]), "n × 6"),
+        (lambda m: mx.exact_entropy(m).maximize([[1, 2]]), "Expected 6"),
     ],
 )
 def test_bad_entropies_are_refused_by_name(build, message):

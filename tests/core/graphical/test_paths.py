@@ -209,7 +209,7 @@ def test_correction_with_ties_the_end_is_no_assignment():
         (mx.exact_entropy, [0.5] * 3 + [0.1] * 3, "outside"),
         (mx.exact_entropy, [0.5] * 3 + [1 / 6] * 3, "boundary"),
         (lambda m: mx.block_entropy(m, [(0, 1, 2), (0,)]), [0.5] * 3 + [0.1] * 3, "outside"),
-        (mx.exact_entropy, [0.5] * 3, "6 numbers"),
+        (mx.exact_entropy, [0.5] * 3, "Expected 6"),
         (mx.exact_entropy, [np.nan] * 6, "finite"),
     ],
 )

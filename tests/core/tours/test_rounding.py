@@ -109,12 +109,12 @@ def test_tiny_and_tied_instances(table, length):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (([],), "square"),
-        (([[0, 1], [1]],), "square"),
-        ((np.ones((2, 3)),), "square"),
-        (("text",), "square"),
-        (([[0, {}], [1, 0]],), "square"),
-        ((np.ones((2, 2)) * 1j,), "square"),
+        (([],), "square|real numbers"),
+        (([[0, 1], [1]],), "square|real numbers"),
+        ((np.ones((2, 3)),), "square|real numbers"),
+        (("text",), "square|real numbers"),
+        (([[0, {}], [1, 0]],), "square|real numbers"),
+        ((np.ones((2, 2)) * 1j,), "square|real numbers"),
         (([[0, -1], [1, 0]],), "row 1, column 2"),
         (([[0, 1], [np.nan, 0]],), "row 2, column 1"),
         (([[0, np.inf], [1, 0]],), "missing road"),
