@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from pages.views.distributions_fitted import DistributionsScene
+from pages.views.distributions.fitted import DistributionsScene
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 

@@ -4,7 +4,7 @@ from typing import cast
 
 import streamlit as st
 
-from pages.views.ellipsoid_run import EllipsoidScene
+from pages.views.ellipsoid.run import EllipsoidScene
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 

@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from maxent_core import InputError
-from pages.views.model_space import axis_choices
 from pages.views.models import model_of
+from pages.views.models.space import axis_choices
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 

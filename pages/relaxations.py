@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from maxent_core import InputError
 from pages.scene.drawing import joined
-from pages.views.model_space import axis_choices
 from pages.views.models import model_of
-from pages.views.relaxations_scene import Block
+from pages.views.models.space import axis_choices
+from pages.views.relaxations.scene import Block
 from pages.widgets.controls import bound
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools

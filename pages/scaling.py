@@ -7,7 +7,7 @@ import streamlit as st
 
 import maxent_core as mx
 from pages.views.scaling import ScalingScene
-from pages.views.scaling_matrix import (
+from pages.views.scaling.matrix import (
     MAX_GENERATED_ROWS,
     Kind,
     drawing_of,

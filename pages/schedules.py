@@ -5,9 +5,9 @@ from contextlib import suppress
 import streamlit as st
 
 from maxent_core import InputError
-from pages.views.model_space import axis_choices
 from pages.views.models import model_of
-from pages.views.schedules_scene import KINDS, SchedulesScene, entries_of
+from pages.views.models.space import axis_choices
+from pages.views.schedules.scene import KINDS, SchedulesScene, entries_of
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 

@@ -5,7 +5,7 @@ from typing import Any, get_args
 import streamlit as st
 
 from pages.scene.drawing import MAX_NODES
-from pages.views.tours_cities import Pattern, generate_cities
+from pages.views.tours.cities import Pattern, generate_cities
 from pages.widgets.lab import Lab
 from pages.widgets.tools import opener, redraw, tool
 

@@ -13,7 +13,7 @@ from pages.figures.text import number
 from pages.scene.scene import Scene
 from pages.shell import solving
 from pages.views.families import family_of
-from pages.views.targets import TargetScene, targets_of
+from pages.views.families.targets import TargetScene, targets_of
 
 from .lesson import QUOTE, Text, at_line, unknown
 

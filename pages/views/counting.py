@@ -12,17 +12,17 @@ from maxent_core.errors import check_limit
 from maxent_core.families.polytope import Inequality
 from maxent_core.solvers.ellipsoid import EllipsoidStep
 from pages.figures.counting import Climb
-from pages.figures.counting_charts import bracket_panel, gap_panel
-from pages.figures.ellipsoid_film import Frames
+from pages.figures.counting.progress import bracket_panel, gap_panel
+from pages.figures.ellipsoid.film import Frames
 from pages.figures.motion import each
 from pages.figures.show import Show
 from pages.figures.text import counted, number
 from pages.scene.scene import Action, setting
 
 from . import View
-from .families import Drawn, FamilyScene, family_of, hint
+from .families import Drawn, FamilyScene, Patient, family_of, hint
+from .families.targets import frame_of, outline_of
 from .graphs import GRAPH_FILES, assignment, load_graph
-from .targets import frame_of, outline_of
 
 MAX_DIMENSION = 100
 _WORK = 2e6  # in roughly microseconds
@@ -46,7 +46,7 @@ class CountingScene(FamilyScene, frozen=True, tag="counting"):
     digits: Annotated[
         int, setting("Digits", "The bounds on ln |M| close to ε = 10^−digits.", ge=1, le=8)
     ] = 4
-    patient: Annotated[bool, setting("Allow a long run", "Up to about half a minute.")] = False
+    patient: Patient = False
 
 
 def show(scene: CountingScene) -> Show:

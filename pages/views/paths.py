@@ -1,14 +1,13 @@
 """Entropy regularization and the proximal method, tracing one path."""
 
 import math
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
-from maxent_core.shadows import Shadow
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.palette import ALERT, PATH, PROXIMAL, TARGET
@@ -17,9 +16,8 @@ from pages.figures.show import Panel, Show
 from pages.figures.text import number
 from pages.scene.scene import Action, Scene, setting
 
-from . import View, model_space
-from .bridge import bridge
-from .departure import Departure, departure
+from . import View
+from .ellipsoid.bridge import bridge
 from .graphs import assignment
 from .models import (
     MODEL_FILES,
@@ -28,8 +26,12 @@ from .models import (
     load_model,
     model_code,
     model_of,
-    shading,
+    shaded,
 )
+from .models.backdrop import Axes, backdrop
+from .models.departure import Departure, departure
+from .models.runs import scale_of, unconverged
+from .models.space import objective
 
 _MOST_FEATURES_SMOOTHED = 400
 _ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
@@ -57,16 +59,7 @@ class PathsScene(Scene, frozen=True, tag="paths"):
         ),
     ] = ""
     steps: Annotated[int, setting("Proximal steps", ge=1, le=200)] = 24
-    axes: Annotated[
-        tuple[Annotated[str, Meta(max_length=1100)], ...],
-        setting(
-            "Axes",
-            "Pick two for a flat picture or three for a solid one. η is a marginal, and y the "
-            "probability that an edge's ends disagree.",
-            placeholder="automatic",
-            max_length=3,
-        ),
-    ] = ()
+    axes: Axes = ()
     plane: Annotated[
         bool,
         setting("Objective's plane", "The points that score as much as the current one."),
@@ -116,10 +109,11 @@ def show(scene: PathsScene) -> Show:
             "upper bound": number(found.upper_bound, 6),
             "proved optimum" if found.optimal else "best found": number(found.value, 6),
         },
-        notes=_notes(curve, proximal),
+        notes=unconverged({"regularization": curve, "the proximal method": proximal}),
         offers={"bridge": "Send to the ellipsoid"},
-        paint=shading(
-            drawing, model, iterates, marked_edges=each([[], cycle], list(map(int, outside)))
+        paint=replace(
+            shaded(drawing, model, iterates, "Blue: marginals η."),
+            marked_edges=each([[], cycle], list(map(int, outside))),
         ),
         formula=_formula(scene.entropy),
         key="θ weights · η marginals · *H* entropy · *D* relative entropy · "
@@ -163,7 +157,7 @@ def act(scene: PathsScene, action: Action) -> Scene:
 
 def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]:
     """The temperatures between which nearly all of the path's movement happens."""
-    scale = float(abs(model.theta).max()) or 1.0
+    scale = scale_of(model)
     alphas = scale * np.logspace(1, -3, 13)
     scout = mx.regularized_path(model, entropy, alphas, tol=1e-4)
     travelled = np.linalg.norm(np.diff([scout.start, *scout.moments], axis=0), axis=1).cumsum()
@@ -195,23 +189,13 @@ def _polytope_panel(
     iterates: Floats,
     leaving: Departure | None,
 ) -> Panel:
-    space = model_space.choose_space(
-        scene.drawing, model, curve.moments, scene.axes, leaving.cycle if leaving else None
-    )
-    true: Shadow | None
-    try:
-        true = model_space.true_shadow(space, model)
-    except mx.InputError:  # Too wide for a junction tree. The local polytope can still be drawn.
-        true = None
-    relaxed = None if curve.entropy.exact else model_space.local_shadow(space, model)
-    outer = relaxed or true
-    assert outer
+    cycle, relaxed = leaving.cycle if leaving else None, not curve.entropy.exact
+    scenery = backdrop(scene.drawing, model, curve.moments, scene.axes, cycle, "solid", relaxed)
+    space, data = scenery.space, []
     points = space.of(iterates)
-    arrow, extent = model_space.objective_arrow(space, model, outer, curve.moments[-1])
-    data = model_space.polytope_traces(scene.drawing, model, space, true, relaxed) + arrow
-    direction, whole = model_space.objective(space, model)
+    direction, whole = objective(space, model)
     if scene.plane and whole and direction.any():
-        data.append(polytope.level_sets(outer, direction, points @ direction, TARGET))
+        data.append(polytope.level_sets(scenery.outer, direction, points @ direction, TARGET))
     data += [
         charts.line(space.of(np.vstack([curve.start, curve.moments])).T, PATH, "path η(α)", 3),
         charts.rings(charts.so_far(points), PROXIMAL, "proximal iterates"),
@@ -220,14 +204,7 @@ def _polytope_panel(
     if leaving:
         name = f"leaves at α = {number(leaving.alpha)}"
         data.append(charts.dots(space.of(leaving.moments[None]).T, ALERT, name, 9, "diamond"))
-    shown = ", ".join(feature_label(scene.drawing, [v]) for v in space.variables)
-    return Panel(
-        "The path in the polytope"
-        + f" (labels: {shown})" * (len(space.variables) <= 5 and len(shown) <= 16),
-        data,
-        polytope.space(space.titles, extent, equal=True, eye=polytope.eye_for(points)),
-        kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
-    )
+    return scenery.panel("The path in the polytope", data, points, end=curve.moments[-1])
 
 
 def _sentences(
@@ -261,18 +238,6 @@ def _verdict(found: mx.Certificate) -> str:
     if not math.isfinite(found.value):
         return f"No allowed assignment was found; {bound}"
     return f"{best} scores {number(found.value, 6)}, but {bound}"
-
-
-def _notes(curve: mx.EntropyPath, proximal: mx.EntropyPath) -> list[str]:
-    notes = []
-    for method, path in ("Entropy regularization", curve), ("The proximal method", proximal):
-        for alpha, status in zip(path.alphas, path.statuses, strict=True):
-            if status is not mx.Status.CONVERGED:
-                notes.append(
-                    f"{method} {status.value} at α = {number(alpha)}: approximate from there."
-                )
-                break
-    return notes
 
 
 def _formula(entropy: str) -> str:

@@ -8,8 +8,8 @@ from pages.scene.graphs import generate
 from pages.scene.scene import Action
 from pages.shell.formats import decode_scene, encode_scene, presets
 from pages.shell.jobs import show_of
-from pages.views.bridge import bridge
 from pages.views.ellipsoid import act
+from pages.views.ellipsoid.bridge import bridge
 from pages.views.models import model_of
 from tests.views.checks import check_show
 

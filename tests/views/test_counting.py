@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 
 import maxent_core as mx
-from pages.figures.counting_landscape import survey
+from pages.figures.counting.landscape import survey
 from pages.scene.drawing import Drawing
 from pages.scene.graphs import from_graph, generate
 from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.counting import VIEW
-from pages.views.targets import frame_of
+from pages.views.families.targets import frame_of
 from tests.views.checks import at_step, check_show, played, run_code
 
 PRESETS = presets("counting")

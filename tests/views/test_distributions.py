@@ -12,10 +12,10 @@ from pages.scene.graphs import from_graph, generate, to_graph
 from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
-from pages.views import distributions_fitted
 from pages.views.distributions import VIEW
+from pages.views.distributions import fitted as distributions_fitted
 from pages.views.families import family_of
-from pages.views.targets import with_targets
+from pages.views.families.targets import with_targets
 from tests.views.checks import at_step, check_show, played, run_code
 
 PRESETS = presets("distributions")

@@ -16,7 +16,7 @@ from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.ellipsoid import VIEW, EllipsoidScene, act
-from pages.views.targets import frame_of
+from pages.views.families.targets import frame_of
 from tests.views.checks import at_step, check_show, played, run_code
 
 PRESETS = presets("ellipsoid")

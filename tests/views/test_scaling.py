@@ -11,7 +11,7 @@ from pages.scene.scene import Action
 from pages.shell.formats import decode_scene, encode_scene, presets
 from pages.shell.jobs import show_of
 from pages.views.scaling import VIEW, ScalingScene
-from pages.views.scaling_matrix import Kind, drawing_of, format_matrix, generate, matrix_of
+from pages.views.scaling.matrix import Kind, drawing_of, format_matrix, generate, matrix_of
 from tests.views.checks import at_step, check_show, played, run_code
 
 EXAMPLES = presets("scaling")

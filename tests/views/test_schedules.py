@@ -9,7 +9,7 @@ from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.schedules import VIEW
-from pages.views.schedules_scene import KINDS
+from pages.views.schedules.scene import KINDS
 from tests.views.checks import check_show, run_code
 
 EXAMPLES = presets("schedules")

@@ -7,7 +7,7 @@ from pages.scene.drawing import Drawing, File, Node
 from pages.scene.scene import Action
 from pages.shell.formats import decode_scene, encode_scene, link, presets
 from pages.views.tours import ToursScene, act, show
-from pages.views.tours_cities import generate_cities, instance_of, load_cities
+from pages.views.tours.cities import generate_cities, instance_of, load_cities
 from tests.core.tours.instances import PUBLISHED, arbitrary
 from tests.views.checks import at_step, check_show, played, run_code
 

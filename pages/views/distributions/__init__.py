@@ -1,0 +1,35 @@
+"""Set marginals, get weights: six views of one max-entropy distribution."""
+
+from dataclasses import replace
+
+from pages.figures.show import Show
+from pages.views import View
+from pages.views.families.targets import Targets, act, explained
+from pages.views.graphs import GRAPH_FILES, load_graph
+
+from .boundary import boundary
+from .entropy import duality, entropy
+from .fitted import DistributionsScene, Fitted
+from .weights import rounding, samples, weights
+
+_VIEWS = {view.__name__: view for view in (weights, rounding, samples, entropy, duality, boundary)}
+
+
+@explained
+def show(scene: DistributionsScene, targets: Targets) -> Show:
+    fit = targets.fit()
+    shown = _VIEWS[scene.view](Fitted(scene, targets, fit))
+    notes = [*targets.notes(fit), *shown.notes]
+    if not fit.converged:
+        notes.append(f"Newton's method {fit.status.value}, so the weights are approximate.")
+    facts = {"labels": targets.drawn.labels, "targets": fit.target, "entropy": fit.entropy}
+    code = f"""import numpy as np
+{targets.code}
+
+fit = mx.max_entropy(family, targets, pull=pull)
+{shown.code}
+"""
+    return replace(shown, notes=notes, facts={**facts, **shown.facts}, code=code)
+
+
+VIEW = View(DistributionsScene, show, load_graph, GRAPH_FILES, act)

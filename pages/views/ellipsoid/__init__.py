@@ -1,0 +1,208 @@
+"""Counting implies optimization: the ellipsoid method finds the max-entropy weights."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from pages.figures import charts
+from pages.figures.ellipsoid import OPENING_FRAME, dual_panel, newton_trail
+from pages.figures.ellipsoid.film import Film
+from pages.figures.ellipsoid.progress import bounds_panel, volume_panel
+from pages.figures.motion import each
+from pages.figures.palette import ALERT, PATH
+from pages.figures.show import Panel, Show, Text
+from pages.figures.text import number
+from pages.scene.scene import Action
+from pages.views import View
+from pages.views.families import targets
+from pages.views.families.targets import Targets, explained, frame_of, place, polytope_panel
+from pages.views.graphs import GRAPH_FILES
+
+from . import bridge, words
+from .run import EllipsoidScene, run
+
+_MOST_ROWS = 30
+_MOST_SHADES = 8_000  # frames × drawn items, above which a shade has two decimals
+
+
+@explained
+def show(scene: EllipsoidScene, asked: Targets) -> Show:
+    fit, newton, code = run(scene, asked)
+    film, drawn = Film(fit, newton), asked.drawn
+    compared = bridge.comparison(scene, asked, fit)
+    naive = drawn.family.marginals(np.log(np.maximum(asked.values, 1e-300)))
+    log_weights, marginals = film.points @ fit.basis.T + scene.shift, film.marginals
+    if scene.shift:
+        marginals = np.array([newton.problem.counter.marginals(row) for row in log_weights])
+    moved = float(abs(marginals - film.marginals).max())
+
+    level = scene.level if scene.goal == "hunt" else None
+    panels = {
+        "dual": dual_panel(
+            film, frame_of(fit.basis), drawn.labels, level, scene.follow, scene.newton
+        ),
+        "polytope": _polytope_panel(scene, asked, film, marginals, naive),
+    }
+    areas = ["dual polytope polytope"]
+    if film.dimension:
+        panels["bounds"] = bounds_panel(film, 10.0**-scene.digits, level, scene.newton)
+        if scene.weights or scene.shift:
+            panels["weights"] = _weights_panel(asked, log_weights, marginals, compared)
+            areas = ["dual weights weights", "dual polytope bounds"]
+        else:
+            panels["volume"] = volume_panel(film, None if level is None else _log_lion(scene, fit))
+            areas.append("dual bounds volume")
+
+    sentences, notes = words.sentences(scene, film), asked.notes(newton) + words.notes(scene, film)
+    offers = {}
+    if compared and compared.recovered:
+        sentences[-1] = compared.words
+    elif compared:
+        on_face = " Only its face was searched." * bool(fit.problem.face)
+        notes = [compared.words + on_face, *words.notes(scene, film)]
+        if isinstance(drawn.family, mx.Configurations):
+            warm = bridge.warm_alpha(drawn.family.model)
+            offers = {"warm": f"Try α = {number(warm)}"} if warm > 2 * scene.alpha else {}
+    if fit.status is mx.Status.OUT_OF_STEPS and not scene.patient:
+        offers["patient"] = "Run longer"
+    if scene.naive:
+        notes.append(f"As weights, the targets give the marginals {words.vector(naive)}.")
+    if scene.shift:
+        change = f"moves the marginals by up to {number(moved, 2)}"
+        same = "changes no marginal: every member has the same size"
+        notes.append(f"Adding {number(scene.shift)} to every λ {change if moved > 1e-9 else same}.")
+
+    shades = marginals if marginals.size <= _MOST_SHADES else marginals.round(2)
+    legend = "Blue: marginals of the " + ("weights γ = θ." if scene.naive else "query z.")
+    shown = Show(
+        steps=len(film),
+        start=-1 if compared else min(OPENING_FRAME, len(film) - 1),
+        panels=panels,
+        areas=areas,
+        columns=(2, 1, 1),
+        sentence=each(sentences),
+        readouts=words.readouts(scene, film),
+        notes=notes,
+        offers=offers,
+        paint=asked.paint(naive if scene.naive else shades, numbers=True, legend=legend),
+        formula=r"\begin{aligned} g(\lambda) &= \ln {\textstyle\sum_{S \in \mathcal M}}\,"
+        r"e^{\lambda \cdot 1_S} - \lambda \cdot \theta \\"
+        r"\text{cuts} &\le 2d^2 \ln (R \sqrt{m} / \varepsilon) \end{aligned}",
+        key="θ targets · γ = exp λ weights · *m* elements · *d* dimensions · "
+        "η margin · *R* first radius · ε gap",
+        facts=_facts(scene, asked, film, compared)
+        | {"naive_marginals": naive, "shift_moves": moved},
+        table=_table(asked, film),
+        code=code,
+    )
+    if film.dimension:
+        return shown
+    only = f"Only one {drawn.family.noun} has these marginals, so the entropy is 0."
+    return replace(shown, steps=1, start=0, sentence=only, readouts={"entropy": "0"})
+
+
+def _log_lion(scene: EllipsoidScene, fit: mx.Fit) -> float:
+    """ln of the share of the first ball that a ball of radius ε/√m takes."""
+    radius = 10.0**-scene.digits / math.sqrt(len(fit.solution))
+    return fit.basis.shape[1] * math.log(radius / (fit.radius or 1))
+
+
+def _polytope_panel(
+    scene: EllipsoidScene, asked: Targets, film: Film, marginals: Floats, naive: Floats
+) -> Panel:
+    points = place(asked.drawn, marginals)
+    more = [
+        charts.dots(charts.so_far(points), PATH, size=4, opacity=0.4),
+        charts.dots(charts.current(points), PATH, "of z", 10),
+    ]
+    if scene.newton:
+        steps = np.array([step.marginals for step in film.newton.steps])
+        more += newton_trail(place(asked.drawn, steps), "")
+    if scene.naive:
+        more.append(charts.dots(place(asked.drawn, naive)[:, None], ALERT, "of γ = θ", 10, "x"))
+    return polytope_panel(asked.drawn, asked.values, more)
+
+
+def _weights_panel(
+    asked: Targets, log_weights: Floats, marginals: Floats, compared: bridge.Comparison | None
+) -> Panel:
+    def moving(values: Floats) -> list[Text]:
+        columns = values.T[:_MOST_ROWS].round(6)
+        return [each([number(value, 5) for value in column]) for column in columns]
+
+    columns: dict[str, Any] = {"": asked.drawn.labels, "λ": moving(log_weights)}
+    if compared:
+        columns["θ/α of the path"] = [number(value, 5) for value in compared.expected]
+    else:
+        with np.errstate(over="ignore"):
+            columns["γ"] = moving(np.exp(log_weights))
+    columns |= {
+        "marginal": moving(marginals),
+        "target": [number(v, 5) for v in asked.values.round(6)],
+    }
+    rows = [list(columns), *zip(*columns.values(), strict=False)]
+    count = len(asked.values)
+    part = f" ({_MOST_ROWS} of {count}; the CSV file has all)" * (count > _MOST_ROWS)
+    return Panel(f"The weights{part}", rows=rows)
+
+
+def _facts(
+    scene: EllipsoidScene, asked: Targets, film: Film, compared: bridge.Comparison | None
+) -> dict[str, Any]:
+    """Vectors follow `labels`. `values`, `uppers` and `lowers` have an entry for each frame."""
+    fit, newton, first = film.fit, film.newton, film.steps[0]
+    return {
+        "labels": list(asked.drawn.labels),
+        "targets": asked.values,
+        "dimension": film.dimension,
+        "status": fit.status.name.lower(),
+        "entropy": fit.entropy,
+        "lower": fit.lower,
+        "upper": fit.upper,
+        "log_weights": fit.solution,
+        "weights": fit.weights,
+        "marginals": fit.marginals,
+        "heaviest": asked.drawn.labels[int(newton.solution.argmax())],
+        "weight_ratio": math.exp(min(np.ptp(newton.solution), 700)),
+        "radius": fit.radius,
+        "margin": newton.margin,
+        "first_marginals": first.marginals,
+        "first_gradient": fit.basis @ first.gradient,
+        "volume_ratio": words.share_kept(first),
+        "promised_ratio": math.exp(-0.5 / max(film.dimension, 1)),
+        "cuts": fit.iterations,
+        "iteration_bound": fit.iteration_bound,
+        "newton_steps": words.newton_steps(scene, film),
+        "values": film.values,
+        "uppers": film.column("upper"),
+        "lowers": film.column("lower"),
+        "rises": int((np.diff(film.values[1:-1]) > 0).sum()),
+        "expected": compared and compared.expected,
+        "recovery_error": compared and compared.error,
+    }
+
+
+def _table(asked: Targets, film: Film) -> dict[str, Any]:
+    columns = {
+        "cuts_before": film.column("index").astype(int),
+        "g": film.values,
+        "upper": film.column("upper"),
+        **({"lower": film.column("lower")} if film.certified else {}),
+        "log_volume": film.column("log_volume"),
+    }
+    for name, rows in ("lambda", film.points @ film.fit.basis.T), ("marginal", film.marginals):
+        columns |= {f"{name}({e})": c for e, c in zip(asked.drawn.labels, rows.T, strict=True)}
+    return {name: column[1:] for name, column in columns.items()}
+
+
+def act(scene: EllipsoidScene, action: Action) -> EllipsoidScene:
+    if action.name == "patient":
+        return scene.but(patient=True)
+    return bridge.warmed(scene) if action.name == "warm" else targets.act(scene, action)
+
+
+VIEW = View(EllipsoidScene, show, targets.load, GRAPH_FILES, act)

@@ -1,0 +1,190 @@
+"""What Singh's pages share: a drawing as a family of subsets, as Python, and shaded by a vector."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.errors import check_limit
+from pages.figures.motion import Positions, each
+from pages.figures.show import Paint, Show
+from pages.scene.drawing import MAX_NAME_LENGTH, Drawing, joined
+from pages.scene.graphs import to_graph
+from pages.scene.scene import Mode, Scene, setting
+from pages.views.graphs import assignment
+from pages.views.models import drawn_columns, feature_label, model_code, model_of
+
+MAX_ELEMENTS = 200
+MAX_MATCHED_NODES = 24
+
+_USE_PYTHON = "Use a smaller drawing, or maxent_core from Python."
+_ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
+    "trees": mx.SpanningTrees,
+    "perfect-matchings": mx.PerfectMatchings,
+    "matchings": mx.Matchings,
+    "independent-sets": mx.IndependentSets,
+    "cycles": mx.HamiltonianCycles,
+}
+
+
+Patient = Annotated[bool, setting("Allow a long run", "Up to about half a minute.")]
+
+
+class FamilyScene(Scene, frozen=True):
+    travelling: ClassVar[tuple[str, ...]] = ("family", "sets")
+
+    family: Annotated[
+        Literal[
+            "trees", "perfect-matchings", "matchings", "independent-sets", "cycles", "sets", "model"
+        ],
+        setting(
+            "Family",
+            "The subsets to choose among. A graphical model has one for each state: the nodes and "
+            "edges that are all on.",
+            labels={
+                "trees": "Spanning trees",
+                "perfect-matchings": "Perfect matchings",
+                "matchings": "All matchings",
+                "independent-sets": "Independent sets",
+                "cycles": "Hamiltonian cycles",
+                "sets": "Typed subsets",
+                "model": "Graphical model",
+            },
+        ),
+    ] = "trees"
+    sets: Annotated[
+        str,
+        setting(
+            "Subsets",
+            "One set a line, or each in braces; {} is the empty set. An element named like a node "
+            "or an edge of the drawing is shown there.",
+            widget="area",
+            placeholder="a b\nb c\n{}",
+            max_length=20_000,
+        ),
+    ] = "{}\na\nb\nc\na b\nb c"
+
+    @property
+    def mode(self) -> Mode:  # type: ignore[override]
+        return "plain"
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """A family on a drawing. Every vector follows `labels`, which are distinct.
+
+    `nodes` and `edges` give the element that each drawn item stands for, if any. `code` is Python
+    that imports `mx` and makes `family`.
+    """
+
+    drawing: Drawing
+    family: mx.Family
+    labels: Sequence[str]
+    nodes: Sequence[int | None]
+    edges: Sequence[int | None]
+    code: str
+
+    def paint(self, vectors: Floats, at: Positions = None, **more: Any) -> Paint:
+        """The drawing shaded by one vector, or by one row a step."""
+
+        def shades(columns: Sequence[int | None]) -> Any:
+            picked = spread(vectors, columns)
+            return picked if picked is None or picked.ndim == 1 else each(picked, at)
+
+        return Paint(nodes=shades(self.nodes), edges=shades(self.edges), **more)
+
+    def member(self, indicator: Any) -> str:
+        """A member's label, such as "ab bc"."""
+        return " ".join(self.labels[e] for e in np.flatnonzero(indicator).tolist()) or "∅"
+
+
+def spread(vectors: Floats, columns: Sequence[int | None]) -> Floats | None:
+    """The entries that drawn items stand for, with NaN for the others; None if none does."""
+    if all(column is None for column in columns):
+        return None
+    picked = np.asarray(vectors, dtype=float)[..., [column or 0 for column in columns]]
+    return np.where([column is None for column in columns], np.nan, picked.round(4) + 0.0)
+
+
+def family_of(scene: FamilyScene) -> Drawn:
+    if scene.family == "sets":
+        return _typed(scene.drawing, scene.sets)
+    if scene.family == "model":
+        return _configurations(scene.drawing)
+    drawing, on_nodes = scene.drawing, scene.family == "independent-sets"
+    if not drawing.nodes:
+        raise mx.InputError("The drawing is empty. Click on it to add a node.")
+    if not drawing.edges and not on_nodes:
+        raise mx.InputError("The drawing has no edge. Click two nodes to join them.")
+    check_limit("Nodes", len(drawing.nodes), MAX_ELEMENTS, _USE_PYTHON)
+    check_limit("Edges", len(drawing.edges), MAX_ELEMENTS, _USE_PYTHON)
+    if scene.family == "perfect-matchings":
+        check_limit("Nodes to match", len(drawing.nodes), MAX_MATCHED_NODES, _USE_PYTHON)
+    graph = to_graph(drawing)
+    family = _ON_GRAPHS[scene.family](graph)
+    code = f"""import networkx as nx
+
+import maxent_core as mx
+
+{assignment("nodes", drawing.names)}
+{assignment("edges", list(graph.edges))}
+graph = nx.empty_graph(nodes)
+graph.add_edges_from(edges)
+family = mx.{type(family).__name__}(graph)"""
+    if on_nodes:
+        nodes = range(len(drawing.nodes))
+        return Drawn(drawing, family, drawing.names, nodes, [None] * len(drawing.edges), code)
+    edges = np.argsort([graph.edges[edge]["index"] for edge in family.elements]).tolist()
+    labels = _distinct(map(joined, family.elements))
+    return Drawn(drawing, family, labels, [None] * len(drawing.nodes), edges, code)
+
+
+def _configurations(drawing: Drawing) -> Drawn:
+    model = model_of(drawing)
+    check_limit("Nodes, edges and their subsets", len(model.features), MAX_ELEMENTS, _USE_PYTHON)
+    labels = _distinct(feature_label(drawing, feature) for feature in model.features)
+    code = f"{model_code(drawing)}\nfamily = mx.Configurations(model)"
+    return Drawn(drawing, mx.Configurations(model), labels, *drawn_columns(drawing, model), code)
+
+
+def _typed(drawing: Drawing, text: str) -> Drawn:
+    sets = []
+    for line in filter(str.strip, re.split(r"[;\n]", text)):
+        if re.search(r"[^\s,]", re.sub(r"\{[^{}]*\}", "", line)) and re.search("[{}]", line):
+            raise mx.InputError(f"Put every set of the line “{line[:60]}” in one pair of braces.")
+        sets += [re.findall(r"[^\s,∅]+", part) for part in re.findall(r"\{(.*?)\}", line) or [line]]
+    labels = list(dict.fromkeys(element for member in sets for element in member))
+    if not labels:
+        raise mx.InputError("Type some subsets under Settings, one a line, such as “a b”.")
+    check_limit("Elements", len(labels), MAX_ELEMENTS, _USE_PYTHON)
+    check_limit("Characters in a name", max(map(len, labels)), MAX_NAME_LENGTH, "Shorten it.")
+    column, names = {label: e for e, label in enumerate(labels)}, drawing.names
+    ends = [[names[end] for end in edge.nodes] for edge in drawing.edges]
+    edges = [column.get(joined(pair), column.get(joined(pair[::-1]))) for pair in ends]
+    code = f"""import maxent_core as mx
+
+{assignment("elements", labels)}
+{assignment("sets", sets)}
+family = mx.Subsets(sets, elements)"""
+    return Drawn(drawing, mx.Subsets(sets, labels), labels, [*map(column.get, names)], edges, code)
+
+
+def _distinct(labels: Iterable[str]) -> list[str]:
+    """The edge between a and b must not be taken for a node called ab."""
+    found: list[str] = []
+    for label in labels:
+        while label in found:
+            label += "′"
+        found.append(label)
+    return found
+
+
+def hint(scene: FamilyScene, error: mx.InputError) -> Show:
+    """The error as a hint, with the nodes that it names marked."""
+    at_fault = set(getattr(error, "nodes", ()))  # names, or a model's variables
+    marked = [i for i, name in enumerate(scene.drawing.names) if at_fault & {i, name}]
+    return Show(notes=[str(error)], paint=Paint(marked_nodes=marked))

@@ -1,0 +1,143 @@
+"""The polytopes behind a picture of several paths, and a start that is dragged within them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec import Meta
+from scipy.optimize import linprog
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.shadows import Shadow
+from pages.figures import polytope
+from pages.figures.show import Handle, Panel, Spec
+from pages.figures.text import number
+from pages.scene.drawing import Drawing
+from pages.scene.scene import setting
+
+from . import feature_label
+from . import space as model_space
+from .runs import scale_of
+
+MOST_FEATURES_BY_SCORE = 60
+_ROOM = np.array([[[-0.1, 0]], [[0.1, 0]]])
+_REACH = 0.94  # How far toward the boundary a start may go.
+
+Picture = Literal["solid", "flat", "score"]
+# The start's place on the picture's axes. Any place gives a start, whatever the drawing.
+Place = Annotated[tuple[Annotated[float, Meta(ge=-1e15, le=1e15)], ...], Meta(max_length=3)]
+Axes = Annotated[
+    tuple[Annotated[str, Meta(max_length=1100)], ...],
+    setting(
+        "Axes",
+        "Pick two for a flat picture or three for a solid one. η is a marginal, and y the "
+        "probability that an edge's ends disagree.",
+        placeholder="automatic",
+        max_length=3,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """`true` is None for a model too wide to tell; `relaxed`, if no relaxation is in play."""
+
+    drawing: Drawing
+    model: mx.Model
+    space: model_space.Space
+    true: Shadow | None
+    relaxed: Shadow | None
+    by_score: bool
+
+    @property
+    def outer(self) -> Shadow:
+        outer = self.relaxed or self.true
+        assert outer
+        return outer
+
+    def start_at(self, place: Sequence[float], centre: Floats) -> Floats:
+        """A mixture of `centre` and assignments, which is seen at `place` or else pulled inside."""
+        if self.model.forbidden and self.true:  # A relaxation's centre may then be unrealizable.
+            centre = mx.regularized_path(self.model, mx.exact_entropy(self.model), [1.0]).start
+        shadow, origin = self.true or self.outer, self.space.of(centre)
+        spokes = (shadow.corners - origin).T
+        offset = np.append(place, origin[len(place) :])[: len(origin)] - origin
+        offset = spokes @ np.linalg.lstsq(spokes, offset, rcond=1e-9)[0]
+        length = float(np.linalg.norm(offset)) or 1.0
+        mixture = linprog(np.ones(spokes.shape[1]), A_eq=spokes, b_eq=offset / length)
+        if not mixture.success or not mixture.fun:
+            return centre
+        return centre + min(length, _REACH / mixture.fun) * mixture.x @ (shadow.sources - centre)
+
+    def panel(
+        self,
+        title: str,
+        data: Sequence[Spec],
+        points: Floats,
+        start: Floats | None = None,
+        end: Floats | None = None,
+    ) -> Panel:
+        """`data` over the polytopes, in a view that holds and spreads `points`.
+
+        A `start` can be dragged. Given the path's `end`, an arrow shows θ.
+        """
+        drawing, model, space, outer = self.drawing, self.model, self.space, self.outer
+        traces = model_space.polytope_traces(drawing, model, space, self.true, self.relaxed)
+        extent, equal = outer.corners, len(space.titles) == 3
+        if self.by_score:  # Its labels are long, and up is the objective.
+            extent = np.vstack(extent + np.ptp(extent[:, 0]) * _ROOM)
+        elif end is not None:
+            objective, extent = model_space.objective_arrow(space, model, outer, end)
+            traces, equal = traces + objective, True
+        shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
+        return Panel(
+            title + f" (labels: {shown})" * (len(shown) <= 13 and len(space.variables) <= 5),
+            [*traces, *data],
+            polytope.space(
+                space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)
+            ),
+            kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
+            handle=None if start is None else Handle("start", "Start η₀", space.of(start).tolist()),
+        )
+
+
+def backdrop(
+    drawing: Drawing,
+    model: mx.Model,
+    moments: Floats,
+    axes: Sequence[str],
+    cycle: mx.CycleInequality | None,
+    picture: Picture,
+    relaxed: bool,
+) -> Backdrop:
+    """On the picked `axes`, or else on those that show the `cycle` or the path of `moments`."""
+    if picture == "score" and len(axes) < 2 and (space := _score_space(model, cycle)):
+        exact, local = mx.exact_entropy(model), mx.edgewise_entropy(model)
+        outer = model_space.entropy_shadow(space, local) if relaxed else None
+        return Backdrop(
+            drawing, model, space, model_space.entropy_shadow(space, exact), outer, True
+        )
+    dimension = 3 if picture == "solid" else 2
+    space = model_space.choose_space(drawing, model, moments, axes, cycle, dimension)
+    try:
+        true = model_space.true_shadow(space, model)
+    except mx.InputError:  # Too wide for a junction tree. The local polytope can still be drawn.
+        true = None
+    outer = model_space.local_shadow(space, model) if relaxed else None
+    return Backdrop(drawing, model, space, true, outer, False)
+
+
+def _score_space(model: mx.Model, cycle: mx.CycleInequality | None) -> model_space.Space | None:
+    """The score upward and the inequality to the right, if that is affordable and not a line."""
+    title, across = "expected number of ones", np.array([len(f) == 1 for f in model.features])
+    if cycle:
+        title, across = f"cycle inequality (at most {number(cycle.bound)})", cycle.normal
+    flat = np.linalg.matrix_rank(np.array([across, model.theta / scale_of(model)]), 1e-6) < 2
+    if flat or len(across) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
+        return None
+    height = "score θ·η" + " less its constant" * bool(model.constant)
+    return model_space.Space(
+        [title, height], np.array([across, model.theta]), list(model.variables)
+    )

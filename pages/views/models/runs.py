@@ -1,0 +1,51 @@
+"""Running paths for a picture: their temperatures, their cost, and what to say of them."""
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.graphical.elimination import TooWide, junction_tree
+from pages.figures.text import number
+
+MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
+
+
+def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
+    cycle = mx.most_violated_cycle(model, moments)
+    return cycle if cycle and cycle.violation > 1e-4 else None
+
+
+def scale_of(model: mx.Model) -> float:
+    return float(abs(model.theta).max()) or 1.0
+
+
+def whole_path(model: mx.Model, count: int) -> Floats:
+    """`count` temperatures from hot to cold, then long strides that stand for α → 0."""
+    return scale_of(model) * np.append(np.geomspace(6, 0.002, count), np.logspace(-3, -7, 5))
+
+
+def affordable_exact_entropy(model: mx.Model, steps: int, moved: bool = False) -> mx.Entropy:
+    """Fitting a `moved` start costs about ten steps for each feature."""
+    states = MAX_EXACT_WORK // (max(steps, 100) + 10 * len(model.features) * moved)
+    try:
+        junction_tree(model.hyperedges, states)
+    except TooWide as error:
+        raise mx.InputError(
+            f"The exact entropy{' from another start' * moved} is limited here to {states:,} "
+            "junction-tree states, and this graph needs more. Use a relaxed entropy."
+        ) from error
+    return mx.exact_entropy(model)
+
+
+def unconverged(paths: dict[str, mx.EntropyPath]) -> list[str]:
+    """One note on the paths, by name, whose inner solves fell short."""
+    short = {name: path for name, path in paths.items() if not path.converged}
+    if not short:
+        return []
+    name, path = next(iter(short.items()))
+    step = next(k for k, status in enumerate(path.statuses) if status is not mx.Status.CONVERGED)
+    others = f" So did {len(short) - 1} more." * (len(short) > 1)
+    return [
+        f"Approximate: the inner solver of {name} {path.statuses[step].value} "
+        f"at α = {number(path.alphas[step], 3)}.{others}"
+    ]

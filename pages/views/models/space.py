@@ -1,0 +1,245 @@
+"""The two or three axes on which a model's polytopes are drawn, and their shadows there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, pairwise
+
+import networkx as nx
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.shadows import Shadow, shadow
+from pages.figures import polytope
+from pages.figures.palette import GREY, INK, RELAXED, TARGET
+from pages.figures.show import Paint, Spec
+from pages.scene.drawing import Drawing
+
+from . import drawn_columns, feature_label
+
+Feature = tuple[int, ...]
+Terms = dict[Feature, float]
+
+_MOST_CANDIDATES = 60
+_MOST_LISTED_AXES = 300
+_MOST_LABELLED_VARIABLES = 5
+
+
+@dataclass(frozen=True)
+class Space:
+    """Coordinates `axes`·η, which involve only `variables`."""
+
+    titles: list[str]
+    axes: Floats
+    variables: list[int]
+
+    @property
+    def exact(self) -> bool:
+        """Whether the coordinates determine η, so that the picture is no mere shadow."""
+        features = self.axes.shape[1]
+        return features <= 3 and np.linalg.matrix_rank(self.axes) == features
+
+    def of(self, moments: Floats) -> Floats:
+        return moments @ self.axes.T
+
+
+def axis_choices(drawing: Drawing, model: mx.Model) -> dict[str, Terms]:
+    """The axes that a visitor may pick, by title: marginals η, and disagreements y."""
+    features = model.features[:_MOST_LISTED_AXES]
+    listed = [_marginal(drawing, feature) for feature in features]
+    return dict(listed + [_disagreement(drawing, pair) for pair in features if len(pair) == 2])
+
+
+def choose_space(
+    drawing: Drawing,
+    model: mx.Model,
+    moments: Floats,
+    picked: Sequence[str] = (),
+    cycle: mx.CycleInequality | None = None,
+    dimension: int = 3,
+) -> Space:
+    """The `picked` axes; or those that show the violated `cycle`; or where `moments` move most."""
+    choices = axis_choices(drawing, model) if picked else {}
+    axes = [(title, choices[title]) for title in picked if title in choices]
+    if len(axes) >= 2:
+        return _space(model, axes)
+    if cycle:
+        return _space(model, _cycle_axes(drawing, cycle, dimension))
+    if len(model.features) <= dimension:
+        axes = [_marginal(drawing, feature) for feature in model.features]
+        return _space(model, axes + [("", {})] * (len(axes) == 1))
+
+    def spread(space: Space) -> float:
+        # Length counts, and bends count more.
+        travel = np.linalg.svd(space.of(moments - moments.mean(axis=0)), compute_uv=False)
+        return float(travel @ [1, 3, 3][: len(travel)])
+
+    candidates = _candidates(drawing, model, moments)
+    return max((_space(model, axes[:dimension]) for axes in candidates), key=spread)
+
+
+def _marginal(drawing: Drawing, feature: Feature) -> tuple[str, Terms]:
+    return f"η({feature_label(drawing, feature)})", {feature: 1.0}
+
+
+def _disagreement(drawing: Drawing, pair: Sequence[int]) -> tuple[str, Terms]:
+    u, v = sorted(pair)
+    return f"y({feature_label(drawing, (u, v))})", {(u,): 1.0, (v,): 1.0, (u, v): -2.0}
+
+
+def _cycle_axes(drawing: Drawing, cycle: mx.CycleInequality, count: int) -> list[tuple[str, Terms]]:
+    """The inequality's terms, summed over `count` arcs of the cycle."""
+    sides = list(pairwise((*cycle.cycle, cycle.cycle[0])))
+    odd = {frozenset(edge) for edge in cycle.odd_edges}
+    axes = []
+    for arc in np.array_split(np.array(sides), count):
+        agree = [frozenset(side) in odd for side in arc.tolist()]
+        terms: Terms = {}
+        title = ""
+        for side, plus in zip(arc.tolist(), np.equal(agree, agree[0]), strict=True):
+            name, parts = _disagreement(drawing, side)
+            title += f" {'+' if plus else '−'} {name}"
+            for feature, weight in parts.items():
+                terms[feature] = terms.get(feature, 0.0) + (weight if plus else -weight)
+        ends = (feature_label(drawing, [end]) for end in (arc[0, 0], arc[-1, 1]))
+        axes.append((title[3:] if len(arc) <= 2 else "Σ ±y, {} to {}".format(*ends), terms))
+    return axes
+
+
+def _candidates(
+    drawing: Drawing, model: mx.Model, moments: Floats
+) -> list[list[tuple[str, Terms]]]:
+    """Views with a recognisable shape: a triangle's tetrahedron, an edge's, or else a cube."""
+    travel = dict(zip(model.features, np.ptp(moments, axis=0), strict=True))
+    pairs = [feature for feature in model.features if len(feature) == 2]
+    pairs.sort(key=lambda pair: -(travel[pair] + travel[pair[:1]] + travel[pair[1:]]))
+    graph = nx.Graph(pairs := pairs[:_MOST_CANDIDATES])
+    triangles = ((u, v, w) for u, v in pairs for w in nx.common_neighbors(graph, u, v) if w > v)
+    views = [
+        [_disagreement(drawing, side) for side in combinations(triangle, 2)]
+        for triangle in islice(triangles, _MOST_CANDIDATES)
+    ]
+    views += [[_marginal(drawing, f) for f in (pair[:1], pair[1:], pair)] for pair in pairs]
+    return views or [[_marginal(drawing, f) for f in sorted(travel, key=lambda f: -travel[f])[:3]]]
+
+
+def _space(model: mx.Model, axes: Sequence[tuple[str, Terms]]) -> Space:
+    matrix = np.zeros((len(axes), len(model.features)))
+    for row, (_, terms) in zip(matrix, axes, strict=True):
+        row[[model.columns[feature] for feature in terms]] = list(terms.values())
+    variables = sorted({v for _, terms in axes for feature in terms for v in feature})
+    return Space([title for title, _ in axes], matrix, variables)
+
+
+def entropy_shadow(space: Space, entropy: mx.Entropy) -> Shadow:
+    """The shadow of any entropy's polytope."""
+    return shadow(entropy.maximize, space.axes)
+
+
+def true_shadow(space: Space, model: mx.Model) -> Shadow:
+    """The marginal polytope's shadow. Forbidden states aside, only the axes' features matter."""
+    if model.forbidden:
+        return entropy_shadow(space, mx.exact_entropy(model))
+    used = [model.features[column] for column in np.flatnonzero(space.axes.any(axis=0))]
+    return _part_shadow(space, model, mx.exact_entropy(mx.Model(dict.fromkeys(used, 0.0))))
+
+
+def local_shadow(space: Space, model: mx.Model) -> Shadow:
+    """The local polytope's shadow. Forbidden states aside, only the axes' variables matter."""
+    if model.forbidden:
+        return entropy_shadow(space, mx.edgewise_entropy(model))
+    inside = filter(set(space.variables).issuperset, model.features)
+    return _part_shadow(space, model, mx.edgewise_entropy(mx.Model(dict.fromkeys(inside, 0.0))))
+
+
+def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Shadow:
+    """Setting every other variable to 0 turns a vertex of the part into one of the whole."""
+    columns = [model.columns[feature] for feature in part.model.features]
+
+    def maximize(directions: Floats) -> Floats:
+        found = np.zeros_like(directions)
+        found[:, columns] = part.maximize(directions[:, columns])
+        if part.exact:  # An assignment, which also fixes the features that the part lacks.
+            bits = found[:, : len(model.variables)].round().astype(np.intp)
+            return np.array([model.vertex(row) for row in bits])
+        return found
+
+    return shadow(maximize, space.axes)
+
+
+def polytope_traces(
+    drawing: Drawing, model: mx.Model, space: Space, true: Shadow | None, relaxed: Shadow | None
+) -> list[Spec]:
+    """The marginal polytope, inside a relaxed one with its fractional vertices."""
+
+    def corners(of: Shadow, kept: Sequence[int] | slice, colour: str) -> list[Spec]:
+        sources = of.sources[kept]
+        texts = [_configuration(model, space, source) for source in sources]
+        paints = [_paint(drawing, model, space, source) for source in sources]
+        return polytope.vertices(of.corners[kept], texts, paints, colour)
+
+    traces = []
+    if true:
+        same = relaxed is not None and not len(_beyond(relaxed, true))
+        name = "marginal polytope" + " (the relaxed one looks the same here)" * same
+        traces += polytope.body(true, GREY, name, 0.2) + corners(true, slice(None), INK)
+    if relaxed and len(extra := _beyond(relaxed, true)):
+        traces += polytope.body(relaxed, RELAXED, "relaxed polytope", 0)
+        traces += corners(relaxed, extra, RELAXED)
+    return traces
+
+
+def _beyond(relaxed: Shadow, true: Shadow | None) -> list[int]:
+    """The relaxed shadow's corners that the true one lacks."""
+    known = true.corners if true else np.empty((0, relaxed.corners.shape[1]))
+    distances = abs(relaxed.corners[:, None] - known).max(axis=2).min(axis=1, initial=np.inf)
+    return np.flatnonzero(distances > 1e-6).tolist()
+
+
+def _configuration(model: mx.Model, space: Space, source: Floats) -> str:
+    """The values of the axes' variables, as in 101 or ½½½."""
+    if len(space.variables) > _MOST_LABELLED_VARIABLES:
+        return ""
+    values = source[space.variables].round(6)
+    text = "".join({0.0: "0", 0.5: "½", 1.0: "1"}.get(value, "·") for value in values)
+    if set(text) <= {"0", "1"} and not model.forbidden:
+        # Disagreements cannot tell a configuration from its complement.
+        flipped = model.vertex(1 - source[: len(model.variables)].round().astype(np.intp))
+        if np.allclose(space.of(flipped), space.of(source)):
+            return " | ".join(sorted([text, text.translate(str.maketrans("01", "10"))]))
+    return text
+
+
+def _paint(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> Paint:
+    seen = np.array([set(space.variables).issuperset(feature) for feature in model.features])
+    nodes, edges = (np.where(seen, source, np.nan)[c] for c in drawn_columns(drawing, model))
+    return Paint(nodes=nodes, edges=edges, numbers=True, legend="The vertex pointed at.")
+
+
+def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple[Floats, bool]:
+    """θ in the space's coordinates, and whether they determine θ·η or only part of it.
+
+    Variables outside the space are held at their marginals in `end`.
+    """
+    theta, inside = model.theta.copy(), set(space.variables)
+    for feature, weight in zip(model.features, model.theta, strict=True):
+        if end is not None and 0 < len(part := tuple(filter(inside.__contains__, feature))) < len(
+            feature
+        ):
+            theta[model.columns[part]] += weight * end[list(set(feature) - inside)].prod()
+    direction = np.linalg.lstsq(space.axes.T, theta)[0].astype(float)
+    return direction, bool(np.allclose(direction @ space.axes, model.theta))
+
+
+def objective_arrow(
+    space: Space, model: mx.Model, outer: Shadow, end: Floats | None = None
+) -> tuple[list[Spec], Floats]:
+    """The arrow from the corner that it points out of, and the points that a view must hold."""
+    direction, whole = objective(space, model, end)
+    if (length := np.linalg.norm(direction)) <= 1e-9 * abs(model.theta).max():
+        return [], outer.corners
+    heights = outer.corners @ direction / length
+    tail = outer.corners[heights > heights.max() - 1e-9].mean(axis=0)
+    head = tail + 0.25 * (np.ptp(outer.corners, axis=0).max() or 1.0) * direction / length
+    name = "objective θ" if whole else "θ, projected"
+    return polytope.arrow(tail, head, TARGET, name), np.vstack([outer.corners, head])

@@ -1,0 +1,111 @@
+"""The settings of the relaxations page, and its blocks and trees as they apply to the drawing."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+import maxent_core as mx
+from pages.scene.drawing import MAX_EDGE_SIZE, MAX_NAME_LENGTH, MAX_NODES, Drawing
+from pages.scene.scene import Scene, setting
+from pages.views.models.backdrop import Axes, Picture, Place
+from pages.views.models.space import Feature
+
+MAX_BLOCKS = 2_000
+MAX_TREES = 12
+
+Kind = Literal["exact", "edgewise", "block", "tree"]
+LABELS: dict[Kind, str] = {
+    "exact": "Exact",
+    "edgewise": "Edge-wise",
+    "block": "Blocks",
+    "tree": "Trees",
+}
+Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
+Weight = Annotated[float, Meta(ge=0.01, le=100)]
+
+
+class Block(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    nodes: Annotated[tuple[Name, ...], Meta(max_length=MAX_EDGE_SIZE)]
+    weight: Weight = 1.0
+
+
+class Tree(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """The trees' weights are scaled to add up to 1."""
+
+    edges: Annotated[tuple[tuple[Name, Name], ...], Meta(max_length=MAX_NODES)]
+    weight: Weight = 1.0
+
+
+class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
+    mode = "weights"
+
+    view: Annotated[
+        Literal["paths", "tightening"],
+        setting("View", labels={"paths": "Paths", "tightening": "Tightening"}),
+    ] = "paths"
+    entropy: Annotated[
+        Kind,
+        setting(
+            "Follow",
+            "This entropy shades the drawing and gives the verdict. Pick blocks and trees with "
+            "the buttons above the drawing. An edge that none of them holds is a block of its own.",
+            labels=LABELS,
+        ),
+    ] = "edgewise"
+    beside: Annotated[
+        tuple[Kind, ...],
+        setting("Also draw", labels=LABELS, placeholder="no other entropy", max_length=4),
+    ] = tuple(LABELS)
+    blocks: Annotated[tuple[Block, ...], Meta(max_length=MAX_BLOCKS)] = ()
+    trees: Annotated[tuple[Tree, ...], Meta(max_length=MAX_TREES)] = ()
+    start: Place = ()
+    axes: Axes = ()
+    picture: Annotated[
+        Picture,
+        setting(
+            "Picture",
+            "With the score as height, each polytope's top is its bound. That needs a small "
+            "model whose score is more than one cycle's inequality; others are drawn flat.",
+            labels={"flat": "Flat", "solid": "Solid", "score": "By score"},
+        ),
+    ] = "solid"
+    pace: Annotated[
+        Literal["best", "all"],
+        setting("Each step repairs", labels={"best": "The best cycle", "all": "Every cycle"}),
+    ] = "best"
+    rounds: Annotated[int, setting("Most steps", ge=1, le=30)] = 12
+
+
+def names_of(drawing: Drawing, model: mx.Model) -> list[str]:
+    return drawing.names or [str(variable) for variable in model.variables]
+
+
+def blocks_of(scene: RelaxationsScene, model: mx.Model) -> dict[Feature, float]:
+    """The weight of each block whose nodes are all still there."""
+    index = {name: v for v, name in enumerate(names_of(scene.drawing, model))}
+    return {
+        tuple(sorted({index[name] for name in block.nodes})): block.weight
+        for block in scene.blocks
+        if block.nodes and all(name in index for name in block.nodes)
+    }
+
+
+def trees_of(scene: RelaxationsScene, model: mx.Model) -> tuple[list[list[Feature]], list[float]]:
+    """What is left of the picked trees, and their weights. No trees asks for the default cover."""
+    index = {name: v for v, name in enumerate(names_of(scene.drawing, model))}
+    trees, weights = [], []
+    for tree in scene.trees:
+        pairs = [tuple(sorted(index.get(name, -1) for name in edge)) for edge in tree.edges]
+        if edges := [pair for pair in pairs if pair in model.columns]:
+            trees.append(edges)
+            weights.append(tree.weight)
+    return trees, [weight / sum(weights) for weight in weights]
+
+
+def arguments_of(scene: RelaxationsScene, model: mx.Model, kind: Kind) -> list[Any]:
+    """What follows the model in a call of `mx.KIND_entropy`."""
+    if kind == "block":
+        blocks = blocks_of(scene, model)
+        return [list(blocks), list(blocks.values())]
+    trees, weights = trees_of(scene, model)
+    return [trees, weights] if kind == "tree" and trees else []

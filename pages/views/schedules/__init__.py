@@ -1,0 +1,25 @@
+"""Schedules compared: a race, its cost, the equivalence put to the test, and a fan of paths."""
+
+from pages.figures.show import Show
+from pages.scene.scene import Action
+from pages.views import View
+from pages.views.models import MODEL_FILES, load_model
+
+from .fan import show_fan
+from .race import show_race
+from .scene import SchedulesScene
+from .twins import show_twins
+
+
+def show(scene: SchedulesScene) -> Show:
+    return {"twins": show_twins, "fan": show_fan}.get(scene.view, show_race)(scene)
+
+
+def act(scene: SchedulesScene, action: Action) -> SchedulesScene:
+    if action.name == "start":
+        moved = "proximal" if scene.moved == "neither" else scene.moved
+        return scene.but(start=[round(x, 4) for x in action.point], moved=moved)
+    return scene.but(entropy="edgewise") if action.name == "edgewise" else scene
+
+
+VIEW = View(SchedulesScene, show, load_model, MODEL_FILES, act)

@@ -1,0 +1,146 @@
+"""One schedule run by both methods, with the equivalence's hypotheses kept or broken."""
+
+import numpy as np
+
+import maxent_core as mx
+from pages.figures import charts
+from pages.figures.motion import each
+from pages.figures.palette import GREY, INK, PATH, PROXIMAL
+from pages.figures.schedules import errors_panel
+from pages.figures.show import Show
+from pages.figures.text import counted, number
+from pages.views.models import model_of, shaded
+from pages.views.models.runs import unconverged, whole_path
+
+from .scene import (
+    SchedulesScene,
+    backdrop_of,
+    code_for,
+    entries_of,
+    entropy_of,
+    inner_options,
+    work_unit,
+)
+
+_CURVE_POINTS = 40
+_TOGETHER = 1e-6
+_CODE = """
+schedule = mx.schedule(**arguments)
+regularized = mx.regularized_path(model, entropy, schedule.alphas, starts[0], **inner)
+proximal = mx.proximal_path(model, entropy, schedule.betas, starts[1], **inner)
+distances = abs(regularized.moments - proximal.moments).max(axis=1)
+print("distance at each step:", distances)
+"""
+
+
+def show_twins(scene: SchedulesScene) -> Show:
+    model, entry = model_of(scene.drawing), entries_of(scene)[0]
+    alphas, betas = entry.schedule.alphas, entry.schedule.betas
+    if betas is None:
+        raise mx.InputError(f"“{entry.label}”: {entry.schedule.no_twin}")
+    entropy = entropy_of(scene, model, 2 * (len(alphas) + _CURVE_POINTS))
+    inner = inner_options(scene, model, 2 * len(alphas))
+    curve = mx.regularized_path(model, entropy, whole_path(model, _CURVE_POINTS))
+    scenery = backdrop_of(scene, model, curve)
+    start = None if scene.moved == "neither" else scenery.start_at(scene.start, curve.start)
+    starts = [start if scene.moved == "both" else None, start]
+    regularized = mx.regularized_path(model, entropy, alphas, starts[0], **inner)
+    proximal = mx.proximal_path(model, entropy, betas, starts[1], **inner)
+    cooled, stepped = (np.vstack([path.start, path.moments]) for path in (regularized, proximal))
+    distances = abs(cooled - stepped).max(axis=1)
+    residuals = [np.append(0.0, path.residuals) for path in (regularized, proximal)]
+
+    seen = scenery.space.of
+    points = seen(np.vstack([curve.start, curve.moments]))
+    data = [charts.line(points.T, PATH, "path η(α)", 2)]
+    if start is not None:
+        other = mx.regularized_path(model, entropy, curve.alphas, start)
+        columns = seen(np.vstack([start, other.moments])).T
+        data.append(charts.line(columns, GREY, "path from η₀", 2, "dash"))
+    pairs = np.stack([seen(cooled), seen(stepped)], axis=1)
+    data += [
+        charts.line([each(pairs[:, :, k]) for k in range(pairs.shape[2])], INK, width=1.5),
+        charts.dots(charts.so_far(seen(cooled)), PATH, "regularization", 7),
+        charts.rings(charts.so_far(seen(stepped)), PROXIMAL, "proximal", 13),
+    ]
+    points = np.vstack([points, *pairs])
+    paths = {"regularization": regularized, "the proximal method": proximal}
+    idle = entropy.exact and scene.cap > 0
+    return Show(
+        steps=len(distances),
+        panels={
+            "path": scenery.panel(f"“{entry.label}” by both methods", data, points, proximal.start),
+            "distance": errors_panel("Distance between the two methods", [("", INK, distances)]),
+            "residuals": errors_panel(
+                "Error left by each inner solve",
+                [("regularization", PATH, residuals[0]), ("proximal", PROXIMAL, residuals[1])],
+            ),
+        },
+        areas=["path distance", "path residuals"],
+        columns=(3, 2),
+        sentence=each(
+            [
+                _sentence(scene, step, distance, residual, inner["max_work"])
+                for step, (distance, residual) in enumerate(
+                    zip(distances, np.maximum(*residuals), strict=True)
+                )
+            ]
+        ),
+        readouts={
+            "α": each(["∞", *map(number, alphas)]),
+            "β": each(["–", *map(number, betas)]),
+            "distance": each([number(distance, 3) for distance in distances]),
+            "largest distance": number(distances.max(), 3),
+        },
+        notes=["The exact entropy has no inner solver to cap."] * idle + unconverged(paths),
+        offers={"edgewise": "Use the edge-wise entropy"} if idle else {},
+        paint=shaded(scene.drawing, model, stepped, "Blue: the proximal η."),
+        formula=r"\begin{aligned} \eta(\alpha) &= \arg\max\ \theta^{\mathsf T}\eta"
+        r" - \alpha D(\eta, \eta_0) \\ \eta_k &= \arg\max\ \theta^{\mathsf T}\eta"
+        r" - \beta_k D(\eta, \eta_{k-1}) \end{aligned}",
+        key=r"*D* relative entropy. $\eta_k = \eta(\alpha_k)$ if both share the start $\eta_0$ "
+        "and every maximum is exact.",
+        facts={
+            "start": proximal.start,
+            "end": stepped[-1],
+            "distances": distances,
+            "largest_distance": distances.max(),
+        },
+        table={
+            "step": range(len(distances)),
+            "alpha": [np.inf, *alphas],
+            "beta": [None, *betas],
+            "distance": distances,
+            "regularization residual": residuals[0],
+            "proximal residual": residuals[1],
+        },
+        code=code_for(
+            scene,
+            _CODE,
+            arguments=entry.arguments,
+            starts=[None if point is None else point.tolist() for point in starts],
+            inner=inner,
+        ),
+    )
+
+
+def _sentence(
+    scene: SchedulesScene, step: int, distance: float, residual: float, cap: int | None
+) -> str:
+    reasons = []
+    if scene.moved == "proximal":
+        reasons.append("only the proximal method sets out from η₀, so it follows another path")
+    if residual > _TOGETHER / 10:
+        stopped = f"after {counted(cap, work_unit(scene))}" if cap else "early"
+        reasons.append(
+            f"the inner solves stop {stopped}, while nodes and edges still disagree by "
+            f"{number(residual, 2)}, so each method misses the path in its own way"
+        )
+    opening = f"At step {step} the methods are {number(distance, 3)} apart"
+    if distance > _TOGETHER:
+        return f"{opening}: {'; and '.join(reasons) or 'rounding has built up'}."
+    if not step:
+        return "Both methods set out from the same point. Drag it, or cap the inner solves."
+    if reasons:
+        return f"{opening}. A hypothesis is broken, so nothing promises that, yet here they meet."
+    return f"{opening}: they share a start and this step is solved in full, so they coincide."

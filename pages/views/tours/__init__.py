@@ -1,0 +1,242 @@
+"""Travelling salesman tours, rounded from the subtour LP by max-entropy trees."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.tours.rounding import MAX_SAMPLES
+from pages.figures.motion import each
+from pages.figures.palette import INK, PROXIMAL, RELAXED, TARGET
+from pages.figures.show import Paint, Panel, Show
+from pages.figures.text import number
+from pages.figures.tours import (
+    WEIGHT_LAYERS,
+    Frame,
+    Mark,
+    bounds_panel,
+    histogram,
+    map_panel,
+    moving,
+)
+from pages.scene.scene import Action, Scene, setting
+from pages.views import View
+
+from .cities import (
+    TOUR_FILES,
+    Travel,
+    distances_code,
+    instance_of,
+    load_cities,
+    places_of,
+    with_random_city,
+)
+from .story import Story, length, mean
+
+_MOST_CITIES_GROWN = 100
+_BINS = 24
+
+
+class ToursScene(Scene, frozen=True, tag="tours"):
+    mode = "cities"
+
+    travel: Annotated[
+        Travel,
+        setting(
+            "Distances",
+            "A whirlwind makes it cheaper to travel anticlockwise, so distances are asymmetric. "
+            "An open file brings its own distances.",
+            labels={"straight": "Straight", "whirlwind": "Whirlwind"},
+        ),
+    ] = "straight"
+    samples: Annotated[int, setting("Samples", step=100, ge=1, le=MAX_SAMPLES)] = 1000
+    followed: Annotated[
+        int,
+        setting(
+            "Walk through sample",
+            "The sample whose tree, matching and shortcuts are shown step by step.",
+            ge=1,
+            le=MAX_SAMPLES,
+        ),
+    ] = 1
+
+
+def show(scene: ToursScene) -> Show:
+    drawing = scene.drawing
+    if len(drawing.nodes) < 2:
+        return Show(notes=["Click on the canvas to place two or more cities, or generate some."])
+    instance = instance_of(drawing, scene.travel)
+    distances = instance.distances
+    found = mx.round_tour(distances, scene.samples, rng=scene.seed)
+    given = None
+    if drawing.file and drawing.file.extra:
+        given = mx.tour_length(distances, mx.parse_tsplib_tour(drawing.file.extra))
+    story = Story(found, min(scene.followed, scene.samples) - 1)
+    frames = story.frames()
+    can_grow = found.integral and not drawing.file and len(drawing.nodes) < _MOST_CITIES_GROWN
+    solid = ("whole", "fractional", *WEIGHT_LAYERS, "tree", "added", "tour")
+    drawn_map = map_panel(places_of(drawing), drawing.names, frames, found.directed)
+    return Show(
+        steps=len(frames),
+        panels={
+            "map": replace(drawn_map, kind="shadow") if instance.positions is None else drawn_map,
+            "lengths": _lengths_panel(story, frames, given),
+            "odd": _odd_panel(story, frames),
+        },
+        areas=["map lengths", "map odd"],
+        columns=(3, 2),
+        sentence=each([frame.sentence for frame in frames]),
+        readouts=_readouts(story, frames, given),
+        notes=_notes(found, drawing.names),
+        offers={"grow": "Add cities until it is fractional"} if can_grow else {},
+        paint=Paint(
+            links=moving([frame.pairs(*solid) for frame in frames]),
+            marked_nodes=each([frame.odd for frame in frames]),
+        ),
+        formula=_formula(found.directed),
+        key="*c* distances · δ(*S*) the edges leaving a set of cities · *T* a spanning tree · "
+        "γ its weights",
+        facts=_facts(found, frames),
+        table=_table(found, drawing.names),
+        code=f"""{distances_code(drawing, scene.travel)}
+
+found = mx.round_tour(distances, samples={scene.samples}, rng={scene.seed})
+
+print("LP bound:", found.lower_bound)
+print("best tour:", found.length, found.tour.tolist())
+print("from the minimum tree:", found.christofides.length)
+""",
+    )
+
+
+def act(scene: ToursScene, action: Action) -> Scene:
+    """Add random cities until there is something to round."""
+    drawing, rng = scene.drawing, np.random.default_rng([scene.seed, len(scene.drawing.nodes)])
+    while action.name == "grow" and not drawing.file and len(drawing.nodes) < _MOST_CITIES_GROWN:
+        drawing = with_random_city(drawing, rng)
+        if not mx.round_tour(instance_of(drawing, scene.travel).distances, samples=1).integral:
+            break
+    return scene.but(drawing=drawing)
+
+
+def _lengths_panel(story: Story, frames: list[Frame], given: float | None) -> Panel:
+    found, lengths, steps = story.found, story.found.lengths, len(frames)
+    rival = found.christofides.length
+    bounds = np.array([step.bound for step in found.rounds])
+    marks = [Mark(story.rival.removeprefix("The "), PROXIMAL, [rival] * steps, "dash")]
+    if given is not None:
+        marks.append(Mark("file's tour", INK, [given] * steps, "dot"))
+    if found.integral:
+        return bounds_panel(bounds, frames, marks)
+    best = [lengths[: frame.drawn].min() if frame.drawn else np.nan for frame in frames]
+    bound = bounds[[frame.round for frame in frames]]
+    marks = [Mark("LP bound", RELAXED, bound), Mark("best", TARGET, best), *marks]
+    width = max(lengths.max(), rival) - found.lower_bound
+    step = (max(width, 0.01 * found.length) or 1.0) / _BINS
+    bins = found.length + step * np.arange((lengths.max() - found.length) // step + 2)
+    return histogram("Tour lengths", lengths, bins, [frame.drawn for frame in frames], marks)
+
+
+def _odd_panel(story: Story, frames: list[Frame]) -> Panel:
+    found, title = story.found, f"{story.odd.capitalize()} cities in a tree"
+    rival = len(found.christofides.odd)
+    if found.integral:
+        message = f"The minimum tree has {rival}. No tree is sampled, since the LP gives a tour."
+        return Panel(title, message=message)
+    counts = np.array([len(sample.odd) for sample in found.samples], dtype=float)
+    spacing = 1 if found.directed else 2
+    bins = np.arange(0, counts.max() + 2 * spacing, spacing) - spacing / 2
+    marks = [Mark("minimum spanning tree", PROXIMAL, [rival] * len(frames), "dash")]
+    return histogram(title, counts, bins, [frame.drawn for frame in frames], marks)
+
+
+def _readouts(story: Story, frames: list[Frame], given: float | None) -> dict[str, Any]:
+    found = story.found
+    readouts: dict[str, Any] = {
+        "cities": f"{len(found.tour):,}",
+        "LP bound": each([length(found.rounds[frame.round].bound) for frame in frames]),
+        "best tour": length(found.length),
+    }
+    if not found.integral:
+        readouts["mean sample"] = number(mean(found, "length"), 5)
+    readouts["minimum tree's tour" if found.directed else "Christofides"] = length(
+        found.christofides.length
+    )
+    if given is not None:
+        readouts["file's tour"] = length(given)
+    return readouts
+
+
+def _notes(found: mx.TourRounding, names: list[str]) -> list[str]:
+    notes = []
+    if found.integral:
+        notes.append("The LP is integral: its solution is an optimal tour, with nothing to round.")
+    if found.fit and not found.fit.converged:
+        notes.append(f"The fit {found.fit.status.value}, so the trees' marginals are approximate.")
+    if detour := found.detour:
+        start, *between, end = (names[city] for city in detour.route)
+        via = ", ".join(between) if len(between) <= 3 else f"{len(between)} others"
+        claim = "no approximation ratio" if found.directed else "no 3/2 guarantee"
+        notes.append(
+            f"The triangle inequality fails: city {start} to {end} is {length(detour.direct)}, "
+            f"but {length(detour.length)} via {via}. The bound holds, but {claim}."
+        )
+    return notes
+
+
+def _formula(directed: bool) -> str:
+    cuts = r"x(\delta^+(S)) \ge 1" if directed else r"x(\delta(S)) \ge 2"
+    edge = r"(x_{uv} + x_{vu})" if directed else "x_e"
+    return (
+        rf"\begin{{gathered}} \min\ c \cdot x \ \text{{ with }}\ {cuts} \\"
+        rf"p(T) \propto \textstyle\prod_{{T}} \gamma_e,\ \ p(e \in T) = \frac{{n-1}}{{n}} {edge}"
+        r"\end{gathered}"
+    )
+
+
+def _facts(found: mx.TourRounding, frames: list[Frame]) -> dict[str, Any]:
+    rival, last = found.christofides, found.rounds[-1]
+    facts = {
+        "cities": len(found.tour),
+        "stages": [frame.stage for frame in frames],
+        "first_bound": found.rounds[0].bound,
+        "lower_bound": found.lower_bound,
+        "rounds": len(found.rounds),
+        "cuts": sum(len(step.cuts) for step in found.rounds),
+        "fractional_edges": int((last.values < 1).sum()),
+        "integral": found.integral,
+        "optimal": found.optimal,
+        "metric": found.detour is None,
+        "best_length": found.length,
+        "christofides_length": rival.length,
+        "christofides_tree": rival.tree_length,
+        "christofides_odd": len(rival.odd),
+        "christofides_matching": rival.added_length,
+    }
+    if found.fit:
+        facts |= {
+            "entropy": found.fit.entropy,
+            "samples": len(found.samples),
+            "mean_length": mean(found, "length"),
+            "mean_tree": mean(found, "tree_length"),
+            "mean_odd": mean(found, "odd"),
+            "mean_matching": mean(found, "added_length"),
+            "share_below_christofides": float((found.lengths < rival.length).mean()),
+        }
+    return facts
+
+
+def _table(found: mx.TourRounding, names: list[str]) -> dict[str, Any]:
+    done = [found.christofides, *found.samples]
+    return {
+        "tree": ["minimum", *range(1, len(done))],
+        "tree_length": [one.tree_length for one in done],
+        "odd_cities": [len(one.odd) for one in done],
+        "added_length": [one.added_length for one in done],
+        "tour_length": [one.length for one in done],
+        "best_tour_city": [names[city] for city in found.tour],
+    }
+
+
+VIEW = View(ToursScene, show, load_cities, TOUR_FILES, act)
