@@ -1,5 +1,6 @@
 """One visitor's way through the lessons. It is kept in the workspace, so it survives a refresh."""
 
+from contextlib import suppress
 from enum import IntEnum
 
 import msgspec
@@ -45,10 +46,15 @@ class Course:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.progress = msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
-        texts = {name: asset(f"lessons/{name}.md") for name in BUILT_IN} | self.progress.files
-        self.lessons = {name: parse_lesson(text) for name, text in texts.items()}
-        if self.progress.lesson and self.progress.beat >= len(self.lesson.beats):
-            self.progress.lesson = ""  # An upgrade has shortened it.
+        self.lessons = {name: parse_lesson(asset(f"lessons/{name}.md")) for name in BUILT_IN}
+        for name, text in self.progress.files.items():
+            with suppress(InputError):  # The tab may have kept it from before an upgrade.
+                self.lessons[name] = parse_lesson(text)
+        if not self._has(self.progress.lesson, self.progress.beat):
+            self.progress.lesson = ""
+
+    def _has(self, lesson: str, beat: int) -> bool:
+        return lesson in self.lessons and 0 <= beat < len(self.lessons[lesson].beats)
 
     def save(self) -> None:
         self.workspace.memory[LESSON] = msgspec.json.encode(self.progress).decode()
@@ -83,7 +89,7 @@ class Course:
 
     def go(self, lesson: str = "", beat: int = 0, ended: bool = False) -> None:
         """Open a beat at its beginning or its end, or the menu."""
-        if lesson and not (lesson in self.lessons and 0 <= beat < len(self.lessons[lesson].beats)):
+        if lesson and not self._has(lesson, beat):
             raise InputError(f"There is no lesson “{lesson[:40]}” with such a beat.")
         self._keep_construction()
         self.progress.lesson, self.progress.beat = lesson, beat
@@ -130,8 +136,9 @@ class Course:
     def resume(self, answers: Answers) -> None:
         """Take up a downloaded file. Answers given here since then stay."""
         self.progress.name = self.progress.name or answers.name
-        for title, given in answers.lessons.items():
-            self.progress.answers[title] = given | self.progress.answers.get(title, {})
+        for lesson in self.lessons.values():
+            given, own = answers.lessons.get(lesson.title, {}), self.answers(lesson)
+            own |= {b.title: given[b.title] for b in lesson.beats if b.title in given} | own
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""

@@ -1,5 +1,6 @@
 """What a beat does to its page's figure: chooses panels, withholds the answer, and moves on."""
 
+import html
 import json
 import math
 from typing import Any
@@ -22,7 +23,8 @@ COLOURS = {
     "grey": SHADES["grey"][0],
     "black": SHADES["ink"][0],
 }
-_COVERED = {"title": "", "data": [], "layout": {}, "rows": [], "kind": "", "message": "?"}
+_PARTS = ("labels", "sentence", "readouts")
+_COVERED = {"title": "", "data": [], "layout": {}, "rows": [], "kind": ""}
 
 
 def played(scene: Scene) -> Played:
@@ -32,9 +34,9 @@ def played(scene: Scene) -> Played:
 def names_in(show: Played) -> list[str]:
     """All that `hide` and `omit` can name."""
     traces = [trace for panel in show["panels"].values() for trace in panel["data"]]
-    keyed = [trace["name"] for trace in traces if trace.get("showlegend")]
-    names = [*show["panels"], *keyed, *show["readouts"], *COLOURS, "sentence", "readouts"]
-    return list(dict.fromkeys(name.lower() for name in names if isinstance(name, str)))
+    keyed = [_name(trace) for trace in traces if trace.get("showlegend")]
+    names = [*show["panels"], *keyed, *show["readouts"], *COLOURS, *_PARTS]
+    return list(dict.fromkeys(name.lower() for name in names))
 
 
 def revealed(beat: Beat) -> Scene:
@@ -70,14 +72,16 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     buttons = [press[1] for change in beat.then if (press := PRESS.match(change.text))]
     offered = [] if asking else [_offer(show, button) for button in buttons]
     show["offers"] = {name: label for name, label in show["offers"].items() if name in offered}
-    _arrange(show, beat.rows)
     gone = {name.lower() for name in beat["omit"].items + beat["hide"].items * asking}
     gone |= {"sentence", "readouts"} if asking else set()
+    marks = gone - show["panels"].keys()
+    _arrange(show, [[name for name in row if name not in gone] for row in beat.rows])
     fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
     for name, panel in show["panels"].items():
-        kept = [trace for trace in panel["data"] if not _is_named(trace, gone)]
+        kept = [trace for trace in panel["data"] if not _is_named(trace, marks)]
         covered = name in gone or (panel["data"] and not kept)
-        panel |= _COVERED if covered else {"data": kept}
+        cover = _COVERED | {"message": "Covered until you predict" * asking}
+        panel |= cover if covered else {"data": kept}
         if panel["handle"] and (asking or covered or panel["handle"]["name"] in fixed):
             panel["handle"] = None
     readouts = show["readouts"].items()
@@ -92,20 +96,29 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
 
 
 def _arrange(show: Played, wanted: list[list[str]]) -> None:
-    """Keeps the page's own layout unless some of its panels are named."""
+    """Keeps the page's own layout unless panels are named. A row of tables is half as high."""
     left = dict(show["panels"])
     picked = [{name: left.pop(name) for name in row if name in left} for row in wanted]
     if rows := [row for row in picked if row]:
         width = math.lcm(*map(len, rows))
         show["panels"] = {name: panel for row in rows for name, panel in row.items()}
-        show["areas"] = [" ".join(n for n in row for _ in range(width // len(row))) for row in rows]
+        show["areas"] = [
+            " ".join(name for name in row for _ in range(width // len(row)))
+            for row in rows
+            for _ in range(2 if any(panel["data"] for panel in row.values()) else 1)
+        ]
         show["columns"] = [1] * width
+
+
+def _name(trace: dict[str, Any]) -> str:
+    return html.unescape(str(trace.get("name"))).lower()
 
 
 def _is_named(trace: dict[str, Any], names: set[str]) -> bool:
     spec = json.dumps(trace) if names & COLOURS.keys() else ""
     by_colour = any(COLOURS[name] in spec for name in names & COLOURS.keys())
-    return by_colour or str(trace.get("name")).lower() in names
+    as_label = "labels" in names and trace.get("mode") == "text"
+    return by_colour or as_label or _name(trace) in names
 
 
 def _frozen(spec: Any, step: int) -> Any:

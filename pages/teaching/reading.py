@@ -3,12 +3,11 @@
 import re
 from difflib import get_close_matches
 from functools import lru_cache
-from urllib.parse import parse_qs
 
 from maxent_core.errors import InputError, check_limit
 from pages.scene.edge_list import parse_number
 from pages.scene.scene import Scene
-from pages.shell.formats import PARAMETER, decode_link, decode_scene, presets
+from pages.shell.formats import decode_shared, presets
 from pages.views import PAGES
 
 from .lesson import (
@@ -29,6 +28,7 @@ from .lesson import (
 
 VERSION = 1
 MAX_LESSON_CHARACTERS = 500_000
+MAX_LINES = 5_000
 MAX_BEATS = 40
 MAX_KEYS = 40
 MAX_CHOICES = 6
@@ -84,7 +84,9 @@ def parse_lesson(text: str) -> Lesson:
 def _entries(text: str) -> list[Entry]:
     entries: list[Entry] = []
     running: Text | None = None
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    lines = text.splitlines()
+    check_limit("Lines in a lesson", len(lines), MAX_LINES, "Split it in two.")
+    for number, line in enumerate(map(str.strip, lines), 1):
         named = _KEY.match(line)
         if line.startswith("//") or (named and named[1].lower() == "format"):
             continue
@@ -148,7 +150,7 @@ def _add(beat: Beat, key: str, part: Text) -> None:
         check_limit("Choices", len(beat.choices), MAX_CHOICES, "Remove some.")
     elif key == "check":
         found = _CHECK.fullmatch(part.text)
-        wanted = found and TRUTHS.get(found[3].lower(), parse_number(found[3]))
+        wanted = TRUTHS.get(found[3].lower(), parse_number(found[3])) if found else None
         if not found or wanted is None:
             raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
         beat.checks.append(Check(part.line, found[1], found[2], wanted, Text(part.line)))
@@ -188,10 +190,8 @@ def _validate(beat: Beat) -> None:
 
 def _scene(text: str) -> Scene:
     """A scene file's text, a share link (decoded, never fetched), or "page, example"."""
-    if text.startswith("{"):
-        return decode_scene(text)
-    if f"?{PARAMETER}=" in text:
-        return decode_link(parse_qs(text.strip("<>").partition("?")[2]).get(PARAMETER, [""])[0])
+    if shared := decode_shared(text.strip("<>")):
+        return shared
     page, _, title = (part.strip().lower() for part in text.partition(","))
     if page not in PAGES:
         raise InputError(

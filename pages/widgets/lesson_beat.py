@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
@@ -10,10 +11,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 import maxent_core as mx
-from maxent_core.progress import watching
 from pages.scene.scene import Scene
-from pages.shell.jobs import Solved
-from pages.shell.solving import solve
 from pages.shell.workspace import LESSON
 from pages.teaching.answers import LETTERS
 from pages.teaching.checking import submitted, verdict
@@ -21,15 +19,15 @@ from pages.teaching.course import Course, Phase, phases_of
 from pages.teaching.facts import Facts, written
 from pages.teaching.figure import names_in, played, revealed, staged
 from pages.teaching.lesson import Beat, settings_in
-from pages.views.scaling_matrix import drawing_of, format_matrix, matrix_of
+from pages.views import View
+from pages.views.scaling.matrix import drawing_of, format_matrix, matrix_of
 
-from . import browser
 from .controls import bound, settings_of
-from .lab import Lab, _progress_shown_in
+from .lab import Lab
 from .lesson_commands import do, place_of, present
 from .lesson_markup import button, inline, paragraphs, tag
 from .session import noticing, session
-from .share import qr_code, share, site
+from .share import qr_code, site
 from .tools import graph_tools, redraw
 
 
@@ -40,39 +38,23 @@ class BeatLab(Lab):
         super().__init__(LESSON)
         self.beat = beat
 
+    @property
+    def view(self) -> View:
+        return replace(super().view, picks=()) if self.beat.checks else super().view
+
+    def _allowed(self, scene: Scene) -> Scene:
+        return submitted(self.beat, scene) if self.beat.checks else scene
+
     def open(self, scene: Scene) -> None:
-        allowed = submitted(self.beat, scene) if self.beat.checks else scene
-        session().workspace.open(LESSON, allowed)
+        session().workspace.open(LESSON, self._allowed(scene))
 
     def change(self, alter: Callable[[Any], Scene]) -> None:
         with noticing():
-            scene = alter(self.scene)
+            scene = self._allowed(alter(self.scene))
             if scene.page == self.scene.page:
                 session().workspace.change(LESSON, scene)
             else:
                 self.open(scene)
-
-    def player(self, alter: Callable[[str], str] = str) -> Solved:
-        workspace, scene = session().workspace, self.scene
-        sheet = workspace.sheet(self.slot)
-        bar = st.container(key="progress").empty()
-        with watching(_progress_shown_in(bar)):
-            solved = solve(scene)
-        bar.empty()
-        data = {
-            "show": alter(solved.played),
-            "slot": self.slot,
-            "sheet": f"{sheet.epoch}:{sheet.revision}",
-            "opening": workspace.openings.get(self.slot, ""),
-            "step": scene.step,
-            "clicker": self.slot != LESSON,
-            # Changes with each answer, which tells a drag that it may send its next point.
-            "answers": st.session_state.get("answers", 0),
-        }
-        browser.mount("player", f"{self.slot}-player", data, action=self._act)
-        if shared := st.session_state.pop("sharing", None):
-            share(shared)
-        return solved
 
 
 def beat_screen(course: Course) -> None:
@@ -228,6 +210,6 @@ def _matrix(lab: Lab) -> None:
     with suppress(mx.InputError):
         text = format_matrix(matrix_of(lab.scene.drawing).entries)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_area("One row a line", text, height=120, **bound("lesson-matrix", text, on_change))
+        st.text_area("One row a line", text, height=150, **bound("lesson-matrix", text, on_change))
         # Pressing it takes the focus from the text, which is what applies the text.
         st.button("Apply")

@@ -47,13 +47,18 @@ def _listener() -> Any:
 
 
 def listen() -> None:
-    def on_command() -> None:
-        if command := st.session_state["lesson-commands"].get("command"):
-            do(_obey, command)
+    state = st.session_state
+
+    def on_commands() -> None:
+        for sender, count, command in state["lesson-commands"].get("commands") or ():
+            if sender == session().id and count > state["commands-heard"]:
+                state["commands-heard"] = count
+                do(_obey, command)
 
     with st.container(key="lesson-unseen"):
         st.html(f"<style>{asset('css/lessons.css')}</style>")
-        _listener()(key="lesson-commands", on_command_change=on_command)
+        data = {"session": session().id, "heard": state.setdefault("commands-heard", 0)}
+        _listener()(key="lesson-commands", data=data, on_commands_change=on_commands)
 
 
 def place_of(course: Course) -> dict[str, str]:

@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+# No line breaks inside a short formula or a vector.
+_TIGHT = re.compile(r" (?=[=<>≤≥+−·] )|(?<= [=<>≤≥+−·]) |(?<=\d,) (?=[−\d])")
 _STYLES = {
     "strong": r"\*\*(\S[^*]*)\*\*",
     "em": r"(?<!\w)\*(\w[^*]*)(?<=\S)\*(?!\w)",
@@ -28,7 +30,7 @@ def button(command: str, *content: str, **attributes: str | bool) -> str:
 
 def inline(text: str) -> str:
     """Text with **bold**, *italics*, x_{sub} and x^{sup}."""
-    markup = escape(text)
+    markup = escape(_TIGHT.sub("\N{NO-BREAK SPACE}", text))
     for name, pattern in _STYLES.items():
         markup = re.sub(pattern, rf"<{name}>\1</{name}>", markup)
     return markup

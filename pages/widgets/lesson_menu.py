@@ -6,6 +6,7 @@ import streamlit as st
 
 from maxent_core.errors import InputError, check_limit
 from maxent_core.formats.text import decode
+from maxent_core.progress import watching
 from pages.scene.scene import Scene
 from pages.shell.assets import asset
 from pages.shell.jobs import csv_text
@@ -66,7 +67,12 @@ def menu(course: Course) -> None:
         st.file_uploader("Open a lesson file", key=upload, on_change=do, args=(_load, upload))
         example = asset("lessons/example.md")
         st.download_button(
-            "An example to write from", example, "my_lesson.md", on_click="ignore", type="tertiary"
+            "An example to write from",
+            example,
+            "my_lesson.md",
+            on_click="ignore",
+            type="tertiary",
+            icon=":material/download:",
         )
 
 
@@ -77,8 +83,14 @@ def _rename(course: Course, name: str) -> None:
 def _load(course: Course, key: str) -> None:
     upload, st.session_state["lesson-uploads"] = st.session_state[key], token()
     if upload:
-        with st.spinner("Trying each beat"):
+        bar = st.empty()
+
+        def watcher(task: str, done: float) -> None:
+            bar.progress(min(max(done, 0.0), 1.0), task.capitalize())
+
+        with watching(watcher):
             lesson = course.load(decode(upload.getvalue()))
+        bar.empty()
         if not st.session_state["handed-in"]:
             course.go(lesson)
 
@@ -87,6 +99,8 @@ def _hand_in(_: Course, key: str) -> None:
     uploads, st.session_state["lesson-uploads"] = st.session_state[key], token()
     handed: Handed = st.session_state["handed-in"]
     check_limit("Answers files", len(handed) + len(uploads), answers.MAX_FILES, "Mark in batches.")
+    size = sum(len(text) for _, text in handed) + sum(upload.size for upload in uploads)
+    check_limit("Bytes of answers", size, answers.MAX_BATCH_BYTES, "Mark in batches.")
     for upload in uploads:
         text = ""
         try:
@@ -100,6 +114,7 @@ def _card(course: Course, name: str, lesson: Lesson) -> str:
     given, rows = course.answers(lesson), []
     for index, beat in enumerate(lesson.beats):
         right = answers.mark(beat, given.get(beat.title)).right
+        right = right if beat.checks or right is None else True  # A prediction counts as done.
         sign = tag("b", str(index + 1) if right is None else _SIGNS[right], kind=_KINDS[right])
         rows.append(tag("li", button(f"go {index} {name}", sign, tag("span", inline(beat.title)))))
     first = next((i for i, beat in enumerate(lesson.beats) if beat.title not in given), 0)
@@ -134,7 +149,7 @@ def _marking(course: Course, handed: Handed) -> None:
     head = tag("tr", tag("th", "Student"), *(tag("th", escape(x.title)) for x in lessons))
     remarks = [tag("p", escape(fault), kind="verdict") for fault in faults]
     table = tag("table", tag("thead", head), tag("tbody", *rows)) * bool(files)
-    st.html(tag("div", tag("h2", "Answers, checked afresh"), *remarks, table, kind="marks"))
+    st.html(tag("div", tag("h2", "Answers, checked afresh"), *remarks, table, kind="marking"))
     columns = ("student", "file", "lesson", "beat", "right", "remark")
     sheet = csv_text(dict(zip(columns, zip(*records, strict=True), strict=False)))
     with st.container(horizontal=True, vertical_alignment="center"):
