@@ -112,11 +112,12 @@ export class Canvas {
     return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
       const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(mode, id)];
       const isNode = id[0] === "n";
-      const value = slot && (item[slot] ?? paint?.targets?.[i]);
+      const value = item[slot] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
+      const numbered = slot || (isNode && value != null);
       const shade = paint?.numbers && nodes.length + edges.length <= 20 ? paint[isNode ? "nodes" : "edges"]?.[i] : null;
       const lines = [
         ["name", isNode && !this.holdsName(item[0], radius) && item[0].replace(/^(.{13}).{2,}/u, "$1…")],
-        [item[slot] == null ? "number assumed" : "number", slot && (value == null ? "?" : shortNumber(value))],
+        [slot && item[slot] == null ? "number assumed" : "number", numbered && (value == null ? "?" : shortNumber(value))],
         ["painted", shade?.toFixed(3)],
       ].filter(([, text]) => text);
       if (!lines.length) return [];
@@ -130,7 +131,7 @@ export class Canvas {
       const place = space.claim(places, width, height, selected.has(id));
       if (!place) return [];
       this.anchors.set(id, place);
-      return svg("g", { class: !slot ? "label" : isNode ? "label tinted" : "label boxed", "data-label": id, transform: `translate(${place})`, "font-size": size },
+      return svg("g", { class: !numbered ? "label" : isNode ? "label tinted" : "label boxed", "data-label": id, transform: `translate(${place})`, "font-size": size },
         svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: isNode ? 10 : 4 }),
         lines.map(([kind, text], line) => svg("text", { class: kind, y: 1.08 * size * (line - (lines.length - 1) / 2) }, text)));
     });

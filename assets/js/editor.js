@@ -49,6 +49,7 @@ export default class Editor {
       if (this.sheet && detail.sheet === this.sheet.id) this.render();
     };
     addEventListener("maxent-paint", this.repaint);
+    dispatchEvent(new Event("maxent-paint-wanted"));
     this.resizes = new ResizeObserver(() => this.sheet && this.refit());
     this.resizes.observe(this.frame);
   }
@@ -78,10 +79,12 @@ export default class Editor {
     this.retry = setTimeout(() => this.sheet.revision > this.heard.revision && this.tell(), RETRY_MS);
   }
 
-  /** Apply `edit`, or show why not. Moves keep the selection and the shading. */
+  /** Apply `edit`, or show why not. Moves keep the selection. */
   commit(edit, { moved = false } = {}) {
     try {
-      this.sheet.edit(edit(this.sheet.drawing));
+      const drawing = edit(this.sheet.drawing);
+      if (!drawing) return this.render();
+      this.sheet.edit(drawing);
     } catch (error) {
       if (!(error instanceof edits.Refusal)) throw error;
       this.refusal = error.message;
@@ -110,7 +113,7 @@ export default class Editor {
   redo = () => this.travel(this.sheet.future, this.sheet.past);
   add = (point = edits.freeSpot(this.sheet.drawing)) => this.commit((d) => edits.addNode(d, point, this.data));
   remove = (ids = this.selected) => this.commit((d) => edits.remove(d, ids));
-  clear = () => this.commit((d) => ({ ...d, nodes: [], edges: [], file: null }));
+  clear = () => this.commit((d) => edits.clear(d, this.data));
 
   /** A tap on an item: join it to the node already chosen, or select it. */
   choose(id, adding) {
@@ -179,20 +182,31 @@ export default class Editor {
       if (under && this.data.mode !== "cities") this.join([id, under]);
       else this.commit(() => preview, { moved: true });
     } else if (pulled) return;
-    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberSlot(this.data.mode, label));
+    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberSlot(this.data.mode, label) && !this.nodeTarget(label));
     else if (id || label) this.choose(id ?? label, event.shiftKey);
     else if (!this.picking) this.add(this.canvas.fromPixels(this.pixels(event)));
+  }
+
+  /** A node's target belongs to the page, which paints it and is told of a new one. */
+  nodeTarget(id) {
+    const [i, value] = [Number(id.slice(1)), id[0] === "n" ? this.paint?.node_targets?.[id.slice(1)] : null];
+    const set = (text) => {
+      const typed = edits.readNumber(text, true);
+      this.send("action", { name: "target", nodes: [i], point: typed === null ? [] : [typed] });
+    };
+    return value == null ? null : { value, set };
   }
 
   /** Open a field on the drawing for an item's number, or for a node's name. */
   type(id, naming) {
     const slot = naming ? 0 : numberSlot(this.data.mode, id);
-    if (slot == null || (naming && id[0] !== "n")) return;
+    const target = !naming && this.nodeTarget(id);
+    if ((slot == null && !target) || (naming && id[0] !== "n")) return;
     this.selected = new Set([id]);
     this.render();
     const item = itemOf(this.sheet.drawing, id);
     const [x, y] = this.canvas.anchors.get(id) ?? this.canvas.toPixels(item.slice(1, 3));
-    const value = String(item[slot] ?? "");
+    const value = String(item[slot] ?? target?.value ?? "");
     const close = (keep) => {
       if (this.field !== field) return;
       this.field = null;
@@ -200,7 +214,7 @@ export default class Editor {
       field.remove();
       if (!keep || field.value === value) return this.render();
       this.commit((d) => naming ? edits.rename(d, id, field.value, this.data)
-        : edits.setNumber(d, id, slot, field.value, this.data));
+        : target ? target.set(field.value) : edits.setNumber(d, id, slot, field.value, this.data));
     };
     const field = html("input", {
       value, class: "field", "aria-label": naming ? "Name" : "Number", "data-testid": "graph-field",

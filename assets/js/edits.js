@@ -45,13 +45,16 @@ export function connect(drawing, ends, { mode, limits, fresh }) {
   return { ...drawing, edges: [...drawing.edges, [ends.toSorted((a, b) => a - b), weight, null]] };
 }
 
+export const clear = ({ meaning, tied }, { lasting }) =>
+  ({ nodes: [], edges: [], meaning, tied: { [lasting]: tied[lasting] ?? {} } });
+
 export function remove(drawing, ids) {
   const kept = [...drawing.nodes.keys()].filter((i) => !ids.has(`n${i}`));
   const renumbered = new Map(kept.map((old, i) => [old, i]));
   const edges = drawing.edges
     .filter(([ends], i) => !ids.has(`e${i}`) && ends.every((end) => renumbered.has(end)))
     .map(([ends, ...numbers]) => [ends.map((end) => renumbered.get(end)), ...numbers]);
-  return { ...drawing, nodes: kept.map((i) => drawing.nodes[i]), edges };
+  return { ...drawing, nodes: kept.map((i) => drawing.nodes[i]), edges, typed: null };
 }
 
 function change(drawing, id, update) {
@@ -72,11 +75,16 @@ export function rename(drawing, id, text, { limits }) {
   return change(drawing, id, (node) => node.with(0, name));
 }
 
-/** Reads 0.5, 0,5, 1/2 and 5e-1. An emptied target is left for the page to fill in. */
-export function setNumber(drawing, id, slot, text, { mode }) {
-  const parts = text.replaceAll("−", "-").replaceAll(",", ".").split("/");
+/** Reads 0.5, 0,5, 1/2, 50% and 5e-1. An emptied target is null, for the page to fill in. */
+export function readNumber(text, isTarget) {
+  if (isTarget && !text.trim()) return null;
+  const parts = text.replaceAll("−", "-").replaceAll(",", ".").replace(/%\s*$/, "/100").split("/");
   const value = parts.length > 2 || !parts[0].trim() ? NaN : parts[0] / (parts[1] ?? 1);
-  const emptied = mode === "targets" && !text.trim();
-  insist(emptied || Number.isFinite(value), "Type a number, such as -1.5 or 2/3.");
-  return change(drawing, id, (item) => item.with(slot, emptied ? null : value));
+  insist(Number.isFinite(value), "Type a number, such as -1.5 or 2/3.");
+  return value;
+}
+
+export function setNumber(drawing, id, slot, text, { mode }) {
+  const changed = change(drawing, id, (item) => item.with(slot, readNumber(text, mode === "targets")));
+  return mode === "targets" ? { ...changed, typed: Number(id.slice(1)) } : changed;
 }

@@ -1,6 +1,6 @@
 // A point that can be dragged over a Plotly figure, by pointer or by arrow keys.
 import { html } from "./dom.js";
-import { dot, follow, viewOf } from "./projection.js";
+import { dot, viewOf } from "./projection.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -19,6 +19,7 @@ export class Handle {
   constructor(plot, onMove) {
     const move = (shift) => {
       this.point = slide(viewOf(plot), this.point, shift);
+      this.place(viewOf(plot));
       onMove(this.name, this.point);
     };
     this.element = html("button", {
@@ -41,9 +42,10 @@ export class Handle {
         move(ARROWS[event.key].map((x) => 6 * x));
       },
     });
-    follow(plot, this.element, ({ project }) => {
-      this.element.style.translate = project(this.point).map((x) => `${x.toFixed(1)}px`).join(" ");
-    });
+  }
+
+  place({ project }) {
+    this.element.style.translate = project(this.point).map((x) => `${x.toFixed(1)}px`).join(" ");
   }
 
   /** Python's position wins, except while a move is still under way. */

@@ -45,6 +45,10 @@ export default class Keeper {
   };
 
   show(notice) {
+    if (notice?.id !== this.notice?.id) {
+      clearTimeout(this.timer);
+      if (notice && !notice.alarming) this.timer = setTimeout(this.dismiss, 6000 + 40 * notice.text.length);
+    }
     this.notice = notice;
     this.element.hidden = !notice || notice.id === this.dismissed;
     this.element.classList.toggle("alarming", Boolean(notice?.alarming));

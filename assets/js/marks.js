@@ -1,7 +1,6 @@
 // The moving dots and lines of a 3-D figure, drawn over it. A step then costs no WebGL frame.
 import { reconcile, svg } from "./dom.js";
 import { moves } from "./motion.js";
-import { follow } from "./projection.js";
 
 export const isMarks = ({ type, mode, hoverinfo, line, marker, ...rest }) =>
   type === "scatter3d" && hoverinfo === "skip" && moves(rest) && typeof (line ?? marker).color === "string" &&
@@ -22,17 +21,13 @@ export class Marks {
   element = svg("svg", { class: "marks", "aria-hidden": "true" });
   traces = [];
 
-  constructor(plot) {
-    follow(plot, this.element, (view) => this.traces.length && this.draw(view));
-  }
-
-  load(traces, view) {
+  load(traces) {
     Object.assign(this, { traces, seen: null });
     if (!traces.length) this.element.replaceChildren();
-    else if (view) this.draw(view);
   }
 
-  draw({ project }) {
+  place({ project }) {
+    if (!this.traces.length) return;
     const seen = String([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]].map((point) => project(point)));
     if (seen !== this.seen) reconcile(this.element, this.traces.map((trace) => shapes(trace, project)));
     this.seen = seen;

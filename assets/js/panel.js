@@ -38,8 +38,8 @@ export class Panel {
     this.kind = html("span", { class: "kind" });
     this.legend = html("div", { class: "legend" });
     this.plot = html("div", { class: "plot", role: "img", onpointerdown: touch, onwheel: touch });
-    this.tags = new Tags(this.plot);
-    this.marks = new Marks(this.plot);
+    this.tags = new Tags();
+    this.marks = new Marks();
     this.body = html("div", { class: "body" }, this.plot, this.marks.element, this.tags.element);
     this.element = html("figure", { class: "panel", "data-panel": name, style: `grid-area: ${name}` },
       html("figcaption", {}, this.title, this.kind), this.body, this.legend);
@@ -80,9 +80,9 @@ export class Panel {
     const { spec, plot, body } = this;
     this.title.textContent = atStep(spec.title, step);
     plot.setAttribute("aria-label", this.title.textContent);
-    this.marks.load(atStep(this.marked, step, this.theme.recolour), viewOf(plot));
+    this.marks.load(atStep(this.marked, step, this.theme.recolour));
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
-    if (state === this.drawn) return;
+    if (state === this.drawn) return this.overlay();
     this.drawn = state;
     if (!spec.data.length) {
       const rows = atStep(spec.rows, step);
@@ -97,8 +97,17 @@ export class Panel {
       plot.on("plotly_click", point);
       plot.on("plotly_unhover", () => this.onPoint(null));
     }
-    return drawing;
+    return drawing.then(this.overlay);
   }
+
+  /** Place what is drawn over the figure: at every frame in 3-D, whose camera moves unannounced. */
+  overlay = () => {
+    cancelAnimationFrame(this.frame);
+    const view = viewOf(this.plot);
+    if (!view) return;
+    for (const layer of [this.marks, this.tags, this.handle]) layer?.place(view);
+    if (view.spans.length === 3) this.frame = requestAnimationFrame(this.overlay);
+  };
 
   /** The figure as a data URL, with the title and key that stand outside it on screen. */
   image(step, format) {

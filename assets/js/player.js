@@ -30,6 +30,7 @@ export default class Player {
     parent.append(this.element);
     this.press = (event) => this.clock.press(event, this.data?.clicker);
     document.addEventListener("keydown", this.press);
+    addEventListener("maxent-paint-wanted", this.paint);
     this.resizes = new ResizeObserver(() => this.requestDraw());
     this.resizes.observe(this.grid);
   }
@@ -134,15 +135,17 @@ export default class Player {
     this.element.ariaBusy = String(this.frame != null);
   }
 
-  paint() {
+  paint = () => {
+    if (!this.show) return;
     const paint = this.pointed ?? atStep(this.show.paint, this.clock.step);
     dispatchEvent(new CustomEvent("maxent-paint", { detail: { paint, sheet: this.data.sheet } }));
-  }
+  };
 
   destroy() {
     this.clock.play(false);
     cancelAnimationFrame(this.frame);
     document.removeEventListener("keydown", this.press);
+    removeEventListener("maxent-paint-wanted", this.paint);
     this.resizes.disconnect();
     for (const panel of this.panels.values()) panel.destroy();
     this.element.remove();

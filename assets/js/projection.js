@@ -24,13 +24,3 @@ export function viewOf(plot) {
   const project = (point) => axes.map((axis, i) => axis._offset + axis.l2p(point[i]));
   return { project, spans: axes.map(span) };
 }
-
-/** Calls `place(view)` at every frame while `element` is shown: a 3-D camera moves unannounced. */
-export function follow(plot, element, place) {
-  requestAnimationFrame(() => {
-    if (!element.isConnected) return;
-    const view = viewOf(plot);
-    if (view) place(view);
-    follow(plot, element, place);
-  });
-}

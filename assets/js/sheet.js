@@ -22,12 +22,13 @@ export class Sheet {
   }
 
   /** Take Python's drawing if it is another one, or newer. Says whether it was taken. */
-  receive({ drawing, epoch, revision }) {
+  receive({ drawing, tied, epoch, revision }) {
     if (epoch === this.epoch && revision <= this.revision) return false;
     // A drag in a figure sends a burst of drawings, and is undone as one.
     const burst = performance.now() - this.received < 700;
     if (this.drawing && !burst) this.remember();
-    Object.assign(this, { drawing, epoch, revision, received: performance.now() });
+    // The settings tied to a drawing ride inside it, and so are undone with it.
+    Object.assign(this, { drawing: { ...drawing, tied }, epoch, revision, received: performance.now() });
     return true;
   }
 
@@ -49,10 +50,11 @@ export class Sheet {
 
   set(drawing) {
     Object.assign(this, { drawing, revision: this.revision + 1, received: undefined });
-    if (!drawing.file) sessionStorage.setItem(this.key, JSON.stringify(this.message()));
+    if (!drawing.file) sessionStorage.setItem(this.key, JSON.stringify({ drawing, epoch: this.epoch, revision: this.revision }));
   }
 
   message() {
-    return { drawing: this.drawing, epoch: this.epoch, revision: this.revision };
+    const { tied, ...drawing } = this.drawing;
+    return { drawing, tied, epoch: this.epoch, revision: this.revision };
   }
 }

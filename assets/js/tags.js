@@ -1,17 +1,12 @@
 // Labels on a figure's points, drawn over it so that they stay sharp and never overlap.
 import { html } from "./dom.js";
 import { Space, aroundNode } from "./labels.js";
-import { follow } from "./projection.js";
 
 export const isTags = (trace) => Boolean(trace.meta?.tags);
 
 export class Tags {
   element = html("div", { class: "tags" });
   tags = [];
-
-  constructor(plot) {
-    follow(plot, this.element, (view) => this.place(view));
-  }
 
   load(traces) {
     this.tags = traces.flatMap(({ x, y, z, meta, textfont }) => meta.tags.map((text, i) => ({

@@ -44,6 +44,7 @@ class Paint:
     edges: Any = None  # and for each edge
     numbers: bool = False  # write the shades beside them, where there is room
     targets: Any = None  # the target in use for each edge, shown where the drawing has none
+    node_targets: Any = None  # one typed there reaches `act` as "target", with `nodes` and `point`
     marked_nodes: Any = ()  # at fault, or otherwise singled out
     marked_edges: Any = ()
     groups: Any = ()  # sets of nodes to outline

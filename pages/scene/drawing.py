@@ -61,6 +61,7 @@ class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
     edges: tuple[Edge, ...] = ()
     meaning: Meaning = "weights"
     file: File | None = None
+    typed: Annotated[int, Meta(ge=0)] | None = None  # the edge whose target was typed last
 
     def __post_init__(self) -> None:
         check_drawable(len(self.nodes), len(self.edges))

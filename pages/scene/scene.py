@@ -11,6 +11,7 @@ from maxent_core.errors import InputError
 from .drawing import Drawing
 
 VERSION = 1
+LASTING = "family"  # the one scope of tied settings that outlasts its drawing
 
 # What the editor lets people draw: weighted hypergraphs, graphs with a target on each edge, bare
 # graphs, bare points, or bipartite graphs with a matrix entry on each edge.
@@ -39,7 +40,9 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     """All that a page shows follows from its scene. Each page subclasses this with its settings."""
 
     mode: ClassVar[Mode]
-    travelling: ClassVar[tuple[str, ...]] = ()  # settings that go with the drawing to other pages
+    # Settings that describe the drawing, and so are undone and cleared with it, each with its
+    # scope. Pages that name the same scope share the setting.
+    tied: ClassVar[dict[str, str]] = {}
 
     version: int = VERSION
     drawing: Drawing = Drawing()
@@ -56,6 +59,23 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
             return msgspec.convert(msgspec.structs.asdict(self) | changes, type(self), strict=True)
         except msgspec.ValidationError as error:
             raise InputError(f"That value cannot be used: {error}.") from error
+
+    def tied_settings(self) -> dict[str, dict[str, Any]]:
+        """By scope, as plain data."""
+        scopes: dict[str, dict[str, Any]] = {}
+        for name, scope in self.tied.items():
+            scopes.setdefault(scope, {})[name] = getattr(self, name)
+        return msgspec.json.decode(msgspec.json.encode(scopes))
+
+    def on(self, drawing: Drawing, tied: Mapping[str, Mapping[str, Any]] | None = None) -> Self:
+        """These settings on another drawing, with the `tied` ones that it brings, or none."""
+        tied = {LASTING: self.tied_settings().get(LASTING, {})} if tied is None else tied
+        blank = type(self)()
+        changes = {
+            name: tied.get(scope, {}).get(name, getattr(blank, name))
+            for name, scope in self.tied.items()
+        }
+        return self.but(drawing=drawing, **changes)
 
 
 class Action(Struct, frozen=True):

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ class Sheet(msgspec.Struct, frozen=True):
     drawing: Drawing
     epoch: str
     revision: int = 0
+    tied: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)  # see Scene.tied
 
 
 class _Packed(msgspec.Struct):
@@ -35,7 +37,6 @@ class _Packed(msgspec.Struct):
     sheets: dict[str, Sheet]
     openings: dict[str, str]
     memory: dict[str, str]
-    carried: dict[str, str]
 
 
 @dataclass
@@ -46,7 +47,6 @@ class Workspace:
     sheets: dict[str, Sheet] = field(default_factory=dict)  # by shelf
     openings: dict[str, str] = field(default_factory=dict)  # by slot; changes rewind the player
     memory: dict[str, str] = field(default_factory=dict)  # any other text to keep
-    carried: dict[str, str] = field(default_factory=dict)  # settings that go with the drawing
 
     def _settings(self, slot: str) -> Scene:
         return self.scenes.get(slot) or next(iter(presets(slot).values()))
@@ -57,32 +57,28 @@ class Workspace:
 
     def sheet(self, slot: str) -> Sheet:
         """Until the visitor has a drawing of their own, each page shows its first example."""
-        own = self.sheets.get(self.shelf(slot))
-        return own or Sheet(next(iter(presets(slot).values())).drawing, f"example-{slot}")
+        if own := self.sheets.get(self.shelf(slot)):
+            return own
+        example = next(iter(presets(slot).values()))
+        return Sheet(example.drawing, f"example-{slot}", tied=example.tied_settings())
 
     def scene(self, slot: str) -> Scene:
-        scene = replace(self._settings(slot), drawing=self.sheet(slot).drawing)
-        if slot == LESSON or self.shelf(slot) not in self.sheets:
-            return scene
-        carried = {name: value for name, value in self.carried.items() if name in scene.travelling}
-        return replace(scene, **carried)
+        sheet = self.sheet(slot)
+        return self._settings(slot).on(sheet.drawing, sheet.tied)
 
     def open(self, slot: str, scene: Scene) -> None:
         """Show another scene, from its own step."""
-        self._keep(slot, scene)
-        self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token())
+        self.scenes[slot] = replace(scene, drawing=Drawing())
+        self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=scene.tied_settings())
         self.openings[slot] = token()
 
     def change(self, slot: str, scene: Scene) -> None:
         """Alter the scene on show. The player keeps its place."""
-        if scene.drawing != self.sheet(slot).drawing:
-            self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token())
-        self._keep(slot, scene)
-
-    def _keep(self, slot: str, scene: Scene) -> None:
+        before, tied = self.scene(slot), scene.tied_settings()
+        if (scene.drawing, tied) != (before.drawing, before.tied_settings()):
+            tied = self.sheet(slot).tied | tied
+            self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=tied)
         self.scenes[slot] = replace(scene, drawing=Drawing())
-        if slot != LESSON:
-            self.carried |= {name: getattr(scene, name) for name in scene.travelling}
 
     def edit(self, slot: str, message: object) -> None:
         """Take the editor's sheet, unless Python has since replaced the drawing."""
@@ -90,10 +86,9 @@ class Workspace:
         try:
             sheet = msgspec.convert(message, Sheet)
         except msgspec.ValidationError as error:
-            self.sheets[self.shelf(slot)] = Sheet(held.drawing, token())
+            self.sheets[self.shelf(slot)] = replace(held, epoch=token(), revision=0)
             raise InputError(f"That edit was undone: {error}") from error
         if sheet.epoch == held.epoch and sheet.revision > held.revision:
-            self._keep(slot, self.scene(slot))
             self.sheets[self.shelf(slot)] = sheet
 
     def packed(self) -> str:
@@ -106,4 +101,4 @@ class Workspace:
         except msgspec.DecodeError as error:
             raise InputError(str(error)) from error
         scenes = {slot: decode_scene(scene) for slot, scene in kept.scenes.items()}
-        return cls(scenes, kept.sheets, kept.openings, kept.memory, kept.carried)
+        return cls(scenes, kept.sheets, kept.openings, kept.memory)

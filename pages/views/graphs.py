@@ -18,7 +18,7 @@ def load_graph(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     graph = mx.parse_graph(files[0].text)
     size = f"Read {counted(len(graph), 'node')} and {counted(len(graph.edges), 'edge')}."
     drawing = from_graph(graph, scene.drawing.meaning)
-    return scene.but(drawing=drawing), " ".join([size, *graph.graph["notes"]])
+    return scene.on(drawing), " ".join([size, *graph.graph["notes"]])
 
 
 def assignment(name: str, value: object) -> str:

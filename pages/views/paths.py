@@ -39,6 +39,7 @@ _ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
 
 class PathsScene(Scene, frozen=True, tag="paths"):
     mode = "weights"
+    tied = dict.fromkeys(["axes"], "paths")
 
     entropy: Annotated[
         Literal["exact", "edgewise"],

@@ -11,7 +11,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from maxent_core.progress import Watcher, watching
 from pages.scene import drawing
-from pages.scene.scene import Action, Scene
+from pages.scene.scene import LASTING, Action, Scene
 from pages.shell.formats import presets
 from pages.shell.jobs import Solved, to_json
 from pages.shell.solving import solve
@@ -131,6 +131,7 @@ class Lab:
             "shelf": workspace.shelf(self.slot),
             "mode": self.scene.mode,
             "picks": msgspec.to_builtins(self.view.picks),
+            "lasting": LASTING,
             "limits": _EDITOR_LIMITS,
             "fresh": drawing.FRESH_WEIGHTS,
         }

@@ -1,6 +1,7 @@
 """The tools beneath the editor: generate a graph, type it, or open a file."""
 
 from collections.abc import Callable, Sequence
+from pathlib import PurePath
 from typing import Any, get_args
 
 import streamlit as st
@@ -13,12 +14,18 @@ from pages.scene.edge_list import format_edge_list, parse_edge_list
 from pages.scene.graphs import Shape, generate, to_graph
 from pages.shell.formats import decode_shared
 from pages.shell.workspace import token
+from pages.views import PAGES, view_of
 from pages.views.models import model_of
 
 from .controls import bound
 from .lab import Lab
 from .session import Notice, noticing, session
 
+_READERS = {
+    **dict.fromkeys([".tsp", ".atsp"], ("tours",)),
+    **dict.fromkeys([".uai", ".evid"], PAGES[:3]),
+    **dict.fromkeys([".gml", ".graphml", ".col", ".edgelist"], PAGES[:6]),
+}
 _MEANINGS = {"weights": "Plain weights θ", "ising": "Ising model", "maxcut": "Max-cut"}
 
 
@@ -52,7 +59,9 @@ def _generator(lab: Lab) -> None:
     def make(shape: Shape) -> None:
         state = st.session_state
         options = (state["size"], state["generator-seed"], state["random-weights"])
-        redraw(lab, lambda drawing: generate(shape, *options, drawing.meaning))
+        with noticing():
+            scene = lab.scene
+            lab.open(scene.on(generate(shape, *options, scene.drawing.meaning)).but(step=None))
 
     with st.container(horizontal=True, gap="xsmall"):
         for shape in get_args(Shape):
@@ -128,11 +137,19 @@ def opener(lab: Lab) -> None:
     st.button("Open the pasted text", on_click=on_paste)
 
 
+def _page_for(name: str, current: str) -> str:
+    """The current page, unless the file's ending says that only others can read it."""
+    pages = _READERS.get(PurePath(name).suffix.lower(), (current,))
+    return current if current in pages else pages[0]
+
+
 def _open(lab: Lab, texts: Sequence[tuple[str, str]]) -> None:
     if shared := decode_shared(texts[0][1]):
         lab.open(shared)
     else:
-        scene, remark = lab.view.load(lab.scene, [File(name, text) for name, text in texts])
+        page = _page_for(texts[0][0], lab.scene.page)
+        before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
+        scene, remark = view_of(page).load(before, [File(name, text) for name, text in texts])
         lab.open(scene.but(step=None))
         session().notice = Notice(remark, alarming=False) if remark else None
     st.session_state[f"{lab.slot}-fold-Open"] = False

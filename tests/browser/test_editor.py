@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from pages.shell.formats import presets
+
 TRIANGLE = [(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)]
 SIDES = [(0, 1), (1, 2), (0, 2)]
 
@@ -79,6 +81,19 @@ def test_a_generated_graph_can_be_undone(visitor):
     visitor.fold("Generate")
     visitor.button("Undo").click()
     expect(visitor.settle().nodes).to_have_count(before)
+
+
+def test_a_picked_block_is_undone_and_cleared_with_its_drawing(visitor):
+    visitor.open(presets("relaxations")["A block closes the gap"].but(blocks=()))
+    with visitor.changing():
+        for item in [visitor.button("Block"), *visitor.nodes.all(), visitor.button("Block")]:
+            item.click()
+    assert visitor.number("upper bound") == 2
+    visitor.button("Undo").click()
+    assert visitor.settle().number("upper bound") == 3
+    visitor.button("Redo").click()
+    assert visitor.settle().number("upper bound") == 2
+    assert visitor.draw(TRIANGLE, SIDES).number("integrality gap") == 0.5
 
 
 def test_keyboard_alone_draws_and_steps(visitor):

@@ -1,4 +1,5 @@
 import math
+import re
 import sys
 
 import pytest
@@ -49,5 +50,6 @@ def test_home_plays_by_itself_and_leads_to_the_pages(visitor):
     visitor.assert_fits_the_screen()
     links = visitor.page.get_by_test_id("stPageLink-NavLink")
     expect(links).to_have_count(9)
-    links.filter(has_text="Counting").click()
-    expect(visitor.page).to_have_url(f"{visitor.url}/counting")
+    links.filter(has_text="Paths").click()
+    expect(visitor.page).to_have_url(f"{visitor.url}/paths")
+    expect(visitor.nodes.first).to_have_attribute("data-shade", re.compile(r"0\.[6-9]"))

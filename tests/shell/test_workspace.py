@@ -37,6 +37,16 @@ def test_the_family_travels_with_the_drawing():
     assert workspace.scene("ellipsoid") == matchings.but(family="trees")
 
 
+def test_blocks_go_with_their_drawing():
+    workspace = Workspace()
+    blocked = presets("relaxations")["A block closes the gap"]
+    workspace.open("relaxations", blocked)
+    workspace.change("paths", workspace.scene("paths").but(axes=("η(a)", "η(b)")))
+    assert workspace.scene("relaxations") == blocked
+    workspace.open("paths", first("paths").on(GRID))
+    assert workspace.scene("relaxations").blocks == ()
+
+
 def test_late_and_outdated_edits_are_dropped():
     workspace = Workspace()
     old = workspace.sheet("paths").epoch

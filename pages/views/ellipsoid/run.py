@@ -24,6 +24,8 @@ _LEFT_OUT = -1e11  # a log-weight that is as good as −∞, which families do n
 
 
 class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
+    tied = TargetScene.tied | {"alpha": "ellipsoid"}
+
     cuts: Annotated[
         Literal["central", "deep"],
         setting(

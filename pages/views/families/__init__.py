@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from pages.figures.motion import Positions, each
 from pages.figures.show import Paint, Show
 from pages.scene.drawing import MAX_NAME_LENGTH, Drawing, joined
 from pages.scene.graphs import to_graph
-from pages.scene.scene import Mode, Scene, setting
+from pages.scene.scene import LASTING, Mode, Scene, setting
 from pages.views.graphs import assignment
 from pages.views.models import drawn_columns, feature_label, model_code, model_of
 
@@ -35,7 +35,7 @@ Patient = Annotated[bool, setting("Allow a long run", "Up to about half a minute
 
 
 class FamilyScene(Scene, frozen=True):
-    travelling: ClassVar[tuple[str, ...]] = ("family", "sets")
+    tied = dict.fromkeys(["family", "sets"], LASTING)
 
     family: Annotated[
         Literal[

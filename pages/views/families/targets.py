@@ -35,7 +35,7 @@ _EYE = (1.3, -0.5, 0.45)
 class TargetScene(FamilyScene, frozen=True):
     """A drawn edge carries its own target. Those of other elements are in `targets`."""
 
-    travelling = (*FamilyScene.travelling, "targets")
+    tied = FamilyScene.tied | {"targets": "targets"}
 
     targets: Annotated[
         str,

@@ -12,6 +12,7 @@ from maxent_core.arrays import Floats, Integers
 from maxent_core.errors import check_limit
 from pages.figures.motion import each
 from pages.figures.show import Paint
+from pages.figures.text import counted
 from pages.scene.drawing import MAX_EDGES, MAX_NODES, Drawing, Edge, File, Node, joined
 from pages.scene.graphs import layout, to_graph
 from pages.scene.scene import Scene
@@ -72,12 +73,14 @@ def load_model(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     if source is None or len(evidence) > 1 or len(models) > 1:
         raise mx.InputError("Open one UAI model, with at most one evidence file.")
     file = File(source.name, source.text, evidence[0].text if evidence else "")
-    return scene.but(drawing=_picture_of(file)), ""
-
-
-def _picture_of(file: File) -> Drawing:
-    """The file with its variables and the pairs that interact, if they are few enough to draw."""
     model = model_of(Drawing(file=file))
+    remark = f"Read {counted(len(model.variables), 'variable')} from {file.name}"
+    remark += f", with the evidence in {evidence[0].name}." if evidence else ", with no evidence."
+    return scene.on(_picture_of(file, model)), remark
+
+
+def _picture_of(file: File, model: mx.Model) -> Drawing:
+    """The file with its variables and the pairs that interact, if they are few enough to draw."""
     pairs = [feature for feature in model.features if len(feature) == 2]
     if len(model.variables) > MAX_NODES or len(pairs) > MAX_EDGES:
         return Drawing(file=file)

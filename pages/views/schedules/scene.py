@@ -34,6 +34,7 @@ _HOW = "Begin each schedule with “alpha =” or “beta =”, as in beta = 1; 
 
 class SchedulesScene(Scene, frozen=True, tag="schedules"):
     mode = "weights"
+    tied = dict.fromkeys(["start", "axes"], "schedules")
 
     view: Annotated[
         Literal["race", "work", "twins", "fan"],
