@@ -30,14 +30,14 @@ class Configurations(Family):
 
     def __new__(cls, model: Model | None = None) -> "Configurations":
         if isinstance(model, Model):
+            check_limit("Features", len(model.features), MAX_ELEMENTS, "Use a smaller model.")
             states = 1 << len(model.variables)
             if states <= MAX_MEMBERS and states * len(model.features) <= MAX_TABLE:
                 return super().__new__(_Listed)
         return super().__new__(cls)
 
     def __init__(self, model: Model) -> None:
-        check_limit("Features", len(checked(model).features), MAX_ELEMENTS, "Use a smaller model.")
-        self.model, self.elements = model, tuple(model.features)
+        self.model, self.elements = checked(model), tuple(model.features)
         self._tree = exact_entropy(model)
         self.row_cost = self._tree.messages.states
 
@@ -97,7 +97,6 @@ class _Listed(Subsets, Configurations):
 
     def __init__(self, model: Model) -> None:
         self.model, count = model, len(model.variables)
-        check_limit("Features", len(model.features), MAX_ELEMENTS, "Use a smaller model.")
         states = np.arange(1 << count)
         masks = {scope: sum(1 << variable for variable in scope) for scope in model.scopes}
         for scope, allowed in model.allowed.items():

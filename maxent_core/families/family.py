@@ -70,8 +70,9 @@ class Family(ABC):
         """Every member, one a row, found by deciding one element at a time."""
         size = len(self.elements)
         count = round(np.exp(min(self.weigh(np.zeros(size))[0], 40)))
-        check_limit(f"Number of {self.noun}s (at least)", count, MAX_MEMBERS, "Draw samples.")
-        check_limit(f"{self.noun.capitalize()}s × elements²", count * size**2, 2e8, "Draw samples.")
+        advice = "Draw samples."
+        check_limit(f"Number of {self.noun}s (at least)", count, MAX_MEMBERS, advice)
+        check_limit(f"{self.noun.capitalize()}s × elements²", count * size**2, MAX_CELLS, advice)
         found = self.maximize(np.zeros((1, size))) > 0
         for decided in range(1, size + 1):
             wanted = found[:, :decided] ^ (np.arange(decided) == decided - 1)

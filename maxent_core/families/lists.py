@@ -10,6 +10,7 @@ from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets, check_table
 
 MAX_PATHS = 200_000
+MAX_TRIES = 20_000_000
 MAX_CYCLE_NODES = 60
 
 
@@ -53,11 +54,12 @@ class HamiltonianCycles(EdgeElements, Subsets):
         # Paths from the first node, all at once: where each is, its nodes, and its edges.
         at = seen = np.ones(1, dtype=np.int64)
         taken = np.zeros((1, 0), dtype=np.int16)
+        advice = "Use a smaller or sparser graph."
         for length in range(1, len(graph) + 1):
-            check_limit("Paths × edges to try", len(at) * len(edges), 2e7, "Use a sparser graph.")
+            check_limit("Paths × edges to try", len(at) * len(edges), MAX_TRIES, advice)
             allowed = heads == 1 if length == len(graph) else (seen[:, None] & heads) == 0
             path, arc = np.nonzero((at[:, None] == tails) & allowed)
-            check_limit("Paths to extend", len(path), MAX_PATHS, "Use a smaller or sparser graph.")
+            check_limit("Paths to extend", len(path), MAX_PATHS, advice)
             at, seen = heads[arc], seen[path] | heads[arc]
             taken = np.column_stack([taken[path], (arc // 2).astype(np.int16)])
         taken = taken[taken[:, 0] < taken[:, -1]]  # one of the two directions

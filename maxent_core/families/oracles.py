@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
 from ..arrays import Floats, Seed
-from ..checks import as_generator, as_number, as_vector
+from ..checks import as_floats, as_generator, as_number, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
 from .family import Family, check_family
@@ -85,12 +86,14 @@ class CountingOracle:
         log: bool = False,
         equations: ArrayLike | None = None,
     ) -> None:
-        if not isinstance(elements, Iterable) or not callable(count):
+        if not np.iterable(elements) or not callable(count):
             raise InputError("A counting oracle needs a list of elements, then a function.")
-        self.elements, self.count, self.log = tuple(elements), count, log
-        check_limit("Elements", len(self.elements), MAX_COUNTED_ELEMENTS, "Use a smaller family.")
+        self.elements = tuple(islice(elements, MAX_COUNTED_ELEMENTS + 1))
+        advice = "Use a smaller family."
+        check_limit("Elements (at least)", len(self.elements), MAX_COUNTED_ELEMENTS, advice)
+        self.count, self.log = count, log
         self.error = as_number(error, "The oracle's error", 0, 0.5)
-        if equations is not None and np.size(equations):
+        if equations is not None and as_floats(equations, "coefficients").size:
             rows = as_vector(equations, len(self.elements), "coefficients", batch=True)
             self.across = orth(np.atleast_2d(rows).T)
         elif equations is not None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from .edge_lists import DIMACS_HEADER, TITLE_ROWS, counted_edges, dimacs, named_columns, plain_edges
-from .listing import Listing, check_graph_size
+from .listing import MAX_EDGES, Listing, check_graph_size
 from .markup import GML_START, gml_listing, graphml_listing
 from .matrices import Grid, find_grid, without_brackets
 from .tables import Table, is_count, is_number, parse_table, plain_text
@@ -42,7 +42,7 @@ def _listing(text: str) -> Listing:
     if DIMACS_HEADER.search(text):
         return dimacs(text)
     text = _ATTRIBUTES.sub(lambda found: "".join(_WEIGHT.findall(found[0])), without_brackets(text))
-    table = parse_table(text)
+    table = parse_table(text, "Edges", MAX_EDGES)
     check_graph_size(0, len(table.rows) - 1)
     listing = named_columns(table) or counted_edges(table) or _adjacency(table)
     listing = listing or plain_edges(table)

@@ -22,7 +22,7 @@ def read_matrix(path: FilePath) -> Floats:
 
 def parse_matrix(text: str) -> Floats:
     """The numbers of a table, a nested list or `[1 2; 3 4]`. An empty cell is 0."""
-    table = parse_table(without_brackets(plain_text(text)))
+    table = parse_table(without_brackets(plain_text(text)), "Rows", MAX_MATRIX_SIDE)
     return find_grid(table.rows).values(table)
 
 

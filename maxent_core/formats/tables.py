@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..errors import InputError
+from ..errors import InputError, check_limit
 from ..progress import report
 from .text import checked_text
 
@@ -18,6 +18,8 @@ _NUMBER = re.compile(rf"[-+−]?{_DECIMAL}(?:[eE][-+−]?\d++)?(?:/{_DECIMAL})?"
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 # Comments and empty lines, but not a spreadsheet's error such as #DIV/0!.
 _SKIPPED = re.compile(r"\s*+(?:#(?![A-Z/0]++!|N/A|NAME\?)|%|//|```|sep=|$)")
+_FILLED = re.compile(r"^[^\w\n#%/]*+\w", re.MULTILINE)
+_HEADINGS = 1000
 _OTHER_FORMATS = re.compile(
     r"(?P<MatrixMarket>%%MatrixMarket)|(?P<Pajek>\*(?:vertices|network))|(?P<JSON>\[?\s*+\{\s*+\")"
     r"|(?P<DOT>(?:strict )?(?:di)?graph\b[^\n{]*+\s*+\{)",
@@ -103,8 +105,10 @@ class Table:
         return values
 
 
-def parse_table(text: str) -> Table:
+def parse_table(text: str, rows_are: str, limit: int) -> Table:
     """Split `text` at tabs, semicolons, bars, commas or spaces, whichever it uses."""
+    if (filled := len(_FILLED.findall(text))) > limit + _HEADINGS:  # Splitting would take long.
+        check_limit(rows_are, filled, limit, "Use a part of the file.")
     lines = text.split("\n")
     for index, line in enumerate(lines):
         if _SKIPPED.match(line):

@@ -149,7 +149,7 @@ def _logarithm(word: str, factor: int) -> float:
 
 def _read_evidence(text: str | None, count: int) -> dict[int, int]:
     """A count and then pairs of a variable and its value, perhaps after a count of one sample."""
-    words = _Words(checked_text(text or ""), "The evidence")
+    words = _Words("" if text is None else checked_text(text), "The evidence")
     numbers = [words.integer("a count, variable or value") for _ in range(len(words.left))]
     if len(numbers) % 2 == 0 and numbers[:1] == [1]:
         del numbers[0]

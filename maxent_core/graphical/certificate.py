@@ -65,7 +65,7 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
 
     If that runs out of `seconds`, the result holds what it reached and is not `optimal`.
     """
-    seconds = as_number(seconds, "The time allowed", 1e-3, np.inf)
+    seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
     with suppress(TooWide):
         return _certificate(model, -np.inf, solve_thin(checked(model), MAX_STATES))
     report("Branch and bound", 0.0)

@@ -94,11 +94,13 @@ class Model:
     def scope(self, variables: Iterable[Variable]) -> Scope:
         """The sorted positions of some of the variables."""
         listed = as_list(variables, "A hyperedge or block")
-        try:
-            scope = tuple(sorted({self._positions[variable] for variable in listed}))
-        except (KeyError, TypeError):
-            stranger = next(v for v in listed if v not in self.variables)
-            raise InputError(f"{stranger!r} is not a variable of the model.") from None
+        positions = set()
+        for variable in listed:
+            try:
+                positions.add(self._positions[variable])
+            except (KeyError, TypeError):
+                raise InputError(f"{variable!r} is not a variable of the model.") from None
+        scope = tuple(sorted(positions))
         if len(scope) < len(listed):
             raise InputError(f"The group {self.describe(scope)} lists a variable twice.")
         return scope
@@ -168,7 +170,7 @@ def _close_downward(scopes: list[Scope]) -> tuple[list[Scope], list[Scope]]:
 def ising_model(graph: nx.Graph, coupling: str = "weight", field: str = "field") -> Model:
     """Σ J_uv s_u s_v + Σ h_v s_v with spins s = 2x − 1. J defaults to 1 and h to 0."""
     edges = _weighted_edges(graph, coupling)
-    fields = _weights([h for _, h in graph.nodes(data=field, default=0)], "fields")
+    fields = _weights([h for _, h in graph.nodes(data=str(field), default=0)], "fields")
     theta = {(v,): 2 * h for v, h in zip(graph, fields, strict=True)}
     _add_cuts(theta, [(u, v, -2 * weight) for u, v, weight in edges])
     return Model(theta, sum(weight for _, _, weight in edges) - fields.sum())
@@ -185,7 +187,7 @@ def max_cut_model(graph: nx.Graph, weight: str = "weight") -> Model:
 def _weighted_edges(graph: nx.Graph, key: str) -> list[tuple[Variable, Variable, float]]:
     if not isinstance(graph, nx.Graph):
         raise InputError("Give the graph as a NetworkX graph.")
-    edges = list(graph.edges(data=key, default=1))
+    edges = list(graph.edges(data=str(key), default=1))
     weights = _weights([weight for _, _, weight in edges], "edge weights")
     return [(u, v, weight) for (u, v, _), weight in zip(edges, weights.tolist(), strict=True)]
 

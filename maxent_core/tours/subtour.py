@@ -37,6 +37,7 @@ class SubtourRound:
 def solve_subtour_lp(distances: Floats, directed: bool) -> tuple[SubtourRound, ...]:
     """Every round of cutting. The last violates no cut, and its bound is the LP's value."""
     size = len(distances)
+    distances, tolls = _without_tolls(distances, directed) if size > 2 else (distances, 0.0)
     greedy = _nearest_neighbour_tour(distances)
     bound = greedy_length = float(distances[greedy[:, 0], greedy[:, 1]].sum())
     if size < 3:
@@ -52,8 +53,26 @@ def solve_subtour_lp(distances: Floats, directed: bool) -> tuple[SubtourRound, .
             edges, values = greedy, np.ones(size)
         cuts = _violated_cuts(size, edges, values)
         program.cuts = np.vstack([program.cuts, cuts])
-        rounds.append(SubtourRound(edges, values, bound, tuple(map(np.flatnonzero, cuts))))
+        sides = tuple(map(np.flatnonzero, cuts))
+        rounds.append(SubtourRound(edges, values, bound + tolls, sides))
     return tuple(rounds)
+
+
+def _without_tolls(distances: Floats, directed: bool) -> tuple[Floats, float]:
+    """The distances less what every tour pays at each city, and the total of that.
+
+    Large tolls would drown the differences between tours in the solver's tolerances.
+    """
+    apart = distances + np.diag(np.full(len(distances), np.inf))
+    if directed:
+        leaving = apart.min(axis=1)
+        entering = (apart - leaving[:, None]).min(axis=0)
+    else:
+        leaving = entering = apart.min(axis=1) / 2
+        for city, row in enumerate(apart):
+            leaving[city] = (row - leaving).min()
+    tolls = leaving[:, None] + entering
+    return np.where(distances > tolls * (1 + 1e-15), distances - tolls, 0), float(tolls.trace())
 
 
 class _Program:

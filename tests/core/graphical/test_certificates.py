@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import maxent_core as mx
-from maxent_core.graphical.search import satisfy
+from maxent_core.graphical.search import anneal, satisfy
 from tests.core.graphical import cases
 from tests.core.graphical.cases import KINDS, TRIANGLE, spin_glass
 
@@ -30,10 +30,28 @@ def test_certificates_against_enumeration(seed):
     assert tightened.certificate.optimal and tightened.certificate.value == pytest.approx(best)
 
 
+@pytest.mark.parametrize("build", [mx.exact_entropy, mx.edgewise_entropy, mx.tree_entropy])
+@pytest.mark.parametrize("method", [mx.regularized_path, mx.proximal_path])
+def test_zero_weights_stay_uniform_and_any_assignment_is_optimal(build, method):
+    model = mx.Model(dict.fromkeys([(0, 1), (1, 2), (0, 2), (2, 3, 4)], 0))
+    path = method(model, build(model), [1, 1e-9])
+    assert path.converged and np.allclose(path.moments, [0.5 ** len(f) for f in model.features])
+    found = mx.certify(model, path)
+    assert (found.upper_bound, found.value, found.optimal) == (0, 0, True)
+
+
 def test_ties_on_a_wide_but_tight_model():
     graph = nx.complete_bipartite_graph(30, 30)
     found = certified(mx.max_cut_model(graph))
     assert found.optimal and found.value == 900
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("forbidden", [[], [{0: 1, 1: 1}, {2: 0, 5: 1, 7: 0}, {3: 0}]])
+def test_annealing_finds_the_best_of_a_dense_model(seed, forbidden):
+    glass = spin_glass(nx.complete_graph(10), seed)
+    model = mx.Model(dict(zip(glass.features, glass.theta, strict=True)), 0, forbidden)
+    assert model.score(dict(enumerate(anneal(model)))) == pytest.approx(cases.best_score(model))
 
 
 def test_no_allowed_assignment_is_never_optimal():

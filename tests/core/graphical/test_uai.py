@@ -180,7 +180,7 @@ def test_public_bounds(public, name):
     path = mx.regularized_path(model, mx.edgewise_entropy(model), np.geomspace(10, 1e-3, 15))
     found = mx.certify(model, path)
     assert path.converged and path.bounds.min() >= best - 1e-6
-    assert best - 0.05 * abs(best) < found.value <= best + 1e-6 <= found.upper_bound + 2e-6
+    assert best - 1e-4 < found.value <= best + 1e-6 <= found.upper_bound + 2e-6
     if log10_z:
         assert mx.log_partition(model) / np.log(10) == pytest.approx(log10_z, abs=1e-6)
 

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -151,3 +153,16 @@ def test_distances_of_wildly_different_sizes():
         table = table if seed % 2 else np.minimum(table, table.T)
         found = mx.round_tour(table, samples=5)
         assert found.lower_bound / (1 + 1e-8) <= shortest_tour(table) <= found.length * (1 + 1e-12)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("remote", [1, 7])
+def test_large_tolls_do_not_hide_small_differences(directed, remote):
+    tours = np.array([(0, *rest) for rest in permutations(range(1, 7))])
+    tolls = 2e10 * (np.arange(7) < remote)
+    for seed in range(15):
+        small = np.random.default_rng(seed).integers(0, 9, (7, 7))
+        distances = tolls + tolls[:, None] + (small if directed else small + small.T)
+        best = distances[tours, np.roll(tours, -1, axis=1)].sum(axis=1).min()
+        found = mx.round_tour(distances, 20)
+        assert found.lower_bound <= best + 1e-3 and (found.length == best or not found.optimal)
