@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import softmax
 
 from ..arrays import Booleans, Floats, Seed
 from ..checks import as_count, as_generator, as_vector
@@ -82,9 +83,7 @@ class Family(ABC):
 
     def probabilities(self, log_weights: ArrayLike) -> Floats:
         """The probability of each row of `members`."""
-        scores = self.members @ self._checked(log_weights)
-        weights = np.exp(scores - scores.max())
-        return weights / weights.sum()
+        return softmax(self.members @ self._checked(log_weights))
 
     @cached_property
     def polytope(self) -> Polytope:

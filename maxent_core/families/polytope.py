@@ -55,7 +55,7 @@ class Polytope:
     @cached_property
     def basis(self) -> Floats:
         """Orthonormal columns along the hull: hull coordinates z stand for the vector basis @ z."""
-        return null_space(self.across.T) if self.across.size else np.eye(self.size)
+        return complement(self.across)
 
     @cached_property
     def centre(self) -> Floats:
@@ -244,3 +244,8 @@ class Polytope:
 
     def _checked(self, point: ArrayLike) -> Floats:
         return as_vector(point, self.size, "marginals")
+
+
+def complement(columns: Floats) -> Floats:
+    """Orthonormal columns that span all that is orthogonal to these."""
+    return null_space(columns.T) if columns.size else np.eye(len(columns))

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import null_space
 
 from ..arrays import Floats
 from ..errors import InputError
 from ..families.family import Family
 from ..families.oracles import CountingOracle
-from ..families.polytope import TOUCHING, Inequality
+from ..families.polytope import TOUCHING, Inequality, complement
 from .dual import Dual
 from .interior import Face, feasible, rounding_reach, smallest_face
 
@@ -34,7 +33,7 @@ class Problem:
     def basis(self) -> Floats:
         if isinstance(self.counter, Family):
             return self.counter.polytope.basis
-        return null_space(self.across.T) if self.across.size else np.eye(len(self.target))
+        return complement(self.across)
 
     def dual(self) -> Dual:
         return Dual(self.counter, self.across, self.target)

@@ -15,7 +15,6 @@ from .model import Model, Variable, checked
 from .paths import EntropyPath, InnerSolver, Trail, check_entropy, split_bounds
 from .polytope import LocalPolytope
 from .search import anneal, improve, satisfy, solve_thin
-from .states import moebius, subsets
 
 _QUICK_STATES = 500_000
 
@@ -100,10 +99,7 @@ def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integ
             return
     # If the relaxation is tight, optimal assignments use only the states that it uses.
     beliefs = moments[: len(model.variables)]
-    used = {}
-    for scope in model.hyperedges:
-        local = [1.0, *(moments[model.columns[part]] for part in subsets(scope)[1:])]
-        used[scope] = moebius(len(scope)) @ local > 1e-7
+    used = {scope: model.table(scope, moments) > 1e-7 for scope in model.hyperedges}
     bits = satisfy(used, beliefs)
     if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
         yield bits

@@ -51,6 +51,11 @@ def junction_tree(scopes: Sequence[Scope], max_states: int = MAX_STATES) -> list
     return _cliques(eliminate(scopes, ranks=sweep), max_states)
 
 
+def owners_of(cliques: Sequence[Clique]) -> dict[int, int]:
+    """Each variable's last clique. The least of these over a feature's variables holds it."""
+    return {v: i for i, c in enumerate(cliques) for v in c.scope if v not in c.separator}
+
+
 def _cliques(order: Iterable[tuple[int, Scope]], max_states: int) -> list[Clique]:
     steps, states = [], 0
     for variable, separator in order:

@@ -11,7 +11,7 @@ from ..arrays import Booleans, Floats
 from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
-from .elimination import Clique, junction_tree
+from .elimination import Clique, junction_tree, owners_of
 from .messages import LOG_ZERO, Messages
 from .model import Feature, Model, Variable, check_hyperedge, checked
 from .polytope import IMPOSSIBLE, LocalPolytope, normalized, propagate_zeros
@@ -129,7 +129,7 @@ class Entropy:
     def _lay_out_one(self) -> "_Layout":
         """Give each feature, and each table of zeros, to the first clique that holds it."""
         model, cliques = self.model, self.cliques
-        owners = {v: i for i, c in enumerate(cliques) for v in c.scope if v not in c.separator}
+        owners = owners_of(cliques)
         terms: list[list[tuple[int, int]]] = [[] for _ in cliques]
         allowed: dict[int, Booleans] = {}
         for column, part in enumerate(model.scopes):

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Booleans, Floats, Integers
 from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
-from .states import Scope
+from .states import Scope, moebius, subsets
 
 MAX_VARIABLES = 50_000
 MAX_HYPEREDGE = 12
@@ -90,6 +90,11 @@ class Model:
         """φ(x) for the values x of the variables, in order."""
         members, starts = self._members
         return np.minimum.reduceat(bits[members], starts).astype(float)
+
+    def table(self, scope: Scope, moments: Floats) -> Floats:
+        """The probability that these moments give each state of a feature's variables."""
+        local = [1.0, *(moments[self.columns[part]] for part in subsets(scope)[1:])]
+        return moebius(len(scope)) @ local
 
     def scope(self, variables: Iterable[Variable]) -> Scope:
         """The sorted positions of some of the variables."""

@@ -11,9 +11,9 @@ from scipy import sparse
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
 from ..progress import report
-from .elimination import MAX_STATES, eliminate, junction_tree
-from .entropy import Entropy
+from .elimination import MAX_STATES, eliminate, junction_tree, owners_of
 from .model import Model
+from .polytope import IMPOSSIBLE
 from .states import Scope, coefficients, subsets
 
 MAX_DEAD_ENDS = 2_000
@@ -69,9 +69,35 @@ def satisfy(allowed: Mapping[Scope, Booleans], beliefs: Floats) -> Integers | No
 
 
 def solve_thin(model: Model, max_states: int) -> Integers:
-    """A best assignment, by max-product. Raises TooWide beyond `max_states`."""
-    entropy = Entropy(model, [junction_tree(model.hyperedges, max_states)], [1.0])
-    return entropy.maximize(model.theta)[: len(model.variables)].astype(np.intp)
+    """A best assignment, by max-product. Raises TooWide beyond `max_states`.
+
+    For a single pass, plain tables take a tenth of the memory of an entropy's matrices.
+    """
+    cliques = junction_tree(model.hyperedges, max_states)
+    owners = owners_of(cliques)
+    weights, inboxes = defaultdict(list), defaultdict(list)
+    for part, weight in zip(model.scopes, model.theta.tolist(), strict=True):
+        weights[owner := min(owners[v] for v in part)].append((part, weight))
+        if part in model.allowed:
+            inboxes[owner].append((part, np.where(model.allowed[part], 0, -np.inf)))
+    choices = []
+    for variable, index in owners.items():
+        scope, separator, parent, _ = cliques[index]
+        axes = scope[::-1]  # The first variable is a state's lowest bit.
+        table = np.zeros((2,) * len(axes))
+        for part, weight in weights[index]:
+            table[tuple(1 if v in part else slice(None) for v in axes)] += weight
+        for part, scores in inboxes.pop(index, ()):
+            table += scores.reshape([1 + (v in part) for v in axes])
+        off, on = table.reshape(-1, 2, 1 << scope.index(variable)).swapaxes(0, 1)
+        if (best := np.maximum(off, on)).max() == -np.inf:
+            raise InputError(f"{IMPOSSIBLE}.")
+        inboxes[index + parent].append((separator, best))
+        choices.append((variable, separator, (on > off).ravel()))
+    bits = [0] * len(choices)
+    for variable, separator, wins in reversed(choices):
+        bits[variable] = int(wins[sum(bits[v] << j for j, v in enumerate(separator))])
+    return np.array(bits)
 
 
 def anneal(model: Model) -> Integers:

@@ -8,11 +8,10 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..checks import as_vector
 from ..errors import InputError, check_limit
-from ..solvers.newton import newton
+from ..solvers.newton import DenseExpansion, newton
 from ..status import Status
 from .agreement import Agreement, Solution
 from .entropy import Entropy
-from .states import moebius, subsets
 
 MAX_EXACT_START_FEATURES = 2_000
 _INSIDE = "The start must lie strictly inside this entropy's polytope"
@@ -46,8 +45,7 @@ def _check_tables(entropy: Entropy, target: Floats) -> None:
     """Name the hyperedge at fault, where there is one."""
     model = entropy.model
     for scope in model.hyperedges:
-        moments = [1.0, *(target[model.columns[part]] for part in subsets(scope)[1:])]
-        least = (moebius(len(scope)) @ moments).min()
+        least = model.table(scope, target).min()
         if least < -1e-10 or (least <= 0 and not model.allowed):
             raise InputError(
                 f"{_INSIDE}, but it gives a state of {model.describe(scope)} the probability "
@@ -69,23 +67,14 @@ def _exact_fit(entropy: Entropy, target: Floats) -> _Fit:
         "Features for a start with exact entropy", len(target), MAX_EXACT_START_FEATURES, advice
     )
 
+    def expand(point: Floats) -> DenseExpansion:
+        """Φ(λ) − η₀·λ. Wide cliques have too many subsets to invert, so this Hessian is dense."""
+        log_partitions, moments = entropy.messages.infer(parameters := np.append(point, 0.0))
+        value = float(log_partitions.sum() - target @ point)
+        return DenseExpansion(value, moments[:-1] - target, lambda: entropy.covariance(parameters))
+
     def fit(guess: Floats, tol: float, max_work: int) -> Solution:
-        run = newton(lambda point: _ExactFit(entropy, target, point), guess[:-1], tol, max_work)
+        run = newton(expand, guess[:-1], tol, max_work)
         return Solution(np.append(run.point, 0.0), run.steps, run.residual, run.status)
 
     return fit
-
-
-class _ExactFit:
-    """Φ(λ) − η₀·λ. Wide cliques have too many subsets to invert, so this Hessian is dense."""
-
-    def __init__(self, entropy: Entropy, target: Floats, point: Floats) -> None:
-        self.entropy, self.parameters = entropy, np.append(point, 0.0)
-        log_partitions, moments = entropy.messages.infer(self.parameters)
-        self.value = float(log_partitions.sum() - target @ point)
-        self.gradient = moments[:-1] - target
-
-    def solve(self, damping: float) -> Floats:
-        covariance = self.entropy.covariance(self.parameters)
-        covariance += max(damping, 1e-14) * np.eye(len(covariance))
-        return np.asarray(np.linalg.solve(covariance, self.gradient), dtype=float)

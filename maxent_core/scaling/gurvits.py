@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats, Integers
 from ..errors import check_limit
 from ..families.permanent import Permanent
-from ..solvers.newton import newton
+from ..solvers.newton import DenseExpansion, newton
 from ..status import Status
+from .potential import normalized_rows
 from .scale import scale_matrix
 from .support import NoMatchingError, checked, find_obstacle, log_entries
 
@@ -146,30 +147,15 @@ def _polynomials(logs: Floats) -> Iterator[tuple[Integers, Floats]]:
         yield exponents, weights
 
 
-@dataclass(frozen=True)
-class _Expansion:
-    value: float
-    gradient: Floats
-    hessian: Floats
-
-    def solve(self, damping: float) -> Floats:
-        shift = max(damping, 1e-14) * np.eye(len(self.gradient))
-        return np.linalg.solve(self.hessian + shift, self.gradient).astype(float)
-
-
 def _log_capacity(exponents: Integers, log_coefficients: Floats) -> tuple[float, bool]:
     """The infimum of ln q(exp y) − Σy, and whether it was reached."""
     excess = exponents - 1.0
 
-    def expand(y: Floats) -> _Expansion:
-        scores = log_coefficients + excess @ y
-        weights = np.exp(scores - scores.max())
-        total = weights.sum()
-        mean = weights @ excess / total
+    def expand(y: Floats) -> DenseExpansion:
+        chances, value = normalized_rows(log_coefficients + excess @ y)
+        mean = chances @ excess
         centred = excess - mean
-        return _Expansion(
-            scores.max() + math.log(total), mean, centred.T * weights @ centred / total
-        )
+        return DenseExpansion(float(value), mean, lambda: centred.T * chances @ centred)
 
     run = newton(expand, np.zeros(excess.shape[1]), 1e-10)
     return float(run.expansion.value), run.status is Status.CONVERGED

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -25,6 +25,18 @@ class Expansion(Protocol):
 
     def solve(self, damping: float) -> Floats:
         """(Hessian + damping·I)⁻¹ gradient."""
+
+
+class DenseExpansion(NamedTuple):
+    """An expansion whose Hessian is a plain matrix, made only if a step is taken."""
+
+    value: float
+    gradient: Floats
+    hessian: Callable[[], Floats]
+
+    def solve(self, damping: float) -> Floats:
+        shift = max(damping, 1e-14) * np.eye(len(self.gradient))
+        return np.linalg.solve(self.hessian() + shift, self.gradient).astype(float)
 
 
 E = TypeVar("E", bound=Expansion)
