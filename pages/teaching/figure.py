@@ -75,7 +75,7 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     gone = {name.lower() for name in beat["omit"].items + beat["hide"].items * asking}
     gone |= {"sentence", "readouts"} if asking else set()
     marks = gone - show["panels"].keys()
-    _arrange(show, [[name for name in row if name not in gone] for row in beat.rows])
+    _arrange(show, [_without(row, gone, show) for row in beat.rows])
     fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
     for name, panel in show["panels"].items():
         kept = [trace for trace in panel["data"] if not _is_named(trace, marks)]
@@ -95,6 +95,12 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     return json.dumps(show, ensure_ascii=False, separators=(",", ":"))
 
 
+def _without(row: list[str], gone: set[str], show: Played) -> list[str]:
+    """A row with nothing left keeps its place, covered, so that the others keep their shape."""
+    panels = [name for name in row if name in show["panels"]]
+    return [name for name in panels if name not in gone] or panels
+
+
 def _arrange(show: Played, wanted: list[list[str]]) -> None:
     """Keeps the page's own layout unless panels are named. A row of tables is half as high."""
     left = dict(show["panels"])
@@ -107,7 +113,8 @@ def _arrange(show: Played, wanted: list[list[str]]) -> None:
             for row in rows
             for _ in range(2 if any(panel["data"] for panel in row.values()) else 1)
         ]
-        show["columns"] = [1] * width
+        solid = [1.5 if "scene" in panel["layout"] else 1 for panel in rows[0].values()]
+        show["columns"] = [1] * width if rows[1:] else solid  # A 3-D picture needs more width.
 
 
 def _name(trace: dict[str, Any]) -> str:

@@ -129,11 +129,6 @@ def _open_page(lab: Lab) -> None:
 
 
 def _more(course: Course) -> None:
-    if place := place_of(course):
-        address = f"{site()}/{LESSON}?{urlencode(place)}"
-        st.markdown("**Link to this beat**")
-        st.code(address, language=None)
-        qr_code(address, 220)
     with st.container(horizontal=True):
         st.button("Reset the figure", on_click=do, args=(Course.reset,))
         st.button("Clear my predictions", on_click=do, args=(Course.forget_predictions,))
@@ -146,6 +141,11 @@ def _more(course: Course) -> None:
                 *(f"{{{{{name}}}}}  {written(facts[name])[:70]}" for name in facts.names),
             ]
             st.html(tag("pre", escape("\n".join(lines)), kind="names", tabindex="0"))
+    elif place := place_of(course):
+        address = f"{site()}/{LESSON}?{urlencode(place)}"
+        st.markdown("**Link to this beat**")
+        st.code(address, language=None)
+        qr_code(address, 220)
 
 
 def _story(course: Course, scene: Scene, facts: Facts) -> str:

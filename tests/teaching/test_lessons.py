@@ -48,7 +48,7 @@ def test_a_figure_is_still_and_silent_until_the_prediction(name):
         assert list(show["paint"]) == ["targets"]
         assert not any(panel["handle"] for panel in show["panels"].values())
         for hidden in beat["hide"].items:
-            assert hidden not in show["panels"]
+            assert not show["panels"].get(hidden, {}).get("data")
             traces = [trace for panel in show["panels"].values() for trace in panel["data"]]
             assert COLOURS.get(hidden, "no colour") not in json.dumps(traces)
 
