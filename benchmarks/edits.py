@@ -3,7 +3,9 @@
 import statistics
 from collections.abc import Iterator
 
+import networkx as nx
 import numpy as np
+from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
 from pages.shell.formats import presets
@@ -15,7 +17,7 @@ from .drawings import drawing_for
 from .player import lap
 
 SIZES = (3, 8, 20)
-GRAPHS = 3
+GRAPHS = 5
 HEAD = ["Page", *(f"{size} nodes" for size in SIZES)]
 
 _REDRAWN = """(goal) => {
@@ -25,13 +27,19 @@ _REDRAWN = """(goal) => {
 
 
 def _edit_times(visitor: Visitor, page: str, size: int) -> Iterator[float]:
-    """An arrow key moves a node, which is an edit on every page and solves the scene afresh."""
+    """The edit adds an edge that closes a cycle, or moves a city."""
     rng = np.random.default_rng([size, 2027])
     for _ in range(GRAPHS):
-        example = next(iter(presets(page).values()))
-        visitor.open(example.but(drawing=drawing_for(page, size, rng)))
-        for revision in (1, 2):
-            yield lap(visitor.nodes.first, "ArrowDown", _REDRAWN, revision)
+        example, drawing = next(iter(presets(page).values())), drawing_for(page, size, rng)
+        if page == "tours":
+            visitor.open(example.on(drawing))
+            yield lap(visitor.nodes.first, "ArrowDown", _REDRAWN, 1)
+            continue
+        u, v = nx.find_cycle(nx.Graph(edge.nodes for edge in drawing.edges))[0]
+        others = tuple(edge for edge in drawing.edges if {*edge.nodes} != {u, v})
+        visitor.open(example.on(replace(drawing, edges=others)))
+        visitor.nodes.nth(u).press("Enter")
+        yield lap(visitor.nodes.nth(v), "Enter", _REDRAWN, 1)
 
 
 def rows() -> Iterator[str]:

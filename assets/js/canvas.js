@@ -87,6 +87,7 @@ export class Canvas {
     const divider = mode === "matrix" ? [svg("path", { class: "divider", d: `M${this.toPixels([0.5, 0])[0]} 0V${this.size[1]}` })] : [];
     const isWide = (shape) => shape.classList.contains("hyperedge");
 
+    this.element.classList.toggle("dense", edges.length > 5 * nodes.length);
     const focused = this.element.querySelector(":focus")?.dataset.id;
     const layers = [[...divider, ...groups], edgeShapes.filter(isWide), links,
       edgeShapes.filter((shape) => !isWide(shape)), nodeShapes,

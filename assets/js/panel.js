@@ -71,8 +71,12 @@ export class Panel {
     const { data, layout } = atStep({ data: traces, layout: this.spec.layout }, step, this.theme.recolour);
     // A touch rotation is lost on the next update unless the live camera is copied in.
     const camera = this.touched && this.plot._fullLayout?.scene?._scene?.getCamera();
-    if (camera && layout.scene) layout.scene.camera = camera;
     const size = { width: this.body.clientWidth, height: this.body.clientHeight };
+    // Plotly fits a 3-D scene to the height alone, so step back from one in a narrow panel.
+    const eye = layout.scene?.camera?.eye ?? {};
+    for (const axis in eye) eye[axis] *= Math.max(1, (1.05 * size.height) / size.width);
+    if (camera && layout.scene) layout.scene.camera = camera;
+    for (const side in layout.margin) layout.margin[side] *= this.theme.scale;
     return { data, layout: { ...layout, ...size, showlegend: false, template: template(this.theme) } };
   }
 

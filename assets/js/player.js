@@ -31,18 +31,17 @@ export default class Player {
     this.press = (event) => this.clock.press(event, this.data?.clicker);
     document.addEventListener("keydown", this.press);
     addEventListener("maxent-paint-wanted", this.paint);
-    this.resizes = new ResizeObserver(() => this.requestDraw());
+    this.resizes = new ResizeObserver(() => this.data && this.refresh());
     this.resizes.observe(this.grid);
   }
 
   update(data, send) {
     if (send && unrestored(data)) return;
-    const [before, theme] = [this.data, themeOf(this.element, data.palette)];
+    const before = this.data;
     Object.assign(this, { data, send });
     this.share.hidden = !send || data.loop;
     this.sendDrag();
-    const fresh = data.show !== before?.show;
-    if (fresh || theme.id !== this.theme?.id) this.load(JSON.parse(data.show), theme);
+    this.refresh(data.show === before?.show ? this.show : JSON.parse(data.show));
     // Stay at the same step, or at the end, until another scene is opened.
     const last = this.show.steps - 1;
     const kept = this.place ?? (send && recall(data.slot));
@@ -50,6 +49,13 @@ export default class Player {
     const step = stays ? (kept.ended ? last : kept.step) : (data.step ?? this.show.start);
     this.clock.load(this.show.steps, step < 0 ? last : step);
     if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
+  }
+
+  /** Type grows with the screen, so a new size can be a new theme. */
+  refresh(show = this.show) {
+    const theme = themeOf(this.element, this.data.palette);
+    if (show !== this.show || theme.id !== this.theme.id) this.load(show, theme);
+    this.frame ??= requestAnimationFrame(() => this.draw());
   }
 
   load(show, theme) {

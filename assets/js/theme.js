@@ -8,7 +8,7 @@ export function themeOf(element, palette) {
     Object.entries(palette).map(([name, shades]) => [name, shades[Number(dark)]]));
   for (const [name, colour] of Object.entries(colours)) element.style.setProperty(`--${name}`, colour);
   const font = { family: style.fontFamily, size: 0.9 * parseFloat(style.fontSize), color: colours.ink };
-  return { recolour, colours, font, id: `${dark} ${font.size}` };
+  return { recolour, colours, font, scale: parseFloat(style.fontSize) / 15, id: `${dark} ${font.size}` };
 }
 
 /** The Plotly template that gives every figure the same look. */

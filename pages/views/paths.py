@@ -1,6 +1,7 @@
 """Entropy regularization and the proximal method, tracing one path."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
+from maxent_core.graphical.elimination import TooWide
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.palette import ALERT, PATH, PROXIMAL, TARGET
@@ -30,7 +32,7 @@ from .models import (
 )
 from .models.backdrop import Axes, backdrop
 from .models.departure import Departure, departure
-from .models.runs import scale_of, unconverged
+from .models.runs import scale_of, typed_schedule, unconverged
 from .models.space import objective
 
 _MOST_FEATURES_SMOOTHED = 400
@@ -54,7 +56,7 @@ class PathsScene(Scene, frozen=True, tag="paths"):
         str,
         setting(
             "Proximal weights β",
-            "A formula in k = 1, 2, …, such as 1, 1/k or 2^k. Left empty, α falls evenly.",
+            "A formula in k = 1, 2, …, such as 1/k or 2^k, or a list. Left empty, α falls evenly.",
             placeholder="automatic, or a formula in k",
             max_length=200,
         ),
@@ -69,14 +71,18 @@ class PathsScene(Scene, frozen=True, tag="paths"):
 
 def show(scene: PathsScene) -> Show:
     drawing, model = scene.drawing, model_of(scene.drawing)
-    entropy = _ENTROPIES[scene.entropy](model)
+    try:
+        entropy = _ENTROPIES[scene.entropy](model)
+    except TooWide:
+        wide = "This graph is too wide for the exact entropy: its junction tree would not fit."
+        return Show(notes=[wide], offers={"edgewise": "Use the edge-wise entropy"})
     hot, cold = _eventful_range(model, entropy)
-    betas = _betas(scene, hot, cold)
+    betas, limit = _betas(scene, hot, cold)
     proximal = mx.proximal_path(model, entropy, betas)
     filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
     alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
     curve = mx.regularized_path(model, entropy, alphas)
-    found, leaving = mx.certify(model, curve), departure(model, curve)
+    found, leaving = mx.certify(model, proximal), departure(model, curve)
 
     # Step 0 is the start, which both methods share.
     iterates = np.vstack([proximal.start, proximal.moments])
@@ -90,6 +96,8 @@ def show(scene: PathsScene) -> Show:
     ]
     cycle = cycle_marks(drawing, leaving.cycle.cycle) if leaving else []
     leaves_at = leaving.alpha if leaving else None
+    said = _sentences(model, proximal, betas, distances, leaving)
+    ending = _shortfall(curve, proximal, limit) or _verdict(found)
     return Show(
         steps=len(iterates),
         panels={
@@ -101,7 +109,7 @@ def show(scene: PathsScene) -> Show:
         },
         areas=["polytope marginals"] * 4 + ["polytope distance"] * 3,
         columns=(3, 2),
-        sentence=each(_sentences(model, proximal, betas, distances, found, leaving)),
+        sentence=each([*said[:-1], f"{said[-1]} {ending}"]),
         readouts={
             "α": each(["∞", *map(number, proximal.alphas)]),
             "β": each(["–", *map(number, betas)]),
@@ -109,6 +117,11 @@ def show(scene: PathsScene) -> Show:
             "distance": each([number(distance, 2) for distance in distances]),
             "upper bound": number(found.upper_bound, 6),
             "proved optimum" if found.optimal else "best found": number(found.value, 6),
+            **(
+                {"ln Z": number(mx.log_partition(model), 8)}
+                if entropy.exact and drawing.file
+                else {}
+            ),
         },
         notes=unconverged({"regularization": curve, "the proximal method": proximal}),
         offers={"bridge": "Send to the ellipsoid"},
@@ -142,16 +155,14 @@ def show(scene: PathsScene) -> Show:
     )
 
 
-def _scale(model: mx.Model) -> float:
-    return float(abs(model.theta).max()) or 1.0
-
-
 def act(scene: PathsScene, action: Action) -> Scene:
-    """The bridge: hand the current point to the ellipsoid, which should recover θ/α."""
+    if action.name == "edgewise":
+        return scene.but(entropy="edgewise")
+    # The bridge: hand the current point to the ellipsoid, which should recover θ/α.
     model = model_of(scene.drawing)
     entropy = _ENTROPIES[scene.entropy](model)
-    path = mx.proximal_path(model, entropy, _betas(scene, *_eventful_range(model, entropy)))
-    step = min(action.step, scene.steps)
+    path = mx.proximal_path(model, entropy, _betas(scene, *_eventful_range(model, entropy))[0])
+    step = min(action.step, len(path.alphas))
     alpha, point = [math.inf, *path.alphas][step], [path.start, *path.moments][step]
     return bridge(scene.drawing, model, entropy, alpha, point)
 
@@ -168,12 +179,15 @@ def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]
     return alphas[max(hot - 1, 0)], min(alphas[cold], alphas[hot] / 5)
 
 
-def _betas(scene: PathsScene, hot: float, cold: float) -> Floats:
-    if scene.beta.strip():
-        return np.asarray(mx.schedule("formula", scene.steps, given="beta", text=scene.beta).betas)
+def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, float | None]:
+    """The proximal weights, and the α that they tend to, where that is known."""
+    if text := re.sub(r"(?i)^\s*(β|beta)\s*=", "", scene.beta).strip():
+        typed = mx.schedule(**typed_schedule(text, "beta", scene.steps))
+        return np.asarray(typed.betas), typed.limit
     # Even steps in log α, placed so that they would pass through α = 1, the model itself.
     ratio = (hot / cold) ** (1 / max(scene.steps - 1, 1))
-    return mx.equivalent_betas(ratio ** (round(math.log(hot, ratio)) - np.arange(scene.steps)))
+    alphas = ratio ** (round(math.log(hot, ratio)) - np.arange(scene.steps))
+    return mx.equivalent_betas(alphas), 0.0
 
 
 def _curve_alphas(landings: Floats, hot: float, cold: float, count: int) -> tuple[Floats, Integers]:
@@ -193,19 +207,19 @@ def _polytope_panel(
     cycle, relaxed = leaving.cycle if leaving else None, not curve.entropy.exact
     scenery = backdrop(scene.drawing, model, curve.moments, scene.axes, cycle, "solid", relaxed)
     space, data = scenery.space, []
-    points = space.of(iterates)
-    direction, whole = objective(space, model)
+    points, line = space.of(iterates), space.of(np.vstack([curve.start, curve.moments]))
+    direction, whole = objective(space, model, curve.moments[-1])
     if scene.plane and whole and direction.any():
         data.append(polytope.level_sets(scenery.outer, direction, points @ direction, TARGET))
     data += [
-        charts.line(space.of(np.vstack([curve.start, curve.moments])).T, PATH, "path η(α)", 3),
+        charts.line(line.T, PATH, "path η(α)", 3),
         charts.rings(charts.so_far(points), PROXIMAL, "proximal iterates"),
         charts.dots(charts.current(points), PROXIMAL, size=13),
     ]
     if leaving:
         name = f"leaves at α = {number(leaving.alpha)}"
         data.append(charts.dots(space.of(leaving.moments[None]).T, ALERT, name, 9, "diamond"))
-    return scenery.panel("The path in the polytope", data, points, end=curve.moments[-1])
+    return scenery.panel("The path in the polytope", data, line, end=curve.moments[-1])
 
 
 def _sentences(
@@ -213,7 +227,6 @@ def _sentences(
     proximal: mx.EntropyPath,
     betas: Floats,
     distances: Floats,
-    found: mx.Certificate,
     leaving: Departure | None,
 ) -> list[str]:
     start = "the most even distribution allowed" if model.forbidden else "the uniform distribution"
@@ -226,8 +239,18 @@ def _sentences(
         if leaving and alpha < leaving.alpha:
             sentence += f" The path left the marginal polytope at α = {number(leaving.alpha)}."
         sentences.append(sentence)
-    sentences[-1] += f" {_verdict(found)}"
     return sentences
+
+
+def _shortfall(curve: mx.EntropyPath, proximal: mx.EntropyPath, limit: float | None) -> str:
+    """What to say if the iterates end well before the curve does."""
+    travelled = np.linalg.norm(np.diff([curve.start, *curve.moments], axis=0), axis=1)
+    share = travelled[curve.alphas >= proximal.alphas[-1]].sum() / (travelled.sum() or 1.0)
+    if share > 0.98 or travelled.sum() < 1e-6:
+        return ""
+    if limit:
+        return f"Σ 1/β is finite, so the iterates stall at α = {number(limit)} and never arrive."
+    return f"The iterates have gone {share:.0%} of the way: the rest takes more steps or smaller β."
 
 
 def _verdict(found: mx.Certificate) -> str:
@@ -260,7 +283,7 @@ entropy = mx.{_ENTROPIES[scene.entropy].__name__}(model)
 
 proximal = mx.proximal_path(model, entropy, betas)
 regularized = mx.regularized_path(model, entropy, mx.equivalent_alphas(betas))
-found = mx.certify(model, regularized)
+found = mx.certify(model, proximal)
 
 print("last marginals:", dict(zip(model.features, proximal.moments[-1].tolist())))
 print("largest distance:", abs(proximal.moments - regularized.moments).max())

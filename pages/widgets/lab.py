@@ -104,7 +104,7 @@ class Lab:
 
     def stage(self, tools: Callable[["Lab"], None]) -> Solved:
         """The editor with the page's `tools` and formula beneath it, and the player."""
-        with st.container(horizontal=True):
+        with st.container(key="stage", horizontal=True):
             problem = st.container(key="problem", gap="xsmall")
             result = st.container(key="result", gap=None)
         with problem:

@@ -13,6 +13,7 @@ from pages.shell.launcher import ROOM_VARIABLE
 from pages.shell.offline import offline_page
 from pages.shell.solving import export
 
+_THIS_MACHINE = ("localhost", "127.0.0.1")
 _MOST_CODE_SHOWN = 20_000
 
 
@@ -20,7 +21,7 @@ def site() -> str:
     """The app's address as others should type it: the room's, when serving a classroom."""
     here = urlsplit(st.context.url or "http://localhost:8501")
     host = here.netloc
-    if (room := os.environ.get(ROOM_VARIABLE)) and here.hostname in ("localhost", "127.0.0.1"):
+    if (room := os.environ.get(ROOM_VARIABLE)) and here.hostname in _THIS_MACHINE:
         host = f"{room}:{here.port}" if here.port else room
     return f"{here.scheme}://{host}/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
@@ -36,7 +37,12 @@ def share(scene: Scene) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         if address:
-            qr_code(address, 400)
+            qr_code(address, 360)
+            if urlsplit(address).hostname in _THIS_MACHINE:
+                st.caption(
+                    "This address works on this computer only. To share with a room, start the "
+                    "app with `maxent-lab --classroom`."
+                )
         else:
             st.info(
                 f"This scene is too large for a link of {MAX_LINK_CHARACTERS:,} characters. "

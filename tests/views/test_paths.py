@@ -5,6 +5,7 @@ import pytest
 
 from pages.scene.drawing import Drawing, Edge, File, Node
 from pages.scene.graphs import generate
+from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.paths import VIEW, PathsScene
@@ -71,6 +72,33 @@ def test_the_plane_holds_the_points_that_score_as_much_as_the_current_one():
 )
 def test_odd_drawings_give_a_picture(drawing, entropy):
     assert check_show(PathsScene(drawing=drawing, entropy=entropy))["panels"]
+
+
+@pytest.mark.parametrize(
+    ("beta", "ending"),
+    [
+        ("2^k", "stall at α = 1 "),
+        ("100", "% of the way"),
+        ("beta = 0,1", "proved optimal"),
+        ("1, .1, .01", "proved"),
+    ],
+)
+def test_the_last_sentence_says_whether_the_iterates_arrived(beta, ending):
+    assert ending in check_show(EDGE.but(beta=beta))["sentence"]
+
+
+def test_a_corner_of_a_shadow_names_every_state_on_it():
+    def labels(*axes):
+        return tags(check_show(TRIANGLE.but(entropy="exact", axes=axes))["panels"]["polytope"])
+
+    assert labels("y(ab)", "y(ac)", "y(bc)") == ["000 | 111", "001 | 110", "010 | 101", "011 | 100"]
+    assert labels("η(ab)", "η(c)") == ["110", "111", "3 states", "3 states"]
+
+
+def test_a_wide_graph_is_offered_the_edgewise_entropy():
+    scene = PathsScene(drawing=generate("complete", 26))
+    (offer,) = show_of(scene).offers
+    assert check_show(VIEW.act(scene, Action(offer)))["panels"]
 
 
 def test_an_empty_drawing_and_a_bad_formula_get_hints():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -174,7 +174,7 @@ def polytope_traces(
 
     def corners(of: Shadow, kept: Sequence[int] | slice, colour: str) -> list[Spec]:
         sources = of.sources[kept]
-        texts = [_configuration(model, space, source) for source in sources]
+        texts = _corner_labels(model, space, sources)
         paints = [_paint(drawing, model, space, source) for source in sources]
         return polytope.vertices(of.corners[kept], texts, paints, colour)
 
@@ -196,50 +196,65 @@ def _beyond(relaxed: Shadow, true: Shadow | None) -> list[int]:
     return np.flatnonzero(distances > 1e-6).tolist()
 
 
-def _configuration(model: mx.Model, space: Space, source: Floats) -> str:
-    """The values of the axes' variables, as in 101 or ½½½."""
+def _corner_labels(model: mx.Model, space: Space, sources: Floats) -> list[str]:
+    """The values of the axes' variables, as in 101 or ½½½. A shadow can put several on a corner."""
     if len(space.variables) > _MOST_LABELLED_VARIABLES:
-        return ""
-    values = source[space.variables].round(6)
-    text = "".join({0.0: "0", 0.5: "½", 1.0: "1"}.get(value, "·") for value in values)
-    if set(text) <= {"0", "1"} and not model.forbidden:
-        # Disagreements cannot tell a configuration from its complement.
-        flipped = model.vertex(1 - source[: len(model.variables)].round().astype(np.intp))
-        if np.allclose(space.of(flipped), space.of(source)):
-            return " | ".join(sorted([text, text.translate(str.maketrans("01", "10"))]))
-    return text
+        return [""] * len(sources)
+    states = np.zeros((2 ** len(space.variables), len(model.variables)), np.intp)
+    states[:, space.variables] = list(product((0, 1), repeat=len(space.variables)))
+    images = space.of(np.array([model.vertex(state) for state in states]))
+
+    def spelt(values: Floats) -> str:
+        digits = {0.0: "0", 0.5: "½", 1.0: "1"}
+        return "".join(digits.get(value, "·") for value in values[space.variables].round(6))
+
+    def label(source: Floats) -> str:
+        here = states[abs(images - space.of(source)).max(axis=1) < 1e-9]
+        if len(here) < 2:
+            return spelt(here[0] if len(here) else source)
+        if model.forbidden:  # Some of them may be ruled out.
+            return ""
+        return " | ".join(map(spelt, here)) if len(here) == 2 else f"{len(here)} states"
+
+    return [label(source) for source in sources]
 
 
 def _paint(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> Paint:
     seen = np.array([set(space.variables).issuperset(feature) for feature in model.features])
     nodes, edges = (np.where(seen, source, np.nan)[c] for c in drawn_columns(drawing, model))
-    return Paint(nodes=nodes, edges=edges, numbers=True, legend="The vertex pointed at.")
+    return Paint(
+        nodes=nodes, edges=edges, numbers=True, legend="A vertex at the corner pointed at."
+    )
 
 
 def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple[Floats, bool]:
     """θ in the space's coordinates, and whether they determine θ·η or only part of it.
 
-    Variables outside the space are held at their marginals in `end`.
+    Variables outside the space are held at their marginals in `end`, or else at 0.
     """
     theta, inside = model.theta.copy(), set(space.variables)
     for feature, weight in zip(model.features, model.theta, strict=True):
-        if end is not None and 0 < len(part := tuple(filter(inside.__contains__, feature))) < len(
-            feature
-        ):
+        part = tuple(filter(inside.__contains__, feature))
+        if end is not None and 0 < len(part) < len(feature):
             theta[model.columns[part]] += weight * end[list(set(feature) - inside)].prod()
     direction = np.linalg.lstsq(space.axes.T, theta)[0].astype(float)
     return direction, bool(np.allclose(direction @ space.axes, model.theta))
 
 
 def objective_arrow(
-    space: Space, model: mx.Model, outer: Shadow, end: Floats | None = None
+    space: Space, model: mx.Model, outer: Shadow, end: Floats
 ) -> tuple[list[Spec], Floats]:
-    """The arrow from the corner that it points out of, and the points that a view must hold."""
+    """The arrow from the corner that it points out of, and the points that a view must hold.
+
+    A projected θ is left out if it would point to another corner than the path's `end`.
+    """
     direction, whole = objective(space, model, end)
     if (length := np.linalg.norm(direction)) <= 1e-9 * abs(model.theta).max():
         return [], outer.corners
-    heights = outer.corners @ direction / length
-    tail = outer.corners[heights > heights.max() - 1e-9].mean(axis=0)
-    head = tail + 0.25 * (np.ptp(outer.corners, axis=0).max() or 1.0) * direction / length
+    heights, size = outer.corners @ direction / length, np.ptp(outer.corners, axis=0).max() or 1.0
+    tail = outer.corners[heights > heights.max() - 1e-9].mean(axis=0) if whole else space.of(end)
+    if tail @ direction / length < heights.max() - 0.05 * size:
+        return [], outer.corners
+    head = tail + 0.25 * size * direction / length
     name = "objective θ" if whole else "θ, projected"
     return polytope.arrow(tail, head, TARGET, name), np.vstack([outer.corners, head])

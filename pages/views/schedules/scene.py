@@ -11,7 +11,7 @@ from pages.scene.scene import Scene, setting
 from pages.views.graphs import assignment
 from pages.views.models import model_code
 from pages.views.models.backdrop import Axes, Backdrop, Place, backdrop
-from pages.views.models.runs import affordable_exact_entropy, violated
+from pages.views.models.runs import affordable_exact_entropy, typed_schedule, violated
 
 MAX_SCHEDULES = 6
 MAX_STEPS = 200
@@ -120,18 +120,11 @@ def entries_of(scene: SchedulesScene) -> list[Entry]:
     check_limit("Schedules", len(parts) // 2, MAX_SCHEDULES, "Remove some.")
     entries = []
     for word, typed in zip(parts[::2], parts[1::2], strict=True):
-        given, symbol = ("alpha", "α") if word[0].lower() in "aα" else ("beta", "β")
+        symbol = "α" if word[0].lower() in "aα" else "β"
         text = " ".join(typed.strip(" \t\r\n,;").split())
         short = text if len(text) <= 13 else text[:12].rstrip() + "…"
         label = f"{symbol} = {short.replace('**', '^').replace('*', '·')}"
-        listed = re.search(r"[\d.][\s,;]+[\d.]", text) and not re.search("[a-df-zA-DF-Z]", text)
-        kind = "list" if listed else "formula"
-        arguments: dict[str, Any] = {
-            "kind": kind,
-            "steps": scene.steps,
-            "given": given,
-            "text": text,
-        }
+        arguments = typed_schedule(text, "alpha" if symbol == "α" else "beta", scene.steps)
         try:
             entries.append(Entry(label, arguments, mx.schedule(**arguments)))
         except mx.InputError as error:
