@@ -14,6 +14,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Floats, Integers, Seed
 from ..checks import as_count, as_generator
+from ..errors import check_limit
 from ..families.trees import SpanningTrees
 from ..fitting.fit import max_entropy
 from ..fitting.result import Fit
@@ -78,8 +79,9 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
     """
     table = check_distances(distances)
     size = len(table)
-    most = min(MAX_SAMPLES, MAX_CITIES_TIMES_SAMPLES // size)
-    samples = as_count(samples, f"The samples for {size:,} cities", most, low=1)
+    samples = as_count(samples, "The number of samples", MAX_SAMPLES, low=1)
+    advice = "Try several seeds instead."
+    check_limit("Cities × samples", size * samples, MAX_CITIES_TIMES_SAMPLES, advice)
     generator = as_generator(rng)
     directed = not np.allclose(table, table.T, rtol=1e-13, atol=0)
     rounds = solve_subtour_lp(table, directed)

@@ -81,6 +81,7 @@ REFUSALS = {
     "Cities": lambda: mx.round_tour(HUGE),
     "Size of a distance": lambda: mx.round_tour([[0, 1e101], [1, 0]]),
     "Sampled tours": lambda: mx.round_tour(np.ones((3, 3)), 10**12),
+    "Cities × sampled tours": lambda: mx.round_tour(np.ones((101, 101)), 20_000),
     "Rows, for scaling and bounds": lambda: mx.scale_matrix(HUGE),
     "Rows, for the exact permanent": lambda: mx.log_permanent(np.ones((25, 25))),
     "Rows, for Gurvits' chain": lambda: mx.gurvits_chain(np.ones((10, 10))),

@@ -1,5 +1,6 @@
 import math
 import pickle
+import tracemalloc
 
 import networkx as nx
 import numpy as np
@@ -189,3 +190,15 @@ def test_other_distributions_have_less_entropy():
 def test_bad_options(options):
     with pytest.raises(mx.InputError):
         mx.max_entropy(K3, TARGET, **options)
+
+
+def test_a_vertex_of_a_large_family_takes_a_few_square_arrays():
+    family = mx.SpanningTrees(nx.complete_graph(40))
+    tree = family.maximize(np.random.default_rng(0).normal(size=780))
+    tracemalloc.start()
+    fit = mx.max_entropy(family, tree)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert fit.converged and fit.entropy == pytest.approx(0, abs=1e-9)
+    assert abs(family.marginals(fit.log_weights) - tree).max() < 1e-9
+    assert peak < 8 * 780**2 * 8
