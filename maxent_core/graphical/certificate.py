@@ -10,13 +10,11 @@ from ..arrays import Floats, Integers
 from ..checks import as_number
 from ..errors import InputError
 from ..progress import report
-from .elimination import MAX_STATES, TooWide
+from .elimination import TooWide
 from .model import Model, Variable, checked
 from .paths import EntropyPath, InnerSolver, Trail, check_entropy, split_bounds
 from .polytope import LocalPolytope
 from .search import anneal, improve, satisfy, solve_thin
-
-_QUICK_STATES = 500_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     """
     seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
     with suppress(TooWide):
-        return _certificate(model, -np.inf, solve_thin(checked(model), MAX_STATES))
+        return _certificate(model, -np.inf, solve_thin(checked(model)))
     report("Branch and bound", 0.0)
     polytope = LocalPolytope(model, [])
     bound, point = polytope.branch_and_bound(seconds)
@@ -93,23 +91,21 @@ def best_certificate(
 def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integers]:
     """Assignments, the cheapest to find first."""
     yield _rounded(model, moments)
-    if thorough:
-        with suppress(TooWide):
-            yield solve_thin(model, _QUICK_STATES)
-            return
     # If the relaxation is tight, optimal assignments use only the states that it uses.
     beliefs = moments[: len(model.variables)]
     used = {scope: model.table(scope, moments) > 1e-7 for scope in model.hyperedges}
     bits = satisfy(used, beliefs)
     if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
         yield bits
-    if thorough:
-        annealed = anneal(model)
-        if bits is None or _score(model, annealed) > _score(model, bits):
-            yield (bits := annealed)
-        yield from improve(model, bits, beliefs)
-        with suppress(TooWide):
-            yield solve_thin(model, MAX_STATES)
+    if not thorough:
+        return
+    with suppress(TooWide):
+        yield solve_thin(model)
+        return
+    annealed = anneal(model)
+    if bits is None or _score(model, annealed) > _score(model, bits):
+        yield (bits := annealed)
+    yield from improve(model, bits, beliefs)
 
 
 def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:

@@ -11,7 +11,7 @@ from scipy import sparse
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
 from ..progress import report
-from .elimination import MAX_STATES, eliminate, junction_tree, owners_of
+from .elimination import eliminate, junction_tree, owners_of
 from .model import Model
 from .polytope import IMPOSSIBLE
 from .states import Scope, coefficients, subsets
@@ -68,12 +68,12 @@ def satisfy(allowed: Mapping[Scope, Booleans], beliefs: Floats) -> Integers | No
     return np.array([values[variable] for variable in range(len(order))])
 
 
-def solve_thin(model: Model, max_states: int) -> Integers:
-    """A best assignment, by max-product. Raises TooWide beyond `max_states`.
+def solve_thin(model: Model) -> Integers:
+    """A best assignment, by max-product. Raises TooWide unless the model is thin.
 
     For a single pass, plain tables take a tenth of the memory of an entropy's matrices.
     """
-    cliques = junction_tree(model.hyperedges, max_states)
+    cliques = junction_tree(model.hyperedges)
     owners = owners_of(cliques)
     weights, inboxes = defaultdict(list), defaultdict(list)
     for part, weight in zip(model.scopes, model.theta.tolist(), strict=True):
@@ -150,7 +150,7 @@ def improve(model: Model, bits: Integers, beliefs: Floats) -> Iterator[Integers]
         stuck = False
         with suppress(InputError):  # The rest may be empty, too wide, or ruled out by a restart.
             rest = _given(model, trial, free)
-            trial[rest.variables] = solve_thin(rest, MAX_STATES)
+            trial[rest.variables] = solve_thin(rest)
             stuck, bits = np.array_equal(trial, bits), trial
             yield bits
 
