@@ -196,10 +196,10 @@ class Polytope:
         sign = -1 if normal.max() <= 0 else 1
         quantity, nodes = self.family.describe(sign * normal)
         relation = "exactly" if exact else "at most" if sign > 0 else "at least"
-        words = f"{quantity} must be {relation} {sign * bound + 0:.8g}"
+        words = f"{quantity} must be {relation} {_written(sign * bound)}"
         value = float(normal @ point)
         if value > bound + TOUCHING:
-            words += f", but is {sign * value + 0:.8g}"
+            words += f", but is {_written(sign * value)}"
         if exact and np.count_nonzero(normal) == 1:
             words += f" (it is in {'every' if bound else 'no'} {self.family.noun})"
         elements = tuple(self.family.elements[index] for index in np.flatnonzero(normal))
@@ -249,3 +249,7 @@ class Polytope:
 def complement(columns: Floats) -> Floats:
     """Orthonormal columns that span all that is orthogonal to these."""
     return null_space(columns.T) if columns.size else np.eye(len(columns))
+
+
+def _written(number: float) -> str:
+    return f"{'−' if number < 0 else ''}{abs(number):.8g}"

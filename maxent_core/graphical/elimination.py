@@ -4,7 +4,6 @@ import heapq
 import math
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -40,13 +39,16 @@ def too_wide(width: int, limit: str) -> TooWide:
     )
 
 
-def junction_tree(scopes: Sequence[Scope]) -> list[Clique]:
+def junction_tree(scopes: Sequence[Scope], max_states: int = MAX_STATES) -> list[Clique]:
     """One clique for each variable, eliminated by least fill or else by a sweep, as suits grids."""
-    with suppress(TooWide):
-        return _cliques(eliminate(scopes))
+    try:
+        return _cliques(eliminate(scopes), max_states)
+    except TooWide:
+        if max_states < MAX_STATES:
+            raise
     graph = nx.Graph(pair for scope in scopes for pair in combinations_with_replacement(scope, 2))
     sweep = {v: rank for rank, v in enumerate(nx.utils.reverse_cuthill_mckee_ordering(graph))}
-    return _cliques(eliminate(scopes, ranks=sweep))
+    return _cliques(eliminate(scopes, ranks=sweep), max_states)
 
 
 def owners_of(cliques: Sequence[Clique]) -> dict[int, int]:
@@ -54,11 +56,11 @@ def owners_of(cliques: Sequence[Clique]) -> dict[int, int]:
     return {v: i for i, c in enumerate(cliques) for v in c.scope if v not in c.separator}
 
 
-def _cliques(order: Iterable[tuple[int, Scope]]) -> list[Clique]:
+def _cliques(order: Iterable[tuple[int, Scope]], max_states: int) -> list[Clique]:
     steps, states = [], 0
     for variable, separator in order:
-        if (states := states + (2 << len(separator))) > MAX_STATES:
-            raise too_wide(len(separator), f"{MAX_STATES:,} table entries")
+        if (states := states + (2 << len(separator))) > max_states:
+            raise too_wide(len(separator), f"{max_states:,} table entries")
         steps.append((variable, separator))
     places = {variable: place for place, (variable, _) in enumerate(steps)}
     cliques, levels = [], [0] * len(steps)

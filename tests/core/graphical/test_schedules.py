@@ -131,3 +131,28 @@ def test_fuzzed_text_gives_a_schedule_or_an_input_error():
         assert np.isfinite(found.alphas).all() and (found.alphas > 0).all()
         accepted += 1
     assert accepted > 100
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("2k", "2*k"),
+        ("1/(3(k+1))", "1/(3*(k+1))"),
+        ("2 sqrt(k)", "2*sqrt(k)"),
+        ("2k(k+1)(k+2)", "2*k*(k+1)*(k+2)"),
+        ("1e-3k^2", "0.001*k*k"),
+        ("(1/2)k + 2e", "k/2 + 2*e"),
+        ("k log2(k+1)/2", "k*log2(k+1)/2"),
+        ("exp(-.5k)", "exp(-k/2)"),
+        ("1/k + 2 pi k", "1/k + 2*pi*k"),
+    ],
+)
+def test_implicit_products(typed, meant):
+    found, wanted = (mx.schedule("formula", 5, text=text).alphas for text in (typed, meant))
+    assert found == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize("text", ["1/2k", "1/k ln(k+1)", "1/(k+1)(k+2)", "3*2^2k", "e^-2k"])
+def test_an_ambiguous_product_is_refused(text):
+    with pytest.raises(mx.InputError, match="two ways"):
+        mx.schedule("formula", text=text)
