@@ -5,13 +5,14 @@ import { clamp, reconcile, svg } from "./dom.js";
 import { Space, alongEdge, aroundNode } from "./labels.js";
 
 const MOST_LABELS = 70;
+const MEANINGS = { ising: "Ising model: fields and couplings", maxcut: "Max-cut: an edge pays when its ends differ" };
 const MOST_TAB_STOPS = 120;
 
 export const shortNumber = (value) => String(Number(value.toPrecision(4))).replace("-", "−");
 
 /** Where an item keeps the number that this mode edits, if it has one. */
-export function numberSlot(mode, id) {
-  if (id[0] === "n") return mode === "weights" ? 3 : null;
+export function numberSlot({ meaning }, mode, id) {
+  if (id[0] === "n") return mode === "weights" && meaning !== "maxcut" ? 3 : null;
   return { weights: 1, matrix: 1, targets: 2 }[mode] ?? null;
 }
 
@@ -36,9 +37,10 @@ export class Canvas {
       return [Math.min(0, ...values), Math.max(1, ...values)];
     });
     const margin = drawing.nodes.length > 30 ? 24 : 56;
+    const room = [width, height - (drawing.meaning in MEANINGS ? 18 : 0)];
     this.size = [width, height];
-    this.scale = Math.max(1, Math.min(...ranges.map(([low, high], k) => (this.size[k] - margin) / (high - low))));
-    this.origin = ranges.map(([low, high], k) => (this.size[k] - this.scale * (low + high)) / 2);
+    this.scale = Math.max(1, Math.min(...ranges.map(([low, high], k) => (room[k] - margin) / (high - low))));
+    this.origin = ranges.map(([low, high], k) => (room[k] - this.scale * (low + high)) / 2);
   }
 
   toPixels = (point) => point.map((x, k) => this.origin[k] + this.scale * x);
@@ -82,14 +84,16 @@ export class Canvas {
       svg("title", {}, name), this.holdsName(name, radius) && svg("text", { "font-size": Math.min(em, 1.2 * radius) }, name));
     });
     const groups = (paint?.groups ?? []).map((group) =>
-      svg("path", { class: "group", d: outline(group.map((i) => points[i])), "stroke-width": 2 * radius + 14 }));
+      svg("path", { class: "group", d: outline(group.map((i) => points[i])), "stroke-width": paint.groups.length > 12 ? 1 : 2 * radius + 14 }));
     const links = (paint?.links ?? []).map((link) => svg("path", { class: "link", d: outline(link.map((i) => points[i])) }));
     const divider = mode === "matrix" ? [svg("path", { class: "divider", d: `M${this.toPixels([0.5, 0])[0]} 0V${this.size[1]}` })] : [];
+    const caption = mode === "weights" && MEANINGS[drawing.meaning];
+    const captions = caption ? [svg("text", { class: "meaning", x: 8, y: this.size[1] - 0.7 * em }, caption)] : [];
     const isWide = (shape) => shape.classList.contains("hyperedge");
 
     this.element.classList.toggle("dense", edges.length > 5 * nodes.length);
     const focused = this.element.querySelector(":focus")?.dataset.id;
-    const layers = [[...divider, ...groups], edgeShapes.filter(isWide), links,
+    const layers = [[...divider, ...captions, ...groups], edgeShapes.filter(isWide), links,
       edgeShapes.filter((shape) => !isWide(shape)), nodeShapes,
       this.labels(drawing, points, radius, em, { mode, paint, selected })];
     reconcile(this.element, layers.map((layer) => svg("g", {}, layer)));
@@ -104,6 +108,7 @@ export class Canvas {
   labels(drawing, points, radius, em, { mode, paint, selected }) {
     const { nodes, edges } = drawing;
     const space = new Space(...this.size);
+    if (mode === "weights" && drawing.meaning in MEANINGS) space.take([0, this.size[1]], 36 * em, 2.6 * em);
     for (const point of points) space.take(point, 2 * radius, 2 * radius);
     const crowded = nodes.length + edges.length > MOST_LABELS || drawing.file || mode === "cities";
     const all = [...nodes.map((_, i) => `n${i}`), ...edges.map((_, i) => `e${i}`)];
@@ -111,7 +116,7 @@ export class Canvas {
     const sides = edges.map(([ends]) => ends.map((end) => points[end]));
     this.anchors = new Map();
     return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
-      const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(mode, id)];
+      const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(drawing, mode, id)];
       const isNode = id[0] === "n";
       const value = item[slot] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
       const numbered = slot || (isNode && value != null);

@@ -182,7 +182,7 @@ export default class Editor {
       if (under && this.data.mode !== "cities") this.join([id, under]);
       else this.commit(() => preview, { moved: true });
     } else if (pulled) return;
-    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberSlot(this.data.mode, label) && !this.nodeTarget(label));
+    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberSlot(this.sheet.drawing, this.data.mode, label) && !this.nodeTarget(label));
     else if (id || label) this.choose(id ?? label, event.shiftKey);
     else if (!this.picking) this.add(this.canvas.fromPixels(this.pixels(event)));
   }
@@ -199,7 +199,7 @@ export default class Editor {
 
   /** Open a field on the drawing for an item's number, or for a node's name. */
   type(id, naming) {
-    const slot = naming ? 0 : numberSlot(this.data.mode, id);
+    const slot = naming ? 0 : numberSlot(this.sheet.drawing, this.data.mode, id);
     const target = !naming && this.nodeTarget(id);
     if ((slot == null && !target) || (naming && id[0] !== "n")) return;
     this.selected = new Set([id]);

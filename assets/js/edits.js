@@ -45,8 +45,8 @@ export function connect(drawing, ends, { mode, limits, fresh }) {
   return { ...drawing, edges: [...drawing.edges, [ends.toSorted((a, b) => a - b), weight, null]] };
 }
 
-export const clear = ({ meaning, tied }, { lasting }) =>
-  ({ nodes: [], edges: [], meaning, tied: { [lasting]: tied[lasting] ?? {} } });
+export const clear = ({ tied }, { lasting }) =>
+  ({ nodes: [], edges: [], meaning: "weights", tied: { [lasting]: tied[lasting] ?? {} } });
 
 export function remove(drawing, ids) {
   const kept = [...drawing.nodes.keys()].filter((i) => !ids.has(`n${i}`));
@@ -72,7 +72,12 @@ export function rename(drawing, id, text, { limits }) {
   const name = text.trim();
   insist(name && name.length <= limits.name, `A name has 1 to ${limits.name} characters.`);
   insist(drawing.nodes.every(([other], i) => other !== name || `n${i}` === id), "Another node has that name.");
-  return change(drawing, id, (node) => node.with(0, name));
+  // Blocks and trees list their nodes by name.
+  const [old] = drawing.nodes[id.slice(1)];
+  const tied = JSON.parse(JSON.stringify(drawing.tied), function follow(_, value) {
+    return Array.isArray(this) && value === old ? name : value;
+  });
+  return { ...change(drawing, id, (node) => node.with(0, name)), tied };
 }
 
 /** Reads 0.5, 0,5, 1/2, 50% and 5e-1. An emptied target is null, for the page to fill in. */

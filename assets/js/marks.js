@@ -4,7 +4,7 @@ import { moves } from "./motion.js";
 
 export const isMarks = ({ type, mode, hoverinfo, line, marker, ...rest }) =>
   type === "scatter3d" && hoverinfo === "skip" && moves(rest) && typeof (line ?? marker).color === "string" &&
-  (mode === "lines" ? !line.dash : mode === "markers" && marker.symbol.startsWith("circle"));
+  (mode === "lines" ? !line.dash : mode === "markers" && /^(circle|square)/.test(marker.symbol));
 
 function shapes({ x, y, z, line, marker, opacity }, project) {
   const points = x.map((_, i) => (x[i] === null ? null : project([x[i], y[i], z[i]]).map((p) => p.toFixed(1))));
@@ -13,8 +13,10 @@ function shapes({ x, y, z, line, marker, opacity }, project) {
     return svg("path", { d, fill: "none", stroke: line.color, "stroke-width": line.width / 2, opacity });
   }
   const pen = marker.symbol.endsWith("open") ? { fill: "none", stroke: marker.color, "stroke-width": 2 } : { fill: marker.color };
+  const r = 0.85 * marker.size;
+  const shape = { width: 2 * r, height: 2 * r, rx: marker.symbol.startsWith("circle") ? r : 0 };
   return svg("g", { ...pen, opacity },
-    points.filter(Boolean).map(([cx, cy]) => svg("circle", { cx, cy, r: 0.85 * marker.size })));
+    points.filter(Boolean).map(([x, y]) => svg("rect", { x: x - r, y: y - r, ...shape })));
 }
 
 export class Marks {

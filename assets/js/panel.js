@@ -119,7 +119,7 @@ export class Panel {
     const text = html("i", {}, [this.title.textContent, this.spec.kind].filter(Boolean).join(" · ")).innerHTML;
     Object.assign(layout, {
       title: { text, x: 0.02, font: { size: 15 } },
-      margin: { t: 44, r: 24, l: 24, b: 24 },
+      margin: { t: 44, r: Math.max(24, layout.margin?.r ?? 0), l: 24, b: 24 },
       paper_bgcolor: this.theme.colours.paper,
       showlegend: true,
       legend: { orientation: "h", yref: "container", y: 0 },

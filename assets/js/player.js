@@ -28,8 +28,13 @@ export default class Player {
       this.notes, this.grid, this.readouts, this.sentence,
       html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share));
     parent.append(this.element);
-    this.press = (event) => this.clock.press(event, this.data?.clicker);
+    this.point = () => (this.clicked = true);
+    this.press = (event) => {
+      this.clicked = false;
+      this.clock.press(event, this.data?.clicker);
+    };
     document.addEventListener("keydown", this.press);
+    document.addEventListener("pointerdown", this.point, true);
     addEventListener("maxent-paint-wanted", this.paint);
     this.resizes = new ResizeObserver(() => this.data && this.refresh());
     this.resizes.observe(this.grid);
@@ -42,11 +47,17 @@ export default class Player {
     this.share.hidden = !send || data.loop;
     this.sendDrag();
     this.refresh(data.show === before?.show ? this.show : JSON.parse(data.show));
+    // A menu that was just clicked would keep the arrow keys from the clock.
+    const menu = "[role=radiogroup] *, [data-testid=stSelectbox] [aria-expanded=false]";
+    if (this.clicked && document.activeElement.matches(menu) && !document.activeElement.closest("[role=dialog]")) {
+      this.element.focus({ preventScroll: true });
+    }
     // Stay at the same step, or at the end, until another scene is opened.
     const last = this.show.steps - 1;
     const kept = this.place ?? (send && recall(data.slot));
     const stays = kept && kept.opening === data.opening;
-    const step = stays ? (kept.ended ? last : kept.step) : (data.step ?? this.show.start);
+    let step = data.step ?? this.show.start;
+    if (stays) step = kept.story !== this.show.story ? this.show.start : kept.ended ? last : kept.step;
     this.clock.load(this.show.steps, step < 0 ? last : step);
     if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
   }
@@ -120,7 +131,7 @@ export default class Player {
     const { step, steps } = this.clock;
     if (!this.show) return;
     if (steps > 1) {
-      this.place = { opening: this.data.opening, step, ended: step === steps - 1 };
+      this.place = { opening: this.data.opening, story: this.show.story, step, ended: step === steps - 1 };
       if (this.send) sessionStorage.setItem(`maxent-step-${this.data.slot}`, JSON.stringify(this.place));
     }
     this.element.ariaBusy = "true";
@@ -151,6 +162,7 @@ export default class Player {
     this.clock.play(false);
     cancelAnimationFrame(this.frame);
     document.removeEventListener("keydown", this.press);
+    document.removeEventListener("pointerdown", this.point, true);
     removeEventListener("maxent-paint-wanted", this.paint);
     this.resizes.disconnect();
     for (const panel of this.panels.values()) panel.destroy();

@@ -70,11 +70,12 @@ export class Transport {
 
   /** Keys act on the clock unless a control that has its own use for them is in focus. */
   press(event, clicker) {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTyping(event)) return;
-    const targets = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: this.steps - 1 };
-    if (clicker) Object.assign(targets, { PageUp: this.step - 1, PageDown: this.step + 1 });
-    const foreign = "[role=dialog], [role=radiogroup], [role=slider], [role=tablist], [role=listbox]";
-    if (event.target.closest(foreign)) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    const clicks = clicker ? { PageUp: this.step - 1, PageDown: this.step + 1 } : {};
+    const targets = { ArrowLeft: this.step - 1, ArrowRight: this.step + 1, Home: 0, End: this.steps - 1, ...clicks };
+    const taken = event.key in clicks ? event.target.closest("textarea, [aria-expanded=true]")
+      : isTyping(event) || event.target.closest("[role=radiogroup], [role=slider], [role=tablist]");
+    if (taken || event.target.closest("[role=dialog], [role=listbox]")) return;
     if (event.key in targets) this.jump(targets[event.key]);
     else if (event.key === " " && !event.target.closest("button, a, summary, [role=button]")) this.play(!this.playing);
     else return;

@@ -16,12 +16,16 @@ from .scene import Mode
 _BARE_NAME = r'[^\s,;:"#]+'
 # A comma between digits at the end of a line with other separators is a decimal comma.
 _TOKEN = re.compile(rf'"(?:[^"]|"")*"|(?<=[\s;:])[-−+]?\d+,\d+\s*$|{_BARE_NAME}|[:"]|#.*')
+# A dash or an arrow that joins two names, as in a-b or a -> b. A minus sign has no space after it.
+_DASH = re.compile(r"<?-+>|--+|[–—→↔]|(?<=\w)(?<!\d[eE])-(?=\w)|(?<=\s)-(?=\s)")
 
 
 def format_edge_list(drawing: Drawing, mode: Mode) -> str:
     """Every node, then every edge, with the numbers that `mode` edits."""
     names = [
-        name if re.fullmatch(_BARE_NAME, name) else '"' + name.replace('"', '""') + '"'
+        name
+        if re.fullmatch(_BARE_NAME, name) and not _DASH.search(f" {name} ")
+        else '"' + name.replace('"', '""') + '"'
         for name in drawing.names
     ]
     rows: list[tuple[str, float | None]] = [
@@ -65,7 +69,9 @@ def _rows(text: str) -> list[tuple[list[str], float | None]]:
     rows = []
     seen: dict[frozenset[str], int] = {}
     for line_number, line in enumerate(text.splitlines(), 1):
-        tokens = [token.strip() for token in _TOKEN.findall(line) if token[0] != "#"]
+        parts = re.split(r'("(?:[^"]|"")*")', line)
+        parts[::2] = [_DASH.sub(" ", part) for part in parts[::2]]
+        tokens = [token.strip() for token in _TOKEN.findall("".join(parts)) if token[0] != "#"]
         if not tokens:
             continue
         try:

@@ -20,6 +20,7 @@ def overture(scene: Scene) -> Show:
         panels={"polytope": whole.panels["polytope"]},
         areas=["polytope"],
         columns=(1,),
+        offers={},
         sentence=_SENTENCE,
         readouts={label: whole.readouts[label] for label in ("α", "β", "distance")},
     )

@@ -130,8 +130,8 @@ def show(scene: PathsScene) -> Show:
             marked_edges=each([[], cycle], list(map(int, outside))),
         ),
         formula=_formula(scene.entropy),
-        key="θ weights · η marginals · *H* entropy · *D* relative entropy · "
-        r"$1/\alpha_k = 1/\beta_1 + \dots + 1/\beta_k$",
+        key="θ weights · η marginals · *y* chance that an edge's ends differ · *H* entropy · "
+        r"*D* relative entropy · $1/\alpha_k = \sum 1/\beta_i$",
         facts={
             "start": proximal.start,
             "end": curve.moments[-1],
@@ -255,7 +255,7 @@ def _shortfall(curve: mx.EntropyPath, proximal: mx.EntropyPath, limit: float | N
 
 def _verdict(found: mx.Certificate) -> str:
     bits = "".join(map(str, found.assignment.values()))
-    best = f"x = {bits}" if len(bits) <= 16 else "The best assignment found"
+    best = f"The configuration {bits}" if len(bits) <= 16 else "The best assignment found"
     if found.optimal:
         return f"{best} scores {number(found.value, 6)}, and is proved optimal."
     bound = f"the relaxation only proves that none beats {number(found.upper_bound, 6)}."

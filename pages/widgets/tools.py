@@ -23,8 +23,7 @@ from .session import Notice, noticing, session
 
 _READERS = {
     **dict.fromkeys([".tsp", ".atsp"], ("tours",)),
-    **dict.fromkeys([".uai", ".evid"], PAGES[:3]),
-    **dict.fromkeys([".gml", ".graphml", ".col", ".edgelist"], PAGES[:6]),
+    **dict.fromkeys([".uai", ".evid", ".gml", ".graphml", ".col", ".edgelist"], PAGES[:6]),
 }
 _MEANINGS = {"weights": "Plain weights θ", "ising": "Ising model", "maxcut": "Max-cut"}
 

@@ -93,6 +93,9 @@ def test_a_picked_block_is_undone_and_cleared_with_its_drawing(visitor):
     assert visitor.settle().number("upper bound") == 3
     visitor.button("Redo").click()
     assert visitor.settle().number("upper bound") == 2
+    visitor.nodes.first.press("F2")
+    visitor.page.keyboard.type("apex\n")
+    assert visitor.settle().number("upper bound") == 2
     assert visitor.draw(TRIANGLE, SIDES).number("integrality gap") == 0.5
 
 

@@ -22,7 +22,7 @@ def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
     visitor.player.get_by_label("Speed").select_option("4")
     visitor.button("Play").click()
     expect(visitor.player).to_have_attribute("data-step", "24")
-    expect(visitor.sentence).to_contain_text("x = 10 scores 1, and is proved optimal")
+    expect(visitor.sentence).to_contain_text("configuration 10 scores 1, and is proved optimal")
     assert len(sent) == before > 0
 
 
@@ -43,6 +43,15 @@ def test_the_camera_stays_where_it_was_put(arrive, server, touch):
     assert turned != pytest.approx(first, abs=0.1)
     visitor.press("Home").set_number("e0", "3")
     assert plot.evaluate(CAMERA) == pytest.approx(turned, abs=1e-3)
+
+
+def test_the_keys_still_step_after_a_menu_is_clicked(visitor):
+    visitor.visit("paths").choose("Example", "Frustrated triangle")
+    visitor.page.keyboard.press("PageUp")
+    expect(visitor.player).to_have_attribute("data-step", "23")
+    visitor.choose("Entropy", "Exact")
+    visitor.page.keyboard.press("ArrowLeft")
+    expect(visitor.player).to_have_attribute("data-step", "22")
 
 
 def test_pointing_at_a_vertex_shows_its_configuration(visitor):

@@ -134,5 +134,5 @@ def test_long_work_shows_progress_and_gives_way_to_the_next_edit(visitor):
     expect(visitor.page.get_by_test_id("stProgress")).to_be_visible()
     visitor.page.keyboard.press("Escape")
     visitor.draw(TRIANGLE[:1])
-    expect(visitor.sentence).to_contain_text("x = 1 scores 1")
+    expect(visitor.sentence).to_contain_text("configuration 1 scores 1")
     expect(visitor.page.get_by_test_id("stProgress")).to_have_count(0)

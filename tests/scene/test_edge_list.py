@@ -7,7 +7,18 @@ from maxent_core import InputError
 from pages.scene.drawing import Drawing, Edge, Node
 from pages.scene.edge_list import format_edge_list, parse_edge_list
 
-NAMES = ["<b>x</b>", "=1+1", "$a$", "'); print(1)", 'say "hi"', "a: b, c # d", "東京", "7", "1,5"]
+NAMES = [
+    "<b>x</b>",
+    "=1+1",
+    "$a$",
+    "'); print(1)",
+    'say "hi"',
+    "a: b, c # d",
+    "東京",
+    "7",
+    "1,5",
+    "well-known",
+]
 AWKWARD = Drawing(
     tuple(Node(name, i / 9, 0.5, i - 2.5) for i, name in enumerate(NAMES)),
     (Edge((0, 1), 1e-7, 0.25), Edge((7, 8), 10.0), Edge((4, 5, 6), -100.0, 1.0)),
@@ -28,6 +39,9 @@ def test_any_drawing_round_trips(mode):
     [
         "a b: -0.5",
         "a b -0.5",
+        "a-b -0.5",
+        "a -> b: -0.5",
+        "a – b: -0.5",
         "a,b,-0.5",
         "a;b;-0,5",
         "a\tb\t−1/2\r\n",

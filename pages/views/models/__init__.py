@@ -67,7 +67,8 @@ def load_model(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     models = [f for f in rest if f.name.lower().endswith(".uai") or _UAI_START.search(f.text[:500])]
     if not models and not evidence:
         loaded, remark = load_graph(scene, files)
-        return loaded, f"{remark} Under Edges, choose plain weights, Ising or max-cut."
+        advice = " Under Edges, choose plain weights, Ising or max-cut."
+        return loaded, remark + advice * (scene.mode == "weights")
     source = models[0] if models else scene.drawing.file
     evidence += [file for file in rest if file is not source]
     if source is None or len(evidence) > 1 or len(models) > 1:

@@ -92,8 +92,9 @@ class Backdrop:
             objective, extent = model_space.objective_arrow(space, model, outer, end)
             traces, equal = traces + objective, True
         shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
+        labelled = len(space.variables) <= model_space.MOST_LABELLED_VARIABLES
         return Panel(
-            title + f" (labels: {shown})" * (len(shown) <= 13 and len(space.variables) <= 5),
+            title + f" (corners: values of {shown})" * (labelled and len(shown) <= 13),
             [*traces, *data],
             polytope.space(
                 space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)

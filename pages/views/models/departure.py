@@ -9,7 +9,7 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 
 _MOST_FEATURES_SCANNED = 150
-_REFINEMENTS = 12
+_REFINEMENTS = 8
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,14 @@ def departure(
     inside = np.flatnonzero(path.moments[:first] @ crossed.normal < crossed.bound)
     if not len(inside):
         return Departure(float(path.alphas[0]), path.moments[0], cycle)
-    alphas = np.geomspace(path.alphas[inside[-1]], path.alphas[inside[-1] + 1], _REFINEMENTS)
-    moments = mx.regularized_path(model, path.entropy, alphas, start).moments
-    heights = np.maximum.accumulate(moments @ crossed.normal)
-    place = np.interp(crossed.bound, heights, np.arange(_REFINEMENTS))
-    shares = np.maximum(0, 1 - abs(np.arange(_REFINEMENTS) - place))
-    return Departure(float(shares @ alphas), shares @ moments, cycle)
+    alphas = path.alphas[inside[-1] :]
+    for _ in range(2):
+        alphas = np.geomspace(*alphas[:2], _REFINEMENTS)
+        moments = mx.regularized_path(model, path.entropy, alphas, start).moments
+        heights = moments @ crossed.normal - crossed.bound
+        before = min(max(int((heights < 0).sum()) - 1, 0), _REFINEMENTS - 2)
+        alphas, moments, heights = (
+            values[before : before + 2] for values in (alphas, moments, heights)
+        )
+    share = float(np.interp(0, heights, [0, 1]))
+    return Departure(float(alphas @ [1 - share, share]), [1 - share, share] @ moments, cycle)

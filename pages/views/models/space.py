@@ -22,7 +22,7 @@ Terms = dict[Feature, float]
 
 _MOST_CANDIDATES = 60
 _MOST_LISTED_AXES = 300
-_MOST_LABELLED_VARIABLES = 5
+MOST_LABELLED_VARIABLES = 4
 
 
 @dataclass(frozen=True)
@@ -198,8 +198,8 @@ def _beyond(relaxed: Shadow, true: Shadow | None) -> list[int]:
 
 def _corner_labels(model: mx.Model, space: Space, sources: Floats) -> list[str]:
     """The values of the axes' variables, as in 101 or ½½½. A shadow can put several on a corner."""
-    if len(space.variables) > _MOST_LABELLED_VARIABLES:
-        return [""] * len(sources)
+    if len(space.variables) > MOST_LABELLED_VARIABLES:
+        return ["all ½" * np.allclose(source[space.variables], 0.5) for source in sources]
     states = np.zeros((2 ** len(space.variables), len(model.variables)), np.intp)
     states[:, space.variables] = list(product((0, 1), repeat=len(space.variables)))
     images = space.of(np.array([model.vertex(state) for state in states]))

@@ -37,7 +37,7 @@ def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict
 
 def verdict(found: mx.Certificate) -> str:
     bits, bound = "".join(map(str, found.assignment.values())), bound_text(found)
-    best = f"x = {bits}" if len(bits) <= 12 else "the best x found"
+    best = f"the configuration {bits}" if len(bits) <= 12 else "the best one found"
     best += f" scores {number(found.value, 6)}"
     if found.optimal:
         return f"Proved optimal: {best}, which meets the bound."
