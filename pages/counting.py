@@ -1,25 +1,13 @@
 """Counting by optimization."""
 
-from typing import cast
-
-from pages.views.counting import CountingScene
+from pages.widgets.families import family_menu, family_settings
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 
 lab = Lab("counting")
-scene = cast(CountingScene, lab.scene)
-
-
-def settings() -> None:
-    if scene.family == "sets":
-        lab.control("sets")
-    for name in "follow", "digits", "seed", "patient":
-        lab.control(name)
-
-
 with lab.toolbar():
-    lab.control("family", width=185)
-    lab.control("start")
+    family_menu(lab)
     lab.control("picture")
-    lab.fold("Settings", "tune", settings)
+    lab.control("start")
+    family_settings(lab, ["digits", "seed"], ["follow"], ["patient"])
 lab.stage(graph_tools)

@@ -3,29 +3,20 @@
 from typing import cast
 
 from pages.views.distributions.fitted import DistributionsScene
+from pages.widgets.families import family_menu, family_settings
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 
 lab = Lab("distributions")
 scene = cast(DistributionsScene, lab.scene)
 
-
-def settings() -> None:
-    if scene.family == "sets":
-        lab.control("sets")
-    if scene.family in ("sets", "independent-sets", "model"):
-        lab.control("targets")
-    for name in "boundary", "pull", "seed":
-        lab.control(name)
-
-
 with lab.toolbar():
-    lab.control("family", width=180)
+    family_menu(lab)
     lab.control("view", width=195)
     if scene.view == "weights":
         lab.control("weights")
         lab.control("shift", width=170)
     elif scene.view == "samples":
         lab.control("samples", width=170)
-    lab.fold("Settings", "tune", settings)
+    family_settings(lab, ["seed"])
 lab.stage(graph_tools)

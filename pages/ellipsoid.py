@@ -2,9 +2,8 @@
 
 from typing import cast
 
-import streamlit as st
-
 from pages.views.ellipsoid.run import EllipsoidScene
+from pages.widgets.families import family_menu, family_settings
 from pages.widgets.lab import Lab
 from pages.widgets.tools import graph_tools
 
@@ -12,34 +11,18 @@ lab = Lab("ellipsoid")
 scene = cast(EllipsoidScene, lab.scene)
 
 
-def row(*names: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        for name in names:
-            lab.control(name)
-
-
 def view() -> None:
     for name in "follow", "newton", "weights", "naive", "shift":
         lab.control(name)
 
 
-def settings() -> None:
-    if scene.family == "sets":
-        row("sets", "targets")
-    elif scene.family in ("independent-sets", "model"):
-        row("targets")
-    row("oracle", *{"noisy": ("noise", "seed"), "chain": ("chains", "seed")}.get(scene.oracle, ()))
-    row("digits", "radius")
-    row("boundary", *["pull"] * (scene.boundary == "pull"))
-    row("patient")
-
-
 with lab.toolbar():
-    lab.control("family", width=185)
+    family_menu(lab)
     lab.control("cuts")
     lab.control("goal")
     if scene.goal == "hunt":
         lab.control("level", width=100)
     lab.fold("View", "visibility", view)
-    lab.fold("Settings", "tune", settings)
+    noise = {"noisy": ["noise", "seed"], "chain": ["chains", "seed"]}.get(scene.oracle, [])
+    family_settings(lab, ["oracle", *noise], ["digits", "radius"], ["patient"])
 lab.stage(graph_tools)

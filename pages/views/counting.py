@@ -10,23 +10,30 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
 from maxent_core.families.polytope import Inequality
-from maxent_core.solvers.ellipsoid import EllipsoidStep
 from pages.figures.counting import Climb
 from pages.figures.counting.progress import bracket_panel, gap_panel
 from pages.figures.ellipsoid.film import Frames
 from pages.figures.motion import each
 from pages.figures.show import Show
 from pages.figures.text import counted, number
-from pages.scene.scene import Action, setting
+from pages.scene.scene import setting
 
 from . import View
-from .families import Drawn, FamilyScene, Patient, family_of, hint
-from .families.targets import frame_of, outline_of
-from .graphs import GRAPH_FILES, assignment, load_graph
+from .families import (
+    FamilyScene,
+    family_of,
+    hint,
+    load_family,
+    on_junction_tree,
+    standing_for,
+    take_offer,
+)
+from .families.patience import Patient, most_cuts, offer_of_patience
+from .families.picture import frame_of, outline_of
+from .graphs import assignment
+from .models import MODEL_FILES
 
 MAX_DIMENSION = 100
-_WORK = 2e6  # in roughly microseconds
-_PATIENCE = 8
 
 
 class CountingScene(FamilyScene, frozen=True, tag="counting"):
@@ -40,7 +47,7 @@ class CountingScene(FamilyScene, frozen=True, tag="counting"):
         ),
     ] = "outside"
     picture: Annotated[
-        Literal["map", "hill"], setting("Landscape", labels={"map": "Map", "hill": "Hill"})
+        Literal["map", "hill"], setting("View", labels={"map": "Map", "hill": "Hill"})
     ] = "map"
     follow: Annotated[bool, setting("Follow the ellipsoid", "Zoom the map as it shrinks.")] = False
     digits: Annotated[
@@ -57,19 +64,21 @@ def show(scene: CountingScene) -> Show:
     family, body = drawn.family, drawn.family.polytope
     advice = "Delete some edges, or use maxent_core from Python."
     check_limit("Dimension of the polytope", body.dimension, MAX_DIMENSION, advice)
-    start, most = _start(scene, family), _most_cuts(scene, family)
+    start, most = _start(scene, family), most_cuts(_work_of_a_cut(family), scene.patient)
     count = mx.count_by_optimization(family, 10.0**-scene.digits, start=start, max_steps=most)
     frames, truth = Frames(count), family.log_partition(np.zeros(body.size))
     lowers, uppers = frames.column("lower"), frames.column("upper")
     lowers[0], uppers[0] = 0, body.size * math.log(2)  # Nothing has been asked yet.
     frame = _plane(count, family)
     climb = Climb(family, frames, frame, outline_of(drawn, frame))
-    broken = [_broken(drawn, step) for step in frames.steps]
+    # A facet cut breaks no inequality if the query only came too near one.
+    broken = [None if step.feasible else body.separate(step.marginals) for step in frames.steps]
+    normals = [facet.normal if facet else np.zeros(body.size) for facet in broken]
     facet_cuts = count.iterations + 1 - count.solver_calls
     notes = [] if count.converged else [f"The run {count.status.value}; its bounds still hold."]
-    waiting = count.status is mx.Status.OUT_OF_STEPS and not scene.patient
     return Show(
         steps=len(frames),
+        start=_opening(frames),
         panels={
             "landscape": climb.panel(scene.picture == "hill", scene.follow),
             "bracket": bracket_panel(frames, lowers, uppers, truth),
@@ -86,12 +95,12 @@ def show(scene: CountingScene) -> Show:
             "true count": _whole(truth, round),
         },
         notes=notes,
-        offers={"patient": "Run longer"} if waiting else {},
+        offers=offer_of_patience(count.status, scene.patient),
         paint=drawn.paint(
             frames.column("marginals").clip(0, 1),
             numbers=True,
-            marked_edges=each([_among(drawn.edges, facet) for facet in broken]),
-            marked_nodes=each([_among(drawn.nodes, facet) for facet in broken]),
+            marked_edges=each([standing_for(drawn.edges, normal) for normal in normals]),
+            marked_nodes=each([standing_for(drawn.nodes, normal) for normal in normals]),
             legend="The query θ, clipped to [0, 1].",
         ),
         formula=r"\ln |\mathcal M| = \max\nolimits_{\theta \in P} \min\nolimits_\lambda"
@@ -116,9 +125,7 @@ def show(scene: CountingScene) -> Show:
             "lower": [step.lower for step in count.steps],
             "upper": [step.upper for step in count.steps],
         }
-        | {
-            f"theta({e})": [s.marginals[k] for s in count.steps] for k, e in enumerate(drawn.labels)
-        },
+        | drawn.by_element("theta", np.array([step.marginals for step in count.steps])),
         code=f"""{drawn.code}
 {assignment("start", start.tolist())}
 
@@ -140,12 +147,20 @@ def _start(scene: CountingScene, family: mx.Family) -> Floats:
     return top + 0.1 * (top - bottom)
 
 
-def _most_cuts(scene: CountingScene, family: mx.Family) -> int:
-    """A budget counted in work, not seconds, so that a scene shows the same on every machine."""
+def _work_of_a_cut(family: mx.Family) -> float:
     body = family.polytope
     work = 150 + 700 * isinstance(family, mx.PerfectMatchings) + len(body.listed[1]) / 20
-    work += family.row_cost / 4 if body.complete else 600 + family.row_cost
-    return int(float(f"{_WORK / work:.1g}")) * (_PATIENCE if scene.patient else 1)
+    if body.complete:
+        return work + family.row_cost / 4
+    # Separation is then a search, and for lists and models a linear program.
+    pace = max(1, body.size / 20) if isinstance(family, mx.Subsets) else 1
+    return work + 600 + 10_000 * on_junction_tree(family) + pace * family.row_cost
+
+
+def _opening(frames: Frames) -> int:
+    """The first entropy cut, or the result of a run that needs none."""
+    entropy_cuts = np.flatnonzero(frames.cutting * frames.column("feasible"))
+    return int(entropy_cuts[0]) if len(entropy_cuts) else -1
 
 
 def _plane(count: mx.Count, family: mx.Family) -> Floats:
@@ -156,15 +171,6 @@ def _plane(count: mx.Count, family: mx.Family) -> Floats:
     # The faint usual axes decide where the queries do not.
     wishes = np.vstack([offsets, 1e-6 * frame_of(count.basis).T]) @ count.basis
     return count.basis @ np.linalg.svd(wishes, full_matrices=False)[2][:2].T
-
-
-def _broken(drawn: Drawn, step: EllipsoidStep) -> Inequality | None:
-    """The inequality of a facet cut, unless the query only came too near it."""
-    return None if step.feasible else drawn.family.polytope.separate(step.marginals)
-
-
-def _among(columns: Sequence[int | None], facet: Inequality | None) -> list[int]:
-    return [i for i, e in enumerate(columns) if facet and e is not None and facet.normal[e]]
 
 
 def _bound(value: float, outward: Callable[[float], int]) -> str:
@@ -184,7 +190,7 @@ def _sentences(
     broken: Sequence[Inequality | None],
     facet_cuts: int,
 ) -> list[str]:
-    size = len(family.elements)
+    size, body = len(family.elements), family.polytope
     sentences = [
         f"The first ball holds the whole polytope. With {counted(size, 'element')}, we only know "
         f"that there are between 1 and {_whole(size * math.log(2), round)} {family.noun}s."
@@ -198,7 +204,9 @@ def _sentences(
         elif facet:
             outside = "θ is outside the polytope, so the solver is not asked"
             hidden = " In the shadow it may look inside." * (frames.dimension > 2)
-            sentences.append(f"Facet cut: {outside}: {facet.words}.{hidden}")
+            rule = body.inequality(facet.normal, facet.bound, body.centre).words
+            miss = f"θ misses that by {number(facet.value - facet.bound, 3)}"
+            sentences.append(f"Facet cut: {outside}: {rule}, and {miss}.{hidden}")
         else:
             sentences.append("Facet cut: θ is within ε/m of the boundary, too near for the solver.")
     least, most = _whole(count.lower, math.ceil), _whole(count.upper, math.floor)
@@ -213,8 +221,4 @@ def _sentences(
     ]
 
 
-def act(scene: CountingScene, action: Action) -> CountingScene:
-    return scene.but(patient=True) if action.name == "patient" else scene
-
-
-VIEW = View(CountingScene, show, load_graph, GRAPH_FILES, act)
+VIEW = View(CountingScene, show, load_family, MODEL_FILES, take_offer)

@@ -33,3 +33,11 @@ def test_targets_as_weights_then_a_drag_toward_a_facet(visitor):
     visitor.drag_handle(0, -24)
     assert visitor.number("η") < 0.15
     assert norm < visitor.number("‖λ*‖") < visitor.number("m/η")
+
+
+def test_a_new_view_or_a_new_walk_starts_its_own_clock(visitor):
+    visitor.visit("distributions").choose("View", "Samples")
+    assert visitor.number("samples") == 5000
+    visitor.choose("Example", "Toward a facet")
+    visitor.press("End").drag_handle(10, 10)
+    assert visitor.step == 0 and visitor.number("η") > 0.01

@@ -41,3 +41,25 @@ def test_an_impossible_target_is_marked_and_repaired(visitor):
         visitor.button("Use the nearest possible targets").click()
     visitor.press("End").assert_fits_the_screen()
     assert visitor.number("upper") == pytest.approx(1.791759, abs=1e-5)  # six trees, equally likely
+
+
+def test_a_typed_target_is_kept_on_an_edge_and_on_a_node(visitor):
+    visitor.visit("ellipsoid").set_number("e0", 0.9)
+    with visitor.changing():
+        visitor.button("Keep ab = 0.9 and adjust the others").click()
+    assert visitor.press("End").shades(visitor.edges)[0] == pytest.approx(0.9, abs=2e-3)
+    visitor.choose("Family", "Independent sets")
+    with visitor.changing():
+        visitor.set_number("n1", 0.6)
+    assert visitor.press("End").shades(visitor.nodes)[1] == pytest.approx(0.6, abs=2e-3)
+
+
+def test_another_family_gets_new_targets_until_undone(visitor):
+    visitor.visit("ellipsoid").choose("Family", "All matchings")
+    expect(visitor.notice).to_contain_text("Undo restores them")
+    assert sum(visitor.press("End").shades(visitor.edges)) < 1
+    with visitor.changing():
+        visitor.button("Undo").click()
+    assert sorted(visitor.press("End").shades(visitor.edges)) == pytest.approx(
+        [0.5, 0.7, 0.8], abs=2e-3
+    )

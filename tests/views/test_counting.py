@@ -12,7 +12,7 @@ from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.counting import VIEW
-from pages.views.families.targets import frame_of
+from pages.views.families.picture import frame_of
 from tests.views.checks import at_step, check_show, played, run_code
 
 PRESETS = presets("counting")
@@ -113,3 +113,23 @@ def test_any_drawing_gets_the_count_or_the_cause(graph, family, words):
 def test_a_symmetric_graph_is_solved_by_its_middle():
     assert show_of(PETERSEN.but(start="middle")).facts["solver_calls"] == 1
     assert show_of(PETERSEN).facts["solver_calls"] > 500
+
+
+@pytest.mark.parametrize("title", list(PRESETS)[:-1])
+def test_the_page_opens_on_a_cut(title):
+    show = played(PRESETS[title])
+    assert at_step(show["sentence"], show["start"]).startswith("Entropy cut")
+
+
+@pytest.mark.parametrize("picture", ["map", "hill"])
+def test_each_kind_of_cut_has_one_shape_in_every_panel(picture):
+    panels = check_show(SQUARE.but(picture=picture))["panels"]
+    traces = panels["landscape"]["data"] + panels["gap"]["data"]
+    shapes = {(t["name"], t["marker"]["symbol"]) for t in traces if t["name"].endswith(" cut")}
+    assert shapes == {("entropy cut", "circle"), ("facet cut", "square")}
+
+
+def test_a_facet_cut_says_by_how_much_it_is_broken_in_few_digits():
+    sentences, table = played(TRIANGLE)["sentence"], show_of(TRIANGLE).table
+    excess = max(table[f"theta({edge})"][0] for edge in ("ab", "ac", "bc")) - 1
+    assert at_step(sentences, 1).endswith(f"at most 1, and θ misses that by {excess:.3g}.")

@@ -208,3 +208,10 @@ def test_names_stay_text(view):
         plotted = [{k: v for k, v in trace.items() if k != "meta"} for trace in panel["data"]]
         assert "<b>" not in json.dumps([plotted, panel["layout"]])
     assert list(run_code(scene)["graph"]) == list(graph)
+
+
+@pytest.mark.parametrize("view", ["weights", "rounding"])
+def test_on_a_face_the_sentence_counts_only_its_members(view):
+    scene = PRESETS["A target on a face"].but(view=view)
+    used = (chances(trees(scene), facts(scene, view="weights")["log_weights"]) > 1e-9).sum()
+    assert used == 6 and "the face's 6 spanning trees" in check_show(scene)["sentence"]

@@ -16,7 +16,7 @@ from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.ellipsoid import VIEW, EllipsoidScene, act
-from pages.views.families.targets import frame_of
+from pages.views.families.picture import frame_of
 from tests.views.checks import at_step, check_show, played, run_code
 
 PRESETS = presets("ellipsoid")
@@ -306,3 +306,13 @@ def test_any_scene_gives_a_picture_or_a_hint(seed):
     )
     if "nearest" in check_show(scene, validate=False)["offers"]:
         assert check_show(act(scene, Action("nearest")), validate=False)["panels"]
+
+
+def test_a_run_too_large_to_finish_says_so_and_leads_to_newton():
+    scene = EllipsoidScene(drawing=generate("complete", 16))
+    last = check_show(scene, validate=False)
+    assert last["readouts"]["lower"] == "0" and "at least 0 and" in last["sentence"]
+    assert min(facts(scene)["lowers"]) == 0 and list(last["offers"]) == ["newton"]
+    fitted = act(scene, Action("newton"))
+    assert fitted.page == "distributions"
+    assert f"entropy {facts(fitted)['entropy']:.6g} at once" in last["notes"][0]

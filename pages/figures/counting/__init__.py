@@ -10,7 +10,7 @@ from maxent_core.arrays import Floats
 from maxent_core.shadows import Shadow
 from pages.figures import charts, polytope
 from pages.figures.ellipsoid.film import Frames
-from pages.figures.ellipsoid.marks import circle, cut, ellipsoid, only, short, views
+from pages.figures.ellipsoid.marks import circle, cut, ellipsoid, only, short, square, views
 from pages.figures.motion import each, mapped, upto
 from pages.figures.palette import GREY, INK, PATH, PROXIMAL, TARGET
 from pages.figures.show import Paint, Panel, Spec
@@ -64,7 +64,7 @@ class Climb:
 
     def _shapes(self, name: str) -> Floats:
         """The shadows of a column of factors, as 2×2 matrices."""
-        return np.linalg.qr((self.plane @ self.frames.column(name)).mT).R.mT
+        return square(self.plane @ self.frames.column(name))
 
     def _map(self, follow: bool) -> tuple[list[Spec], Spec]:
         frames, places, corners = self.frames, self.places, self.outline.corners

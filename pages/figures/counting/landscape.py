@@ -6,13 +6,13 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.progress import report
 from pages.figures import charts, polytope
 from pages.figures.ellipsoid.marks import circle
 from pages.figures.palette import TARGET
 from pages.figures.show import Spec
 
 _LEVELS = 9
+_NUDGE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,15 @@ def survey(family: mx.Family, frame: Floats, rays: int, stops: int) -> Landscape
     Those marginals have their λ in the plane, so following rays of λ needs no solving.
     """
     spread = np.linalg.cholesky(frame.T @ family.covariance(np.zeros(len(frame))) @ frame)
-    directions = circle(rays)[:-1] @ np.linalg.inv(spread) @ frame.T
     peak, centre = family.weigh(np.zeros(len(frame)))
     reaches = np.sqrt(peak) * np.tan(np.linspace(0, 1.54, stops))
-    points = np.empty((rays, stops, 3))
-    for ray, direction in enumerate(directions):
-        report("Mapping the entropy", ray / rays)
-        for stop, log_weights in enumerate(np.outer(reaches, direction)):
-            log_partition, marginals = family.weigh(log_weights)
-            points[ray, stop, :2] = (marginals - centre) @ frame
-            points[ray, stop, 2] = log_partition - log_weights @ marginals
+    tilts = reaches[:, None] * (circle(rays)[:-1] @ np.linalg.inv(spread))[:, None]
+    # Only two slopes of ln Z are needed, and differences of it can be had in one batch.
+    nudges = _NUDGE * np.array([np.eye(2), -np.eye(2)])[:, None, None]
+    ahead, behind = family.log_partition((tilts[:, :, None] + nudges) @ frame.T)
+    places = (ahead - behind) / (2 * _NUDGE)
+    entropies = (ahead + behind).mean(axis=2) / 2 - (tilts * places).sum(axis=2)
+    points = np.dstack([places - centre @ frame, entropies])
     return Landscape(np.concatenate([points, points[:1]]))
 
 

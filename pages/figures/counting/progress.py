@@ -20,9 +20,7 @@ def queries(frames: Frames, points: Floats, size: float = 9) -> list[Spec]:
     feasible, traces = frames.column("feasible") > 0, []
     for kind, colour, name, symbol in KINDS:
         own = np.where(((feasible == kind) & (np.arange(len(frames)) > 0))[:, None], points, np.nan)
-        # In space, only circles move without a new WebGL frame.
-        mark = symbol if points.shape[1] == 2 else "circle"
-        traces.append(charts.dots(charts.so_far(own), colour, name, size, mark))
+        traces.append(charts.dots(charts.so_far(own), colour, name, size, symbol))
     return traces
 
 
@@ -44,11 +42,11 @@ def bracket_panel(frames: Frames, lowers: Floats, uppers: Floats, truth: float) 
         charts.line([upto(asked), upto(lowers)], RELAXED, "lower") | band,
         charts.line([[0.1, max(asked[-1], 4)], [truth, truth]], TARGET, "true count", 1.5, "dash"),
     ]
-    low, high = max(2 * truth - uppers[0] - 0.5, 0), uppers[0]
-    ticks = np.array([np.ceil(low / np.log(10)) * np.log(10), truth, high])
-    ticks = ticks[(abs(ticks - truth) > (high - low) / 7) | [False, True, False]]
+    high = uppers[0]
+    ticks = np.array([0, truth, high])
+    ticks = ticks[(abs(ticks - truth) > high / 7) | [False, True, False]]
     texts = [f"{n:,.0f}" if n < 1e7 else number(n, 2) for n in np.exp(ticks)]
-    yaxis = charts.axis("", charts.padded([low, high]), tickvals=ticks, ticktext=texts)
+    yaxis = charts.axis("", charts.padded([0, high]), tickvals=ticks, ticktext=texts)
     return Panel("The bracket closes on the count", data, {"xaxis": axis, "yaxis": yaxis})
 
 

@@ -9,7 +9,7 @@ import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.solvers.ellipsoid import EllipsoidStep
 
-MOST_FRAMES = 100
+_MOST_FRAMES = 100
 _IN_A_ROW = 40
 _ROUNDING = 1e-14
 _FAR = 1e10
@@ -26,8 +26,8 @@ class Frames:
     @cached_property
     def steps(self) -> list[EllipsoidStep]:
         kept = self.fit.steps
-        if len(kept) >= MOST_FRAMES:
-            wanted = np.linspace(_IN_A_ROW, self.fit.iterations, MOST_FRAMES - _IN_A_ROW - 1)
+        if len(kept) >= _MOST_FRAMES:
+            wanted = np.linspace(_IN_A_ROW, self.fit.iterations, _MOST_FRAMES - _IN_A_ROW - 1)
             later = np.unique(np.searchsorted([step.index for step in kept], wanted))
             kept = (*kept[:_IN_A_ROW], *(kept[i] for i in later))
         return [kept[0], *kept]
@@ -67,6 +67,11 @@ class Film(Frames):
     @cached_property
     def values(self) -> Floats:
         return np.append(self.column("value")[:-1], self.fit.entropy)
+
+    @cached_property
+    def lowers(self) -> Floats:
+        """The tangents' bounds, but never below 0, since min g is an entropy."""
+        return np.maximum(self.column("lower"), 0)
 
     @cached_property
     def marginals(self) -> Floats:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from pages.figures.show import Show
 from pages.views import View
-from pages.views.families.targets import Targets, act, explained
-from pages.views.graphs import GRAPH_FILES, load_graph
+from pages.views.families.editing import act, explained, load
+from pages.views.families.targets import Targets
+from pages.views.models import MODEL_FILES
 
 from .boundary import boundary
 from .entropy import duality, entropy
@@ -29,7 +30,8 @@ def show(scene: DistributionsScene, targets: Targets) -> Show:
 fit = mx.max_entropy(family, targets, pull=pull)
 {shown.code}
 """
-    return replace(shown, notes=notes, facts={**facts, **shown.facts}, code=code)
+    story = scene.view + shown.story
+    return replace(shown, story=story, notes=notes, facts={**facts, **shown.facts}, code=code)
 
 
-VIEW = View(DistributionsScene, show, load_graph, GRAPH_FILES, act)
+VIEW = View(DistributionsScene, show, load, MODEL_FILES, act)

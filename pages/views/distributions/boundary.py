@@ -9,10 +9,10 @@ from pages.figures import charts, polytope
 from pages.figures.distributions import growth_panel
 from pages.figures.ellipsoid.marks import circle
 from pages.figures.motion import each, mapped
-from pages.figures.palette import GREY, INK, PROXIMAL, RELAXED, TARGET
+from pages.figures.palette import GREY, INK, PATH, PROXIMAL, RELAXED, TARGET
 from pages.figures.show import Panel, Show
 from pages.figures.text import number
-from pages.views.families.targets import frame_of, place, polytope_panel
+from pages.views.families.picture import frame_of, place, polytope_panel
 from pages.views.graphs import assignment
 
 from .fitted import Fitted
@@ -53,7 +53,7 @@ def boundary(fitted: Fitted) -> Show:
     places = place(drawn, points)
     more = [
         charts.line(place(drawn, np.array([start, end])).T, TARGET, width=1.5, dash="dot"),
-        charts.dots(charts.current(places), TARGET, size=9),
+        charts.dots(charts.current(places), PATH, "θ on its way", 9),
     ]
     if places.shape[1] == 2:
         ball = mapped(_CIRCLE, places, margins[:, None, None] * np.eye(2))
@@ -69,6 +69,7 @@ def boundary(fitted: Fitted) -> Show:
     return Show(
         steps=len(points),
         start=0,
+        story=str(start.round(6).tolist()),  # Another target begins another walk.
         panels={
             "target": polytope_panel(drawn, fitted.fit.target, more, "Drag θ toward a facet"),
             "polar": _polar_panel(fitted, points, margins, solutions),
@@ -96,7 +97,7 @@ def boundary(fitted: Fitted) -> Show:
         r"$Q^* = \{x : x \cdot y \le 1 \text{ for all } y \in Q\}$",
         facts={"margins": margins, "norms": norms, "bounds": bounds},
         table={"margin": margins, "norm": norms, "bound": bounds}
-        | fitted.by_element("target", points),
+        | drawn.by_element("target", points),
         code=f"""{assignment("start", start.tolist())}
 {assignment("end", end.tolist())}
 points = end + np.outer(0.5 ** np.arange({len(points)}), np.subtract(start, end))

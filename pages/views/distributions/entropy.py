@@ -72,7 +72,7 @@ def entropy(fitted: Fitted) -> Show:
     marginals = np.outer(1 - _SHARES, rivals.rows[0] @ rivals.members)
     marginals += np.outer(_SHARES, fit.marginals)
     probabilities = rivals.mixtures[:, shown].round(15)
-    whole = fitted.listed and len(shown) == len(rivals.members)
+    whole = fitted.is_all(rivals.members[shown])
     some = "Every probability" if whole else f"{len(shown)} of the probabilities"
     sentences = [
         f"With {share:.0%} of the max-entropy distribution mixed in, the marginals have not moved "

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from pages.figures.show import Panel
 from pages.figures.text import counted, number
 from pages.scene.scene import setting
 from pages.views.families import Drawn
-from pages.views.families.targets import Targets, TargetScene
+from pages.views.families.targets import Shift, Targets, TargetScene
 
 MOST_LISTED = 2_000
 _MOST_ROWS = 16
@@ -45,15 +45,17 @@ class DistributionsScene(TargetScene, frozen=True, tag="distributions"):
             labels={"fitted": "Fitted", "targets": "γ = θ"},
         ),
     ] = "fitted"
-    shift: Annotated[float, setting("Add to every λ", widget="slider", ge=-3, le=3, step=0.25)] = (
-        0.0
-    )
+    shift: Shift = 0.0
     samples: Annotated[int, setting("Samples", ge=10, le=20_000, step=1000)] = 5_000
+
+
+def _count(family: mx.Family) -> float:
+    return math.exp(family.log_partition(np.zeros(len(family.elements))))
 
 
 def how_many(family: mx.Family) -> str:
     """ "2,000 spanning trees"."""
-    count = math.exp(family.log_partition(np.zeros(len(family.elements))))
+    count = _count(family)
     return counted(round(count), family.noun) if count < 1e9 else f"{number(count)} {family.noun}s"
 
 
@@ -78,10 +80,16 @@ class Fitted:
     @cached_property
     def listed(self) -> bool:
         """Whether the members are few enough to go through."""
-        size = len(self.drawn.labels)
-        return self.family.log_partition(np.zeros(size)) <= math.log(
-            min(MOST_LISTED, 1e7 / size**2) + 0.5
-        )
+        return _count(self.family) <= min(MOST_LISTED, 1e7 / len(self.drawn.labels) ** 2) + 0.5
+
+    def is_all(self, members: Booleans) -> bool:
+        return self.listed and len(members) == len(self.family.members)
+
+    @cached_property
+    def in_use(self) -> str:
+        """The members that can be drawn: "8 spanning trees", or "the face's 6 spanning trees"."""
+        face = self.fit.problem.face
+        return f"the face's {how_many(face.chain[-1])}" if face else how_many(self.family)
 
     def ranked(self, log_weights: Floats, most: int) -> Booleans:
         """Up to `most` members, evenly spaced from the likeliest to the rarest."""
@@ -135,7 +143,3 @@ class Fitted:
         )
         shares = None if probabilities is None else probabilities / (probabilities.max() or 1)
         return gallery_panel(title, self.scene.drawing, nodes, edges, captions, shares, aspect)
-
-    def by_element(self, name: str, rows: Floats) -> dict[str, Any]:
-        """CSV columns, one for each element."""
-        return {f"{name}({e})": c for e, c in zip(self.drawn.labels, rows.T, strict=True)}

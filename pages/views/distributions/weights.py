@@ -12,7 +12,7 @@ from pages.figures.motion import each
 from pages.figures.palette import PATH
 from pages.figures.show import Panel, Show
 from pages.figures.text import counted, number
-from pages.views.families.targets import place, polytope_panel
+from pages.views.families.picture import place, polytope_panel
 
 from .fitted import Fitted, chance, how_many
 
@@ -37,7 +37,7 @@ def weights(fitted: Fitted) -> Show:
     miss = abs(marginals - fit.target).max()
     members = fitted.ranked(log_weights, fitted.room)
     probabilities = fitted.probabilities(members, log_weights)
-    whole = fitted.listed and len(members) == len(family.members)
+    whole = fitted.is_all(members)
     draggable = 0 < family.polytope.dimension <= 3
     title = f"{'The' if whole else f'{len(members)} of the'} {how_many(family)}"
     panels = {
@@ -115,7 +115,7 @@ def _weights_sentence(fitted: Fitted, log_weights: Floats, marginals: Floats, mo
     elif top == bottom:
         remark = "all weights are equal"
     return (
-        f"With {counted(len(labels), 'weight')}, the probabilities of {how_many(fitted.family)} "
+        f"With {counted(len(labels), 'weight')}, the probabilities of {fitted.in_use} "
         f"{outcome}; {remark}."
     )
 
@@ -135,7 +135,7 @@ def rounding(fitted: Fitted) -> Show:
     members = fitted.ranked(fit.log_weights, 120)
     members = members[fitted.probabilities(members, fit.log_weights) > 1e-200]
     exact, *near = (fitted.probabilities(members, row) for row in (fit.log_weights, *rounded))
-    whole = fitted.listed and len(members) == len(family.members)
+    whole = fitted.is_all(members)
     tables = [
         [["", "γ", "marginal", "target"]]
         + [
@@ -163,7 +163,7 @@ def rounding(fitted: Fitted) -> Show:
         sentence=each(
             [
                 f"{counted(len(labels), 'number')} of {counted(digits, 'digit')} can stand for the "
-                f"probabilities of {how_many(family)}. The worst miss of a target is then "
+                f"probabilities of {fitted.in_use}. The worst miss of a target is then "
                 f"{number(miss, 2)}."
                 for digits, miss in zip(_DIGITS, misses, strict=True)
             ]
@@ -178,12 +178,12 @@ def rounding(fitted: Fitted) -> Show:
         key=_KEY,
         facts={"misses": misses, "divergences": divergences},
         table={"digits": _DIGITS, "largest_miss": misses, "kl": divergences}
-        | fitted.by_element("lambda", rounded),
+        | fitted.drawn.by_element("lambda", rounded),
         code=f"""power, rest = np.divmod(fit.log_weights, np.log(10))
 rounded = [power * np.log(10) + np.log(np.exp(rest).round(k)) for k in range({len(_DIGITS)})]
 misses = [abs(family.marginals(row) - fit.target).max() for row in rounded]
 divergences = [mx.kl_divergence(family, fit.log_weights, row) for row in rounded]
-print(np.column_stack([misses, divergences]))""",
+print("largest miss and KL, by digits:", np.column_stack([misses, divergences]))""",
     )
 
 
@@ -227,7 +227,7 @@ def samples(fitted: Fitted) -> Show:
         key="θ target marginals · *S* a member · γ the fitted weights · *n* samples",
         facts={"frequencies": frequencies[-1], "largest_miss": misses[-1]},
         table={"samples": sizes, "largest_miss": misses}
-        | fitted.by_element("frequency", frequencies),
+        | fitted.drawn.by_element("frequency", frequencies),
         code=f"""samples = family.sample(fit.log_weights, {scene.samples}, rng={scene.seed})
 frequencies = samples.mean(axis=0)
 print("frequencies:", frequencies, "largest miss:", abs(frequencies - fit.target).max())""",

@@ -16,11 +16,14 @@ from pages.figures.motion import each
 from pages.figures.palette import ALERT, PATH
 from pages.figures.show import Panel, Show, Text
 from pages.figures.text import number
-from pages.scene.scene import Action
+from pages.scene.scene import Action, Scene
 from pages.views import View
-from pages.views.families import targets
-from pages.views.families.targets import Targets, explained, frame_of, place, polytope_panel
-from pages.views.graphs import GRAPH_FILES
+from pages.views.distributions.fitted import DistributionsScene
+from pages.views.families import editing
+from pages.views.families.patience import offer_of_patience
+from pages.views.families.picture import frame_of, place, polytope_panel
+from pages.views.families.targets import Targets
+from pages.views.models import MODEL_FILES
 
 from . import bridge, words
 from .run import EllipsoidScene, run
@@ -29,7 +32,7 @@ _MOST_ROWS = 30
 _MOST_SHADES = 8_000  # frames × drawn items, above which a shade has two decimals
 
 
-@explained
+@editing.explained
 def show(scene: EllipsoidScene, asked: Targets) -> Show:
     fit, newton, code = run(scene, asked)
     film, drawn = Film(fit, newton), asked.drawn
@@ -67,8 +70,10 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
         if isinstance(drawn.family, mx.Configurations):
             warm = bridge.warm_alpha(drawn.family.model)
             offers = {"warm": f"Try α = {number(warm)}"} if warm > 2 * scene.alpha else {}
-    if fit.status is mx.Status.OUT_OF_STEPS and not scene.patient:
-        offers["patient"] = "Run longer"
+    if words.hopeless(scene, fit):
+        offers["newton"] = "Fit on Distributions"
+    else:
+        offers |= offer_of_patience(fit.status, scene.patient)
     if scene.naive:
         notes.append(f"As weights, the targets give the marginals {words.vector(naive)}.")
     if scene.shift:
@@ -179,7 +184,7 @@ def _facts(
         "newton_steps": words.newton_steps(scene, film),
         "values": film.values,
         "uppers": film.column("upper"),
-        "lowers": film.column("lower"),
+        "lowers": film.lowers,
         "rises": int((np.diff(film.values[1:-1]) > 0).sum()),
         "expected": compared and compared.expected,
         "recovery_error": compared and compared.error,
@@ -191,18 +196,18 @@ def _table(asked: Targets, film: Film) -> dict[str, Any]:
         "cuts_before": film.column("index").astype(int),
         "g": film.values,
         "upper": film.column("upper"),
-        **({"lower": film.column("lower")} if film.certified else {}),
+        **({"lower": film.lowers} if film.certified else {}),
         "log_volume": film.column("log_volume"),
     }
     for name, rows in ("lambda", film.points @ film.fit.basis.T), ("marginal", film.marginals):
-        columns |= {f"{name}({e})": c for e, c in zip(asked.drawn.labels, rows.T, strict=True)}
+        columns |= asked.drawn.by_element(name, rows)
     return {name: column[1:] for name, column in columns.items()}
 
 
-def act(scene: EllipsoidScene, action: Action) -> EllipsoidScene:
-    if action.name == "patient":
-        return scene.but(patient=True)
-    return bridge.warmed(scene) if action.name == "warm" else targets.act(scene, action)
+def act(scene: EllipsoidScene, action: Action) -> Scene:
+    if action.name == "newton":
+        return DistributionsScene(seed=scene.seed).on(scene.drawing, scene.tied_settings())
+    return bridge.warmed(scene) if action.name == "warm" else editing.act(scene, action)
 
 
-VIEW = View(EllipsoidScene, show, targets.load, GRAPH_FILES, act)
+VIEW = View(EllipsoidScene, show, editing.load, MODEL_FILES, act)

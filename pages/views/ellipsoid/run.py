@@ -9,16 +9,14 @@ import maxent_core as mx
 from maxent_core.errors import check_limit
 from maxent_core.fitting.fit import Source
 from pages.scene.scene import setting
-from pages.views.families import Patient
-from pages.views.families.targets import Targets, TargetScene
+from pages.views.families import on_junction_tree
+from pages.views.families.patience import Patient, most_cuts
+from pages.views.families.targets import Shift, Targets, TargetScene
 
 MAX_CHAIN_NODES = 8
 MAX_COUNTED_ELEMENTS = 50
 
-_WORK = 4e7  # in units of `Family.row_cost`: a second or two
-_WORK_OF_A_CUT = 400
 _CHAIN_CUTS = 100
-_PATIENCE = 8
 _NEWTON_TOLERANCE = 1e-13
 _LEFT_OUT = -1e11  # a log-weight that is as good as −∞, which families do not take
 
@@ -74,7 +72,7 @@ class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
     newton: Annotated[bool, setting("Newton's steps", "They use the covariance too.")] = False
     weights: Annotated[bool, setting("Table of weights")] = False
     naive: Annotated[bool, setting("Try the targets as weights", "That is, γ = θ.")] = False
-    shift: Annotated[float, setting("Add to every λ", ge=-5, le=5, step=0.5, widget="slider")] = 0.0
+    shift: Shift = 0.0
     alpha: Annotated[float, Meta(ge=0, le=1e30)] = 0.0  # of the path's point, if the bridge sent it
 
 
@@ -132,10 +130,9 @@ print("Newton's method took", newton.iterations, "steps to", newton.entropy)
 
 
 def _most_cuts(scene: EllipsoidScene, family: mx.Family) -> int:
-    """A budget counted in work, not seconds, so that a scene shows the same on every machine."""
     if scene.oracle == "chain":
         return _CHAIN_CUTS * (1 + scene.patient)
     calls = {"counts": 2 * len(family.elements) + 2, "noisy": 3}.get(scene.oracle, 1)
     pace = len(family.elements) / 100 if isinstance(family, mx.Subsets) else 1
-    cuts = _WORK / (calls * (_WORK_OF_A_CUT + pace * family.row_cost))
-    return int(float(f"{cuts:.1g}")) * (_PATIENCE if scene.patient else 1)
+    work = 20 + 60 * on_junction_tree(family) + pace * family.row_cost / 20
+    return most_cuts(calls * work, scene.patient)

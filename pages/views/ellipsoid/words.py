@@ -4,13 +4,14 @@ import math
 
 import numpy as np
 
-from maxent_core import Status
+from maxent_core import Fit, Status
 from maxent_core.arrays import Floats
 from maxent_core.solvers.ellipsoid import EllipsoidStep
 from pages.figures.ellipsoid.film import Film
 from pages.figures.motion import each
 from pages.figures.show import Text
 from pages.figures.text import counted, number
+from pages.views.families.patience import PATIENCE
 
 from .run import EllipsoidScene
 
@@ -44,9 +45,11 @@ def sentences(scene: EllipsoidScene, film: Film) -> list[str]:
     if not scene.radius:
         size = f"R = m/η = {len(fit.solution)}/{number(film.newton.margin)} = {radius}"
     holds = "holds λ*" if film.certified else "misses λ*"
+    where = " on the face" * bool(fit.problem.face)
     opening = (
         f"The first {'interval' if film.dimension == 1 else 'ball'}, of radius {size}, {holds}. "
-        "Its centre z = 0 gives the uniform distribution. On which side is g lower? Ask the oracle."
+        f"Its centre z = 0 gives the uniform distribution{where}. "
+        "On which side is g lower? Ask the oracle."
     )
     cuts = [_cut(scene, film, frame) for frame in range(1, len(film) - 1)]
     return [opening, *cuts, _verdict(scene, film)]
@@ -76,6 +79,7 @@ def _verdict(scene: EllipsoidScene, film: Film) -> str:
     fit, last, level = film.fit, film.steps[-1], number(scene.level, 7)
     after = f"After {counted(fit.iterations, 'cut')}"
     steps = counted(newton_steps(scene, film), "step")
+    steps += " from its first guess" * bool(film.newton_points[0].any())
     newton = f" Newton's method comes within ε of the minimum in {steps}." * scene.newton
     if fit.status is Status.FOUND:
         found = f"g(z) = {number(fit.entropy, 7)} ≤ τ = {level} at λ = {vector(fit.solution)}"
@@ -93,7 +97,7 @@ def _verdict(scene: EllipsoidScene, film: Film) -> str:
             f"{after} the bounds are {gap} apart: the greatest entropy is {entropy}, "
             f"at λ = {vector(fit.solution)}.{newton}"
         )
-    lower = f"at least {number(fit.lower, 7)} and " * film.certified
+    lower = f"at least {number(film.lowers[-1], 7)} and " * film.certified
     return f"{after} the greatest entropy is {lower}at most {number(fit.upper, 7)}.{newton}"
 
 
@@ -107,15 +111,24 @@ def readouts(scene: EllipsoidScene, film: Film) -> dict[str, Text]:
         "iteration bound": f"{film.fit.iteration_bound:,}",
         "g(z)": asked(film.values),
         "upper": asked(film.column("upper")),
-        "lower": asked(film.column("lower")) if film.certified else "not certified",
+        "lower": asked(film.lowers) if film.certified else "not certified",
     }
 
 
+def hopeless(scene: EllipsoidScene, fit: Fit) -> bool:
+    """Whether the longest run allowed would stop short too. Runs take over a third of the bound."""
+    longest = fit.iterations * (1 if scene.patient else PATIENCE)
+    return fit.status is Status.OUT_OF_STEPS and 3 * longest < (fit.iteration_bound or 0)
+
+
 def notes(scene: EllipsoidScene, film: Film) -> list[str]:
-    if film.fit.status in (Status.CONVERGED, Status.FOUND, Status.NO_LION):
-        found = []
-    else:
-        found = [f"The run {film.fit.status.value}."]
+    finished = film.fit.status in (Status.CONVERGED, Status.FOUND, Status.NO_LION)
+    found = [] if finished else [f"The run {film.fit.status.value}."]
+    if hopeless(scene, film.fit):
+        found = [
+            f"In {film.dimension} dimensions the ellipsoid is too slow, so the run is unfinished. "
+            f"Newton's method finds the entropy {number(film.newton.entropy, 6)} at once."
+        ]
     if scene.oracle == "chain":
         found.append("The chain's errors are statistical, so the bounds are likely, not certain.")
     return [" ".join(found)] if found else []

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import numpy as np
 
@@ -12,14 +12,20 @@ from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
 from pages.figures.motion import Positions, each
 from pages.figures.show import Paint, Show
-from pages.scene.drawing import MAX_NAME_LENGTH, Drawing, joined
+from pages.scene.drawing import MAX_NAME_LENGTH, Drawing, File, joined
 from pages.scene.graphs import to_graph
-from pages.scene.scene import LASTING, Mode, Scene, setting
+from pages.scene.scene import LASTING, Action, Mode, Scene, setting
 from pages.views.graphs import assignment
-from pages.views.models import drawn_columns, feature_label, model_code, model_of
+from pages.views.models import drawn_columns, feature_label, load_model, model_code, model_of
 
 MAX_ELEMENTS = 200
 MAX_MATCHED_NODES = 24
+MAX_JUNCTION_STATES = 2_000
+
+SETTING_OFFERS: dict[str, dict[str, Any]] = {
+    "model": {"family": "model"},
+    "patient": {"patient": True},
+}
 
 _USE_PYTHON = "Use a smaller drawing, or maxent_core from Python."
 _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
@@ -29,9 +35,6 @@ _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
     "independent-sets": mx.IndependentSets,
     "cycles": mx.HamiltonianCycles,
 }
-
-
-Patient = Annotated[bool, setting("Allow a long run", "Up to about half a minute.")]
 
 
 class FamilyScene(Scene, frozen=True):
@@ -73,6 +76,9 @@ class FamilyScene(Scene, frozen=True):
         return "plain"
 
 
+F = TypeVar("F", bound=FamilyScene)
+
+
 @dataclass(frozen=True)
 class Drawn:
     """A family on a drawing. Every vector follows `labels`, which are distinct.
@@ -92,17 +98,35 @@ class Drawn:
         """The drawing shaded by one vector, or by one row a step."""
 
         def shades(columns: Sequence[int | None]) -> Any:
-            picked = spread(vectors, columns)
+            picked = _spread(vectors, columns)
             return picked if picked is None or picked.ndim == 1 else each(picked, at)
 
         return Paint(nodes=shades(self.nodes), edges=shades(self.edges), **more)
 
+    def aims(self, targets: Floats) -> dict[str, Any]:
+        """The fields of a Paint that write targets on the drawing."""
+        return {
+            "targets": _spread(targets, self.edges),
+            "node_targets": _spread(targets, self.nodes),
+        }
+
     def member(self, indicator: Any) -> str:
-        """A member's label, such as "ab bc"."""
+        """A member's label, such as "ab bc", or a model's state "011" as on Johnson's pages."""
+        if isinstance(self.family, mx.Configurations):
+            return "".join(str(round(x)) for x in 1.0 * indicator[: len(self.nodes)])
         return " ".join(self.labels[e] for e in np.flatnonzero(indicator).tolist()) or "∅"
 
+    def by_element(self, name: str, rows: Floats) -> dict[str, Floats]:
+        """CSV columns, one for each element."""
+        return {f"{name}({e})": column for e, column in zip(self.labels, rows.T, strict=True)}
 
-def spread(vectors: Floats, columns: Sequence[int | None]) -> Floats | None:
+
+def standing_for(columns: Sequence[int | None], chosen: Floats) -> list[int]:
+    """The drawn items whose elements are not 0 in `chosen`."""
+    return [i for i, e in enumerate(columns) if e is not None and chosen[e]]
+
+
+def _spread(vectors: Floats, columns: Sequence[int | None]) -> Floats | None:
     """The entries that drawn items stand for, with NaN for the others; None if none does."""
     if all(column is None for column in columns):
         return None
@@ -120,6 +144,11 @@ def family_of(scene: FamilyScene) -> Drawn:
         raise mx.InputError("The drawing is empty. Click on it to add a node.")
     if not drawing.edges and not on_nodes:
         raise mx.InputError("The drawing has no edge. Click two nodes to join them.")
+    if _hyperedges(scene):
+        raise mx.InputError(
+            "This family needs a plain graph, and the drawing has a hyperedge. A graphical model "
+            "can use it."
+        )
     check_limit("Nodes", len(drawing.nodes), MAX_ELEMENTS, _USE_PYTHON)
     check_limit("Edges", len(drawing.edges), MAX_ELEMENTS, _USE_PYTHON)
     if scene.family == "perfect-matchings":
@@ -143,12 +172,28 @@ family = mx.{type(family).__name__}(graph)"""
     return Drawn(drawing, family, labels, [None] * len(drawing.nodes), edges, code)
 
 
+def _hyperedges(scene: FamilyScene) -> list[int]:
+    """Those that the scene's family cannot use."""
+    edges = scene.drawing.edges if scene.family in _ON_GRAPHS else ()
+    return [i for i, edge in enumerate(edges) if len(edge.nodes) > 2]
+
+
 def _configurations(drawing: Drawing) -> Drawn:
     model = model_of(drawing)
     check_limit("Nodes, edges and their subsets", len(model.features), MAX_ELEMENTS, _USE_PYTHON)
     labels = _distinct(feature_label(drawing, feature) for feature in model.features)
     code = f"{model_code(drawing)}\nfamily = mx.Configurations(model)"
-    return Drawn(drawing, mx.Configurations(model), labels, *drawn_columns(drawing, model), code)
+    family = mx.Configurations(model)
+    if on_junction_tree(family):
+        check_limit(
+            "States of the junction tree", family.row_cost, MAX_JUNCTION_STATES, _USE_PYTHON
+        )
+    return Drawn(drawing, family, labels, *drawn_columns(drawing, model), code)
+
+
+def on_junction_tree(family: mx.Family) -> bool:
+    """Whether it is a model with too many states to list."""
+    return isinstance(family, mx.Configurations) and not isinstance(family, mx.Subsets)
 
 
 def _typed(drawing: Drawing, text: str) -> Drawn:
@@ -183,8 +228,24 @@ def _distinct(labels: Iterable[str]) -> list[str]:
     return found
 
 
+def load_family(scene: F, files: Sequence[File]) -> tuple[F, str]:
+    """Open a graph, or a UAI model as the family of its states."""
+    opened, remark = load_model(scene, files)
+    return cast(F, opened.but(family="model") if opened.drawing.file else opened), remark
+
+
 def hint(scene: FamilyScene, error: mx.InputError) -> Show:
     """The error as a hint, with the nodes that it names marked."""
     at_fault = set(getattr(error, "nodes", ()))  # names, or a model's variables
     marked = [i for i, name in enumerate(scene.drawing.names) if at_fault & {i, name}]
-    return Show(notes=[str(error)], paint=Paint(marked_nodes=marked))
+    hyperedges = _hyperedges(scene)
+    return Show(
+        notes=[str(error)],
+        offers={"model": "Use the graphical model"} if hyperedges else {},
+        paint=Paint(marked_nodes=marked, marked_edges=hyperedges),
+    )
+
+
+def take_offer(scene: F, action: Action) -> F:
+    """Answer an offer that only changes a setting."""
+    return scene.but(**SETTING_OFFERS.get(action.name, {}))
