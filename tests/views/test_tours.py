@@ -1,3 +1,6 @@
+import re
+
+import networkx as nx
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -151,3 +154,22 @@ def test_names_stay_text():
     traces = check_show(scene)["panels"]["map"]["data"]
     assert "<b>" not in str([(trace.get("text"), trace.get("hovertext")) for trace in traces])
     assert "print(1)" not in show(scene).code
+
+
+def test_the_sentence_counts_the_cuts_that_are_shaded_and_those_that_are_not():
+    scene = PRESETS["Forty cities"]
+    shown, rounds = played(scene), run_code(scene)["found"].rounds
+    for step, solved in enumerate(rounds[:-1]):
+        now = at_step(shown, step)
+        shade = next(t for t in now["panels"]["map"]["data"] if t["name"] == "violated cut")
+        ends = list(zip(shade["x"], shade["y"], strict=True))
+        pieces = nx.number_connected_components(nx.Graph(zip(ends[::3], ends[1::3], strict=True)))
+        shaded, more = re.search(r"the (\d+) shaded cuts?(?:, and (\d+))?", now["sentence"]).groups(
+            0
+        )
+        assert (int(shaded), int(shaded) + int(more)) == (pieces, len(solved.cuts))
+
+
+@pytest.mark.parametrize(("travel", "degree"), [("straight", 2), ("whirlwind", 1)])
+def test_the_formula_has_the_degrees(travel, degree):
+    assert f"(v)) = {degree}" in show(SQUARE.but(travel=travel)).formula

@@ -95,8 +95,8 @@ def show(scene: ToursScene) -> Show:
             marked_nodes=each([frame.odd for frame in frames]),
         ),
         formula=_formula(found.directed),
-        key="*c* distances · δ(*S*) the edges leaving a set of cities · *T* a spanning tree · "
-        "γ its weights",
+        key="*c* distances · δ the edges that leave a city *v* or a set of cities *S* · "
+        "*T* a spanning tree · γ its weights",
         facts=_facts(found, frames),
         table=_table(found, drawing.names),
         code=f"""{distances_code(drawing, scene.travel)}
@@ -186,10 +186,12 @@ def _notes(found: mx.TourRounding, names: list[str]) -> list[str]:
 
 
 def _formula(directed: bool) -> str:
-    cuts = r"x(\delta^+(S)) \ge 1" if directed else r"x(\delta(S)) \ge 2"
+    rules = r"x(\delta(v)) = 2,\ x(\delta(S)) \ge 2"
+    if directed:
+        rules = r"x(\delta^\pm(v)) = 1,\ x(\delta^+(S)) \ge 1"
     edge = r"(x_{uv} + x_{vu})" if directed else "x_e"
     return (
-        rf"\begin{{gathered}} \min\ c \cdot x \ \text{{ with }}\ {cuts} \\"
+        rf"\begin{{gathered}} \min\ c \cdot x :\ {rules} \\"
         rf"p(T) \propto \textstyle\prod_{{T}} \gamma_e,\ \ p(e \in T) = \frac{{n-1}}{{n}} {edge}"
         r"\end{gathered}"
     )

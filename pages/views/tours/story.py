@@ -65,10 +65,12 @@ class Story:
         sentence = f"{opening}, the LP costs {length(step.bound)}. "
         if cuts:
             border = step.values[ends[0] == 1].sum()
+            unshaded = len(step.cuts) - len(cuts)
+            more = f", and {unshaded} more that would overlap," * bool(unshaded)
             sentence += (
                 f"A tour crosses the border of any set of cities at least twice, but the edges "
                 f"across one shaded set of {len(cuts[0])} sum to {number(border, 3)}. "
-                f"Add {counted(len(step.cuts), 'cut')} and solve again."
+                f"Add the {counted(len(cuts), 'shaded cut')}{more} and solve again."
             )
         elif self.found.integral:
             sentence += "No cut is violated and every edge is whole: the LP is integral."
@@ -140,7 +142,7 @@ class Story:
         )
         if found.guarantee:
             sentence += " A sample's expected length is at most 3/2 of the bound."
-        yield self._frame("tour", f"{name}: its tour", sentence, tour=tour_edges(sample.tour))
+        yield self._frame("tour", f"{name}: its tour", sentence, tour=_tour_edges(sample.tour))
 
     def _completed(self, stage: str, name: str, done: TreeTour, opening: str) -> Frame:
         sentence = (
@@ -186,7 +188,7 @@ class Story:
         if found.guarantee:
             sentence += " Christofides' tour is never above 3/2 of the bound."
         title = f"{self.rival}: its tour"
-        yield self._frame("christofides tour", title, sentence, tour=tour_edges(done.tour))
+        yield self._frame("christofides tour", title, sentence, tour=_tour_edges(done.tour))
 
     def _batches(self) -> Iterator[Frame]:
         found, lengths = self.found, self.found.lengths
@@ -197,7 +199,7 @@ class Story:
             sentence += above(best.length, found.lower_bound)
             sentence += self._verdict() if last else ". Keep drawing trees."
             frame = self._frame(
-                "best" if last else "samples", title, sentence, tour=tour_edges(best.tour)
+                "best" if last else "samples", title, sentence, tour=_tour_edges(best.tour)
             )
             yield replace(frame, drawn=int(count))
 
@@ -219,10 +221,10 @@ class Story:
             f"The LP's own solution is a tour of length {length(found.length)}. No tour is "
             "shorter than the LP's value, so this one is optimal."
         )
-        return self._frame("best", "An optimal tour", sentence, tour=tour_edges(found.tour))
+        return self._frame("best", "An optimal tour", sentence, tour=_tour_edges(found.tour))
 
 
-def tour_edges(tour: Integers) -> Integers:
+def _tour_edges(tour: Integers) -> Integers:
     return np.column_stack([tour, np.roll(tour, -1)])
 
 
