@@ -6,6 +6,7 @@ from typing import get_args
 import streamlit as st
 
 import maxent_core as mx
+from pages.scene.drawing import Drawing
 from pages.views.scaling import ScalingScene
 from pages.views.scaling.matrix import (
     MAX_GENERATED_ROWS,
@@ -14,34 +15,33 @@ from pages.views.scaling.matrix import (
     format_matrix,
     generate,
     matrix_of,
+    parse_entries,
 )
 from pages.widgets.controls import bound
+from pages.widgets.generator import generator
 from pages.widgets.lab import Lab
 from pages.widgets.tools import opener, redraw, tool
 
+MOST_ROWS_LISTED = 50
 
-def generator(lab: Lab) -> None:
-    with st.container(horizontal=True):
-        st.number_input("Rows", 1, MAX_GENERATED_ROWS, 4, key="rows", persist_state="session")
-        st.number_input("Seed", 0, 10**9, key="generator-seed", persist_state="session")
 
-    def make(kind: Kind) -> None:
-        size, seed = st.session_state["rows"], st.session_state["generator-seed"]
-        redraw(lab, lambda _: drawing_of(generate(kind, size, seed), name=f"{kind} matrix"))
-
-    with st.container(horizontal=True, gap="xsmall"):
-        for kind in get_args(Kind):
-            st.button(kind.capitalize(), on_click=make, args=(kind,))
+def generated(kind: Kind, size: int, seed: int) -> Drawing:
+    return drawing_of(generate(kind, size, seed), name=f"{kind} matrix")
 
 
 def typed(lab: Lab) -> None:
     text = ""
     with suppress(mx.InputError):
-        if not lab.scene.drawing.file:
+        if len(lab.scene.drawing.nodes) <= 2 * MOST_ROWS_LISTED:
             text = format_matrix(matrix_of(lab.scene.drawing).entries)
 
+    def applied(text: str, before: Drawing) -> Drawing:
+        drawing = drawing_of(parse_entries(text), before)
+        st.session_state[f"{lab.slot}-fold-Matrix"] = False  # It would cover the result.
+        return drawing
+
     def on_change(text: str) -> None:
-        redraw(lab, lambda before: drawing_of(mx.parse_matrix(text), before))
+        redraw(lab, lambda before: applied(text, before))
 
     st.text_area(
         "One row a line",
@@ -55,7 +55,7 @@ def typed(lab: Lab) -> None:
 
 
 def tools(lab: Lab) -> None:
-    tool(lab, "Generate", "casino", generator)
+    generator(lab, "Rows", (1, MAX_GENERATED_ROWS, 4), get_args(Kind), generated)
     tool(lab, "Matrix", "grid_on", typed)
     tool(lab, "Open", "folder_open", opener)
 

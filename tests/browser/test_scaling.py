@@ -26,6 +26,8 @@ def test_a_drawn_matrix_is_typed_out_and_a_typed_one_is_drawn(visitor):
     visitor.fill("One row a line", "1e-300 2e-300\n2e-300 1e-300")
     assert visitor.shades(visitor.edges) == [0.3333, 0.6667, 0.6667, 0.3333]
     assert visitor.readout("capacity") == "9×10⁻⁶⁰⁰"
+    expect(field).to_be_hidden()
+    visitor.fold("Matrix")
     field.fill("1 -2\n3 4")
     field.blur()
     expect(visitor.notice).to_contain_text("row 1, column 2")
@@ -33,13 +35,15 @@ def test_a_drawn_matrix_is_typed_out_and_a_typed_one_is_drawn(visitor):
 
 
 def test_the_sandwich_the_proof_and_the_matchings(visitor):
-    visitor.open(EXAMPLES["Schrijver: the Heawood graph"]).assert_fits_the_screen()
-    assert (visitor.number("capacity"), visitor.number("permanent")) == (3**7, 24)
-    assert visitor.number("Schrijver") == pytest.approx((4 / 3) ** 7, rel=1e-5)
-    visitor.choose("Picture", "Gurvits' proof")
+    visitor.open(EXAMPLES["Schrijver: a 3-regular graph"]).assert_fits_the_screen()
+    assert visitor.number("capacity") == pytest.approx(3**15, rel=1e-5)
+    assert visitor.number("permanent") == 288
+    assert visitor.number("Schrijver") == pytest.approx((4 / 3) ** 15, rel=1e-5)
+    visitor.fold("Matrix")
+    visitor.fill("One row a line", "1 1 1; 1 1 1; 1 1 1")
+    visitor.choose("View", "Gurvits' proof")
     visitor.press("End").assert_fits_the_screen()
-    assert visitor.number("capacity now") == 24
-    assert visitor.number("proved at least") == pytest.approx(3**7 * 5040 / 7**7, rel=1e-5)
+    assert visitor.number("capacity now") == visitor.number("proved at least") == 6
     visitor.choose("Example", "Scaling is not sampling")
     visitor.assert_fits_the_screen()
     expect(visitor.sentence).to_contain_text("0.333 against 0.236")

@@ -1,4 +1,5 @@
 import math
+import re
 from typing import get_args
 
 import numpy as np
@@ -26,7 +27,8 @@ def scene_of(matrix, **settings):
 def test_each_example_has_every_picture(title):
     for picture in PICTURES:
         scene = EXAMPLES[title].but(picture=picture)
-        assert check_show(scene, validate=picture == EXAMPLES[title].picture)["panels"]
+        last = check_show(scene, validate=picture == EXAMPLES[title].picture)
+        assert bool(last["panels"]) == (picture != "proof" or len(scene.drawing.nodes) <= 18)
 
 
 def test_the_landscape_holds_the_function_that_both_methods_descend():
@@ -150,3 +152,58 @@ def test_the_python_reproduces_the_numbers():
 def test_numbers_beyond_the_range_of_a_float():
     assert from_log(900 * math.log(10)) == "1×10⁹⁰⁰"
     assert from_log(math.log(2.5) - 900 * math.log(10)) == "2.5×10⁻⁹⁰⁰"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2; 3 4",
+        "1,2;3,4",
+        "1 2;\n3 4;",
+        "1, 2; 3, 4\n",
+        "[1 2; 3 4]",
+        "1;2\n3;4",
+        "1,0;2,0\n3,0;4,0",
+    ],
+)
+def test_a_semicolon_ends_a_row_or_a_cell(text):
+    scene, _ = VIEW.load(ScalingScene(), [File("pasted text", text)])
+    assert matrix_of(scene.drawing).entries.tolist() == [[1, 2], [3, 4]]
+
+
+def test_schrijvers_example_beats_van_der_waerden():
+    scene = EXAMPLES["Schrijver: a 3-regular graph"]
+    facts = show_of(scene).facts
+    assert facts["lower_bound"] < facts["schrijver_bound"] == pytest.approx((4 / 3) ** 15)
+    assert (
+        f"{facts['schrijver_bound'] / facts['lower_bound']:.3g} times"
+        in check_show(scene)["sentence"]
+    )
+    small = scene_of(generate("regular", 7, 0), picture="sandwich")
+    assert "only on larger graphs" in check_show(small)["sentence"]
+
+
+@pytest.mark.parametrize("matrix", [[[5]], np.eye(2), np.ones((3, 3)), [[1, 2], [4, 2]]])
+def test_a_matrix_that_needs_no_step_gets_words_and_no_empty_chart(matrix):
+    last = check_show(scene_of(matrix))
+    assert "neither method" in last["sentence"] and "landscape" not in last["panels"]
+    assert "no descent" in last["panels"]["gaps"]["message"]
+
+
+def test_a_row_of_zeros_is_not_said_to_lie_in_no_columns():
+    message = check_show(scene_of([[1, 1], [0, 0]]))["panels"]["count"]["message"]
+    assert message.startswith("A row of zeros")
+
+
+@pytest.mark.parametrize("picture", PICTURES[:3])
+def test_the_script_prints_the_capacity_as_the_page_does(picture, capsys):
+    shown = show_of(EXAMPLES["Gurvits' proof, step by step"].but(picture=picture))
+    exec(shown.code, {})
+    printed = re.search(r"capacity:? (\S+)", capsys.readouterr().out)[1]
+    assert float(printed) == pytest.approx(shown.facts["capacity"], rel=1e-5)
+
+
+def test_a_dense_matrix_is_drawn_by_its_largest_entries_and_solved_whole():
+    entries = generate("random", 25, 0)
+    drawing = drawing_of(entries)
+    assert len(drawing.edges) == 25 and (matrix_of(drawing).entries == entries).all()

@@ -14,7 +14,6 @@ from pages.figures.show import Panel, Spec
 from pages.figures.text import number
 
 METHOD_COLOURS = {"Sinkhorn": PATH, "Newton": PROXIMAL}
-_SMALLEST_GAP = 1e-12
 
 
 def from_log(log: float, digits: int = 4) -> str:
@@ -50,17 +49,21 @@ def _trail(points: Floats, method: str, at: Positions, keyed: bool) -> list[Spec
 
 
 def gaps_panel(runs: Mapping[str, Scaling], log_capacity: float, steps: int) -> Panel:
-    data, top = [], 1e-9
-    floor = max(_SMALLEST_GAP, 1e-14 * abs(log_capacity))
+    title, floor = "Height above the infimum, f(y) − ln cap", 1e-14 * max(100, abs(log_capacity))
+    top = runs["Newton"].steps[0].value - log_capacity
+    if top < 10 * floor:
+        return Panel(title, message="f is at its infimum from the start: there is no descent.")
+    data = []
     for method, run in runs.items():
         gaps = np.maximum([step.value - log_capacity for step in run.steps], floor / 1e4)
-        points, top = np.column_stack([np.arange(0.0, len(gaps)), gaps]), max(top, gaps[0])
+        points = np.column_stack([np.arange(0.0, len(gaps)), gaps])
         data += _trail(points, method, clock(run, steps), keyed=True)
+    decades = math.ceil(math.log10(top / floor) / 5)
     layout = {
         "xaxis": charts.axis("step", charts.padded([0, max(steps - 1, 4)], 0.03)),
-        "yaxis": charts.axis(span=[floor, top * 8], log=True, nticks=6),
+        "yaxis": charts.axis(span=[floor, top * 8], log=True, dtick=decades),
     }
-    return Panel("Height above the infimum, f(y) − ln cap", data, layout)
+    return Panel(title, data, layout)
 
 
 def landscape_panel(runs: Mapping[str, Scaling], best: Scaling, steps: int) -> Panel:

@@ -1,5 +1,6 @@
 """Matrix scaling, and what it says about the permanent."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -24,10 +25,29 @@ from pages.views import View
 from pages.views.graphs import assignment
 
 from .descent import descent
-from .matrix import DrawnMatrix, drawing_of, matrix_of
+from .matrix import DrawnMatrix, drawing_of, matrix_of, parse_entries
 from .proof import proof
 
 _MOST_ROWS_FOR_PERMANENT = 22
+_PREAMBLE = """from decimal import Decimal
+
+import numpy as np
+
+import maxent_core as mx
+
+
+def from_log(log):  # A float could overflow.
+    return f"{Decimal(log).exp():.6g}"
+
+
+"""
+_IN_PYTHON = {
+    "capacity": "bounds.log_capacity",
+    "permanent": "log_permanent",
+    "n!/nⁿ · cap": "bounds.log_van_der_waerden",
+    "sparse bound": "bounds.log_sparse",
+    "Schrijver": "bounds.log_schrijver",
+}
 
 
 class ScalingScene(Scene, frozen=True, tag="scaling"):
@@ -36,7 +56,7 @@ class ScalingScene(Scene, frozen=True, tag="scaling"):
     picture: Annotated[
         Literal["descent", "sandwich", "proof", "marginals"],
         setting(
-            "Picture",
+            "View",
             labels={
                 "descent": "Sinkhorn and Newton",
                 "sandwich": "Permanent",
@@ -57,8 +77,7 @@ def show(scene: ScalingScene) -> Show:
     entries, (height, width) = matrix.entries, matrix.entries.shape
     if not height or height != width:
         return _not_square(height, width)
-    code = "import numpy as np\nimport maxent_core as mx\n\n"
-    code += f"{assignment('matrix', entries.tolist())}\n\n"
+    code = f"{_PREAMBLE}{assignment('matrix', entries.tolist())}\n\n"
     try:
         best = mx.scale_matrix(entries)
     except mx.NoMatchingError as error:
@@ -83,6 +102,7 @@ def show(scene: ScalingScene) -> Show:
         notes.append(f"The scaling {best.status.value}: the capacity is approximate.")
     return replace(
         shown,
+        story=scene.picture,
         notes=[*notes, *shown.notes],
         offers={"prune": "Remove those entries"} if best.obstacle else {},
         facts=_facts(entries, bounds, exact) | {"scaled": best.scaled, **shown.facts},
@@ -116,19 +136,21 @@ def _not_square(height: int, width: int) -> Show:
     more = counted(abs(height - width), "column" if height > width else "row")
     size = f"{counted(height, 'row')} and {counted(width, 'column')}"
     side = "right" if height > width else "left"
-    return Show(notes=[f"There are {size}, but a square is needed. Add {more} on the {side}."])
+    return Show(notes=[f"The matrix has {size}, but a square is needed. Add {more} on the {side}."])
 
 
 def _unmatched(matrix: DrawnMatrix, obstacle: Obstacle, code: str) -> Show:
     rows, columns = counted(len(obstacle.rows), "row"), counted(len(obstacle.columns), "column")
+    why = (
+        f"The {rows} marked would hold a total of {len(obstacle.rows)}. All of it lies in "
+        f"{columns}, where there is room for only {len(obstacle.columns)}."
+        if len(obstacle.columns)
+        else "A row of zeros sums to 0 however it is scaled, and never to 1."
+    )
     return Show(
         panels={
             "matrix": entries_panel(matrix.entries, matrix.names, obstacle),
-            "count": Panel(
-                "Why scaling must fail",
-                message=f"The marked {rows} would hold a total of {len(obstacle.rows)}. All of it "
-                f"lies in {columns}, where there is room for only {len(obstacle.columns)}.",
-            ),
+            "count": Panel("Why scaling must fail", message=why),
         },
         areas=["matrix count"],
         columns=(3, 2),
@@ -174,9 +196,13 @@ def _sandwich(
         sentence += f" The zeros raise the lower bound to {from_log(bounds.log_sparse)}."
     if bounds.log_schrijver is not None and bounds.log_schrijver > bounds.log_van_der_waerden - 5:
         lower["Schrijver"] = bounds.log_schrijver
+        gain = math.exp(min(bounds.log_schrijver - bounds.log_van_der_waerden, 700))
+        verdict = f"{number(gain, 3)} times n!/nⁿ · cap"
+        if gain < 1:
+            verdict = "which overtakes n!/nⁿ · cap only on larger graphs"
         sentence += (
-            f" Every node has degree {bounds.degree}, for which Schrijver's bound is "
-            f"{from_log(bounds.log_schrijver)}."
+            f" From the degree {bounds.degree} alone, Schrijver's bound is "
+            f"{from_log(bounds.log_schrijver)}, {verdict}."
         )
     logs = {"capacity": upper, **({} if exact is None else {"permanent": exact}), **lower}
     too_large = f"Above {_MOST_ROWS_FOR_PERMANENT} rows the permanent itself is not computed here."
@@ -198,8 +224,9 @@ def _sandwich(
         r"with $c_k$ entries in line *k* · "
         r"Schrijver, degree *d*: $(d\,G(d))^n$ · $G(k) = (1 - 1/k)^{k-1}$",
         table={"quantity": list(logs), "logarithm": list(logs.values())},
-        code="bounds = mx.permanent_bounds(matrix)\nprint(bounds)\n"
-        + "log_permanent = mx.log_permanent(matrix)\nprint(log_permanent)\n" * (exact is not None),
+        code="bounds = mx.permanent_bounds(matrix)\n"
+        + "log_permanent = mx.log_permanent(matrix)\n" * (exact is not None)
+        + "".join(f"print({name!r}, from_log({_IN_PYTHON[name]}))\n" for name in logs),
     )
 
 
@@ -244,7 +271,7 @@ rows, columns = np.nonzero(matrix)
 family = mx.PerfectMatchings([(f"r{i}", f"c{j}") for i, j in zip(rows, columns)])
 marginals = np.zeros_like(scaling.scaled)
 marginals[rows, columns] = family.marginals(np.log(np.array(matrix)[rows, columns]))
-print(scaling.scaled, marginals, sep="\\n")
+print("scaled matrix B:", scaling.scaled, "marginals P:", marginals, sep="\\n")
 """,
     )
 
@@ -269,7 +296,7 @@ def act(scene: ScalingScene, action: Action) -> Scene:
 def load(scene: ScalingScene, files: Sequence[File]) -> tuple[Scene, str]:
     if len(files) > 1:
         raise mx.InputError("Open one matrix at a time.")
-    entries = mx.parse_matrix(files[0].text)
+    entries = parse_entries(files[0].text)
     remark = f"Read {counted(len(entries), 'row')} and {counted(entries.shape[1], 'column')}."
     return scene.but(drawing=drawing_of(entries, name=files[0].name)), remark
 

@@ -30,7 +30,7 @@ def descent(matrix: DrawnMatrix, best: mx.Scaling, most_steps: int) -> Show:
             clocks[method],
         )
     panels["gaps"] = figures.gaps_panel(runs, best.log_capacity, steps)
-    if 2 <= size <= _MOST_ROWS_FOR_LANDSCAPE:
+    if steps > 1 and size <= _MOST_ROWS_FOR_LANDSCAPE:
         panels["landscape"] = figures.landscape_panel(runs, best, steps)
     errors = {m: [number(run.steps[k].error, 2) for k in clocks[m]] for m, run in runs.items()}
     sentences = [
@@ -46,6 +46,11 @@ def descent(matrix: DrawnMatrix, best: mx.Scaling, most_steps: int) -> Show:
         f"Newton {_outcome(runs['Newton'])}. Sinkhorn {_outcome(runs['Sinkhorn'])}. Both descend "
         f"the same f, whose infimum {number(best.log_capacity)} is the logarithm of the capacity."
     )
+    if steps == 1:
+        sentences = [
+            "Once each row is divided by its sum, every column sums to 1 as well, so neither "
+            "method has a step to take."
+        ]
     slow = runs["Sinkhorn"]
     lower = "landscape" if "landscape" in panels else "gaps"
     return Show(
@@ -81,8 +86,9 @@ def descent(matrix: DrawnMatrix, best: mx.Scaling, most_steps: int) -> Show:
 sinkhorn = mx.scale_matrix(matrix, "sinkhorn", max_steps={most_steps})
 newton = mx.scale_matrix(matrix, "newton", max_steps={most_steps})
 
-print(scaling.scaled, scaling.log_capacity)
-print("errors:", sinkhorn.error, newton.error)
+print("scaled matrix:", scaling.scaled, sep="\\n")
+print("capacity:", from_log(scaling.log_capacity))
+print("Sinkhorn's error:", sinkhorn.error, "Newton's error:", newton.error)
 """,
     )
 

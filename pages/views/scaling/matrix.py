@@ -1,5 +1,6 @@
 """A matrix as a drawing: rows on the left, columns on the right, and an edge for each entry."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -17,7 +18,7 @@ from pages.scene.drawing import MAX_NODES, Drawing, Edge, File, Node
 
 MAX_ROWS = MAX_NODES // 2
 MAX_GENERATED_ROWS = 200
-_MOST_DRAWN_ENTRIES = 900
+_MOST_DRAWN_ENTRIES = 150
 
 Kind = Literal["uniform", "random", "sparse", "regular", "kernel"]
 
@@ -95,6 +96,16 @@ def drawing_of(entries: Floats, before: Drawing | None = None, name: str = "matr
         file = File(name, format_matrix(entries, aligned=False))
     edges = [Edge((i, height + j), float(entries[i, j])) for i, j in np.argwhere(drawn).tolist()]
     return Drawing(tuple(nodes), tuple(edges), file=file)
+
+
+def parse_entries(text: str) -> Floats:
+    """`mx.parse_matrix`, and `1 2; 3 4`, where a semicolon ends a row and not a cell."""
+    rows = [row.replace(",", " ").split() for row in re.split(r"[;\n]", text) if row.strip()]
+    # Cells between semicolons never make a square, even when their decimal commas split them.
+    square = all(len(row) == len(rows) for row in rows)
+    if ";" in text and not re.search(r"[\[{]", text) and (square or "\n" not in text.strip()):
+        text = "\n".join(map(" ".join, rows))
+    return mx.parse_matrix(text)
 
 
 def format_matrix(entries: Floats, aligned: bool = True) -> str:

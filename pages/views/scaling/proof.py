@@ -77,9 +77,10 @@ def proof(entries: Floats, sparse: bool, matrix_panel: Panel) -> Show:
             "ratio": [None, *ratios],
             "factor": [None, *factors],
         },
-        code="""chain = mx.gurvits_chain(matrix)
+        code=f"""chain = mx.gurvits_chain(matrix)
 for link in chain:
-    print(link.variables, link.log_capacity, link.factor, link.sparse_factor)
+    factor = link.{"sparse_factor" if sparse else "factor"}
+    print("q", link.variables, "capacity:", from_log(link.log_capacity), "next factor:", factor)
 """,
     )
 
