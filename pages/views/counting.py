@@ -153,7 +153,7 @@ def _work_of_a_cut(family: mx.Family) -> float:
     if body.complete:
         return work + family.row_cost / 4
     # Separation is then a search, and for lists and models a linear program.
-    pace = max(1, body.size / 20) if isinstance(family, mx.Subsets) else 1
+    pace = max(1, body.size / 10) if isinstance(family, mx.Subsets) else 1
     return work + 600 + 10_000 * on_junction_tree(family) + pace * family.row_cost
 
 
