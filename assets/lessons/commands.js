@@ -1,7 +1,9 @@
-// Sends the clicker's keys, and presses of the lessons' own buttons, to the server.
+// Sends the clicker's keys, and presses of the lessons' own buttons, to the server, and keeps
+// the address at the current beat.
 const KEYS = { PageDown: "move 1", PageUp: "move -1", Escape: "leave" };
 
 export default function ({ data, setStateValue }) {
+  history.replaceState(history.state, "", location.pathname + data.query);
   // Streamlit merges events that come close together, so each is sent until the server has heard it.
   const queue = (window.lessonQueue ??= { count: 0, sent: [] });
   queue.count = Math.max(queue.count, data.heard);

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 from typing import Any
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -24,7 +23,7 @@ from pages.views.scaling.matrix import drawing_of, format_matrix, matrix_of
 
 from .controls import bound, settings_of
 from .lab import Lab
-from .lesson_commands import do, place_of, present
+from .lesson_commands import do, present, query_of
 from .lesson_markup import button, inline, paragraphs, tag
 from .session import noticing, session
 from .share import qr_code, site
@@ -68,8 +67,7 @@ def beat_screen(course: Course) -> None:
         with left:
             story = st.container(key="lesson-story", gap="xsmall")
             if beat.drawing:
-                kind = "drawing" if asking else beat.drawing
-                with st.container(key=f"lesson-{kind}", gap="xsmall"):
+                with st.container(key="lesson-drawing", gap="xsmall"):
                     lab.editor()
             if "matrix" in beat.controls and not asking:
                 _matrix(lab)
@@ -141,8 +139,8 @@ def _more(course: Course) -> None:
                 *(f"{{{{{name}}}}}  {written(facts[name])[:70]}" for name in facts.names),
             ]
             st.html(tag("pre", escape("\n".join(lines)), kind="names", tabindex="0"))
-    elif place := place_of(course):
-        address = f"{site()}/{LESSON}?{urlencode(place)}"
+    elif query := query_of(course):
+        address = f"{site()}/{LESSON}{query}"
         st.markdown("**Link to this beat**")
         st.code(address, language=None)
         qr_code(address, 220)
@@ -178,7 +176,8 @@ def _story(course: Course, scene: Scene, facts: Facts) -> str:
         words = paragraphs(f"**{'Solved' if found.solved else 'Not yet'}.** {found.words}")
         parts.append(tag("div", words, kind="verdict" + " right" * found.solved, role="status"))
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
-    return tag("article", *parts, kind="story", data_place=place)
+    editing = beat.drawing == "editor" and phase is not Phase.ASK
+    return tag("article", *parts, kind="story" + " editing" * editing, data_place=place)
 
 
 def _task(course: Course, lab: Lab, facts: Facts) -> None:

@@ -1,14 +1,17 @@
 """How clicks, clicker keys and the address move the visitor through the lessons."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Lock
 from typing import Any
 
 import streamlit as st
 
+from maxent_core.errors import InputError
 from pages.shell.assets import asset
 from pages.teaching.course import BUILT_IN, Course
 
-from .session import noticing, session
+from .session import Notice, noticing, session
 
 
 def course() -> Course:
@@ -46,40 +49,60 @@ def _listener() -> Any:
     return st.components.v2.component("lesson_commands", js=asset("lessons/commands.js"))
 
 
+@dataclass
+class _Inbox:
+    heard: int = 0
+    lock: Lock = field(default_factory=Lock)
+
+
+def _obey_new() -> bool:
+    """Obey each command once, and say whether there was any.
+
+    A newer run stops this one wherever it touches the session state, so that is all read first.
+    """
+    visitor, inbox = session(), st.session_state.setdefault("lesson-inbox", _Inbox())
+    commands = st.session_state.get("lesson-commands", {}).get("commands") or ()
+    with inbox.lock:
+        new = [(n, text) for to, n, text in commands if to == visitor.id and n > inbox.heard]
+        for count, command in new:
+            inbox.heard = count
+            changed, visitor.notice = Course(visitor.workspace), None
+            try:
+                _obey(changed, command)
+            except InputError as error:
+                visitor.notice = Notice(str(error), alarming=True)
+            changed.save()
+    return bool(new)
+
+
 def listen() -> None:
-    state = st.session_state
-
-    def on_commands() -> None:
-        for sender, count, command in state["lesson-commands"].get("commands") or ():
-            if sender == session().id and count > state["commands-heard"]:
-                state["commands-heard"] = count
-                do(_obey, command)
-
+    if _obey_new():  # Its callback was cut short.
+        st.rerun()
     with st.container(key="lesson-unseen"):
         st.html(f"<style>{asset('css/lessons.css')}</style>")
-        data = {"session": session().id, "heard": state.setdefault("commands-heard", 0)}
-        _listener()(key="lesson-commands", data=data, on_commands_change=on_commands)
+        data = {"session": session().id, "heard": st.session_state["lesson-inbox"].heard}
+        data["query"] = query_of(course())
+        _listener()(key="lesson-commands", data=data, on_commands_change=_obey_new)
 
 
-def place_of(course: Course) -> dict[str, str]:
-    """The address's parameters. A lesson from a file has none, since only this tab has it."""
+def query_of(course: Course) -> str:
+    """The end of the beat's address. A lesson from a file has none, since only this tab has it."""
     now = course.progress
-    return {"lesson": now.lesson, "beat": str(now.beat + 1)} if now.lesson in BUILT_IN else {}
+    return f"?lesson={now.lesson}&beat={now.beat + 1}" if now.lesson in BUILT_IN else ""
 
 
 def follow_address() -> None:
-    """Go to the beat in the address if it is new, and otherwise keep the address in step."""
+    """Go to the beat that the visitor arrived at. After that, the address follows the lesson."""
     state, workspace = st.session_state, session().workspace
-    asked = {key: st.query_params[key] for key in ("lesson", "beat") if key in st.query_params}
-    written, known = state.get("lesson-address", ({}, None))
-    if known is not workspace:  # The tab's work has come back. The link still goes on top of it.
-        asked, written = state.setdefault("lesson-link", asked), {}
-    state["lesson-address"] = asked, workspace
-    if asked.get("lesson") and asked not in (written, place_of(course())):
-        beat = asked.get("beat", "1")[:6]
-        do(Course.go, asked["lesson"], int(beat) - 1 if beat.isdecimal() else -1)
-        st.rerun()  # So that the tab keeps the new place.
-    place = place_of(course())
-    state["lesson-address"] = place, workspace
-    if place != st.query_params.to_dict():
-        st.query_params.from_dict(place)
+    asked = state.setdefault("lesson-link", st.query_params.to_dict())
+    # When the tab's work comes back it is a new workspace, and the link goes on top of it.
+    if "lesson" not in asked or state.get("lesson-linked") is workspace:
+        return
+    now, digits = course().progress, asked.get("beat", "1")[:6]
+    place = asked["lesson"], int(digits) - 1 if digits.isdecimal() else -1
+    if place != (now.lesson, now.beat):
+        do(Course.go, *place)
+    if "lesson-linked" not in state:
+        st.query_params.clear()
+    state["lesson-linked"] = workspace
+    st.rerun()  # So that the tab keeps the new place.
