@@ -123,4 +123,5 @@ def rows(seconds: float = SECONDS) -> Iterator[str]:
                 print(error)
             waits = [f"{1e3 * wait:,.0f} ms" for wait in np.percentile(tally.waits, [50, 95, 100])]
             used = ", ".join(f"{megabytes:.0f} MB" for megabytes in memory)
-            yield f"| {title} | {len(tally.waits)} | {' | '.join(waits)} | {len(tally.errors)} | {used} |"
+            cells = [title, len(tally.waits), *waits, len(tally.errors), used]
+            yield f"| {' | '.join(map(str, cells))} |"

@@ -18,9 +18,9 @@ from pages.views.scaling.matrix import (
     parse_entries,
 )
 from pages.widgets.controls import bound
-from pages.widgets.generator import generator
 from pages.widgets.lab import Lab
-from pages.widgets.tools import opener, redraw, tool
+from pages.widgets.opening import opener
+from pages.widgets.tools import generator, redraw, tool
 
 MOST_ROWS_LISTED = 50
 

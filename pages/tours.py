@@ -4,9 +4,9 @@ from typing import get_args
 
 from pages.scene.drawing import MAX_NODES
 from pages.views.tours.cities import Pattern, generate_cities
-from pages.widgets.generator import generator
 from pages.widgets.lab import Lab
-from pages.widgets.tools import opener, tool
+from pages.widgets.opening import opener
+from pages.widgets.tools import generator, tool
 
 
 def tools(lab: Lab) -> None:

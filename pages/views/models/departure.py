@@ -47,7 +47,7 @@ def departure(
         return Departure(float(path.alphas[0]), path.moments[0], cycle)
     alphas = path.alphas[inside[-1] :]
     for _ in range(2):
-        alphas = np.geomspace(*alphas[:2], _REFINEMENTS)
+        alphas = np.geomspace(alphas[0], alphas[1], _REFINEMENTS)
         moments = mx.regularized_path(model, path.entropy, alphas, start).moments
         heights = moments @ crossed.normal - crossed.bound
         before = min(max(int((heights < 0).sum()) - 1, 0), _REFINEMENTS - 2)

@@ -252,7 +252,9 @@ def _arrivals(ranking: list[Run], step: int, goal: str, unit: str) -> str:
     opening = f"After {counted(step, 'step')}, "
     if not arrived:
         least = min(run.gaps[: step + 1][-1] for run in ranking)
-        return f"{opening}no schedule has reached a gap of {goal} yet. The least is {number(least, 3)}."
+        return (
+            f"{opening}no schedule has closed to {goal} yet. The least gap is {number(least, 3)}."
+        )
     costs = [f"“{run.entry.label}” took {counted(int(run.cost[0]), unit)}" for run in arrived]
     return (
         f"{opening}{len(arrived)} of {counted(len(ranking), 'schedule')} reached a gap of {goal}. "
