@@ -56,7 +56,7 @@ export default class Editor {
 
   update(data, send) {
     if (unrestored(data)) return;
-    const arriving = data.session !== this.data?.session;
+    const arriving = data.session !== this.data?.session || data.shelf !== this.data.shelf;
     Object.assign(this, { data, send, sheet: Sheet.of(data.shelf) });
     themeOf(this.element, data.palette);
     this.heard = JSON.parse(data.sheet);

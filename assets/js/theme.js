@@ -2,7 +2,7 @@
 
 export function themeOf(element, palette) {
   const style = getComputedStyle(element);
-  const dark = Number(style.color.match(/[\d.]+/)[0]) > 128;
+  const dark = Number(style.color.match(/[\d.]+/)?.[0]) > 128;
   const recolour = new Map(dark ? Object.values(palette) : []);
   const colours = Object.fromEntries(
     Object.entries(palette).map(([name, shades]) => [name, shades[Number(dark)]]));

@@ -46,6 +46,11 @@ class Lab:
     def view(self) -> View:
         return view_of(self.scene.page)
 
+    @property
+    def shelf(self) -> str:
+        """Drawings on one shelf share their undo history."""
+        return session().workspace.shelf(self.slot)
+
     def open(self, scene: Scene) -> None:
         """Show another scene, from its own step, on its own page if this is not the one."""
         if scene.page == self.scene.page:
@@ -102,6 +107,10 @@ class Lab:
             with popover:
                 content()
 
+    def close(self, label: str) -> None:
+        """Close a `fold`, from a callback."""
+        st.session_state[f"{self.slot}-fold-{label}"] = False
+
     def stage(self, tools: Callable[["Lab"], None]) -> Solved:
         """The editor with the page's `tools` and formula beneath it, and the player."""
         with st.container(key="stage", horizontal=True):
@@ -128,7 +137,7 @@ class Lab:
 
         data = {
             "sheet": to_json(workspace.sheet(self.slot)),
-            "shelf": workspace.shelf(self.slot),
+            "shelf": self.shelf,
             "mode": self.scene.mode,
             "picks": msgspec.to_builtins(self.view.picks),
             "lasting": LASTING,

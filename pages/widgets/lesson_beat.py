@@ -19,15 +19,15 @@ from pages.teaching.facts import Facts, written
 from pages.teaching.figure import names_in, played, revealed, staged
 from pages.teaching.lesson import Beat, settings_in
 from pages.views import View
-from pages.views.scaling.matrix import drawing_of, format_matrix, matrix_of
 
-from .controls import bound, settings_of
+from .controls import settings_of
 from .lab import Lab
 from .lesson_commands import do, present, query_of
 from .lesson_markup import button, inline, paragraphs, tag
+from .matrix import matrix_box
 from .session import noticing, session
 from .share import qr_code, site
-from .tools import graph_tools, redraw
+from .tools import graph_tools
 
 
 class BeatLab(Lab):
@@ -40,6 +40,10 @@ class BeatLab(Lab):
     @property
     def view(self) -> View:
         return replace(super().view, picks=()) if self.beat.checks else super().view
+
+    @property
+    def shelf(self) -> str:
+        return f"{LESSON} {self.beat.title}"
 
     def _allowed(self, scene: Scene) -> Scene:
         return submitted(self.beat, scene) if self.beat.checks else scene
@@ -70,7 +74,8 @@ def beat_screen(course: Course) -> None:
                 with st.container(key="lesson-drawing", gap="xsmall"):
                     lab.editor()
             if "matrix" in beat.controls and not asking:
-                _matrix(lab)
+                with st.container(horizontal=True, vertical_alignment="bottom"):
+                    matrix_box(lab, height=150)
         with right:
             task = st.container(key="lesson-task", horizontal=True, vertical_alignment="center")
             lab.player(partial(staged, beat, lab.scene, asking))
@@ -199,16 +204,3 @@ def _task(course: Course, lab: Lab, facts: Facts) -> None:
             graph_tools(lab)
     if changed:
         st.button("Reset", on_click=do, args=(Course.reset,))
-
-
-def _matrix(lab: Lab) -> None:
-    def on_change(text: str) -> None:
-        redraw(lab, lambda before: drawing_of(mx.parse_matrix(text), before))
-
-    text = ""
-    with suppress(mx.InputError):
-        text = format_matrix(matrix_of(lab.scene.drawing).entries)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.text_area("One row a line", text, height=150, **bound("lesson-matrix", text, on_change))
-        # Pressing it takes the focus from the text, which is what applies the text.
-        st.button("Apply")

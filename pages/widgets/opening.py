@@ -56,4 +56,4 @@ def _open(lab: Lab, texts: Sequence[tuple[str, str]]) -> None:
         scene, remark = view_of(page).load(before, [File(name, text) for name, text in texts])
         lab.open(scene.but(step=None))
         session().notice = Notice(remark, alarming=False) if remark else None
-    st.session_state[f"{lab.slot}-fold-Open"] = False
+    lab.close("Open")
