@@ -8,7 +8,7 @@ run: $(VENV)/requirements.txt
 	$(BIN)/streamlit run app.py $(FLAGS)
 
 test: $(VENV)/requirements-dev.txt
-	$(BIN)/pytest -q -rs -n 2 $(FLAGS)
+	$(BIN)/pytest -q -rs -n 2 --dist worksteal $(FLAGS)
 
 check: $(VENV)/requirements-dev.txt
 	$(BIN)/ruff check .

@@ -18,7 +18,6 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
 from pages.scene.drawing import Drawing
-from pages.scene.graphs import generate
 from pages.views import PAGES
 from tests.browser.server import Server
 
@@ -80,9 +79,8 @@ async def _attend(port: int, seed: int, tally: Tally, largest: bool) -> None:
     async with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
         student = Student(socket, tally)
         while True:
-            page = "relaxations" if largest else str(rng.choice(PAGES))
-            size = int(rng.integers(3, 9))
-            drawing = generate("grid", 31, seed) if largest else drawing_for(page, size, rng)
+            page = "tours" if largest else str(rng.choice(PAGES))
+            drawing = drawing_for(page, 1000 if largest else int(rng.integers(3, 9)), rng)
             await student.run(page)
             for _ in range(EDITS_A_PAGE):
                 await asyncio.sleep(0 if largest else rng.uniform(*PAUSE_SECONDS))
@@ -115,7 +113,7 @@ async def _lesson(server: Server, hogs: int, seconds: float) -> tuple[Tally, lis
 
 
 def rows(seconds: float = SECONDS) -> Iterator[str]:
-    titles = [f"{STUDENTS} students", "The same, one of them on a 31×31 grid without pause"]
+    titles = [f"{STUDENTS} students", "The same, one of them on 1,000 cities without pause"]
     with Server() as server:
         for hogs, title in enumerate(titles):
             tally, memory = asyncio.run(_lesson(server, hogs, seconds))

@@ -97,7 +97,7 @@ def show(scene: PathsScene) -> Show:
     cycle = cycle_marks(drawing, leaving.cycle.cycle) if leaving else []
     leaves_at = leaving.alpha if leaving else None
     said = _sentences(model, proximal, betas, distances, leaving)
-    ending = _shortfall(curve, proximal, limit) or _verdict(found)
+    ending = (scene.beta.strip() and _shortfall(curve, proximal, limit)) or _verdict(found)
     return Show(
         steps=len(iterates),
         panels={

@@ -66,6 +66,7 @@ def generator(
         with noticing():
             drawing = make(kind, st.session_state[size], st.session_state[seed])
             lab.open(lab.scene.on(drawing).but(step=None))
+            lab.close("Generate")
 
     def content(_: Lab) -> None:
         with st.container(horizontal=True):

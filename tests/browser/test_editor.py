@@ -78,7 +78,6 @@ def test_a_generated_graph_can_be_undone(visitor):
     with visitor.changing():
         visitor.button("Grid").click()
     assert (visitor.nodes.count(), visitor.edges.count()) == (16, 24)
-    visitor.fold("Generate")
     visitor.button("Undo").click()
     expect(visitor.settle().nodes).to_have_count(before)
 

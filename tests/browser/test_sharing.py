@@ -1,6 +1,7 @@
 import csv
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -10,6 +11,7 @@ import maxent_core as mx
 from pages.shell.formats import decode_scene, link, presets
 from pages.shell.jobs import show_of
 from pages.views import PAGES
+from pages.views.tours.cities import Pattern
 from tests.browser.server import Server
 from tests.browser.test_editor import SIDES, TRIANGLE, assert_lists
 from tests.views.test_every_page import AWKWARD_NAMES, renamed
@@ -51,8 +53,8 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
         saved(author, author.page.get_by_role("button", name=name), tmp_path)
         for name in ("Scene file", "Data as CSV", "Offline player")
     )
-    assert decode_scene(file.read_bytes()) == scene.but(step=1)
-    assert address == link(scene.but(step=1), server.url)
+    assert decode_scene(file.read_bytes()) == scene.but(step=author.step)
+    assert address == link(scene.but(step=author.step), server.url)
     with table.open(encoding="utf-8-sig", newline="") as rows:
         assert len(next(csv.reader(rows))) == len(show_of(scene).table)
     author.context.close()
@@ -128,11 +130,9 @@ def test_a_classroom_keeps_students_apart_and_a_restart_loses_nothing(arrive):
 
 
 def test_long_work_shows_progress_and_gives_way_to_the_next_edit(visitor):
-    visitor.open(EDGE.but(entropy="edgewise", steps=200)).fold("Generate")
-    visitor.page.get_by_label("Size", exact=True).fill("31")
-    visitor.button("Grid").click()
+    visitor.visit("tours").fold("Generate")
+    visitor.page.get_by_role("spinbutton", name="Cities").fill("1000")
+    visitor.button(get_args(Pattern)[0].capitalize()).click()
     expect(visitor.page.get_by_test_id("stProgress")).to_be_visible()
-    visitor.page.keyboard.press("Escape")
-    visitor.draw(TRIANGLE[:1])
-    expect(visitor.sentence).to_contain_text("configuration 1 scores 1")
+    assert visitor.draw(TRIANGLE).number("cities") == 3
     expect(visitor.page.get_by_test_id("stProgress")).to_have_count(0)

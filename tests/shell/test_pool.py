@@ -1,19 +1,20 @@
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from typing import get_args
 
 import msgspec
 import pytest
 
 from maxent_core import InputError
 from maxent_core.progress import watching
-from pages.scene.graphs import generate
 from pages.shell import pool as pools
 from pages.shell.formats import encode_scene, presets
 from pages.shell.jobs import Solved, show_of, solved
+from pages.views.tours.cities import Pattern, generate_cities
 
 SHORT = presets("paths")["One edge"]
-LONG = SHORT.but(drawing=generate("grid", 31), entropy="edgewise", steps=200)
+LONG = presets("tours")["Forty cities"].but(drawing=generate_cities(get_args(Pattern)[0], 1000, 0))
 
 
 class Dropped(Exception):
