@@ -289,6 +289,7 @@ export default class Editor {
         : only?.[0] === "n" && mode !== "cities" ? "Click another node to join them."
         : this.keyboard ? KEYS : [paint?.legend, HINTS[mode]].filter(Boolean).join(" "));
     if (this.status.textContent !== hint) this.status.textContent = hint;
+    this.status.classList.toggle("keys", hint === KEYS);
     this.status.classList.toggle("refused", Boolean(this.refusal));
   }
 

@@ -27,7 +27,7 @@ export class Tags {
     for (const point of points) space.take(point, 8, 8);
     this.tags.forEach(({ element }, i) => {
       const [width, height] = sizes[i];
-      const place = space.claim(aroundNode(points[i], [centre], 5 + width / 2, 5 + height / 2), width, height);
+      const place = space.claim(aroundNode(points[i], [centre], 7 + width / 2, 7 + height / 2), width, height);
       element.style.visibility = place ? "visible" : "hidden";
       if (place) element.style.translate = `${place[0] - width / 2}px ${place[1] - height / 2}px`;
     });

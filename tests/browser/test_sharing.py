@@ -27,8 +27,9 @@ def saved(visitor, button, folder):
     return path
 
 
-def serious_findings(visitor, scope):
-    findings = Axe().run(visitor.page, context=scope).response["violations"]
+def serious_findings(visitor):
+    """Of axe-core, in everything below Streamlit's own header."""
+    findings = Axe().run(visitor.page, context="[data-testid=stMain]").response["violations"]
     return [
         (finding["id"], [node["html"][:120] for node in finding["nodes"]])
         for finding in findings
@@ -43,7 +44,7 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     scene = renamed(next(iter(presets(page).values()))).but(seed=5, step=0)
     author = arrive(server.url, color_scheme=["light", "dark"][PAGES.index(page) % 2]).open(scene)
     sentence = author.press("ArrowRight").sentence.inner_text()
-    assert serious_findings(author, ".lab") == []
+    assert serious_findings(author) == []
     assert author.page.locator(".lab b, .lab tspan[style*=bold]").filter(has_text="x").count() == 0
 
     author.button("Share").click()
@@ -66,6 +67,20 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     expect(reader.nodes.first.locator("title")).to_have_text(AWKWARD_NAMES[0])
     reader.player.press("Home")
     expect(reader.player).to_have_attribute("data-step", "0")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_home_and_the_lessons_are_accessible(arrive, server, theme):
+    visitor = arrive(server.url, color_scheme=theme, reduced_motion="reduce").visit("")
+    assert serious_findings(visitor) == []
+    visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Lessons").click()
+    expect(visitor.page.get_by_text("An example to write from")).to_be_visible()
+    assert serious_findings(visitor) == []
+    visitor.page.locator("[data-command]").first.click()
+    visitor.page.locator(".choice").first.click()
+    visitor.button("Reveal").click()
+    expect(visitor.page.locator(".explanation")).to_be_visible()
+    assert serious_findings(visitor.settle()) == []
 
 
 def test_figures_models_and_graphs_download(visitor, tmp_path):
