@@ -51,7 +51,7 @@ export class Panel {
     Object.assign(this, { spec, theme, plotted, moving, marked: spec.data.filter(isMarks), drawn: null });
     this.kind.textContent = spec.kind;
     this.legend.replaceChildren(...legend(atStep(spec.data.map(({ x, y, z, ...rest }) => rest), 0, theme.recolour)));
-    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour));
+    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), plotted);
     if (!spec.data.length) this.destroy();
     else if (this.plot.dataset.text) this.plot.replaceChildren();
     this.plot.dataset.text = spec.data.length ? "" : "yes";

@@ -6,7 +6,6 @@ of ("done", answer), ("failed", traceback) and ("cancelled",).
 
 import os
 import queue
-import sys
 import threading
 import time
 import traceback
@@ -60,8 +59,10 @@ def _run(job: str, scene: bytes, cancel: threading.Event, out: IO[bytes]) -> tup
 
 
 def main() -> None:
-    # Whatever a library prints must not end up among the messages.
-    out = os.fdopen(os.dup(1), "wb")
+    # The messages get private streams. A library may print, and on Windows one cannot load while
+    # another thread waits on standard input.
+    inbox, out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     if hasattr(os, "nice"):
         os.nice(5)  # The server answers everyone, so it goes first.
@@ -69,7 +70,7 @@ def main() -> None:
 
     def listen() -> None:
         cancel = threading.Event()
-        for _, *job in messages(sys.stdin.buffer):
+        for _, *job in messages(inbox):
             cancel.set()
             if job:
                 jobs.put((job[0], job[1], cancel := threading.Event()))
