@@ -41,6 +41,8 @@ export default class Editor {
       onkeyup: (event) => event.key === "Tab" && this.render((this.keyboard = true)),
       tabIndex: 0,
     });
+    // Otherwise a quick drag starts a fling, and the browser spends the next tap on ending it.
+    this.canvas.element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     this.canvas.element.dataset.testid = "graph-editor";
     this.canvas.element.setAttribute("aria-description", KEYS);
     parent.append(this.element);

@@ -134,8 +134,6 @@ class Visitor:
             x, y = (a + (b - a) * k / 5 for a, b in zip(start, end, strict=True))
             event = {"type": "touchMove" if k else "touchStart", "touchPoints": [{"x": x, "y": y}]}
             touch.send("Input.dispatchTouchEvent", event)
-        # A finger lifted at speed starts a fling, and Chromium spends the next tap on ending it.
-        self.page.wait_for_timeout(200)
         touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     @property
