@@ -164,3 +164,12 @@ def test_a_graph_too_wide_for_the_exact_entropy_keeps_its_relaxations():
     show = show_of(TRIANGLE.but(drawing=generate("complete", 24), entropy="exact", beside=["tree"]))
     assert list(show.facts["ends"]) == ["tree"]
     assert "Left out: exact" in show.notes[0]
+
+
+def test_several_paths_get_an_arrow_only_where_the_axes_hold_all_of_theta():
+    def arrows(title):
+        data = check_show(presets("relaxations")[title])["panels"]["polytope"]["data"]
+        return [trace["name"] for trace in data if "θ" in trace["name"]]
+
+    assert arrows("Four entropies on a triangle") == []
+    assert arrows("A frustrated triangle") == ["objective θ"]

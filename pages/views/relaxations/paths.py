@@ -124,9 +124,9 @@ def _polytope_panel(scene: RelaxationsScene, it: Comparison) -> Panel:
         data.append(charts.dots(space.of(it.leaving.moments[None]).T, ALERT, name, 9, "square"))
     # The camera goes by the uniform start's path, so that it holds still during a drag.
     start = it.moments[it.followed][0] if it.scenery.true else None
-    return it.scenery.panel(
-        "The paths in their polytopes", data, plain, start, it.plain.moments[-1]
-    )
+    # A projected θ would suit the end of one path and mislead about the others.
+    end = it.plain.moments[-1] if model_space.objective(space, model)[1] else None
+    return it.scenery.panel("The paths in their polytopes", data, plain, start, end)
 
 
 def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
