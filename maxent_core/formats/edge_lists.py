@@ -2,9 +2,10 @@
 
 import re
 
-from ..errors import InputError
+from ..errors import InputError, quoted
+from ..numerals import is_number, parse_number
 from .listing import Listing, check_graph_size, counted
-from .tables import Row, Table, is_count, is_number, number, quoted
+from .tables import Row, Table, is_count
 
 DIMACS_HEADER = re.compile(
     r"^[ \t]*+p[ \t]++[a-z]++[ \t]++\d++[ \t]++\d++[ \t]*+$", re.IGNORECASE | re.MULTILINE
@@ -180,7 +181,7 @@ def dimacs(text: str) -> Listing:
         if len(row.cells) != 2 or row.cells[0] not in listing.nodes:
             raise InputError(f"Expected a node's number and its weight in {row}.")
         if row.cells[1] not in ("s", "t"):  # The ends of a flow.
-            listing.nodes[row.cells[0]]["weight"] = number(row.cells[1], f"Line {row.line}")
+            listing.nodes[row.cells[0]]["weight"] = parse_number(row.cells[1], f"Line {row.line}")
     return listing
 
 

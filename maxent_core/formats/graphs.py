@@ -7,11 +7,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..numerals import is_number
 from .edge_lists import DIMACS_HEADER, TITLE_ROWS, counted_edges, dimacs, named_columns, plain_edges
 from .listing import MAX_EDGES, Listing, check_graph_size
 from .markup import GML_START, gml_listing, graphml_listing
 from .matrices import Grid, find_grid, without_brackets
-from .tables import Table, is_count, is_number, parse_table, plain_text
+from .tables import Table, is_count, parse_table, plain_text
 from .text import FilePath, read_text
 
 _XML_START = re.compile(r"\s*+<(?:[?!]|(?:\w++:)?graphml|gexf)")

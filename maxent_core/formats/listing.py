@@ -7,8 +7,7 @@ from typing import Any
 
 import networkx as nx
 
-from ..errors import InputError, check_limit
-from .tables import quoted
+from ..errors import InputError, check_limit, quoted
 
 MAX_NODES = 100_000
 MAX_EDGES = 250_000

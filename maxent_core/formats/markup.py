@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 
 import networkx as nx
 
-from ..errors import InputError
+from ..errors import InputError, quoted
+from ..numerals import is_number, parse_number
 from .listing import Listing, check_graph_size
-from .tables import NOT_TEXT, is_number, number, quoted
+from .tables import NOT_TEXT
 
 Fields = dict[str, Any]
 
@@ -99,9 +100,9 @@ def _listing(
         where = f"Node {quoted(node)}"
         attributes = listing.nodes[names[node]] = {}
         if weight := _text(fields, "weight"):
-            attributes["weight"] = number(weight, where)
+            attributes["weight"] = parse_number(weight, where)
         if (x := _text(fields, "x")) and (y := _text(fields, "y")):
-            attributes["pos"] = (number(x, where), number(y, where))
+            attributes["pos"] = (parse_number(x, where), parse_number(y, where))
     for u, v, fields in edges:
         where = f"The edge from {quoted(u)} to {quoted(v)}"
         if u not in names or v not in names:
@@ -109,7 +110,7 @@ def _listing(
         weight = _text(fields, "weight")
         if not weight and is_number(_text(fields, "value")):
             weight = _text(fields, "value")
-        listing.edges.append((names[u], names[v], number(weight, where) if weight else None))
+        listing.edges.append((names[u], names[v], parse_number(weight, where) if weight else None))
     return listing
 
 
@@ -124,7 +125,7 @@ def format_graphml(graph: nx.Graph) -> str:
     def kept(attributes: Fields) -> dict[str, float]:
         fields = dict(zip("xy", attributes.get("pos", ()), strict=False))
         fields["weight"] = attributes.get("weight")
-        return {k: number(str(v), f"The {k}") for k, v in fields.items() if v is not None}
+        return {k: parse_number(str(v), f"The {k}") for k, v in fields.items() if v is not None}
 
     if not isinstance(graph, nx.Graph):
         raise InputError("Give the graph as a NetworkX graph.")

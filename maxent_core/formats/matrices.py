@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, check_limit
-from .tables import Row, Table, is_count, is_number, parse_table, plain_text
+from ..numerals import is_number
+from .tables import Row, Table, is_count, parse_table, plain_text
 from .text import FilePath, read_text
 
 MAX_MATRIX_SIDE = 2000

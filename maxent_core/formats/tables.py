@@ -1,21 +1,18 @@
 """Delimited tables, as people type them and as spreadsheets save them."""
 
 import csv
-import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..errors import InputError, check_limit
+from ..errors import InputError, check_limit, quoted
+from ..numerals import ambiguous_number, doubtful_mark, is_number, parse_number
 from ..progress import report
 from .text import checked_text
 
 # Not allowed in XML either, so whatever is read can be written as GraphML.
 NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
-_DECIMAL = r"(?:\d++(?:[.,]\d++|\.)?|\.\d++)"
-_NUMBER = re.compile(rf"[-+−]?{_DECIMAL}(?:[eE][-+−]?\d++)?(?:/{_DECIMAL})?")
-_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 # Comments and empty lines, but not a spreadsheet's error such as #DIV/0!.
 _SKIPPED = re.compile(r"\s*+(?:#(?![A-Z/0]++!|N/A|NAME\?)|%|//|```|sep=|$)")
 _FILLED = re.compile(r"^[^\w\n#%/]*+\w", re.MULTILINE)
@@ -52,29 +49,8 @@ def plain_text(text: str) -> str:
     return text
 
 
-def quoted(text: str) -> str:
-    """Part of a file, short enough for a message."""
-    return f"“{text[:40]}{'…' * (len(text) > 40)}”"
-
-
-def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
-
-
 def is_count(cell: str) -> bool:
     return cell.isdecimal() and len(cell) < 30
-
-
-def number(cell: str, where: str) -> float:
-    """The value of `1.5`, `1,5`, `15e-1` or `3/2`."""
-    if not is_number(cell):
-        raise InputError(f"{where}: {quoted(cell)} is not a number such as 2, 0.5, 1e-3 or 1/3.")
-    top, _, bottom = cell.replace(",", ".").replace("−", "-").partition("/")
-    divisor = float(bottom or 1)
-    value = float(top) / divisor if divisor else math.inf
-    if not math.isfinite(value) or (value == 0 and float(top.lower().partition("e")[0]) != 0):
-        raise InputError(f"{where}: {quoted(cell)} is outside the range from 1e-323 to 1e308.")
-    return value
 
 
 @dataclass(frozen=True)
@@ -89,20 +65,20 @@ class Table:
         lines: dict[str, int] = {}
         for line, cells in cells_by_line:
             lines.update((cell, line) for cell in cells if cell not in lines)
-        values = {cell: number(cell, f"Line {line}") for cell, line in lines.items()}
-        commas = [cell for cell in values if "," in cell]
-        points = [cell for cell in values if "." in cell]
-        doubtful = [cell for cell in commas if _THOUSANDS.fullmatch(cell)]
-        if commas and points:
-            doubtful += [cell for cell in points if _THOUSANDS.fullmatch(cell.replace(".", ","))]
-        elif self.separator == ";" or doubtful != commas:
-            return values
-        if doubtful:
-            raise InputError(
-                f"Line {lines[doubtful[0]]}: {quoted(doubtful[0])} could be a decimal or a number "
-                "of thousands. Write decimals with a point and thousands with no separator."
-            )
-        return values
+        marks = {
+            mark for cell in lines for mark in ".," if mark in cell and not doubtful_mark(cell)
+        }
+        doubtful = {doubtful_mark(cell): cell for cell in reversed(lines)}
+        if self.separator == ";" and "." not in marks and not doubtful.get("."):
+            marks = {","}
+        for mark in ",.":
+            unexplained = mark == "," or "," in marks or doubtful.get(",")
+            if (cell := doubtful.get(mark)) and marks != {mark} and unexplained:
+                raise ambiguous_number(cell, f"Line {lines[cell]}")
+        return {
+            cell: parse_number(cell, f"Line {line}", doubtful_mark(cell))
+            for cell, line in lines.items()
+        }
 
 
 def parse_table(text: str, rows_are: str, limit: int) -> Table:

@@ -13,7 +13,7 @@ from scipy.special import zeta
 from ..arrays import Floats
 from ..checks import as_count, as_floats, as_vector, check_choice
 from ..errors import InputError, check_limit
-from ..formats.tables import number
+from ..numerals import parse_number
 from .formula import read_formula
 
 MAX_STEPS = 10_000
@@ -156,4 +156,4 @@ def _read_list(text: str) -> Floats:
     # "1; 0,5" and "1 0,5" use a decimal comma, since something else separates the numbers.
     if ";" in text or ("." not in text and re.search(r"\d\s+\d", text) and ", " not in text):
         text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    return np.array([number(word, "The list") for word in re.findall(r"[^\s,;]+", text)])
+    return np.array([parse_number(word, "The list") for word in re.findall(r"[^\s,;]+", text)])

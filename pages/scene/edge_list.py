@@ -1,6 +1,5 @@
 """A drawing as lines of text: `a: 1` is a node, `a b: -2` an edge and `a b c: 0.5` a hyperedge."""
 
-import math
 import re
 from itertools import combinations
 
@@ -8,6 +7,7 @@ import networkx as nx
 from msgspec.structs import replace
 
 from maxent_core.errors import InputError, check_limit
+from maxent_core.numerals import is_number, parse_number
 
 from .drawing import FRESH_WEIGHTS, MAX_EDGE_SIZE, Drawing, Edge, Node, check_drawable
 from .graphs import layout
@@ -89,11 +89,12 @@ def _row(tokens: list[str]) -> tuple[list[str], float | None]:
     number = None
     if ":" in tokens:
         tokens, after = tokens[: tokens.index(":")], tokens[tokens.index(":") + 1 :]
-        if after and (len(after) > 1 or (number := parse_number(after[0])) is None):
+        if after and (len(after) > 1 or not is_number(after[0])):
             raise InputError("After the colon comes one number.")
-    elif len(tokens) > 2 or (len(tokens) == 2 and parse_number(tokens[0]) is None):
+        number = parse_number(after[0]) if after else None
+    elif len(tokens) > 2 or (len(tokens) == 2 and not is_number(tokens[0])):
         # Without a colon a last number is the weight, except that "1 2" joins two nodes.
-        number = parse_number(tokens[-1])
+        number = parse_number(tokens[-1]) if is_number(tokens[-1]) else None
         tokens = tokens if number is None else tokens[:-1]
     if '"' in tokens:
         raise InputError("A quotation mark is not closed.")
@@ -102,16 +103,6 @@ def _row(tokens: list[str]) -> tuple[list[str], float | None]:
     if not names or len(set(names)) < len(names):
         raise InputError("Name one node, or several different ones.")
     return names, number
-
-
-def parse_number(token: str) -> float | None:
-    """0.5, 0,5, 1/2 or 5e-1; None for anything else."""
-    top, _, bottom = token.replace("−", "-").replace(",", ".").partition("/")
-    try:
-        value = float(top) / float(bottom or 1)
-    except (ValueError, ZeroDivisionError):
-        return None
-    return value if math.isfinite(value) else None
 
 
 def _placed(names: list[str], groups: list[list[str]], before: Drawing) -> list[Node]:

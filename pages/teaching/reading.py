@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from maxent_core.errors import InputError, check_limit
-from pages.scene.edge_list import parse_number
+from maxent_core.numerals import is_number, parse_number
 from pages.scene.scene import Scene
 from pages.shell.formats import decode_shared, presets
 from pages.views import PAGES
@@ -150,7 +150,8 @@ def _add(beat: Beat, key: str, part: Text) -> None:
         check_limit("Choices", len(beat.choices), MAX_CHOICES, "Remove some.")
     elif key == "check":
         found = _CHECK.fullmatch(part.text)
-        wanted = TRUTHS.get(found[3].lower(), parse_number(found[3])) if found else None
+        word = found[3].lower() if found else ""
+        wanted = parse_number(word) if is_number(word) else TRUTHS.get(word)
         if not found or wanted is None:
             raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
         beat.checks.append(Check(part.line, found[1], found[2], wanted, Text(part.line)))

@@ -9,8 +9,8 @@ from pages.scene.drawing import Drawing
 from pages.views.scaling.matrix import drawing_of, format_matrix, matrix_of, parse_entries
 
 from .controls import bound
+from .edges import redraw
 from .lab import Lab
-from .tools import redraw
 
 MOST_ROWS_LISTED = 50
 

@@ -13,10 +13,10 @@ from scipy.optimize import minimize
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.fitting.interior import feasible, rounding_reach
+from maxent_core.numerals import is_number, parse_number
 from pages.figures.motion import Positions
 from pages.figures.show import Paint
 from pages.figures.text import number
-from pages.scene.edge_list import parse_number
 from pages.scene.scene import Mode, setting
 from pages.views.graphs import assignment
 
@@ -155,9 +155,9 @@ def _listed(text: str) -> dict[str, float]:
     found = {}
     for line in filter(str.strip, text.splitlines()):
         label, _, value = line.strip().rpartition(next((s for s in ":=" if s in line), " "))
-        if not label or (target := parse_number(value)) is None:
+        if not label or not is_number(value):
             raise mx.InputError(f"Cannot read the target “{line[:60]}”. Write it like “a: 0.4”.")
-        found[label.strip()] = target
+        found[label.strip()] = parse_number(value)
     return found
 
 
