@@ -21,8 +21,8 @@ function freshName({ nodes }, mode, x) {
 
 export function addNode(drawing, [x, y], { mode, limits, fresh }) {
   insist(drawing.nodes.length < limits.nodes, `A drawing holds at most ${limits.nodes} nodes.`);
-  const node = [freshName(drawing, mode, x), x, y, fresh[drawing.meaning][0]];
-  return { ...drawing, nodes: [...drawing.nodes, node] };
+  const node = [freshName(drawing, mode, x), x, y, fresh[drawing.meaning][0], drawing.next_id];
+  return { ...drawing, nodes: [...drawing.nodes, node], next_id: drawing.next_id + 1 };
 }
 
 /** The grid point furthest from every node, for adding one without a pointer. */
@@ -45,8 +45,8 @@ export function connect(drawing, ends, { mode, limits, fresh }) {
   return { ...drawing, edges: [...drawing.edges, [ends.toSorted((a, b) => a - b), weight, null]] };
 }
 
-export const clear = ({ tied }, { lasting }) =>
-  ({ nodes: [], edges: [], meaning: "weights", tied: { [lasting]: tied[lasting] ?? {} } });
+export const clear = ({ meaning, next_id, tied }, { lasting }) =>
+  ({ nodes: [], edges: [], meaning, next_id, tied: { [lasting]: tied[lasting] ?? {} } });
 
 export function remove(drawing, ids) {
   const kept = [...drawing.nodes.keys()].filter((i) => !ids.has(`n${i}`));
@@ -65,7 +65,7 @@ function change(drawing, id, update) {
 export const move = (drawing, id, [x, y], { mode }) =>
   change(drawing, id, (node) => {
     const side = isRow(node) ? Math.min(x, 0.45) : Math.max(x, 0.55);
-    return [node[0], mode === "matrix" ? side : x, y, node[3]];
+    return node.with(1, mode === "matrix" ? side : x).with(2, y);
   });
 
 export function rename(drawing, id, text, { limits }) {

@@ -1,9 +1,11 @@
 """What the editor holds: named nodes, and edges or hyperedges between them."""
 
 from collections.abc import Iterable
+from itertools import count
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr, replace
 
 from maxent_core.errors import InputError, check_limit
 
@@ -16,6 +18,8 @@ MAX_FILE_CHARACTERS = 3_000_000
 Meaning = Literal["weights", "ising", "maxcut"]
 Coordinate = Annotated[float, Meta(ge=-4, le=5)]
 Number = Annotated[float, Meta(ge=-1e308, le=1e308)]
+NodeId = Annotated[int, Meta(ge=0, le=10**15)]
+NEW = -1  # the id of a node that no drawing has numbered yet
 
 # The weights of a new node and a new edge. Each pair makes an odd cycle frustrated.
 FRESH_WEIGHTS: dict[Meaning, tuple[float, float]] = {
@@ -26,12 +30,16 @@ FRESH_WEIGHTS: dict[Meaning, tuple[float, float]] = {
 
 
 class Node(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """The canvas shows the unit square, with y pointing down."""
+    """The canvas shows the unit square, with y pointing down.
+
+    Settings refer to a node by its `id`, which lasts through every edit and is never used again.
+    """
 
     name: str
     x: Coordinate
     y: Coordinate
     weight: Number = FRESH_WEIGHTS["weights"][0]
+    id: Annotated[int, Meta(ge=NEW, le=10**15)] = NEW
 
 
 class Edge(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -55,16 +63,23 @@ class File(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
-    """With a `file`, that file is the problem, and the nodes and edges only picture it."""
+    """With a `file`, that file is the problem, and the nodes and edges only picture it.
+
+    New nodes are numbered from `next_id`. Alter a drawing with `replace`, which carries that on.
+    """
 
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()
     meaning: Meaning = "weights"
     file: File | None = None
     typed: Annotated[int, Meta(ge=0)] | None = None  # the edge whose target was typed last
+    next_id: NodeId = 0
 
     def __post_init__(self) -> None:
         check_drawable(len(self.nodes), len(self.edges))
+        self._number_new_nodes()
+        if len(set(self.ids)) < len(self.nodes):
+            raise InputError("Two nodes have the same id.")
         for name in self.names:
             check_limit("Characters in a name", len(name), MAX_NAME_LENGTH, "Shorten it.")
             if not name.strip() or not name.isprintable():
@@ -77,6 +92,20 @@ class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
                 raise InputError("An edge must join two or more different nodes of the drawing.")
         if len({frozenset(edge.nodes) for edge in self.edges}) < len(self.edges):
             raise InputError("Two edges join the same nodes.")
+
+    def _number_new_nodes(self) -> None:
+        unused = count(max(self.next_id, max(self.ids, default=NEW) + 1))
+        nodes = [replace(node, id=next(unused)) if node.id == NEW else node for node in self.nodes]
+        force_setattr(self, "nodes", tuple(nodes))
+        force_setattr(self, "next_id", next(unused))
+
+    @property
+    def ids(self) -> list[int]:
+        return [node.id for node in self.nodes]
+
+    def holds(self, ids: Iterable[int]) -> bool:
+        """Whether none of these nodes has been deleted. Those of a file never are."""
+        return bool(self.file) or set(ids) <= set(self.ids)
 
     @property
     def names(self) -> list[str]:

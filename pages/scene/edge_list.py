@@ -62,7 +62,7 @@ def parse_edge_list(text: str, before: Drawing, mode: Mode) -> Drawing:
         elif number is not None:
             edge = replace(edge, weight=number)
         edges.append(edge)
-    return Drawing(tuple(nodes), tuple(edges), before.meaning)
+    return Drawing(tuple(nodes), tuple(edges), before.meaning, next_id=before.next_id)
 
 
 def _rows(text: str) -> list[tuple[list[str], float | None]]:

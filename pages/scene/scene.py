@@ -10,7 +10,7 @@ from maxent_core.errors import InputError
 
 from .drawing import Drawing
 
-VERSION = 1
+VERSION = 2
 LASTING = "family"  # the one scope of tied settings that outlasts its drawing
 
 # What the editor lets people draw: weighted hypergraphs, graphs with a target on each edge, bare
@@ -48,6 +48,14 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     drawing: Drawing = Drawing()
     seed: Annotated[int, setting("Seed", "The same seed gives the same draws.", ge=0, le=10**9)] = 0
     step: Annotated[int, Meta(ge=0)] | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in self.surviving().items():
+            msgspec.structs.force_setattr(self, name, value)
+
+    def surviving(self) -> dict[str, Any]:
+        """The settings that refer to nodes, by name, less whatever the drawing no longer has."""
+        return {}
 
     @property
     def page(self) -> str:

@@ -13,6 +13,7 @@ from pages.scene.scene import VERSION, Scene
 from pages.views import PAGES, view_of
 
 from .assets import asset
+from .migration import from_version_1
 
 MAX_SCENE_BYTES = 8_000_000
 MAX_LINK_CHARACTERS = 2_000
@@ -34,13 +35,15 @@ def decode_scene(data: bytes | str | msgspec.Raw) -> Scene:
     check_limit("Bytes in a scene", len(data), MAX_SCENE_BYTES, "Use a smaller problem.")
     try:
         heading = msgspec.json.decode(data, type=_Heading)
-        if heading.version != VERSION:
+        if heading.version not in (1, VERSION):
             raise InputError(
                 f"This scene has format version {heading.version}, and this MaxEnt Lab reads "
-                f"version {VERSION}. Upgrade MaxEnt Lab to open it."
+                f"versions 1 to {VERSION}. Upgrade MaxEnt Lab to open it."
             )
         if heading.page not in PAGES:
             raise InputError(f"This scene is for a page “{heading.page[:40]}” that does not exist.")
+        if heading.version == 1:
+            return from_version_1(msgspec.json.decode(data))
         return msgspec.json.decode(data, type=view_of(heading.page).scene)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"This is not a readable scene: {str(error)[:300]}") from error

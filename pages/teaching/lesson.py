@@ -10,6 +10,7 @@ import msgspec
 
 from maxent_core.errors import InputError
 from pages.scene.scene import Scene
+from pages.shell.migration import with_written
 
 LAST_STEP = 1_000_000  # The player stops at its own last step.
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
@@ -126,4 +127,4 @@ def with_setting(scene: Scene, assignment: str) -> Scene:
         value = (TRUTHS | {"last": LAST_STEP}).get(text.lower(), text)
         with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
             value = msgspec.json.decode(text.replace("−", "-"))
-    return scene.but(**{name: value})
+    return with_written(scene, name, value)

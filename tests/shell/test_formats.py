@@ -37,7 +37,11 @@ def test_released_scenes_and_links_still_open_whole(page):
     """These fixtures are never regenerated: they are what people have saved."""
     saved = (RELEASED / "v1" / f"{page}.json").read_bytes()
     scene = decode_scene(saved)
-    assert json.loads(saved).items() <= json.loads(encode_scene(scene)).items()
+    old, new = json.loads(saved), json.loads(encode_scene(scene))
+    for key in old.keys() - {"version", "drawing", *scene.tied}:
+        assert new[key] == old[key]
+    assert [node[:4] for node in new["drawing"]["nodes"]] == old["drawing"]["nodes"]
+    assert new["drawing"]["edges"] == old["drawing"]["edges"]
     addresses = (RELEASED / "v1" / "links.txt").read_text().split()
     assert decode_link(parameter(next(a for a in addresses if f"/{page}?" in a))) == scene
 
@@ -49,7 +53,7 @@ def test_a_large_scene_has_no_link():
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        ({"version": 2}, "Upgrade"),
+        ({"version": 3}, "Upgrade"),
         ({"page": "os"}, "does not exist"),
         ({"entropie": "exact"}, "entropie"),
         ({"steps": 10**6}, "steps"),

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import networkx as nx
 import numpy as np
+from msgspec.structs import replace
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
@@ -77,7 +78,7 @@ def load_model(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     model = model_of(Drawing(file=file))
     remark = f"Read {counted(len(model.variables), 'variable')} from {file.name}"
     remark += f", with the evidence in {evidence[0].name}." if evidence else ", with no evidence."
-    return scene.on(_picture_of(file, model)), remark
+    return scene.on(replace(_picture_of(file, model), meaning=scene.drawing.meaning)), remark
 
 
 def _picture_of(file: File, model: mx.Model) -> Drawing:
