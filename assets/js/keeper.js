@@ -1,6 +1,7 @@
 // Keeps the session's work in this tab's storage, hands it to a server that has lost it, and
 // shows notices.
 import { button, html } from "./dom.js";
+import { repairStreamlit } from "./repairs.js";
 import { themeOf } from "./theme.js";
 
 const KEY = "maxent-workspace";
@@ -24,6 +25,8 @@ export default class Keeper {
     // Outside Streamlit's own layers, so that it shows above an open popover.
     document.body.append(this.element);
     addEventListener("maxent-edit", this.dismiss);
+    addEventListener("maxent-notice", ({ detail }) => this.show(detail));
+    repairStreamlit();
   }
 
   update(data, send) {

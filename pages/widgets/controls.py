@@ -84,4 +84,6 @@ def control(
     else:
         field = st.text_area if extra["widget"] == "area" else st.text_input
         widget = partial(field, value=value, placeholder=extra["placeholder"])
+        # Text that was refused is still there when its popover is opened again.
+        style = {"persist_state": "session"} | style
     widget(about["title"], help=about.get("description"), **bound(key, value, on_change), **style)

@@ -165,15 +165,16 @@ class Lab:
             "answers": st.session_state.get("answers", 0),
         }
         browser.mount("player", f"{self.slot}-player", data, action=self._act)
-        if shared := st.session_state.pop("sharing", None):
-            share(shared)
+        if sharing := st.session_state.pop("sharing", None):
+            share(scene.but(step=sharing.step))
         return solved
 
     def _act(self, message: object) -> None:
         action, act = msgspec.convert(message, Action), self.view.act
         st.session_state.answers = st.session_state.get("answers", 0) + 1
         if action.name == "share":
-            st.session_state.sharing = self.scene.but(step=action.step)
+            # The scene is read later, once a field left by the same click has changed it.
+            st.session_state.sharing = action
         elif act:
             self.change(lambda scene: act(scene, action))
 

@@ -13,6 +13,8 @@ from pages.shell.launcher import ROOM_VARIABLE
 from pages.shell.offline import offline_page
 from pages.shell.solving import export
 
+from .download import download_button
+
 _THIS_MACHINE = ("localhost", "127.0.0.1")
 _MOST_CODE_SHOWN = 20_000
 
@@ -62,14 +64,7 @@ def share(scene: Scene) -> None:
         with st.container(horizontal=True, gap="xsmall"):
             for label, (ending, content, present) in files.items():
                 name = f"maxent_{scene.page}.{ending}"
-                st.download_button(
-                    label,
-                    content,
-                    name,
-                    on_click="ignore",
-                    icon=":material/download:",
-                    disabled=not present,
-                )
+                download_button(label, name, content, disabled=not present)
         if 0 < len(exported.code) <= _MOST_CODE_SHOWN:
             st.markdown("**Copy as Python**")
             with st.container(key="python"):
