@@ -11,9 +11,9 @@ from ..checks import as_number
 from ..errors import InputError
 from ..progress import report
 from .elimination import TooWide
-from .model import Model, Variable, checked
+from .model import Model, Variable, checked, score_tolerance
 from .paths import EntropyPath, InnerSolver, Trail, check_entropy, split_bounds
-from .polytope import LocalPolytope
+from .polytope import MAX_LP_BLOCK, LocalPolytope
 from .search import anneal, improve, satisfy, solve_thin
 
 
@@ -21,7 +21,8 @@ from .search import anneal, improve, satisfy, solve_thin
 class Certificate:
     """No assignment scores above `upper_bound`, and `assignment` scores `value`.
 
-    `optimal` says that the two meet. If the search found no allowed assignment, `value` is −∞.
+    `optimal` says that the two meet; without it, the assignment may or may not be a best one.
+    If the search found no allowed assignment, `value` is −∞.
     """
 
     upper_bound: float
@@ -45,16 +46,24 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
     check_entropy(model, entropy := path.entropy)
     if entropy.exact:
         bits = entropy.maximize(model.theta)[: len(model.variables)].astype(np.intp)
-        return _certificate(model, -np.inf, bits)
-    bound = float(np.maximum(model.theta, 0).sum()) + model.constant
+        return _known_best(model, bits)
+    total = float(abs(model.theta).sum())
+    bound, rounding = np.inf, 1e-15 * total + 2e-16 * abs(model.constant)
     for limit, moments in _cooling(model, path):
-        bound = min(bound, limit)
+        bound = min(bound, limit + rounding)
         found = _certificate(model, bound, _rounded(model, moments))
         if found.optimal:
             return found
-        if abs(bound - model.constant - model.theta @ moments) <= _slack(model):
-            break  # The bound is the LP value.
-    return best_certificate(model, bound, moments)
+        doubt = abs(bound - model.constant - model.theta @ moments) + rounding
+        if doubt <= 1e-11 * total:
+            break  # The bound is as near to the LP value as the path can bring it.
+    found = best_certificate(model, bound, moments)
+    precise = doubt <= min(1e-6 * found.gap, 1e4 * score_tolerance(model, moments))
+    if found.optimal or precise or max(len(c.scope) for c in entropy.cliques) > MAX_LP_BLOCK:
+        return found
+    # The largest weights drown the others on the path, but not in the linear program.
+    limit, point = LocalPolytope(model, [clique.scope for clique in entropy.cliques]).solve()
+    return improved(model, min(bound, limit), point[: len(model.features)], found)
 
 
 def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
@@ -64,13 +73,44 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     """
     seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
     with suppress(TooWide):
-        return _certificate(model, -np.inf, solve_thin(checked(model)))
+        return _known_best(model, solve_thin(checked(model)))
     report("Branch and bound", 0.0)
     polytope = LocalPolytope(model, [])
     bound, point = polytope.branch_and_bound(seconds)
-    if point is None:
-        bound, point = polytope.solve()
-    return best_certificate(model, bound, point[: len(model.features)])
+    found = None if point is None else best_certificate(model, bound, point)
+    if found and found.optimal:
+        return found
+    limit, point = polytope.solve()
+    bound, moments = min(bound, limit), point[: len(model.features)]
+    if found:
+        return improved(model, bound, moments, found, thorough=False)
+    return best_certificate(model, bound, moments)
+
+
+def tied_assignment(model: Model, best: Certificate, moments: Floats) -> Certificate | None:
+    """Another assignment that scores as much, sought where `moments` differ most from `best`.
+
+    None does not prove that there is no other.
+    """
+    bits = _bits(best)
+    variable = model.variables[int(abs(moments[: len(bits)] - bits).argmax())]
+    theta = dict(zip(model.features, model.theta.tolist(), strict=True))
+    other = Model(theta, model.constant, [*model.forbidden, {variable: best.assignment[variable]}])
+    with suppress(InputError):  # The variable may have no other value.
+        bound = best.value + score_tolerance(model, model.vertex(bits)) / 2
+        if (found := best_certificate(other, bound, moments)).optimal:
+            return found
+    return None
+
+
+def improved(
+    model: Model, bound: float, moments: Floats, best: Certificate, thorough: bool = True
+) -> Certificate:
+    """The better of `best` and an assignment from a relaxation's `moments`, against its bound."""
+    if (best := against(model, bound, best)).optimal:
+        return best
+    found = best_certificate(model, bound, moments, thorough)
+    return found if found.optimal or found.value > best.value else best
 
 
 def best_certificate(
@@ -84,7 +124,7 @@ def best_certificate(
     for bits in _candidates(model, moments, thorough):
         found.append(_certificate(model, bound, bits))
         if found[-1].optimal:
-            break
+            return found[-1]
     return max(found, key=lambda certificate: certificate.value)
 
 
@@ -94,6 +134,7 @@ def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integ
     # If the relaxation is tight, optimal assignments use only the states that it uses.
     beliefs = moments[: len(model.variables)]
     used = {scope: model.table(scope, moments) > 1e-7 for scope in model.hyperedges}
+    used |= {scope: table & used.get(scope, True) for scope, table in model.allowed.items()}
     bits = satisfy(used, beliefs)
     if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
         yield bits
@@ -141,22 +182,27 @@ def _rounded(model: Model, moments: Floats) -> Integers:
 
 
 def _score(model: Model, bits: Integers) -> float:
-    return _certificate(model, -np.inf, bits).value
+    return model.score(dict(zip(model.variables, bits.tolist(), strict=True)))
 
 
-def _slack(model: Model) -> float:
-    """How far rounding may keep a bound from a score that it equals."""
-    return 1e-11 * float(abs(model.theta).sum()) + 1e-15 * abs(model.constant)
+def _bits(found: Certificate) -> Integers:
+    return np.array(list(found.assignment.values()))
+
+
+def _known_best(model: Model, bits: Integers) -> Certificate:
+    """For the answer of an exact method, whose score is itself the bound."""
+    return _certificate(model, _score(model, bits), bits)
 
 
 def _certificate(model: Model, bound: float, bits: Integers) -> Certificate:
-    """Set an assignment against a bound. A bound of −∞ says that it is known to be the best."""
+    """Set an assignment against a bound. One that the assignment beats is no bound at all."""
     assignment = dict(zip(model.variables, bits.tolist(), strict=True))
-    value = model.score(assignment)
-    bound = max(float(bound), value)
-    return Certificate(bound, value, bound - value <= _slack(model), assignment)
+    value, tolerance = model.score(assignment), score_tolerance(model, model.vertex(bits))
+    if not bound >= value - tolerance:
+        bound = np.inf
+    return Certificate(float(bound), value, bool(bound - value <= tolerance), assignment)
 
 
 def against(model: Model, bound: float, found: Certificate) -> Certificate:
     """The same assignment, set against a new bound."""
-    return _certificate(model, bound, np.array(list(found.assignment.values())))
+    return _certificate(model, bound, _bits(found))

@@ -1,5 +1,6 @@
 """Binary models on hypergraphs: P(x) ∝ exp(constant + Σ θ_E ∏_{v ∈ E} x_v)."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -84,7 +85,7 @@ class Model:
         for scope, allowed in self.allowed.items():
             if not allowed[sum(bits[v] << j for j, v in enumerate(scope))]:
                 return -np.inf
-        return float(self.theta @ self.vertex(bits)) + self.constant
+        return math.fsum([*self.theta[self.vertex(bits) > 0].tolist(), self.constant])
 
     def vertex(self, bits: Integers) -> Floats:
         """φ(x) for the values x of the variables, in order."""
@@ -147,6 +148,25 @@ def checked(model: Model) -> Model:
     if not isinstance(model, Model):
         raise InputError("Give a Model, as in Model({(0,): 1.0, (0, 1): -2.0}).")
     return model
+
+
+def score_tolerance(model: Model, moments: Floats) -> float:
+    """How far a number may be from the score of these moments, and still count as equal to it.
+
+    That is 1e-9, or less if the weights are small. It is more only where the weights that are
+    paid leave more rounding than that: a huge penalty that is not paid has no part in it.
+    """
+    sizes = abs(model.theta)
+    ordinary = np.minimum(sizes, 100 * typical_weight(model)).sum()
+    paid = sizes @ abs(moments) + abs(model.constant)
+    return float(max(min(1e-9, 1e-12 * ordinary), 1e-15 * paid))
+
+
+def typical_weight(model: Model) -> float:
+    """The lower quartile of the weights' sizes, which huge penalties do not move."""
+    sizes = abs(model.theta)
+    sizes = sizes[sizes > 1e-15 * sizes.max()]
+    return float(np.sort(sizes)[(len(sizes) - 1) // 4]) if len(sizes) else 1.0
 
 
 def _weights(values: list[Any], what: str) -> Floats:

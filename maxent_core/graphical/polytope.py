@@ -1,5 +1,6 @@
 """The local polytope of some cliques, and linear programs over it by HiGHS."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -10,12 +11,14 @@ from scipy.optimize import linprog, milp
 from ..arrays import Booleans, Floats
 from ..errors import InputError, check_limit
 from ..progress import report
-from .model import Model
+from .model import Model, score_tolerance
 from .states import Scope, moebius, restriction, subsets
 
 IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
 MAX_LP_BLOCK = 10
 _BATCH_COLUMNS = 1_500
+_REFINEMENTS = 6
+_ROUNDING = 4 * float(np.finfo(float).eps)
 
 
 class LocalPolytope:
@@ -32,7 +35,7 @@ class LocalPolytope:
             {*cliques, *model.hyperedges, *model.allowed}, key=lambda s: (-len(s), s)
         ):
             if scope not in covered or scope in model.allowed:
-                advice = "Use smaller blocks, or the exact entropy."
+                advice = "Use smaller blocks and hyperedges."
                 check_limit(
                     "Variables in one block of a linear program", len(scope), MAX_LP_BLOCK, advice
                 )
@@ -78,25 +81,38 @@ class LocalPolytope:
         """The model's LP value and an optimal vertex.
 
         The value is rebuilt from the multipliers, so no tolerance can put it below the optimum.
+        HiGHS cannot see small weights beside huge ones. Then the bulk of each large multiplier is
+        taken out of the cost, in exact arithmetic, and what is left is solved for again.
         """
-        cost = self._costs(self.model.theta[None])[0]
+        model, matrix, floor = self.model, self._matrix, self._floor
+        cost = np.append(-model.theta, np.zeros(len(self.columns) - len(model.theta)))
+        settled = [model.constant]
+        for _ in range(_REFINEMENTS):
+            point, multipliers = self._minimize(cost)
+            reduced = cost - multipliers @ matrix
+            rounding = _ROUNDING * (abs(cost).sum() + (abs(multipliers) @ abs(matrix)).sum())
+            terms = [*-multipliers[floor != 0] * floor[floor != 0], *-reduced[reduced < 0]]
+            bound = math.fsum([*settled, *terms, rounding])
+            doubt = abs(math.fsum([*terms, *cost * point])) + rounding
+            if doubt <= score_tolerance(model, point[: len(model.theta)]) / 2:
+                break
+            unit = 2.0 ** (math.frexp(abs(cost).max())[1] - 20)
+            multipliers, reduced = _bulk(multipliers, unit), _bulk(reduced, unit)
+            cost = cost - (multipliers @ matrix + reduced)
+            settled += [-multipliers @ floor, -reduced[reduced < 0].sum()]
+        return bound, point
+
+    def _minimize(self, cost: Floats) -> tuple[Floats, Floats]:
+        """A vertex of least cost, and the multiplier of each state's probability."""
         free, matrix, floor = self._free, self._matrix, self._floor
-        tolerances = {"dual_feasibility_tolerance": 1e-10}
-        result = linprog(
-            cost,
-            -matrix[free],
-            -floor[free],
-            matrix[~free],
-            floor[~free],
-            (0, 1),
-            options=tolerances,
-        )
+        scale = 2.0 ** math.frexp(abs(cost).max())[1]
+        rows = -matrix[free], -floor[free], matrix[~free], floor[~free]
+        result = linprog(cost / scale, *rows, (0, 1), options={"dual_feasibility_tolerance": 1e-10})
         _check(result.status)
         multipliers = np.empty(len(free))
         multipliers[free] = np.maximum(-result.ineqlin.marginals, 0)
         multipliers[~free] = result.eqlin.marginals
-        least = multipliers @ floor + np.minimum(cost - multipliers @ matrix, 0).sum()
-        return float(self.model.constant - least * abs(self.model.theta).max()), result.x + 0.0
+        return result.x + 0.0, scale * multipliers
 
     def exit_normal(self, centre: Floats, ray: Floats) -> Floats:
         """The normal, in the model's features, of a face where a ray from `centre` leaves."""
@@ -113,19 +129,27 @@ class LocalPolytope:
 
     def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
         """An upper bound on the model's best score, and the best integral point found in time."""
+        model = self.model
+        # A penalty need only outweigh every reward. Easing it cannot lower the bound.
+        theta = np.maximum(model.theta, -2 * np.maximum(model.theta, 0).sum() or -np.inf)
         result = milp(
-            # HiGHS stops at an absolute gap of 1e-6, which this scale makes negligible.
-            1e4 * self._costs(self.model.theta[None])[0],
-            integrality=np.arange(len(self.columns)) < len(self.model.variables),
+            # HiGHS stops at an absolute gap of 1e-6, which this scale makes 1e-14 of a weight.
+            1e8 * self._costs(theta[None])[0],
+            integrality=np.arange(len(self.columns)) < len(model.variables),
             bounds=(0, 1),
             constraints=(self._matrix, self._floor, self._ceiling()),
             options={"time_limit": seconds, "mip_rel_gap": 0},
         )
-        if result.x is None:
-            _check(result.status if result.status != 1 else 0)
-            return np.inf, None
-        scale = abs(self.model.theta).max() / 1e4
-        return float(self.model.constant - result.mip_dual_bound * scale), result.x
+        if out_of_time := result.status == 1:
+            if result.x is None:
+                return np.inf, None
+        else:
+            _check(result.status)
+        scale, point = float(abs(theta).max()), result.x[: len(theta)].round()
+        if out_of_time:
+            reach = -result.mip_dual_bound * scale / 1e8 + 1e-9 * abs(theta).sum()
+            return float(model.constant + reach), point
+        return math.fsum([model.constant, *theta * point, 1e-14 * scale]), point
 
     def _ceiling(self) -> Floats:
         return np.where(self._free, np.inf, self._floor)
@@ -141,6 +165,11 @@ def normalized(directions: Floats) -> Floats:
     """Each row over its largest entry."""
     sizes = abs(directions).max(axis=1, keepdims=True)
     return directions / np.where(sizes > 0, sizes, 1)
+
+
+def _bulk(values: Floats, unit: float) -> Floats:
+    """Whole units that leave between one and two of each value, or all of a smaller one."""
+    return np.sign(values) * np.maximum(abs(values) // unit - 1, 0) * unit
 
 
 def _check(status: int) -> None:

@@ -12,7 +12,7 @@ from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
 from ..progress import report
 from .elimination import eliminate, junction_tree, owners_of
-from .model import Model
+from .model import Model, typical_weight
 from .polytope import IMPOSSIBLE
 from .states import Scope, coefficients, subsets
 
@@ -102,10 +102,11 @@ def solve_thin(model: Model) -> Integers:
 
 def anneal(model: Model) -> Integers:
     """The best end of many Gibbs chains that cool together. A forbidden state only costs much."""
-    theta, count = model.theta / (abs(model.theta).max() or 1), len(model.variables)
+    theta, count = model.theta / typical_weight(model), len(model.variables)
     pairs = [(column, v) for column, scope in enumerate(model.scopes) for v in scope]
     holds = sparse.csr_array((np.ones(len(pairs)), np.transpose(pairs)))
-    strengths, typical = abs(theta) @ holds, np.sqrt(np.square(theta).mean()) or 1.0
+    # Huge penalties must not set the temperature, or the other weights would never be felt.
+    strengths, typical = abs(theta) @ holds, np.sqrt(np.square(theta.clip(-30, 30)).mean()) or 1.0
     for scope, allowed in model.allowed.items():
         columns = [model.columns[part] for part in subsets(scope)[1:]]
         theta[columns] += (typical + strengths[list(scope)].max()) * coefficients(allowed)[1:]

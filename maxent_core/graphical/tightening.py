@@ -10,11 +10,11 @@ from ..arrays import Floats
 from ..checks import as_count
 from ..progress import report
 from ..status import Status
-from .certificate import Certificate, against, best_certificate
+from .certificate import Certificate, best_certificate, improved
 from .cycles import CycleInequality, most_violated_cycle, violated_cycles
 from .elimination import eliminate
 from .entropy import block_scopes
-from .model import Feature, Model, Variable, checked
+from .model import Feature, Model, Variable, checked, score_tolerance
 from .polytope import LocalPolytope
 from .states import Scope
 
@@ -103,18 +103,10 @@ def tighten(
             repairs = list(_fitting(repairs, room - len(here.polytope.columns)))
             here = here.repaired(repairs)
         steps.append(here.step(repairs))
-        best = _better(here, best, thorough=False)
+        best = improved(model, here.bound, here.moments, best, thorough=False)
     if len(steps) > 1:
-        best = _better(here, best, thorough=True)
+        best = improved(model, here.bound, here.moments, best)
     return Tightening(tuple(steps), best, Status.CONVERGED if best.optimal else status)
-
-
-def _better(here: "_Relaxation", best: Certificate, thorough: bool) -> Certificate:
-    """The better of the best assignment so far and one from this relaxation, against its bound."""
-    if (best := against(here.model, here.bound, best)).optimal:
-        return best
-    found = best_certificate(here.model, here.bound, here.moments, thorough)
-    return found if found.value > best.value else best
 
 
 @dataclass(frozen=True)
@@ -160,8 +152,9 @@ class _Relaxation:
         for repair in self.repairs()[:_CANDIDATES]:
             report("Trying blocks", len(tried) / _CANDIDATES)
             tried.append((repair, self.repaired([repair])))
-        scale = float(abs(self.model.theta).max()) or 1.0
-        return sorted(tried, key=lambda pair: round(pair[1].bound / scale, 9))
+        # Drops that differ only by rounding keep their order.
+        unit = 100 * score_tolerance(self.model, self.moments) or 1.0
+        return sorted(tried, key=lambda pair: np.round((pair[1].bound - self.bound) / unit))
 
     def repairs(self) -> list[_Repair]:
         """Triangles for each violated cycle, chords included; failing those, larger clusters."""
