@@ -13,8 +13,8 @@ lab = Lab("paths")
 
 def settings() -> None:
     with suppress(InputError):
-        titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
-        lab.control("axes", options={title: title for title in titles})
+        drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
+        lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
     lab.control("steps")
     lab.control("plane")
 

@@ -36,10 +36,12 @@ def regions() -> None:
         "With no tree picked, a few spanning trees cover the graph.",
         width=440,
     )
+    names = {node.id: node.name for node in lab.scene.drawing.nodes}
     for field in "blocks", "trees":
         listed = getattr(lab.scene, field)
         for index, region in enumerate(listed[:MOST_LISTED]):
-            parts = [region.nodes] if isinstance(region, Block) else region.edges
+            groups = [region.nodes] if isinstance(region, Block) else region.edges
+            parts = [[names.get(node, str(node)) for node in group] for group in groups]
             key, change = f"{field}-{index}", partial(reweigh, field, index)
             with st.container(horizontal=True, vertical_alignment="center"):
                 name = f"{field[:-1].capitalize()} {index + 1}"
@@ -59,8 +61,8 @@ def regions() -> None:
 def settings() -> None:
     lab.control("beside")
     with suppress(InputError):
-        titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
-        lab.control("axes", options={title: title for title in titles})
+        drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
+        lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
 
 
 with lab.toolbar():

@@ -39,8 +39,8 @@ def settings() -> None:
         if name not in IN_THE_TOOLBAR[view]:
             lab.control(name)
     with suppress(InputError):
-        titles = axis_choices(lab.scene.drawing, model_of(lab.scene.drawing))
-        lab.control("axes", options={title: title for title in titles})
+        drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
+        lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
 
 
 with lab.toolbar():

@@ -1,6 +1,6 @@
 // Draws a drawing (pages/scene/drawing.py) as SVG, shaded by a Paint (pages/figures/show.py).
-// A node is [name, x, y, weight] and an edge is [nodes, weight, target]. An item's id is
-// "n" or "e" and its index.
+// A node is [name, x, y, weight, identity] and an edge is [nodes, weight, target]. On the canvas,
+// an item's id is "n" or "e" and its index.
 import { clamp, reconcile, svg } from "./dom.js";
 import { Space, alongEdge, aroundNode } from "./labels.js";
 
@@ -18,6 +18,8 @@ export function numberSlot({ meaning }, mode, id) {
 
 export const itemOf = (drawing, id) => drawing[id[0] === "n" ? "nodes" : "edges"][id.slice(1)];
 
+const captionOf = ({ meaning, file }, mode) => mode === "weights" && !file && MEANINGS[meaning];
+
 const centreOf = (points) => [0, 1].map((k) => points.reduce((sum, p) => sum + p[k], 0) / points.length);
 
 function outline(points) {
@@ -25,6 +27,12 @@ function outline(points) {
   const angle = ([x, y]) => Math.atan2(y - cy, x - cx);
   return `M${points.toSorted((a, b) => angle(a) - angle(b)).join("L")}${points.length > 2 ? "Z" : ""}`;
 }
+
+/** Stands for a number that has no room. A click on it opens the number, as on any label. */
+const ellipsis = (id, place, size) =>
+  svg("g", { class: "label boxed ellipsis", "data-label": id, transform: `translate(${place})`, "font-size": size },
+    svg("rect", { x: -0.6 * size, y: -0.35 * size, width: 1.2 * size, height: 0.7 * size, rx: 4 }),
+    svg("text", { y: -0.3 * size }, "…"));
 
 export class Canvas {
   element = svg("svg", { class: "canvas", role: "group", "aria-label": "Drawing" });
@@ -87,7 +95,7 @@ export class Canvas {
       svg("path", { class: "group", d: outline(group.map((i) => points[i])), "stroke-width": paint.groups.length > 12 ? 1 : 2 * radius + 14 }));
     const links = (paint?.links ?? []).map((link) => svg("path", { class: "link", d: outline(link.map((i) => points[i])) }));
     const divider = mode === "matrix" ? [svg("path", { class: "divider", d: `M${this.toPixels([0.5, 0])[0]} 0V${this.size[1]}` })] : [];
-    const caption = mode === "weights" && MEANINGS[drawing.meaning];
+    const caption = captionOf(drawing, mode);
     const captions = caption ? [svg("text", { class: "meaning", x: 8, y: this.size[1] - 0.7 * em }, caption)] : [];
     const isWide = (shape) => shape.classList.contains("hyperedge");
 
@@ -108,13 +116,14 @@ export class Canvas {
   labels(drawing, points, radius, em, { mode, paint, selected }) {
     const { nodes, edges } = drawing;
     const space = new Space(...this.size);
-    if (mode === "weights" && drawing.meaning in MEANINGS) space.take([0, this.size[1]], 36 * em, 2.6 * em);
+    if (captionOf(drawing, mode)) space.take([0, this.size[1]], 36 * em, 2.6 * em);
     for (const point of points) space.take(point, 2 * radius, 2 * radius);
     const crowded = nodes.length + edges.length > MOST_LABELS || drawing.file || mode === "cities";
     const all = [...nodes.map((_, i) => `n${i}`), ...edges.map((_, i) => `e${i}`)];
     const size = em * (nodes.length + edges.length > 20 ? 0.76 : 0.9);
     const sides = edges.map(([ends]) => ends.map((end) => points[end]));
     this.anchors = new Map();
+    this.hidden = crowded && !drawing.file && ["n0", "e0"].some((id) => numberSlot(drawing, mode, id));
     return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
       const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(drawing, mode, id)];
       const isNode = id[0] === "n";
@@ -135,6 +144,10 @@ export class Canvas {
         : ends.length > 2 ? near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)])
         : alongEdge(...near, crowded ? [] : sides.filter((side, k) => k !== i && side.length === 2));
       const place = space.claim(places, width, height, selected.has(id));
+      if (!place && numbered) {
+        this.hidden = true;
+        return ellipsis(id, places[0], size);
+      }
       if (!place) return [];
       this.anchors.set(id, place);
       return svg("g", { class: !numbered ? "label" : isNode ? "label tinted" : "label boxed", "data-label": id, transform: `translate(${place})`, "font-size": size },

@@ -9,6 +9,7 @@ import { themeOf } from "./theme.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const DRAG_PIXELS = 5;
 const RETRY_MS = 3000;
+const TEXT_FIELDS = "input:read-write:not([role=combobox]), textarea, [contenteditable]";
 const GROUP = { name: "group", label: "Group", kind: "n", least: 2 };
 const HINTS = {
   weights: "Click to add a node, two nodes to join them, a number to change it.",
@@ -17,6 +18,7 @@ const HINTS = {
   cities: "Click to add a city. Drag to move it.",
   matrix: "Rows on the left, columns on the right. Click one of each to join them.",
 };
+const HIDDEN = "Some numbers have no room: click a node or an edge to see its own.";
 const KEYS = "Keys: N adds a node, Tab moves between items, Enter selects and joins, arrows move, " +
   "W edits the number, F2 renames, G groups, Delete removes, Ctrl+Z undoes.";
 
@@ -51,6 +53,7 @@ export default class Editor {
       if (this.sheet && detail.sheet === this.sheet.id) this.render();
     };
     addEventListener("maxent-paint", this.repaint);
+    addEventListener("keydown", this.pressAnywhere);
     dispatchEvent(new Event("maxent-paint-wanted"));
     this.resizes = new ResizeObserver(() => this.sheet && this.refit());
     this.resizes.observe(this.frame);
@@ -106,6 +109,7 @@ export default class Editor {
   }
 
   travel(from, to) {
+    if (!from.length) return;
     this.sheet.travel(from, to);
     this.edited(false);
     this.refit();
@@ -235,8 +239,20 @@ export default class Editor {
     field.focus();
   }
 
+  /** Undo and redo work wherever the focus is, except in a field's own text or under a dialog. */
+  pressAnywhere = (event) => {
+    const [target] = event.composedPath();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !this.sheet) return;
+    if (target.matches?.(TEXT_FIELDS) || target.closest?.("[aria-modal=true]")) return;
+    const action = { z: event.shiftKey ? this.redo : this.undo, y: this.redo }[event.key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+
   press(event) {
-    if (isTyping(event) || event.altKey || !this.sheet) return;
+    if (isTyping(event) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!this.sheet || this.sheet.drawing.file) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const focused = event.target.dataset.id;
     const id = focused ?? [...this.selected][0];
@@ -246,17 +262,16 @@ export default class Editor {
       this.commit((d) => edits.move(d, id, to, this.data), { moved: true });
     };
     const choose = focused && (() => this.choose(id, event.shiftKey));
-    const remove = id && (() => this.remove(this.selected.size ? this.selected : new Set([id])));
-    const actions = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? this.redo : this.undo, y: this.redo }
-      : this.sheet.drawing.file ? {} : {
-        n: () => this.add(),
-        g: this.data.mode === "weights" && (() => this.pick(GROUP)),
-        w: id && (() => this.type(id, false)),
-        F2: id && (() => this.type(id, true)),
-        Escape: () => this.render(Object.assign(this, { selected: new Set(), picking: null })),
-        Enter: choose, " ": choose, Delete: remove, Backspace: remove,
-        ...(key in ARROWS && id?.[0] === "n" && { [key]: nudge }),
-      };
+    const remove = id && (() => this.remove(this.selected.has(id) ? this.selected : new Set([id])));
+    const actions = {
+      n: () => this.add(),
+      g: this.data.mode === "weights" && (() => this.pick(GROUP)),
+      w: id && (() => this.type(id, false)),
+      F2: id && (() => this.type(id, true)),
+      Escape: () => this.render(Object.assign(this, { selected: new Set(), picking: null })),
+      Enter: choose, " ": choose, Delete: remove, Backspace: remove,
+      ...(key in ARROWS && id?.[0] === "n" && { [key]: nudge }),
+    };
     if (!actions[key]) return;
     event.preventDefault();
     actions[key]();
@@ -289,7 +304,7 @@ export default class Editor {
       (picking ? `Choose the ${picking.kind === "n" ? "nodes" : "edges"}, then press “${picking.label}” again.`
         : drawing.file ? `From ${drawing.file.name}. Press Clear to draw your own.`
         : only?.[0] === "n" && mode !== "cities" ? "Click another node to join them."
-        : this.keyboard ? KEYS : [paint?.legend, HINTS[mode]].filter(Boolean).join(" "));
+        : this.keyboard ? KEYS : [this.canvas.hidden && HIDDEN, paint?.legend, !this.canvas.hidden && HINTS[mode]].filter(Boolean).join(" "));
     if (this.status.textContent !== hint) this.status.textContent = hint;
     this.status.classList.toggle("keys", hint === KEYS);
     this.status.classList.toggle("refused", Boolean(this.refusal));
@@ -303,6 +318,8 @@ export default class Editor {
     }
     this.toolLabels = labels;
     tools.forEach(([, , enabled, , pressed], i) => {
+      // A disabled button would keep the focus and swallow every key.
+      if (!enabled && this.tools.children[i].matches(":focus")) this.canvas.element.focus({ preventScroll: true });
       this.tools.children[i].disabled = !enabled;
       this.tools.children[i].ariaPressed = pressed == null ? null : String(pressed);
     });
@@ -311,6 +328,7 @@ export default class Editor {
   destroy() {
     clearTimeout(this.retry);
     removeEventListener("maxent-paint", this.repaint);
+    removeEventListener("keydown", this.pressAnywhere);
     this.resizes.disconnect();
     this.element.remove();
   }

@@ -72,12 +72,7 @@ export function rename(drawing, id, text, { limits }) {
   const name = text.trim();
   insist(name && name.length <= limits.name, `A name has 1 to ${limits.name} characters.`);
   insist(drawing.nodes.every(([other], i) => other !== name || `n${i}` === id), "Another node has that name.");
-  // Blocks and trees list their nodes by name.
-  const [old] = drawing.nodes[id.slice(1)];
-  const tied = JSON.parse(JSON.stringify(drawing.tied), function follow(_, value) {
-    return Array.isArray(this) && value === old ? name : value;
-  });
-  return { ...change(drawing, id, (node) => node.with(0, name)), tied };
+  return change(drawing, id, (node) => node.with(0, name));
 }
 
 /** Reads 0.5, 0,5, 1/2, 50% and 5e-1. An emptied target is null, for the page to fill in. */

@@ -4,6 +4,14 @@
 const MOST_UNDO = 200;
 const sheets = new Map();
 
+// The press that began the drag of a figure's handle, until anything else is pressed.
+let drag = null;
+for (const type of ["pointerdown", "keydown", "drop"]) {
+  addEventListener(type, (event) => {
+    if (!event.repeat) drag = event.composedPath()[0].matches?.(".handle") ? event : null;
+  }, true);
+}
+
 export class Sheet {
   past = [];
   future = [];
@@ -14,7 +22,9 @@ export class Sheet {
   }
 
   constructor(key) {
-    Object.assign(this, { key }, JSON.parse(sessionStorage.getItem(key)));
+    const kept = JSON.parse(sessionStorage.getItem(key));
+    // A version 1 drawing has no ids. The server migrates its own copy, and sends that.
+    Object.assign(this, { key }, kept?.drawing.next_id === undefined ? null : kept);
   }
 
   get id() {
@@ -25,10 +35,9 @@ export class Sheet {
   receive({ drawing, tied, epoch, revision }) {
     if (epoch === this.epoch && revision <= this.revision) return false;
     // A drag in a figure sends a burst of drawings, and is undone as one.
-    const burst = performance.now() - this.received < 700;
-    if (this.drawing && !burst) this.remember();
+    if (this.drawing && !(drag && drag === this.drag)) this.remember();
     // The settings tied to a drawing ride inside it, and so are undone with it.
-    Object.assign(this, { drawing: { ...drawing, tied }, epoch, revision, received: performance.now() });
+    Object.assign(this, { drawing: { ...drawing, tied }, epoch, revision, drag });
     return true;
   }
 
@@ -49,7 +58,7 @@ export class Sheet {
   }
 
   set(drawing) {
-    Object.assign(this, { drawing, revision: this.revision + 1, received: undefined });
+    Object.assign(this, { drawing, revision: this.revision + 1, drag: null });
     if (!drawing.file) sessionStorage.setItem(this.key, JSON.stringify({ drawing, epoch: this.epoch, revision: this.revision }));
   }
 

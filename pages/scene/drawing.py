@@ -1,7 +1,7 @@
 """What the editor holds: named nodes, and edges or hyperedges between them."""
 
 from collections.abc import Iterable
-from itertools import count
+from itertools import combinations, count
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -106,6 +106,12 @@ class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
     def holds(self, ids: Iterable[int]) -> bool:
         """Whether none of these nodes has been deleted. Those of a file never are."""
         return bool(self.file) or set(ids) <= set(self.ids)
+
+    def joined_pairs(self) -> set[frozenset[int]]:
+        """The ids of every two nodes that share an edge or a hyperedge."""
+        ids = self.ids
+        pairs = (pair for edge in self.edges for pair in combinations(edge.nodes, 2))
+        return {frozenset((ids[u], ids[v])) for u, v in pairs}
 
     @property
     def names(self) -> list[str]:

@@ -9,6 +9,7 @@ from functools import cache
 import msgspec
 
 from maxent_core.errors import InputError, check_limit
+from pages.scene.drawing import Drawing
 from pages.scene.scene import VERSION, Scene
 from pages.views import PAGES, view_of
 
@@ -31,7 +32,8 @@ def encode_scene(scene: Scene) -> bytes:
     return msgspec.json.encode(scene)
 
 
-def decode_scene(data: bytes | str | msgspec.Raw) -> Scene:
+def decode_scene(data: bytes | str | msgspec.Raw, origin: Drawing | None = None) -> Scene:
+    """`origin` is the drawing that this scene's began as, if that is known."""
     check_limit("Bytes in a scene", len(data), MAX_SCENE_BYTES, "Use a smaller problem.")
     try:
         heading = msgspec.json.decode(data, type=_Heading)
@@ -43,7 +45,7 @@ def decode_scene(data: bytes | str | msgspec.Raw) -> Scene:
         if heading.page not in PAGES:
             raise InputError(f"This scene is for a page “{heading.page[:40]}” that does not exist.")
         if heading.version == 1:
-            return from_version_1(msgspec.json.decode(data))
+            return from_version_1(msgspec.json.decode(data), origin)
         return msgspec.json.decode(data, type=view_of(heading.page).scene)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"This is not a readable scene: {str(error)[:300]}") from error

@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from maxent_core.errors import InputError
 from pages.scene.drawing import Drawing
-from pages.scene.scene import Scene
+from pages.scene.scene import LASTING, VERSION, Scene
+from pages.views import PAGES
 
 from .formats import MAX_SCENE_BYTES, decode_scene, pack, presets, unpack
+from .migration import from_version_1, on_version_1_sheet
 
 LESSON = "lessons"
 
@@ -37,6 +39,7 @@ class _Packed(msgspec.Struct):
     sheets: dict[str, Sheet]
     openings: dict[str, str]
     memory: dict[str, str]
+    version: int = 1
 
 
 @dataclass
@@ -69,7 +72,10 @@ class Workspace:
     def open(self, slot: str, scene: Scene) -> None:
         """Show another scene, from its own step."""
         self.scenes[slot] = replace(scene, drawing=Drawing())
-        self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=scene.tied_settings())
+        before, tied = self.sheets.get(self.shelf(slot)), scene.tied_settings()
+        if before and LASTING in before.tied:
+            tied.setdefault(LASTING, before.tied[LASTING])
+        self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=tied)
         self.openings[slot] = token()
 
     def change(self, slot: str, scene: Scene) -> None:
@@ -92,13 +98,36 @@ class Workspace:
             self.sheets[self.shelf(slot)] = sheet
 
     def packed(self) -> str:
-        return pack(msgspec.json.encode(self), level=1)
+        return pack(msgspec.json.encode(vars(self) | {"version": VERSION}), level=1)
 
     @classmethod
     def unpacked(cls, text: str) -> "Workspace":
         try:
             kept = msgspec.json.decode(unpack(text, 4 * MAX_SCENE_BYTES), type=_Packed)
+            if kept.version == 1:
+                return _from_version_1(kept)
         except msgspec.DecodeError as error:
             raise InputError(str(error)) from error
         scenes = {slot: decode_scene(scene) for slot, scene in kept.scenes.items()}
         return cls(scenes, kept.sheets, kept.openings, kept.memory)
+
+
+def _from_version_1(kept: _Packed) -> Workspace:
+    """Each page's scene is put together as it was shown, migrated, and shelved again."""
+    workspace = Workspace(openings=kept.openings, memory=kept.memory)
+    # Pages left as they came go first, so that settings which are now shared are the visitor's.
+    for slot in sorted({*PAGES, *kept.scenes}, key=lambda slot: (slot in kept.scenes, slot)):
+        saved = msgspec.json.decode(kept.scenes[slot]) if slot in kept.scenes else None
+        shelf = workspace.shelf(slot) if slot in PAGES else LESSON
+        if sheet := kept.sheets.get(shelf):
+            scene = on_version_1_sheet(saved or {"page": slot}, sheet.drawing, sheet.tied)
+            tied = workspace.sheets[shelf].tied if shelf in workspace.sheets else {}
+            workspace.sheets[shelf] = Sheet(
+                scene.drawing, token(), tied=tied | scene.tied_settings()
+            )
+            if saved:
+                workspace.scenes[slot] = replace(scene, drawing=Drawing())
+        elif saved and slot in PAGES:
+            example = next(iter(presets(slot).values()))
+            workspace.change(slot, from_version_1(saved | {"drawing": example.drawing}))
+    return workspace

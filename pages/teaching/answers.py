@@ -82,7 +82,7 @@ def mark(beat: Beat, answer: Answer | None) -> Mark:
     if not answer or not beat.checks or not answer.built:
         return Mark(beat, None, "No answer.")
     try:
-        scene = submitted(beat, decode_scene(answer.scene))
+        scene = submitted(beat, decode_scene(answer.scene, beat.scene.drawing))
     except InputError as error:
         return Mark(beat, False, str(error))
     found = verdict(beat, scene)

@@ -1,4 +1,4 @@
-"""Reads a lesson file (docs/teaching.md has the format). Nothing is solved or evaluated here."""
+"""Reads a lesson file (docs/teaching.md has the format). None of its text is evaluated."""
 
 import re
 from difflib import get_close_matches

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 
@@ -33,7 +33,7 @@ from .models import (
 from .models.backdrop import Axes, backdrop
 from .models.departure import Departure, departure
 from .models.runs import scale_of, typed_schedule, unconverged
-from .models.space import objective
+from .models.space import objective, surviving_axes
 
 _MOST_FEATURES_SMOOTHED = 400
 _ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
@@ -67,6 +67,9 @@ class PathsScene(Scene, frozen=True, tag="paths"):
         bool,
         setting("Objective's plane", "The points that score as much as the current one."),
     ] = False
+
+    def surviving(self) -> dict[str, Any]:
+        return {"axes": surviving_axes(self.drawing, self.axes)}
 
 
 def show(scene: PathsScene) -> Show:

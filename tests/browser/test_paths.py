@@ -55,7 +55,7 @@ def test_the_keys_still_step_after_a_menu_is_clicked(visitor):
 
 
 def test_pointing_at_a_vertex_shows_its_configuration(visitor):
-    visitor.open(EDGE.but(axes=("η(a)", "η(b)"), step=0))
+    visitor.open(EDGE.but(axes=[["η", [0]], ["η", [1]]], step=0))
     corners = visitor.page.locator("[data-panel=polytope] .scatterlayer .points:has(.point)").first
     box = min(
         (point.bounding_box() for point in corners.locator(".point").all()),

@@ -36,7 +36,7 @@ def test_a_block_picked_on_the_drawing_closes_the_gap_and_a_tree_does_not(visito
 
 
 def test_a_dragged_start_changes_the_path_and_not_its_end(visitor):
-    visitor.open(EXAMPLES["Another start, the same end"].but(start=(), step=0))
+    visitor.open(EXAMPLES["Another start, the same end"].but(start=None, step=0))
     assert visitor.shades(visitor.nodes) == [0.5, 0.5]
     visitor.drag_handle(-900, 0)
     assert visitor.shades(visitor.nodes) == pytest.approx([0.03, 0.5], abs=1e-3)

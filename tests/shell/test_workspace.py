@@ -41,7 +41,7 @@ def test_blocks_go_with_their_drawing():
     workspace = Workspace()
     blocked = presets("relaxations")["A block closes the gap"]
     workspace.open("relaxations", blocked)
-    workspace.change("paths", workspace.scene("paths").but(axes=("η(a)", "η(b)")))
+    workspace.change("paths", workspace.scene("paths").but(axes=[["η", [0]], ["η", [1]]]))
     assert workspace.scene("relaxations") == blocked
     workspace.open("paths", first("paths").on(GRID))
     assert workspace.scene("relaxations").blocks == ()

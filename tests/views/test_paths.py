@@ -8,6 +8,7 @@ from pages.scene.graphs import generate
 from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
+from pages.shell.migration import with_written
 from pages.views.paths import VIEW, PathsScene
 from tests.views.checks import check_show, run_code
 
@@ -43,7 +44,9 @@ def test_the_frustrated_triangle_leaves_the_tetrahedron_for_a_corner_of_the_cube
 
 
 def test_picked_axes_give_a_flat_picture_and_stale_ones_are_passed_over():
-    panel = check_show(TRIANGLE.but(axes=("η(a)", "η(z)", "y(bc)")))["panels"]["polytope"]
+    panel = check_show(with_written(TRIANGLE, "axes", ["η(a)", "η(z)", "y(bc)"]))["panels"][
+        "polytope"
+    ]
     assert [panel["layout"][axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == [
         "η(a)",
         "y(bc)",
@@ -89,7 +92,8 @@ def test_the_last_sentence_says_whether_the_iterates_arrived(beta, ending):
 
 def test_a_corner_of_a_shadow_names_every_state_on_it():
     def labels(*axes):
-        return tags(check_show(TRIANGLE.but(entropy="exact", axes=axes))["panels"]["polytope"])
+        scene = with_written(TRIANGLE.but(entropy="exact"), "axes", axes)
+        return tags(check_show(scene)["panels"]["polytope"])
 
     assert labels("y(ab)", "y(ac)", "y(bc)") == ["000 | 111", "001 | 110", "010 | 101", "011 | 100"]
     assert labels("η(ab)", "η(c)") == ["110", "111", "3 states", "3 states"]

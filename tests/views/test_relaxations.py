@@ -82,9 +82,10 @@ def test_with_a_tie_the_end_is_no_vertex_but_an_optimum_is_still_proved():
 
 def test_another_start_keeps_the_end_unless_there_is_a_tie():
     found = facts(MOVED)
-    assert found["start"][:2] == pytest.approx(MOVED.start)
+    assert found["start"][:2] == pytest.approx([0.8, 0.85])
     assert found["end"] == pytest.approx([1, 0, 0]) == found["end_from_uniform"]
-    tie = MOVED.but(drawing=EXAMPLES["A tie: x cannot be read off η"].drawing, start=(0.8, 0.3))
+    tie = MOVED.but(drawing=EXAMPLES["A tie: x cannot be read off η"].drawing)
+    tie = VIEW.act(tie, Action("start", point=(0.8, 0.3)))
     assert "ends elsewhere" in check_show(tie)["sentence"]
 
 
@@ -119,7 +120,7 @@ def test_trees_are_picked_by_their_edges_and_a_cycle_is_refused():
 
 def test_blocks_and_trees_pass_over_what_is_no_longer_drawn():
     scene = EXAMPLES["Two trees, reweighted"].but(drawing=MOVED.drawing, beside=["block"])
-    made = run_code(scene.but(blocks=[[["a", "b", "c"], 1], [["b", "a"], 2]]))
+    made = run_code(scene.but(blocks=[[[0, 1, 2], 1], [[1, 0], 2]]))
     assert (made["blocks"], made["trees"]) == ([(0, 1)], [[(0, 1)]])
 
 

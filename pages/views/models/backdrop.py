@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta
 from scipy.optimize import linprog
 
 import maxent_core as mx
@@ -20,16 +19,15 @@ from pages.scene.scene import setting
 from . import feature_label
 from . import space as model_space
 from .runs import scale_of
+from .start import Part, Start, realizable_centre
 
 MOST_FEATURES_BY_SCORE = 60
 _ROOM = np.array([[[-0.1, 0]], [[0.1, 0]]])
 _REACH = 0.94  # How far toward the boundary a start may go.
 
 Picture = Literal["solid", "flat", "score"]
-# The start's place on the picture's axes. Any place gives a start, whatever the drawing.
-Place = Annotated[tuple[Annotated[float, Meta(ge=-1e15, le=1e15)], ...], Meta(max_length=3)]
 Axes = Annotated[
-    tuple[Annotated[str, Meta(max_length=1100)], ...],
+    tuple[model_space.Axis, ...],
     setting(
         "Axes",
         "Pick two for a flat picture or three for a solid one. η is a marginal, and y the "
@@ -57,10 +55,10 @@ class Backdrop:
         assert outer
         return outer
 
-    def start_at(self, place: Sequence[float], centre: Floats) -> Floats:
-        """A mixture of `centre` and assignments, which is seen at `place` or else pulled inside."""
-        if self.model.forbidden and self.true:  # A relaxation's centre may then be unrealizable.
-            centre = mx.regularized_path(self.model, mx.exact_entropy(self.model), [1.0]).start
+    def start_seen_at(self, place: Sequence[float], centre: Floats) -> Start:
+        """The start that is seen at `place`, or else pulled inside toward `centre`."""
+        if self.true:
+            centre = realizable_centre(self.model, centre)
         shadow, origin = self.true or self.outer, self.space.of(centre)
         spokes = (shadow.corners - origin).T
         offset = np.append(place, origin[len(place) :])[: len(origin)] - origin
@@ -68,8 +66,13 @@ class Backdrop:
         length = float(np.linalg.norm(offset)) or 1.0
         mixture = linprog(np.ones(spokes.shape[1]), A_eq=spokes, b_eq=offset / length)
         if not mixture.success or not mixture.fun:
-            return centre
-        return centre + min(length, _REACH / mixture.fun) * mixture.x @ (shadow.sources - centre)
+            return Start()
+        shares = (min(length, _REACH / mixture.fun) * mixture.x).round(12)
+        if not self.true:
+            return Start(moments=tuple((centre + shares @ (shadow.sources - centre)).tolist()))
+        states = shadow.sources[:, : len(self.model.variables)].round().astype(int).tolist()
+        parts = [Part(float(shares[k]), tuple(states[k])) for k in np.flatnonzero(shares > 0)]
+        return Start(tuple(model_space.ids_of(self.drawing, self.model)), tuple(parts))
 
     def panel(
         self,
@@ -108,7 +111,7 @@ def backdrop(
     drawing: Drawing,
     model: mx.Model,
     moments: Floats,
-    axes: Sequence[str],
+    axes: Sequence[model_space.Axis],
     cycle: mx.CycleInequality | None,
     picture: Picture,
     relaxed: bool,

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, pairwise, product
+from typing import Annotated, Literal
 
 import networkx as nx
 import numpy as np
+from msgspec import Meta, Struct
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
@@ -13,7 +15,7 @@ from maxent_core.shadows import Shadow, shadow
 from pages.figures import polytope
 from pages.figures.palette import GREY, INK, RELAXED, TARGET
 from pages.figures.show import Paint, Spec
-from pages.scene.drawing import Drawing
+from pages.scene.drawing import Drawing, NodeId
 
 from . import drawn_columns, feature_label
 
@@ -23,6 +25,13 @@ Terms = dict[Feature, float]
 _MOST_CANDIDATES = 60
 _MOST_LISTED_AXES = 300
 MOST_LABELLED_VARIABLES = 4
+
+
+class Axis(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
+    """The probability that these nodes are all on (η), or that the two of them disagree (y)."""
+
+    kind: Literal["η", "y"]
+    nodes: Annotated[tuple[NodeId, ...], Meta(min_length=1)]
 
 
 @dataclass(frozen=True)
@@ -43,24 +52,55 @@ class Space:
         return moments @ self.axes.T
 
 
-def axis_choices(drawing: Drawing, model: mx.Model) -> dict[str, Terms]:
-    """The axes that a visitor may pick, by title: marginals η, and disagreements y."""
-    features = model.features[:_MOST_LISTED_AXES]
-    listed = [_marginal(drawing, feature) for feature in features]
-    return dict(listed + [_disagreement(drawing, pair) for pair in features if len(pair) == 2])
+def ids_of(drawing: Drawing, model: mx.Model) -> Sequence[int]:
+    """Each variable's node id. In a file too large to draw, that is the variable's number."""
+    return drawing.ids or model.variables
+
+
+def variables_by_id(drawing: Drawing, model: mx.Model) -> dict[int, int]:
+    return {node: variable for variable, node in enumerate(ids_of(drawing, model))}
+
+
+def axis_choices(drawing: Drawing, model: mx.Model, picked: Sequence[Axis] = ()) -> dict[Axis, str]:
+    """The titles of the axes that a visitor may pick, and of those already `picked`."""
+    ids = ids_of(drawing, model)
+    groups = [tuple(sorted(ids[v] for v in f)) for f in model.features[:_MOST_LISTED_AXES]]
+    axes = [Axis("η", nodes) for nodes in groups] + [Axis("y", nodes) for nodes in groups]
+    return {axis: title for axis, (title, _) in _resolved(drawing, model, [*axes, *picked]).items()}
+
+
+def surviving_axes(drawing: Drawing, axes: Sequence[Axis]) -> tuple[Axis, ...]:
+    """Those whose node, or an edge that holds all of whose nodes, is still drawn."""
+    if drawing.file or not axes:
+        return tuple(axes)
+    ids = drawing.ids
+    groups = [{node} for node in ids] + [{ids[v] for v in edge.nodes} for edge in drawing.edges]
+    return tuple(axis for axis in axes if any(group.issuperset(axis.nodes) for group in groups))
+
+
+def _resolved(
+    drawing: Drawing, model: mx.Model, axes: Sequence[Axis]
+) -> dict[Axis, tuple[str, Terms]]:
+    """The title and terms of each axis that the model has."""
+    variable, found = variables_by_id(drawing, model), {}
+    for axis in axes:
+        feature = tuple(sorted(variable.get(node, -1) for node in axis.nodes))
+        if feature in model.columns and (axis.kind == "η" or len(feature) == 2):
+            found[axis] = (_marginal if axis.kind == "η" else _disagreement)(drawing, feature)
+    return found
 
 
 def choose_space(
     drawing: Drawing,
     model: mx.Model,
     moments: Floats,
-    picked: Sequence[str] = (),
+    picked: Sequence[Axis] = (),
     cycle: mx.CycleInequality | None = None,
     dimension: int = 3,
 ) -> Space:
     """The `picked` axes; or those that show the violated `cycle`; or where `moments` move most."""
-    choices = axis_choices(drawing, model) if picked else {}
-    axes = [(title, choices[title]) for title in picked if title in choices]
+    chosen = _resolved(drawing, model, picked)
+    axes = [chosen[axis] for axis in picked if axis in chosen]
     if len(axes) >= 2:
         return _space(model, axes)
     if cycle:

@@ -9,9 +9,11 @@ from pages.scene.drawing import MAX_EDGE_SIZE
 from pages.scene.scene import Action
 from pages.views import Pick, View
 from pages.views.models import MODEL_FILES, load_model, model_of
+from pages.views.models.space import ids_of
 
+from .comparison import start_seen_at
 from .paths import show_paths
-from .scene import MAX_BLOCKS, MAX_TREES, Block, RelaxationsScene, Tree, blocks_of, names_of
+from .scene import MAX_BLOCKS, MAX_TREES, Block, RelaxationsScene, Tree, blocks_of
 from .tightening import show_tightening, tightening_options
 
 
@@ -23,9 +25,9 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
     model = model_of(scene.drawing)
     match action.name:
         case "start":
-            return scene.but(start=[round(x, 4) for x in action.point])
+            return scene.but(start=start_seen_at(scene, action.point))
         case "no start":
-            return scene.but(start=())
+            return scene.but(start=None)
         case "block":
             check_limit("Nodes in a block", len(action.nodes), MAX_EDGE_SIZE, "Pick fewer.")
             return _with_blocks(scene, model, [model.scope(action.nodes)])
@@ -46,19 +48,19 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
 def _with_blocks(
     scene: RelaxationsScene, model: mx.Model, added: Iterable[tuple[int, ...]]
 ) -> RelaxationsScene:
-    names, weights = names_of(scene.drawing, model), blocks_of(scene, model)
+    ids, weights = ids_of(scene.drawing, model), blocks_of(scene, model)
     weights |= {block: weights.get(block, 1.0) for block in added}
     check_limit("Blocks", len(weights), MAX_BLOCKS, "Use maxent_core from Python for more.")
-    blocks = [Block(tuple(names[v] for v in block), weight) for block, weight in weights.items()]
+    blocks = [Block(tuple(ids[v] for v in block), weight) for block, weight in weights.items()]
     return scene.but(blocks=blocks, entropy="block")
 
 
 def _with_tree(scene: RelaxationsScene, model: mx.Model, picked: Sequence[int]) -> RelaxationsScene:
     check_limit("Trees", len(scene.trees) + 1, MAX_TREES, "Remove one under Blocks and trees.")
-    names = scene.drawing.names
+    ids = scene.drawing.ids
     edges = [edge.nodes for i, edge in enumerate(scene.drawing.edges) if i in picked]
     mx.tree_entropy(model, [edges])  # Refuses a cycle or a hyperedge, by name.
-    tree = Tree(tuple((names[u], names[v]) for u, v in edges))
+    tree = Tree(tuple((ids[u], ids[v]) for u, v in edges))
     return scene.but(trees=[*scene.trees, tree], entropy="tree", view="paths")
 
 

@@ -1,7 +1,9 @@
 """Each entropy's path from one start, and what each of them proves."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from pages.views.models import model_of
 from pages.views.models.backdrop import Backdrop, backdrop
 from pages.views.models.departure import Departure, departure
 from pages.views.models.runs import affordable_exact_entropy, violated, whole_path
+from pages.views.models.start import Start
 
 from .scene import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of
 
@@ -71,20 +74,15 @@ class Comparison:
 
 def compare(scene: RelaxationsScene) -> Comparison:
     model = model_of(scene.drawing)
-    alphas = whole_path(model, 40 if len(model.features) <= MOST_FEATURES_FINELY else 10)
+    alphas = _temperatures(model)
     entropies, notes = _entropies(scene, model, len(alphas))
     followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
     plain = mx.regularized_path(model, entropies[followed], alphas)
-
-    # The axes show a violated cycle, even once repaired, and do not depend on the start.
-    relaxed, leaving = list(entropies) != ["exact"], departure(model, plain)
-    cycle = leaving.cycle if leaving else None
-    if relaxed and not cycle and followed in ("exact", "block"):
-        cycle = violated(model, mx.edgewise_entropy(model).maximize([model.theta])[0])
-    scenery = backdrop(
-        scene.drawing, model, plain.moments, scene.axes, cycle, scene.picture, relaxed
-    )
-    start = scenery.start_at(scene.start, plain.start) if scene.start and scenery.true else None
+    leaving = departure(model, plain)
+    scenery = _backdrop(scene, plain, followed, list(entropies) != ["exact"], leaving)
+    start = None
+    if scene.start and scenery.true:
+        start = scene.start.point(scene.drawing, model, plain.start)
     paths = {
         kind: plain
         if kind == followed and start is None
@@ -116,6 +114,41 @@ def compare(scene: RelaxationsScene) -> Comparison:
         scenery,
         notes,
     )
+
+
+def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
+    """The start that the scene's paths would show at `place`."""
+    scenery, centre = _picture(scene.but(start=Start(), step=None))
+    return scenery.start_seen_at(place, centre) if scenery.true else Start()
+
+
+@lru_cache(maxsize=8)  # Every move of a drag asks for the same one.
+def _picture(scene: RelaxationsScene) -> tuple[Backdrop, Floats]:
+    model = model_of(scene.drawing)
+    alphas = _temperatures(model)
+    entropies, _ = _entropies(scene, model, len(alphas))
+    followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
+    plain = mx.regularized_path(model, entropies[followed], alphas)
+    relaxed = list(entropies) != ["exact"]
+    return _backdrop(scene, plain, followed, relaxed, departure(model, plain)), plain.start
+
+
+def _temperatures(model: mx.Model) -> Floats:
+    return whole_path(model, 40 if len(model.features) <= MOST_FEATURES_FINELY else 10)
+
+
+def _backdrop(
+    scene: RelaxationsScene,
+    plain: mx.EntropyPath,
+    followed: Kind,
+    relaxed: bool,
+    leaving: Departure | None,
+) -> Backdrop:
+    """The axes show a violated cycle, even once repaired, and do not depend on the start."""
+    model, cycle = plain.entropy.model, leaving.cycle if leaving else None
+    if relaxed and not cycle and followed in ("exact", "block"):
+        cycle = violated(model, mx.edgewise_entropy(model).maximize([model.theta])[0])
+    return backdrop(scene.drawing, model, plain.moments, scene.axes, cycle, scene.picture, relaxed)
 
 
 def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:

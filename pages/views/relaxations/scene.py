@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 import maxent_core as mx
-from pages.scene.drawing import MAX_EDGE_SIZE, MAX_NAME_LENGTH, MAX_NODES, Drawing
+from pages.scene.drawing import MAX_EDGE_SIZE, MAX_NODES, NodeId
 from pages.scene.scene import Scene, setting
-from pages.views.models.backdrop import Axes, Picture, Place
-from pages.views.models.space import Feature
+from pages.views.models.backdrop import Axes, Picture
+from pages.views.models.space import Feature, surviving_axes, variables_by_id
+from pages.views.models.start import Start
 
 MAX_BLOCKS = 2_000
 MAX_TREES = 12
@@ -20,19 +21,18 @@ LABELS: dict[Kind, str] = {
     "block": "Blocks",
     "tree": "Trees",
 }
-Name = Annotated[str, Meta(max_length=MAX_NAME_LENGTH)]
 Weight = Annotated[float, Meta(ge=0.01, le=100)]
 
 
 class Block(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    nodes: Annotated[tuple[Name, ...], Meta(max_length=MAX_EDGE_SIZE)]
+    nodes: Annotated[tuple[NodeId, ...], Meta(max_length=MAX_EDGE_SIZE)]
     weight: Weight = 1.0
 
 
 class Tree(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """The trees' weights are scaled to add up to 1."""
 
-    edges: Annotated[tuple[tuple[Name, Name], ...], Meta(max_length=MAX_NODES)]
+    edges: Annotated[tuple[tuple[NodeId, NodeId], ...], Meta(max_length=MAX_NODES)]
     weight: Weight = 1.0
 
 
@@ -59,7 +59,7 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
     ] = tuple(LABELS)
     blocks: Annotated[tuple[Block, ...], Meta(max_length=MAX_BLOCKS)] = ()
     trees: Annotated[tuple[Tree, ...], Meta(max_length=MAX_TREES)] = ()
-    start: Place = ()
+    start: Start | None = None
     axes: Axes = ()
     picture: Annotated[
         Picture,
@@ -76,27 +76,40 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
     ] = "best"
     rounds: Annotated[int, setting("Most steps", ge=1, le=30)] = 12
 
-
-def names_of(drawing: Drawing, model: mx.Model) -> list[str]:
-    return drawing.names or [str(variable) for variable in model.variables]
+    def surviving(self) -> dict[str, Any]:
+        """A block goes when any of its nodes does. A tree keeps the edges that are left."""
+        drawing = self.drawing
+        if drawing.file:
+            return {}
+        nodes, pairs = set(drawing.ids), drawing.joined_pairs() if self.trees else set()
+        trees = [
+            Tree(tuple(edge for edge in tree.edges if frozenset(edge) in pairs), tree.weight)
+            for tree in self.trees
+        ]
+        return {
+            "blocks": tuple(block for block in self.blocks if nodes.issuperset(block.nodes)),
+            "trees": tuple(tree for tree in trees if tree.edges),
+            "start": self.start and self.start.surviving(drawing),
+            "axes": surviving_axes(drawing, self.axes),
+        }
 
 
 def blocks_of(scene: RelaxationsScene, model: mx.Model) -> dict[Feature, float]:
-    """The weight of each block whose nodes are all still there."""
-    index = {name: v for v, name in enumerate(names_of(scene.drawing, model))}
+    """The weight of each block that the model has, by its variables."""
+    index = variables_by_id(scene.drawing, model)
     return {
-        tuple(sorted({index[name] for name in block.nodes})): block.weight
+        tuple(sorted({index[node] for node in block.nodes})): block.weight
         for block in scene.blocks
-        if block.nodes and all(name in index for name in block.nodes)
+        if block.nodes and all(node in index for node in block.nodes)
     }
 
 
 def trees_of(scene: RelaxationsScene, model: mx.Model) -> tuple[list[list[Feature]], list[float]]:
-    """What is left of the picked trees, and their weights. No trees asks for the default cover."""
-    index = {name: v for v, name in enumerate(names_of(scene.drawing, model))}
+    """The picked trees, and their weights. No trees asks for the default cover."""
+    index = variables_by_id(scene.drawing, model)
     trees, weights = [], []
     for tree in scene.trees:
-        pairs = [tuple(sorted(index.get(name, -1) for name in edge)) for edge in tree.edges]
+        pairs = [tuple(sorted(index.get(node, -1) for node in edge)) for edge in tree.edges]
         if edges := [pair for pair in pairs if pair in model.columns]:
             trees.append(edges)
             weights.append(tree.weight)

@@ -8,7 +8,7 @@ from pages.views.models import MODEL_FILES, load_model
 from .fan import show_fan
 from .race import show_race
 from .scene import SchedulesScene
-from .twins import show_twins
+from .twins import show_twins, start_seen_at
 
 
 def show(scene: SchedulesScene) -> Show:
@@ -18,7 +18,7 @@ def show(scene: SchedulesScene) -> Show:
 def act(scene: SchedulesScene, action: Action) -> SchedulesScene:
     if action.name == "start":
         moved = "proximal" if scene.moved == "neither" else scene.moved
-        return scene.but(start=[round(x, 4) for x in action.point], moved=moved)
+        return scene.but(start=start_seen_at(scene, action.point), moved=moved)
     return scene.but(entropy="edgewise") if action.name == "edgewise" else scene
 
 

@@ -10,8 +10,10 @@ from pages.figures.text import number
 from pages.scene.scene import Scene, setting
 from pages.views.graphs import assignment
 from pages.views.models import model_code
-from pages.views.models.backdrop import Axes, Backdrop, Place, backdrop
+from pages.views.models.backdrop import Axes, Backdrop, backdrop
 from pages.views.models.runs import affordable_exact_entropy, typed_schedule, violated
+from pages.views.models.space import surviving_axes
+from pages.views.models.start import Start
 
 MAX_SCHEDULES = 6
 MAX_STEPS = 200
@@ -34,7 +36,7 @@ _HOW = "Begin each schedule with “alpha =” or “beta =”, as in beta = 1; 
 
 class SchedulesScene(Scene, frozen=True, tag="schedules"):
     mode = "weights"
-    tied = dict.fromkeys(["start", "axes"], "schedules")
+    tied = dict.fromkeys(["moved", "start", "axes"], "schedules")
 
     view: Annotated[
         Literal["race", "work", "twins", "fan"],
@@ -96,8 +98,12 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
             labels={"neither": "Neither", "proximal": "Proximal", "both": "Both"},
         ),
     ] = "neither"
-    start: Place = (0.8, 0.85)
+    start: Start | None = None  # None leaves the choice of another start to the page
     axes: Axes = ()
+
+    def surviving(self) -> dict[str, Any]:
+        start = self.start and self.start.surviving(self.drawing)
+        return {"start": start, "axes": surviving_axes(self.drawing, self.axes)}
 
 
 @dataclass(frozen=True)

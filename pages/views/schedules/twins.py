@@ -1,8 +1,12 @@
 """One schedule run by both methods, with the equivalence's hypotheses kept or broken."""
 
+from collections.abc import Sequence
+from functools import lru_cache
+
 import numpy as np
 
 import maxent_core as mx
+from maxent_core.arrays import Floats
 from pages.figures import charts
 from pages.figures.motion import each
 from pages.figures.palette import GREY, INK, PATH, PROXIMAL
@@ -10,7 +14,9 @@ from pages.figures.schedules import errors_panel
 from pages.figures.show import Show
 from pages.figures.text import counted, number
 from pages.views.models import model_of, shaded
+from pages.views.models.backdrop import Backdrop
 from pages.views.models.runs import unconverged, whole_path
+from pages.views.models.start import Start
 
 from .scene import (
     SchedulesScene,
@@ -23,6 +29,7 @@ from .scene import (
 )
 
 _CURVE_POINTS = 40
+_LEAN = 0.6  # How far toward the assignment with most ones a start lies, until it is dragged.
 _TOGETHER = 1e-6
 _CODE = """
 schedule = mx.schedule(**arguments)
@@ -42,7 +49,7 @@ def show_twins(scene: SchedulesScene) -> Show:
     inner = inner_options(scene, model, 2 * len(alphas))
     curve = mx.regularized_path(model, entropy, whole_path(model, _CURVE_POINTS))
     scenery = backdrop_of(scene, model, curve)
-    start = None if scene.moved == "neither" else scenery.start_at(scene.start, curve.start)
+    start = _other_start(scene, model, curve)
     starts = [start if scene.moved == "both" else None, start]
     regularized = mx.regularized_path(model, entropy, alphas, starts[0], **inner)
     proximal = mx.proximal_path(model, entropy, betas, starts[1], **inner)
@@ -122,6 +129,29 @@ def show_twins(scene: SchedulesScene) -> Show:
             inner=inner,
         ),
     )
+
+
+def _other_start(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) -> Floats | None:
+    if scene.moved == "neither":
+        return None
+    if scene.start:
+        return scene.start.point(scene.drawing, model, curve.start)
+    fullest = curve.entropy.maximize([np.ones(len(model.features))])[0]
+    return curve.start + _LEAN * (fullest - curve.start)
+
+
+def start_seen_at(scene: SchedulesScene, place: Sequence[float]) -> Start:
+    """The start that Twins shows at `place`."""
+    scenery, centre = _picture(scene.but(view="twins", moved="both", start=None, step=None))
+    return scenery.start_seen_at(place, centre)
+
+
+@lru_cache(maxsize=8)  # Every move of a drag asks for the same one.
+def _picture(scene: SchedulesScene) -> tuple[Backdrop, Floats]:
+    model = model_of(scene.drawing)
+    entropy = entropy_of(scene, model, _CURVE_POINTS)
+    curve = mx.regularized_path(model, entropy, whole_path(model, _CURVE_POINTS))
+    return backdrop_of(scene, model, curve), curve.start
 
 
 def _sentence(
