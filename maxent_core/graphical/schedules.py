@@ -1,13 +1,11 @@
 """Schedules of temperatures α or proximal weights β, linked by 1/α_k = 1/β_1 + … + 1/β_k."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.integrate import simpson
 from scipy.special import zeta
 
 from ..arrays import Floats
@@ -15,6 +13,7 @@ from ..checks import as_count, as_floats, as_vector, check_choice
 from ..errors import InputError, check_limit
 from ..numerals import parse_number
 from .formula import read_formula
+from .limits import fate_of_alphas, fate_of_betas
 
 MAX_STEPS = 10_000
 MAX_TEMPERATURE = 1e300
@@ -27,14 +26,15 @@ Symbol = Literal["alpha", "beta"]
 class Schedule:
     """One schedule in both forms. `betas` is None if there is no proximal twin.
 
-    `limit` is where α ends up if the schedule goes on for ever, or None if that cannot be known.
+    `stalls` says whether α stays clear of 0 if the schedule goes on for ever, and `limit` is where
+    it ends up. Each is None where it is not known, as for any list.
     """
 
     alphas: Floats
     betas: Floats | None
     no_twin: str | None  # Why there is no twin.
     limit: float | None
-    stalls: bool
+    stalls: bool | None
 
 
 def schedule(
@@ -61,6 +61,7 @@ def schedule(
     scale, exponent, ratio = as_vector(settings, 3, "settings", largest=MAX_TEMPERATURE)
     k = np.arange(1.0, steps + 1)
     symbol = "α" if given == "alpha" else "β"
+    stalls: bool | None = None
     limit: float | None = None
     with np.errstate(all="ignore"):
         if kind == "list":
@@ -68,16 +69,14 @@ def schedule(
         elif kind == "formula":
             formula = read_formula(text)
             values = temperatures(formula(k), symbol)
-            limit = _far_value(formula) if given == "alpha" else _far_sum(formula)
+            stalls, limit = (fate_of_alphas if given == "alpha" else fate_of_betas)(formula)
         else:
             exponent = {"power": exponent, "harmonic": 1.0}.get(kind, 0.0)
             ratio = ratio if kind == "geometric" else 1.0
             values = temperatures(scale * ratio**k / k**exponent, symbol)
             limit = float(scale * _known_limit(given, exponent, ratio))
+            stalls = limit > 0
     alphas = values if given == "alpha" else equivalent_alphas(values)
-    # Where the limit is unknown, a stall is a second half that lowers α by under 5%.
-    flat = len(alphas) >= 4 and bool(alphas[-1] > 0.95 * alphas[len(alphas) // 2 - 1])
-    stalls = flat if limit is None else limit > 0
     try:
         betas = values if given == "beta" else equivalent_betas(values)
     except InputError as error:
@@ -124,29 +123,6 @@ def _known_limit(given: Symbol, exponent: float, ratio: float) -> float:
     if given == "alpha":
         return 0.0 if exponent > 0 or ratio < 1 else 1.0 if (exponent, ratio) == (0, 1) else np.inf
     return 1 / zeta(-exponent) if exponent < -1 else max(ratio - 1, 0.0)
-
-
-def _far_value(formula: Callable[[Floats], Floats]) -> float | None:
-    """The limit of α_k, judged from very large k."""
-    far = formula(np.array([1e100 / 3, 1e200 / 7, 1e300]))
-    if not (far >= 0).all():
-        return None
-    if np.allclose(far, far[-1], rtol=1e-6, atol=0):
-        return float(far[-1])
-    return 0.0 if (far[1:] <= 0.7 * far[:-1]).all() else None
-
-
-def _far_sum(formula: Callable[[Floats], Floats]) -> float | None:
-    """1/Σ(1/β_k): the first terms are added, and the rest integrated over ln k."""
-    logs = np.linspace(np.log(MAX_STEPS + 0.5), np.log(1e150), 4001)
-    head, tail = 1 / formula(np.arange(1.0, MAX_STEPS + 1)), np.exp(logs) / formula(np.exp(logs))
-    if not ((head >= 0).all() and (tail >= 0).all()):
-        return None
-    # ∫ 1/ln k over ln k still diverges, so a tail that falls no faster has no finite sum.
-    if (tail * logs)[-500:].mean() >= 0.999 * (tail * logs)[-1000:-500].mean() > 0:
-        return 0.0
-    total = head.sum() + simpson(tail, x=logs)
-    return float(1 / total) if tail[-1] * logs[-1] <= 1e-2 * total else None
 
 
 def _read_list(text: str) -> Floats:

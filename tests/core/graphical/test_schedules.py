@@ -2,6 +2,7 @@ import random
 
 import numpy as np
 import pytest
+from scipy.special import zeta
 
 import maxent_core as mx
 
@@ -58,6 +59,10 @@ def test_a_kind_and_its_formula(kind, given, settings, formula, values, limit):
         ("beta", "k*log(k + 1)", 0),
         ("beta", "2 + sin(k)", 0),
         ("beta", "1 + k % 2", 0),
+        ("beta", "k^1.01", 1 / zeta(1.01)),
+        ("beta", "3^k/2^k", 0.5),
+        ("beta", "k^pi", 1 / zeta(np.pi)),
+        ("beta", "k^1.01 + k^1.005", None),
     ],
 )
 def test_limits_of_formulas(given, text, limit):
@@ -71,10 +76,44 @@ def test_lists_as_people_type_them(text):
     assert mx.schedule("list", text=text).alphas.tolist() == [2, 1, 0.5]
 
 
-def test_a_list_stalls_when_it_levels_off():
+def test_a_list_says_nothing_of_what_comes_after_it():
     doubling = mx.schedule("list", given="beta", text="2 4 8 16 32 64 128 256 512 1024")
-    assert doubling.stalls and doubling.limit is None
-    assert not mx.schedule("list", given="beta", text="1 1 1 1 1 1").stalls
+    assert doubling.stalls is None and doubling.limit is None
+
+
+FATES = {
+    ("beta", True): "k^1.01; k*log(k+1)^1.5; k^1.00000000000000000001; k^k; exp(sqrt(k)); 1.0001^k;"
+    "k^2 + sin(k); 2^floor(k/3); k^log(k+1); k^2*(2 + cos(k)); 2^k + k; 2^k/k^9; max(k, k^2/1e200);"
+    "k*log(k+1)*log(log(k+3))^1.1; 1 + (k/1e200)^2; k^(2 + 1/k); ceil(k/2)^2; 4^log2(k); k^sqrt(2)",
+    ("beta", False): "k^3/(k^2+1); k*log(k+1)*log(log(k+3)); k^0.1*k^0.9; (k^(1/3))^3; k + 1e6;"
+    "min(k^2, 1e200); k*log2(k+1); 1e9*k^0.999; 0.7^k; (2 + sin(k))*k; log(2^k + 1); 1/sin(1/k)",
+    ("beta", None): "(k+1)^2 - k^2; k^(1 + 1/k); k^2*abs(sin(k)); 100 - k; (k - 50)^2; 1e9 - k;"
+    "k^(1 + sin(k)); 1 + k^2*(k % 2); min(9^9^9^9, k); k^(1 + 1e-9999)",
+    ("alpha", True): "1; k; 2 + sin(k); 1e-200 + 1/k; max(0.5^k, 1e-9); 2^(1/k); cos(1/k)",
+    (
+        "alpha",
+        False,
+    ): "1/log(log(k+3)); k^-0.001; 1e9*0.9999^k; (2 + sin(k))/k; log(1 + 1/k); k/2^k",
+    ("alpha", None): "abs(sin(k)); sqrt(k+1) - sqrt(k); 100 - k; 1 - k/1e9",
+}
+
+
+@pytest.mark.parametrize(("given", "stalls"), FATES)
+def test_a_stall_is_proved_refuted_or_unknown(given, stalls):
+    for text in FATES[given, stalls].split(";"):
+        assert mx.schedule("formula", 5, given=given, text=text).stalls is stalls, text
+
+
+def test_bertrands_series_in_disguise():
+    rng = random.Random(0)
+    bases = ["(k + 2)", "((k^3 + 5)/(k^2 + 1))", "sqrt(4k^2 + k)", "ceil(k + 2 + sin(k))"]
+    for _ in range(200):
+        exponents = [rng.choice([1, 1, 1, 0, 0.99, 1.01, 2]) for _ in range(3)]
+        factors = [form.format(rng.choice(bases)) for form in ("{}", "ln({})", "ln(3 + log2({}))")]
+        text = "*".join(f"{factor}^{p}" for factor, p in zip(factors, exponents, strict=True))
+        found = mx.schedule("formula", 5, given="beta", text=text)
+        assert found.stalls is (exponents > [1, 1, 1]), text
+        assert found.limit is None or found.limit < found.alphas[-1]
 
 
 @pytest.mark.parametrize(
