@@ -4,6 +4,7 @@ Minimize Σ w_r Φ_r(c_r + λ_r / w_r) over multipliers λ that sum to zero on e
 """
 
 from collections.abc import Callable
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -28,13 +29,14 @@ class Solution(NamedTuple):
     work: int
     residual: float
     status: Status
+    moments: Floats | None = None  # By slot, if the solve found them. `residual` is theirs.
 
 
 class Agreement:
     """The inner problem of one entropy. With a `target`, the regions must agree with that too."""
 
     def __init__(self, entropy: Entropy, target: Floats | None = None) -> None:
-        self.entropy = entropy
+        self.entropy, self.messages = entropy, entropy.messages
         pinned = np.arange(len(entropy.copies)) < (0 if target is None else len(target))
         self.balance = _balancer(entropy.slot_columns, np.where(pinned, 0.0, 1 / entropy.copies))
         self.target = None
@@ -56,7 +58,17 @@ class Agreement:
             max_work,
             tick,
         )
-        return Solution(run.expansion.parameters, run.steps, run.residual, run.status)
+        end = run.expansion
+        return Solution(end.parameters, run.steps, run.residual, run.status, end.moments)
+
+    def polish(self, rough: Solution, tol: float, max_work: int, tick: Tick) -> Solution:
+        """Go on below the rounding of large parameters, by solving for a small change to them."""
+        shifted = copy(self)
+        shifted.messages = self.messages.around(rough.parameters)
+        zero = np.zeros_like(rough.parameters)
+        change = shifted.solve(zero, zero, tol, max_work - rough.work, tick)
+        parameters = rough.parameters + change.parameters
+        return change._replace(parameters=parameters, work=rough.work + change.work)
 
 
 def _balancer(columns: Integers, shares: Floats) -> Balance:
@@ -73,7 +85,7 @@ class _Dual:
     def __init__(self, problem: Agreement, parameters: Floats) -> None:
         entropy = problem.entropy
         self.problem, self.parameters = problem, parameters
-        log_partitions, self.moments = entropy.messages.infer(parameters)
+        log_partitions, self.moments = problem.messages.infer(parameters)
         self.value = float(entropy.root_weights.dot(log_partitions))
         self.gradient = problem.balance(self.moments)
         if problem.target is not None:

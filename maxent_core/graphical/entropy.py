@@ -99,9 +99,16 @@ class Entropy:
 
     def moments(self, parameters: Floats, hard: bool = False) -> Floats:
         """The model's moments for each row of parameters, averaged over the regions."""
+        return self.averaged(self.slot_moments(parameters, hard))
+
+    def slot_moments(self, parameters: Floats, hard: bool = False) -> Floats:
         moments = np.empty_like(parameters)
         for rows in self.batches(len(parameters)):
             moments[rows] = self.messages.infer(parameters[rows].T, hard)[1].T
+        return moments
+
+    def averaged(self, moments: Floats) -> Floats:
+        """The model's moments from each row of moments by slot."""
         return np.minimum(self.totals(moments) / self.copies, 1.0)[:, : len(self.model.features)]
 
     def covariance(self, parameters: Floats) -> Floats:

@@ -58,7 +58,7 @@ class Messages:
         self._parameters = parameters
         self._size = parameters + 1  # LOG_ZERO comes after the parameters.
         self._stages: list[_Stage] = []
-        self.barred: list[Floats] = []  # By stage, LOG_ZERO on the states that are left out.
+        self.barred: list[Floats] = []  # By stage, added to the scores. LOG_ZERO bars a state.
         places = [0] * len(cliques)
         for (_, width), batch in sorted(batches.items()):
             first = self._size
@@ -85,6 +85,12 @@ class Messages:
                 table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
         return values, self._distribute(conditionals, parameters.shape[1:])
 
+    def probabilities(self, parameters: Floats) -> list[Floats]:
+        """Of each stage's states, laid out as `collect` lays out their conditionals."""
+        tables = self.collect(parameters, hard=False)[1]
+        self._distribute(tables.copy(), parameters.shape[1:])  # Scales the tables in place.
+        return tables
+
     def sample(self, parameters: Floats, size: int, rng: np.random.Generator) -> Floats:
         """φ(x) for exact samples x, one a column: every conditional settles on a random state."""
         choices = []
@@ -104,6 +110,12 @@ class Messages:
             table *= flow[outputs]
             flow[inputs] += transpose.dot(table.reshape(-1, *batch))
         return flow[: self._parameters]
+
+    def around(self, parameters: Floats) -> "Messages":
+        """The same forest with `parameters` built in, so that small changes to them stay exact."""
+        twin = copy(self)
+        twin.barred = self.collect(parameters, hard=True)[1]
+        return twin
 
     def best_only(self, parameters: Floats) -> "Messages":
         """The same forest, allowing only the assignments of best score."""

@@ -17,6 +17,7 @@ from ..errors import InputError, check_limit
 from ..progress import report
 from ..status import Status
 from .agreement import Agreement, Solution
+from .ending import Ending
 from .entropy import Entropy
 from .model import Model, checked
 from .projections import IterativeScaling
@@ -26,7 +27,8 @@ from .start import starting_parameters
 MAX_PATH_ENTRIES = 30_000_000
 MAX_WORK = 100_000
 _ROUNDING = 16 * float(np.finfo(float).eps)
-_ROUGH = 1e-5  # A residual above this is never called converged, and a hidden step stops at it.
+_ROUGH = 1e-5  # The residual at which a hidden step stops.
+_LEAST_TOL = 1e-14
 
 Guess = Literal["cold", "warm", "extrapolated"]
 Solver = Literal["newton", "scaling"]
@@ -79,12 +81,12 @@ def regularized_path(
     alphas = temperatures(alphas, "α")
     inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
     origin = inner.origin(start, len(alphas))
-    trail, reached = Trail(origin), 0.0
+    trail, ending, reached = Trail(origin), inner.ending(), 0.0
     steps: list[Solution] = []
     for coldness in np.minimum(1 / alphas, inner.coldest).tolist():
-        if guess == "cold" or coldness < reached:
-            trail, reached = Trail(origin), 0.0
-        steps.append(inner.solve(origin, reached, coldness, trail, len(steps) / len(alphas)))
+        if coldness < reached:
+            trail, ending, reached = Trail(origin), inner.ending(), 0.0
+        steps.append(inner.step(origin, reached, coldness, trail, ending, len(steps) / len(alphas)))
         reached = coldness
     return _assemble(inner, alphas, origin, steps)
 
@@ -107,12 +109,10 @@ def proximal_path(
     betas = temperatures(betas, "β")
     inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
     iterate = origin = inner.origin(start, len(betas))
-    trail = Trail(origin)
+    trail, ending = Trail(origin), inner.ending()
     steps: list[Solution] = []
     for length in _within(1 / betas, inner.coldest).tolist():
-        if guess == "cold":
-            trail = Trail(iterate)
-        steps.append(inner.solve(iterate, 0.0, length, trail, len(steps) / len(betas)))
+        steps.append(inner.step(iterate, 0.0, length, trail, ending, len(steps) / len(betas)))
         iterate = steps[-1].parameters
     return _assemble(inner, equivalent_alphas(betas), origin, steps)
 
@@ -141,6 +141,9 @@ class Trail:
         self.last = solution.parameters
         self.converged = solution.status is Status.CONVERGED
 
+    def extrapolated(self, length: float, direction: Floats) -> Floats:
+        return self.last + length * (direction if self.slope is None else self.slope)
+
 
 class InnerSolver:
     """Solves max (centre + length·θ)·η + H(η), the inner problem of either method."""
@@ -159,23 +162,50 @@ class InnerSolver:
         check_choice(solver, "The solver", Solver)
         if max_work is not None:
             max_work = as_count(max_work, "Inner work for one step", MAX_WORK, low=1)
-        self.tol = as_number(tol, "The tolerance", 1e-300, 10)
+        self.tol = max(as_number(tol, "The tolerance", 1e-300, 10), _LEAST_TOL)
         self.model, self.entropy, self.guess = model, entropy, guess
         self.max_work = max_work or (200 if solver == "newton" else 5_000)
         self.hides_steps = solver == "newton" and max_work is None
         method = Agreement if solver == "newton" else IterativeScaling
         self.problem = None if entropy.exact else method(entropy)
         self.share = entropy.share(model.theta)
-        sizes = abs(self.share)
-        self.scale = max(float(sizes.max()), 1e-250)
-        # Past 1e9, rounding would swamp what little is left of the path's movement.
-        least = float(sizes.min(where=sizes > 1e-13 * self.scale, initial=self.scale))
-        self.coldest = max(1e9 / self.scale, 1e3 / least)
+        self.scale = max(_largest(self.share), 1e-250)
+        self.coldest = 1e30 / self.scale  # Keeps the parameters finite.
+
+    def ending(self) -> Ending:
+        return Ending(self.entropy, self.share, self.scale, self.tol)
 
     def origin(self, start: ArrayLike | None, steps: int) -> Floats:
         entries = steps * len(self.share)
         check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
         return starting_parameters(self.entropy, start)
+
+    def step(
+        self,
+        centre: Floats,
+        reached: float,
+        length: float,
+        trail: Trail,
+        ending: Ending,
+        done: float,
+    ) -> Solution:
+        """As `solve`, but a path that ends on the way is followed no further."""
+        if self.problem is None and ending.coldness + length - reached < ending.cold:
+            ending.coldness += length - reached  # A warm exact step costs no more than a call.
+            return Solution(centre + length * self.share, 0, 0.0, Status.CONVERGED)
+        work = 0
+        pauses = self.hides_steps or self.problem is None
+        while ending.split is None:
+            stop = min(length, reached + ending.stride) if pauses else length
+            if self.guess == "cold":
+                solution = self.solve(centre, 0.0, stop, Trail(centre), done)
+            else:
+                solution = self.solve(centre, reached, stop, trail, done)
+            solution = ending.judge(stop - reached, solution)
+            if stop == length:
+                return solution._replace(work=work + solution.work) if work else solution
+            work, reached = work + solution.work, stop
+        return ending.beyond(length - reached)._replace(work=work)
 
     def solve(
         self, centre: Floats, reached: float, length: float, trail: Trail, done: float
@@ -198,23 +228,23 @@ class InnerSolver:
         while True:
             size = _largest(trail.last)
             stop = min(length, reached + 2 * (1 + size) / scale) if self.hides_steps else length
-            if trail.slope is None:
-                guess = trail.last + (stop - reached) * direction
-            elif self.guess != "warm" and trail.converged:
-                guess = trail.last + (stop - reached) * trail.slope
+            if trail.slope is None or (self.guess != "warm" and trail.converged):
+                guess = trail.extrapolated(stop - reached, direction)
             elif reached:  # Warm: split θ between the regions as in the last solution.
                 guess = centre + (trail.last - centre) * (stop / reached)
             else:  # The same, when the centre is the last solution.
                 guess = centre + stop * trail.slope
             floor = _ROUNDING * (size + (stop - reached) * scale)
-            tol = max(self.tol if stop == length else _ROUGH, floor)
+            tol = self.tol if stop == length else _ROUGH
             solution = self.problem.solve(
-                centre + stop * direction, guess, tol, self.max_work, tick
+                centre + stop * direction, guess, max(tol, floor), self.max_work, tick
             )
+            if solution.residual > tol and floor > tol:
+                solution = self.problem.polish(solution, tol, self.max_work, tick)
             trail.add(stop - reached, solution)
-            work, reached = work + solution.work, stop
             if stop == length:
-                return Solution(solution.parameters, work, solution.residual, solution.status)
+                return solution._replace(work=work + solution.work) if work else solution
+            work, reached = work + solution.work, stop
 
 
 def check_entropy(model: Model, entropy: Entropy) -> None:
@@ -231,13 +261,12 @@ def _assemble(
 ) -> EntropyPath:
     model, entropy = inner.model, inner.entropy
     parameters = np.array([origin, *(step.parameters for step in steps)])
-    moments = entropy.moments(parameters)
+    moments = _moments(entropy, parameters, [None, *(step.moments for step in steps)])
     coldness = np.minimum(1 / alphas, inner.coldest)
     if entropy.exact:
         bounds = np.repeat(entropy.best_scores(inner.share[None]), len(steps))
     else:
         bounds = split_bounds(model, entropy, parameters[1:] - origin, coldness)
-    noisy = _ROUNDING * inner.scale * coldness > max(_ROUGH, inner.tol)
     return EntropyPath(
         entropy=entropy,
         alphas=alphas,
@@ -247,11 +276,19 @@ def _assemble(
         bounds=bounds + model.constant,
         work=np.array([step.work for step in steps]),
         residuals=np.array([step.residual for step in steps]),
-        statuses=tuple(
-            Status.STALLED if n else s.status for n, s in zip(noisy, steps, strict=True)
-        ),
+        statuses=tuple(step.status for step in steps),
         displacement=parameters[-1] - origin,
     )
+
+
+def _moments(entropy: Entropy, parameters: Floats, known: list[Floats | None]) -> Floats:
+    """The model's moments for each row. Those that a solve found are the more accurate."""
+    missing = [row for row, moments in enumerate(known) if moments is None]
+    if len(missing) == len(known):
+        return entropy.moments(parameters)
+    by_slot = np.array([parameters[0] if moments is None else moments for moments in known])
+    by_slot[missing] = entropy.slot_moments(parameters[missing])
+    return entropy.averaged(by_slot)
 
 
 def split_bounds(model: Model, entropy: Entropy, moves: Floats, lengths: Floats) -> Floats:

@@ -39,7 +39,7 @@ class IterativeScaling(Agreement):
     def solve(
         self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
     ) -> Solution:
-        weights, infer = self.entropy.slot_weights, self.entropy.messages.infer
+        weights, infer = self.entropy.slot_weights, self.messages.infer
         parameters = centre + self.balance((guess - centre) * weights) / weights
         moments, sweeps = infer(parameters)[1], 0
         while (residual := float(abs(self.balance(moments)).max())) > tol and sweeps < max_work:
@@ -52,7 +52,7 @@ class IterativeScaling(Agreement):
                 tick()
             sweeps += 1
         status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
-        return Solution(parameters, sweeps, residual, status)
+        return Solution(parameters, sweeps, residual, status, moments)
 
 
 def _plan_sweep(entropy: Entropy) -> list[_Projections]:

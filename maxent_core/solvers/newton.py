@@ -35,8 +35,12 @@ class DenseExpansion(NamedTuple):
     hessian: Callable[[], Floats]
 
     def solve(self, damping: float) -> Floats:
-        shift = max(damping, 1e-14) * np.eye(len(self.gradient))
-        return np.linalg.solve(self.hessian() + shift, self.gradient).astype(float)
+        damping = max(damping, 1e-14)
+        matrix = self.hessian() + damping * np.eye(len(self.gradient))
+        try:
+            return np.linalg.solve(matrix, self.gradient).astype(float)
+        except np.linalg.LinAlgError:  # The damping was lost in rounding.
+            return self.solve(100 * damping) if damping < 1 else self.gradient
 
 
 E = TypeVar("E", bound=Expansion)

@@ -163,9 +163,65 @@ def test_extreme_temperatures_reach_both_ends(build, scale):
         assert path.bounds[-1] / scale == pytest.approx(2 if entropy.exact else 3)
 
 
-def test_weights_too_uneven_to_resolve_are_not_called_converged():
-    model = edge(1e14, 30, -1e14)
-    assert not mx.regularized_path(model, mx.edgewise_entropy(model), [1e-3]).converged
+@pytest.mark.parametrize("build", [mx.exact_entropy, mx.edgewise_entropy])
+def test_a_step_that_rounding_may_have_moved_is_not_called_converged(build):
+    model = edge(1e12, 1e12 + 1, -3e12)
+    warm, blurred = mx.regularized_path(model, build(model), [1e6, 0.7]).statuses
+    assert (warm, blurred) == (mx.Status.CONVERGED, mx.Status.STALLED)
+
+
+@pytest.mark.parametrize("build", [mx.exact_entropy, mx.edgewise_entropy])
+@pytest.mark.parametrize(
+    ("theta", "end"),
+    [
+        ((1e14, 30, -1e14), (1, 0, 0)),
+        ((3e3, 1e-3, -1), (1, 0, 0)),
+        ((3e3, 1e-3, 0), (1, 1, 1)),
+        ((-1e15, 1e-3, 1), (0, 1, 0)),
+        ((1, 1 + 1e-10, -2), (0, 1, 0)),
+    ],
+)
+def test_uneven_weights_and_near_ties_are_followed_to_their_end(build, theta, end):
+    model = edge(*theta)
+    for path in both(model, build(model), [1, 1e-6, 1e-20]):
+        assert path.converged and path.moments[-1] == pytest.approx(end, abs=1e-9)
+
+
+@pytest.mark.parametrize("guess", ["cold", "warm", "extrapolated"])
+def test_a_closed_gap_stays_closed(guess):
+    model, alphas = edge(1, 1, -2), mx.equivalent_alphas(0.7 ** np.arange(1, 121))
+    for path in both(model, mx.edgewise_entropy(model), alphas, guess=guess):
+        assert path.converged and abs(path.values[12:] - 1).max() < 1e-10
+        assert abs(path.moments[12:] - [0.5, 0.5, 0]).max() < 1e-10
+        assert abs(path.gaps[-1]) < 1e-10
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_every_claim_of_a_long_cold_path(seed):
+    rng = np.random.default_rng(seed)
+    model = cases.random_model(rng, zeros=seed % 7 == 0, ties=seed % 4 > 0)
+    sizes = rng.choice([[1], [0.1], [1e-3, 3e3]][seed % 3], len(model.theta))
+    model = mx.Model(
+        dict(zip(model.features, sizes * model.theta, strict=True)), 1, model.forbidden
+    )
+    entropy = cases.random_entropy(rng, model, KINDS[seed % 5])
+    start = cases.interior_point(rng, model) if rng.random() < 0.3 else None
+    guess = str(rng.choice(["cold", "warm", "extrapolated"]))
+    paths = both(model, entropy, mx.equivalent_alphas(0.7 ** np.arange(120)), start, guess=guess)
+    best, scale = cases.best_score(model), abs(model.theta).max()
+    lp = best if entropy.exact else entropy.lp_value()
+    assert distance(*paths).max() < (1e-6 if seed % 3 == 2 else 1e-9)
+    for path in paths:
+        assert path.converged and path.residuals.max() <= 1e-11
+        assert path.bounds.min() >= max(lp, best) - 1e-12 * scale
+        assert np.diff(path.values).min() >= -1e-9 * scale
+        assert path.values[-1] == pytest.approx(lp, rel=0, abs=1e-9 * scale)
+        assert abs(path.gaps[-1]) <= 1e-9 * scale
+        assert min(model.table(scope, path.moments[-1]).min() for scope in model.hyperedges) > -1e-9
+    if entropy.exact and start is None:
+        points = cases.vertices(model)
+        optimal = points[points @ model.theta + 1 > best - 1e-13 * scale]
+        assert paths[1].moments[-1] == pytest.approx(optimal.mean(axis=0), abs=1e-6)
 
 
 def test_the_lesson_numbers():
