@@ -43,7 +43,9 @@ class EdgeElements:
     """Wording for a family whose elements are a graph's edges."""
 
     def name(self, element: Any) -> str:
-        return f"{element[0]}–{element[1]}"
+        """A MultiGraph's edge is (u, v, key). Any key but the first, 0, is part of its name."""
+        tail, head, *key = element
+        return f"{tail}–{head}" if key in ([], [0]) else f"{tail}–{head} (key {key[0]})"
 
     def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
         return tuple(element[:2])

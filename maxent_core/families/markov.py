@@ -43,6 +43,7 @@ class MarkovChainOracle(RandomOracle):
         chains = _Chains(scores, self.chains, self.rng)
         log_total, variance = chains.anneal()
         visits = chains.perfect_visits(25 * len(scores))[:, self.family.rows, self.family.columns]
+        visits *= self.family.shares(log_weights)
         perfect = visits.sum(axis=1) / len(scores)
         share = perfect.mean()
         marginals = visits.mean(axis=0) / share

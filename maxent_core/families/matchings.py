@@ -7,10 +7,11 @@ from itertools import permutations
 import networkx as nx
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from scipy.special import softmax
 
 from ..arrays import Booleans, Floats, Integers
 from ..checks import listing
-from ..errors import InputError, check_limit
+from ..errors import check_limit
 from ..scaling.support import find_obstacle
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
@@ -25,6 +26,7 @@ class PerfectMatchings(EdgeElements, Family):
     """The perfect matchings of a bipartite graph, as sets of edges.
 
     Edge e is the entry (`rows[e]`, `columns[e]`) of a matrix with `left` and `right` as its sides.
+    Parallel edges share an entry, which is the sum of their weights.
     """
 
     noun = "perfect matching"
@@ -33,23 +35,35 @@ class PerfectMatchings(EdgeElements, Family):
         graph, self.elements = as_graph(graph)
         check_limit("Nodes to be matched", len(graph), 2 * MAX_SIDE, "Use a smaller graph.")
         self.left, self.right = _matched_sides(graph)
-        if len({frozenset(edge[:2]) for edge in self.elements}) < len(self.elements):
-            raise InputError("Two edges join the same nodes. Merge them into one.")
         pairs = [edge[:2] if edge[0] in self.left else edge[1::-1] for edge in self.elements]
         self.rows = np.array([self.left.index(u) for u, _ in pairs])
         self.columns = np.array([self.right.index(v) for _, v in pairs])
+        bundles: dict[tuple[Hashable, ...], list[int]] = {}
+        for index, pair in enumerate(pairs):
+            bundles.setdefault(pair, []).append(index)
+        self._parallel = [bundle for bundle in bundles.values() if len(bundle) > 1]
         self.row_cost = len(self.left) << len(self.left)
         self._barred = np.zeros(len(pairs))  # −∞ on the edges that a face leaves out
 
-    def log_entries(self, log_weights: Floats) -> Floats:
+    def log_entries(self, log_weights: Floats, add: np.ufunc = np.logaddexp) -> Floats:
         """The matrix of log-weights, with −∞ where there is no edge."""
         matrix = np.full((*log_weights.shape[:-1], len(self.left), len(self.left)), -np.inf)
-        matrix[..., self.rows, self.columns] = log_weights + self._barred
+        scores = log_weights + self._barred
+        for bundle in self._parallel:
+            scores[..., bundle] = add.reduce(scores[..., bundle], axis=-1, keepdims=True)
+        matrix[..., self.rows, self.columns] = scores
         return matrix
+
+    def shares(self, log_weights: Floats) -> Floats:
+        """Each edge's part of its entry."""
+        shares, scores = np.ones(len(log_weights)), log_weights + self._barred
+        for bundle in self._parallel:
+            shares[bundle] = softmax(np.nan_to_num(scores[bundle], neginf=-1e300))
+        return shares
 
     @cached_property
     def _listed(self) -> Subsets | None:
-        if (side := len(self.left)) > _LISTED_SIDE:
+        if (side := len(self.left)) > _LISTED_SIDE or self._parallel:
             return None
         sets = self._edges(np.array(list(permutations(range(side))))) & (self._barred == 0)
         return Subsets.from_table(self.elements, sets[sets.sum(axis=1) == side])
@@ -58,7 +72,7 @@ class PerfectMatchings(EdgeElements, Family):
         if self._listed:
             return self._listed.weigh(log_weights)
         log_partition, marginals = Permanent(self.log_entries(log_weights)).weigh()
-        return log_partition, marginals[self.rows, self.columns]
+        return log_partition, marginals[self.rows, self.columns] * self.shares(log_weights)
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
         if self._listed and len(self._listed.members) <= self.row_cost:
@@ -67,14 +81,30 @@ class PerfectMatchings(EdgeElements, Family):
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
         covariance = Permanent(self.log_entries(log_weights)).covariance()
-        return covariance[self.rows, self.columns][:, self.rows, self.columns]
+        covariance = covariance[self.rows, self.columns][:, self.rows, self.columns]
+        if self._parallel:
+            shares, marginals = self.shares(log_weights), self.weigh(log_weights)[1]
+            covariance *= np.outer(shares, shares)
+            for bundle in self._parallel:  # At most one of them is used.
+                own = marginals[bundle]
+                covariance[np.ix_(bundle, bundle)] = np.diag(own) - np.outer(own, own)
+        return covariance
 
     def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
-        return self._edges(Permanent(self.log_entries(log_weights)).sample(size, rng))
+        chosen = self._edges(Permanent(self.log_entries(log_weights)).sample(size, rng))
+        shares = self.shares(log_weights)
+        for bundle in self._parallel:
+            chosen[:, bundle] &= rng.multinomial(1, shares[bundle], size) > 0
+        return chosen
 
     def raw_maximize(self, directions: Floats) -> Booleans:
-        best = [linear_sum_assignment(-matrix)[1] for matrix in self.log_entries(directions)]
-        return self._edges(np.reshape(best, (len(directions), len(self.left))))
+        matrices = self.log_entries(directions, np.maximum)
+        best = [linear_sum_assignment(-matrix)[1] for matrix in matrices]
+        chosen = self._edges(np.reshape(best, (len(directions), len(self.left))))
+        for bundle in self._parallel:
+            heaviest = (directions[:, bundle] + self._barred[bundle]).argmax(axis=1)
+            chosen[:, bundle] &= heaviest[:, None] == np.arange(len(bundle))
+        return chosen
 
     def _edges(self, matchings: Integers) -> Booleans:
         return matchings.astype(np.int8)[:, self.rows] == self.columns
@@ -84,7 +114,7 @@ class PerfectMatchings(EdgeElements, Family):
         present = np.isfinite(self.log_entries(np.zeros(len(self.elements))))
         if obstacle := find_obstacle(present):
             present &= ~obstacle.vanishing
-        unused = ~present[self.rows, self.columns]
+        unused = ~present[self.rows, self.columns] | (self._barred < 0)
         side = np.arange(len(self.left))[:, None]
         normals = np.vstack(
             [np.diag(1.0 * unused)[unused], side == self.rows, side == self.columns]
@@ -107,7 +137,9 @@ class PerfectMatchings(EdgeElements, Family):
         edges = [set(self.elements[index][:2]) for index in np.flatnonzero(normal)]
         if len(edges) == 1:
             return super().describe(normal)
-        (node,) = set.intersection(*edges)
+        # Parallel edges share both ends. The sum is about the one that has no other edge.
+        shared = [node for node in self.left + self.right if node in set.intersection(*edges)]
+        node = min(shared, key=lambda end: sum(end in edge[:2] for edge in self.elements))
         return f"the sum over the edges at {node}", (node,)
 
 

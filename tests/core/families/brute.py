@@ -103,6 +103,12 @@ def cases():
         "matchings with unused edges": perfect_matchings(gappy),
         "matchings of a hexagon": perfect_matchings(nx.cycle_graph(6)),
         "matchings of a path": perfect_matchings(nx.path_graph(4)),
+        "matchings with twins": perfect_matchings(
+            nx.MultiGraph([*nx.complete_bipartite_graph(3, 3).edges, (0, 3), (3, 0), (1, 5)])
+        ),
+        "matchings of twins alone": perfect_matchings(nx.MultiGraph(["ab", "ab", "bc", "cd"])),
+        "all matchings with twins": matchings(nx.MultiGraph([*DIAMOND, (0, 1)])),
+        "Hamiltonian cycles with twins": cycles(nx.MultiGraph([*DIAMOND, (0, 1)])),
         "all matchings": matchings(nx.wheel_graph(5)),
         "independent sets": independent_sets(nx.cycle_graph(7)),
         "Hamiltonian cycles": cycles(nx.complete_graph(5)),

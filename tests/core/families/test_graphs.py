@@ -180,3 +180,13 @@ K3 = mx.SpanningTrees(TRIANGLE)
 def test_bad_input(call, cause):
     with pytest.raises(mx.InputError, match=cause):
         call()
+
+
+def test_parallel_edges_are_elements_of_their_own():
+    doubled = nx.MultiGraph(["ab", "ab", "bc", "ca"])
+    trees = mx.SpanningTrees(doubled)
+    assert len(trees.members) == 5 and len(mx.HamiltonianCycles(doubled).members) == 2
+    assert [trees.name(edge) for edge in trees.elements[:2]] == ["a–b", "a–b (key 1)"]
+    matchings = mx.PerfectMatchings(["ba", "ab", "bc", "cd"])
+    assert len(matchings.members) == 2
+    assert matchings.describe(np.array([1, 1, 0, 0]))[1] == ("a",)
