@@ -122,7 +122,10 @@ class Subsets(Family):
         while True:
             report("Searching for a violated inequality", 1 - 0.999 ** len(used))
             # The large costs make HiGHS tell apart facets that the ray meets almost together.
-            normal = linprog(-1e6 * ray, offsets[used], np.ones(len(used)), bounds=(-1e7, 1e7)).x
+            found = linprog(-1e6 * ray, offsets[used], np.ones(len(used)), bounds=(-1e7, 1e7))
+            if not found.success:
+                raise InputError(f"HiGHS could not search the facets: {found.message}")
+            normal = found.x
             scores = offsets @ normal
             missed = np.setdiff1d(np.flatnonzero(scores > 1 + 1e-9), used)
             if not len(missed):

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers
 from ..checks import listing
+from ..errors import InputError
 from .determinantal import sample_projection
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
@@ -87,7 +88,9 @@ class SpanningTrees(EdgeElements, Family):
             matrix = self._paths * np.exp(0.5 * (log_weights - top))[:, None]
         else:
             (offset,), (matrix,) = self._matrices(log_weights[None])
-        root = dpotrf(matrix.T @ matrix)[0]
+        root, failed = dpotrf(matrix.T @ matrix)
+        if failed:
+            raise InputError("LAPACK could not factor the graph's weighted Laplacian.")
         frame = dtrsm(1.0, root, matrix.T, trans_a=1, overwrite_b=1).T
         return float(offset + 2 * np.log(root.diagonal()).sum()), frame
 

@@ -6,6 +6,7 @@ from scipy.optimize import linprog
 
 from ..arrays import Floats, Seed
 from ..checks import as_generator, as_vector
+from ..errors import InputError
 from ..families.family import Family, check_family
 from .interior import feasible
 
@@ -29,5 +30,8 @@ def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) ->
     target = feasible(family.polytope, as_vector(marginals, len(family.elements), "marginals"))
     sums = np.vstack([family.members.T, np.ones(len(family.members))])
     costs = as_generator(rng).random(len(family.members))
-    found = linprog(costs, A_eq=sums, b_eq=np.append(target, 1), options={"presolve": False})
+    options = {"presolve": False, "primal_feasibility_tolerance": 1e-10}
+    found = linprog(costs, A_eq=sums, b_eq=np.append(target, 1), options=options)
+    if not found.success:
+        raise InputError(f"HiGHS found no distribution with these marginals: {found.message}")
     return np.maximum(found.x, 0)

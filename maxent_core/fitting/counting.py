@@ -12,12 +12,21 @@ from ..checks import as_count, as_number, as_vector
 from ..families.family import Family, check_family
 from ..families.polytope import TOUCHING, Polytope
 from ..progress import report
-from ..solvers.ellipsoid import MAX_STEPS, Cut, EllipsoidStep, check_dimension, ellipsoid
+from ..solvers.ellipsoid import (
+    MAX_STEPS,
+    Cut,
+    EllipsoidStep,
+    check_dimension,
+    ellipsoid_steps,
+    gap_closed,
+    run_until,
+)
 from ..status import Status
-from .dual import Dual, NewtonStep
+from .dual import NEWTON_STEPS, Dual, NewtonStep
 from .fit import max_entropy
 
 _ROUNDING = 1e-12
+_SOLVED = 1e-8  # the most by which the solver's marginals should miss
 
 Solver = Callable[[Floats], NewtonStep]
 
@@ -68,17 +77,20 @@ def count_by_optimization(
     radius = math.sqrt(max(polytope.size / 4 - np.square(middle - 0.5).sum(), 0))
     radius += float(np.linalg.norm(origin - middle)) + 1e-9
     climb = _Climb(polytope, _warm_solver(family), origin, tol / max(polytope.size, 1))
-    run = ellipsoid(climb, np.zeros(polytope.dimension), radius, tol - 2 * _ROUNDING, max_steps)
+    cuts = ellipsoid_steps(climb, np.zeros(polytope.dimension), radius)
+    status, steps = run_until(cuts, gap_closed(tol - 2 * _ROUNDING), max_steps, tol)
     ceiling = polytope.size * math.log(2)
 
     def upright(step: EllipsoidStep) -> EllipsoidStep:
         lower, upper = max(-step.upper - _ROUNDING, 0.0), min(-step.lower, ceiling) + _ROUNDING
+        if status is Status.INCONSISTENT:
+            lower, upper = 0.0, ceiling + _ROUNDING
         value = -step.value if step.feasible else step.value
         return replace(step, value=value, lower=lower, upper=upper)
 
-    steps = tuple(map(upright, run.steps))
+    steps = tuple(map(upright, steps))
     bounds = steps[-1].lower, steps[-1].upper
-    return Count(*bounds, run.status, steps, origin, polytope.basis, climb.interior, climb.calls)
+    return Count(*bounds, status, steps, origin, polytope.basis, climb.interior, climb.calls)
 
 
 class _Climb:
@@ -112,7 +124,8 @@ def _warm_solver(family: Family) -> Solver:
         nonlocal last
         dual.target = marginals
         # An interior point far from the last one is better reached from λ = 0.
-        found = dual.minimize(1e-8, 200, last if abs(last).max(initial=0) < 3 else None)[1][-1]
+        start = last if abs(last).max(initial=0) < 3 else None
+        found = dual.minimize(_SOLVED, NEWTON_STEPS, start)[1][-1]
         last = found.log_weights
         return found
 
@@ -120,7 +133,10 @@ def _warm_solver(family: Family) -> Solver:
 
 
 def entropy_landscape(family: Family, points: ArrayLike) -> Floats:
-    """The maximum entropy at each of `points` (marginals on the last axis); NaN if outside."""
+    """The maximum entropy at each of `points` (marginals on the last axis).
+
+    It is NaN outside the polytope, and wherever Newton's method did not converge.
+    """
     check_family(family)
     grid = as_vector(points, len(family.elements), "marginals", batch=True)
     polytope, solve = family.polytope, _warm_solver(family)
@@ -131,7 +147,9 @@ def entropy_landscape(family: Family, points: ArrayLike) -> Floats:
         if abs(point - grid[index]).max(initial=0) > TOUCHING:
             continue
         if not len(polytope.within(point, 1e-6)[1]):
-            heights[index] = solve(point).value
+            found = solve(point)
+            heights[index] = found.value if found.residual <= _SOLVED else np.nan
         elif not len(polytope.within(point, -TOUCHING)[1]):
-            heights[index] = max_entropy(family, point).entropy
+            fit = max_entropy(family, point)
+            heights[index] = fit.entropy if fit.converged else np.nan
     return heights

@@ -1,5 +1,6 @@
 """Newton's method on the dual g(λ) = ln Z(λ) − λ·θ."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -9,10 +10,12 @@ from scipy.linalg.lapack import dposv, dpotrf
 from scipy.special import logit
 
 from ..arrays import Floats
+from ..errors import InputError
 from ..families.polytope import TOUCHING
 from ..progress import report
 from ..solvers.newton import NewtonRun, newton
 
+NEWTON_STEPS = 200
 _FEW_ELEMENTS = 64
 
 
@@ -101,11 +104,22 @@ class Point:
         self.gradient = self.marginals - dual.target
 
     def solve(self, damping: float) -> Floats:
-        while True:  # Rounding can leave a nearly singular covariance indefinite.
+        while damping < math.inf:  # Rounding can leave a nearly singular covariance indefinite.
             _, step, failed = dposv(self._hessian(damping), self.gradient, lower=1, overwrite_a=1)
             if not failed:
                 return step
             damping = max(100 * damping, 1e-14)
+        raise InputError("LAPACK could not factor the covariance, however it was damped.")
+
+    def distance_to_optimum(self) -> float:
+        """A proved bound on the distance to λ*, or ∞. Over a distance t the least curvature σ falls
+        by at most e^(−√m t), so the slope turns upward within −ln(1 − √m ‖∇g‖/σ)/√m."""
+        if not (root := math.sqrt(len(self.gradient))):
+            return 0.0
+        rounding = 1e-15 * root * (1 + float(abs(self.log_weights).sum()))
+        curvature = float(np.linalg.eigvalsh(self._hessian(-root * rounding))[0])
+        needed = root * (float(np.linalg.norm(self.gradient)) + rounding)
+        return -math.log1p(-needed / curvature) / root if needed < curvature else math.inf
 
     def proves_inside(self) -> bool:
         """Whether the target is surely interior: marginals with a covariance of at least σ in

@@ -1,10 +1,8 @@
 """Counting implies optimization: the max-entropy distribution with given marginals."""
 
-import math
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
@@ -12,16 +10,14 @@ from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
 from ..families.family import Family
 from ..families.oracles import CountingOracle, RandomOracle
-from ..solvers.ellipsoid import MAX_STEPS, Cut, Oracle, check_dimension, ellipsoid, iteration_bound
-from ..status import Status
-from .dual import BelowZero
+from ..solvers.ellipsoid import MAX_STEPS
+from .by_ellipsoid import Source, by_ellipsoid
+from .dual import NEWTON_STEPS, BelowZero
 from .problem import Problem, locate, on_hull, presumed_inside
 from .result import Fit
 
 Method = Literal["newton", "ellipsoid"]
-Source = Family | CountingOracle | RandomOracle
 
-_NEWTON_STEPS = 200
 _TRIAL_STEPS = 40
 _ELLIPSOID_STEPS = 1_000_000
 
@@ -44,8 +40,8 @@ def max_entropy(
     in g for the ellipsoid. A target on the boundary is fitted on its face or, given `pull` = ε,
     moved to ε·centre + (1 − ε)·θ. A target outside raises `OutsideError`.
 
-    The ellipsoid starts from a ball of `radius` m/η. Given a `level` τ, it hunts for any λ with
-    g(λ) ≤ τ.
+    The ellipsoid starts from a ball of `radius` m/η. Any other gives a lower bound only if it is
+    proved to hold λ*. Given a `level` τ, it hunts for any λ with g(λ) ≤ τ.
     """
     if not isinstance(family, Source):
         raise InputError("Expected a family, such as SpanningTrees(graph), or an oracle.")
@@ -56,12 +52,12 @@ def max_entropy(
     radius = radius if radius is None else as_number(radius, "The radius", 1e-6, 1e15)
     level = level if level is None else as_number(level, "The level τ", -1e15, 1e15)
     if max_steps is None:
-        max_steps = _NEWTON_STEPS if method == "newton" else _ELLIPSOID_STEPS
+        max_steps = NEWTON_STEPS if method == "newton" else _ELLIPSOID_STEPS
     max_steps = as_count(max_steps, "Steps", MAX_STEPS)
     try:
         if method == "ellipsoid":
             problem = _problem(family, requested, pull)
-            return _by_ellipsoid(family, problem, tol, max_steps, deep_cuts, radius, level)
+            return by_ellipsoid(family, problem, tol, max_steps, deep_cuts, radius, level)
         if radius is not None or level is not None:
             raise InputError('A radius or a level needs method="ellipsoid".')
         if isinstance(family, RandomOracle) or (
@@ -96,81 +92,8 @@ def _if_inside(family: Family, requested: Floats, tol: float, max_steps: int) ->
 
 
 def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit:
-    run, steps = problem.dual().minimize(tol, min(max_steps, _NEWTON_STEPS))
+    run, steps = problem.dual().minimize(tol, min(max_steps, NEWTON_STEPS))
     solution = run.point - problem.across @ (problem.across.T @ run.point)
     value = max(run.expansion.value, 0.0)
-    return _fit(problem, solution, run.expansion.marginals, value, 0.0, value, run.status, steps)
-
-
-def _by_ellipsoid(
-    source: Source,
-    problem: Problem,
-    tol: float,
-    max_steps: int,
-    deep: bool,
-    radius: float | None,
-    level: float | None,
-) -> Fit:
-    size, dimension = len(problem.target), len(problem.target) - problem.across.shape[1]
-    check_dimension(dimension)
-    radius, certain = _start_radius(problem, radius)
-    lion = tol / math.sqrt(max(size, 1))  # g is √m-Lipschitz
-    oracle = _dual_oracle(source, problem, radius)
-    run = ellipsoid(oracle, np.zeros(dimension), radius, tol, max_steps, deep, level, lion)
-    if run.upper < -1e-6:
-        raise BelowZero
-    status, lower = run.status, max(run.lower, 0.0) if level is None else run.lower
-    if not certain and status is not Status.FOUND:
-        status, lower = Status.RADIUS_TOO_SMALL, 0.0
-    best = problem.basis @ run.point, run.cut.marginals, max(min(run.cut.value, run.upper), 0.0)
-    bound = iteration_bound(dimension, radius, lion)
-    return _fit(problem, *best, lower, max(run.upper, 0.0), status, run.steps, radius, bound)
-
-
-def _start_radius(problem: Problem, radius: float | None) -> tuple[float, bool]:
-    """The radius to use, and whether that ball is sure to hold λ*."""
-    counter = problem.counter
-    if isinstance(counter, Family):
-        safe = len(problem.target) / max(problem.margin(), 1e-14) or 1.0
-        if radius is None or radius >= safe:
-            return radius or safe, True
-    elif counter.error:
-        if radius is None:
-            raise InputError("Approximate counts cannot reveal the margin η. Pass radius = m/η.")
-        return radius, True
-    run = problem.dual().minimize(1e-11, _NEWTON_STEPS)[0]
-    norm = float(np.linalg.norm(run.point))
-    radius = radius or 2 * norm + 1
-    return radius, norm < radius and run.residual < 1e-9
-
-
-def _dual_oracle(source: Source, problem: Problem, radius: float) -> Oracle:
-    """g and its gradient in hull coordinates, with the counting oracle's errors."""
-    basis, counter = problem.basis, problem.counter
-    target = problem.target @ basis
-
-    def exact(point: Floats, _: Floats) -> Cut:
-        log_partition, marginals = counter.weigh(basis.dot(point))
-        value = log_partition - float(point.dot(target))
-        return Cut(value, marginals.dot(basis) - target, marginals)
-
-    if isinstance(source, Family):
-        return exact
-    if isinstance(source, RandomOracle) and isinstance(counter, Family):
-        source = source.on(counter)
-    estimate = source.estimate
-
-    def approximate(point: Floats, _: Floats) -> Cut:
-        # A user's function may overflow far out, where the ball itself gives a cut for free.
-        if isinstance(source, CountingOracle) and (norm := math.hypot(*point)) > radius:
-            return Cut(norm - radius, point / norm, problem.target, feasible=False)
-        log_partition, marginals, error, spread = estimate(basis @ point)
-        value = log_partition - float(point @ target)
-        return Cut(value, marginals @ basis - target, marginals, True, error, spread)
-
-    return approximate
-
-
-def _fit(problem: Problem, solution: Floats, marginals: Floats, *rest: Any) -> Fit:
-    log_weights = problem.face.lift(solution) if problem.face else solution
-    return Fit(problem, solution, log_weights, np.clip(marginals, 0, 1), *rest)
+    marginals = run.expansion.marginals.clip(0, 1)
+    return Fit(problem, solution, marginals, value, 0.0, value, run.status, steps)

@@ -38,6 +38,10 @@ class Problem:
     def dual(self) -> Dual:
         return Dual(self.counter, self.across, self.target)
 
+    def lift(self, solution: Floats) -> Floats:
+        """Log-weights that give the whole family what `solution` gives the target's face."""
+        return self.face.lift(solution) if self.face else solution
+
     def margin(self) -> float:
         """A bare oracle shows no facets, so all that is certain of its margin is 0."""
         return self.counter.polytope.margin(self.target) if isinstance(self.counter, Family) else 0

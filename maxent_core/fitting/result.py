@@ -22,12 +22,12 @@ class Fit:
     `entropy` is g at `log_weights`. `lower` and `upper` bracket the maximum entropy; Newton's
     method certifies no lower bound but 0. `steps` are `NewtonStep`s or `EllipsoidStep`s. For a
     target on a face, `solution` is λ* within that face, and `log_weights` go on from there, away
-    from the other members, until those no longer count.
+    from the other members, until those no longer count. `ball_holds_optimum` says whether the
+    ellipsoid's first ball holds λ*: proved, refuted, or None if unknown.
     """
 
     problem: Problem = field(repr=False)
     solution: Floats
-    log_weights: Floats
     marginals: Floats
     entropy: float
     lower: float
@@ -36,6 +36,11 @@ class Fit:
     steps: tuple[Any, ...] = field(repr=False)
     radius: float | None = None
     iteration_bound: int | None = None
+    ball_holds_optimum: bool | None = None
+    log_weights: Floats = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "log_weights", self.problem.lift(self.solution))
 
     @property
     def converged(self) -> bool:
@@ -84,7 +89,7 @@ class Fit:
 
     @property
     def norm(self) -> float:
-        """‖λ*‖."""
+        """The length of `solution`, which tends to ‖λ*‖ as the run converges."""
         return float(np.linalg.norm(self.solution))
 
     @property

@@ -2,11 +2,15 @@
 
 An ellipsoid is {centre + factor @ u : ‖u‖ ≤ 1}. While it holds the minimizer, the value at a point
 less the gradient's reach over the ellipsoid bounds the minimum from below, so the gap is certified.
+
+`ellipsoid_steps` is the method. `gap_closed` and `hunt_ended` are stopping rules, and `run_until`
+drives the one by the other. Whether the first ball holds the minimizer is for the caller to prove.
 """
 
 import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +26,8 @@ MAX_DIMENSION = 500
 _KEPT_STEPS = 600
 _KEPT_FLOATS = 4_000_000
 _SHALLOWEST = 0.7  # A cut of depth −1/d removes nothing. We ask for −0.7/d or deeper.
-_ROUNDING = 16 * np.finfo(float).eps
+_ROUNDING = 16 * float(np.finfo(float).eps)
+_NOISY = 1e-9  # An oracle with more error than this may be slow, so each step is reported.
 
 
 class Cut(NamedTuple):
@@ -45,13 +50,14 @@ class Cut(NamedTuple):
 Oracle = Callable[[Floats, Floats], Cut]  # of the query point and the ellipsoid's factor
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # Freezing it would cost a tenth of a step's time.
 class EllipsoidStep:
     """One cut. It keeps the points x with gradient·(x − centre) ≤ −depth·‖factorᵀ gradient‖.
 
-    `query` is the centre, unless noise forced a look elsewhere. The bounds include this step's
-    answer, and `log_volume` is relative to the first ball. The last step's next ellipsoid is its
-    own.
+    `query` is the centre, unless noise forced a look elsewhere. The bounds on the minimum and the
+    `best` query and answer include this step's answer, whose value is right to within `error`.
+    `log_volume` is relative to the first ball. If no cut can be made, `obstacle` says why. The last
+    step's next ellipsoid is its own.
     """
 
     index: int
@@ -68,18 +74,12 @@ class EllipsoidStep:
     upper: float
     next_centre: Floats
     next_factor: Floats
+    error: float
+    best: tuple[Floats, Cut] | None
+    obstacle: Status | None
 
 
-@dataclass(frozen=True)
-class EllipsoidRun:
-    """The best point seen with the answer there, bounds on the minimum, and the kept steps."""
-
-    point: Floats
-    cut: Cut
-    lower: float
-    upper: float
-    status: Status
-    steps: tuple[EllipsoidStep, ...]
+StoppingRule = Callable[[EllipsoidStep], Status | None]
 
 
 def check_dimension(dimension: int) -> None:
@@ -91,93 +91,129 @@ def iteration_bound(dimension: int, radius: float, smallest: float) -> int:
     return math.ceil(2 * dimension**2 * math.log(max(radius / smallest, 1)))
 
 
-def ellipsoid(
-    oracle: Oracle,
-    centre: Floats,
-    radius: float,
-    tol: float,
-    max_steps: int,
-    deep: bool = True,
-    level: float | None = None,
-    lion: float = 0.0,
-) -> EllipsoidRun:
-    """Minimize over a ball until the gap is at most `tol`, cutting at the best value seen.
+def ellipsoid_steps(
+    oracle: Oracle, centre: Floats, radius: float, deep: bool = True, level: float = math.inf
+) -> Iterator[EllipsoidStep]:
+    """Cut down a ball for as long as a cut can be made.
 
-    Given a `level`, hunt instead for a point at or below it, until the ellipsoid is empty or has
-    less volume than a ball of radius `lion`. That ball is taken to be worth `tol` in value.
+    A `deep` cut discards all that the tangent puts above the best value seen, or above `level`.
     """
     size = len(centre)
-    factor = np.asfortranarray(radius * np.eye(size))
-    lower, upper, log_volume, first_gap = -math.inf, math.inf, 0.0, math.inf
-    least_volume = size * math.log(lion / radius) if level is not None and size else -math.inf
+    factor, log_volume = np.asfortranarray(radius * np.eye(size)), 0.0
     shallowest = -_SHALLOWEST / max(size, 1)
-    history, best, best_score = _History(size), None, math.inf
-    ceiling = math.inf if level is None else level
-    for index in range(max_steps + 1):
-        query, others = centre, None
-        while True:
-            value, gradient, marginals, feasible, error, spread, slack = cut = oracle(query, factor)
-            image = gradient.dot(factor)
-            width = math.sqrt(ddot(image, image)) if size else 0.0
-            if spread and size:
-                slack += spread * float(np.linalg.norm(factor, 2) + np.linalg.norm(centre - query))
-            if others:
-                slack += float(gradient @ (query - centre))
-            excess = value
-            if feasible:
-                # Noise hides the small differences of value near the optimum before the gradient's.
-                score = math.hypot(*gradient) + spread if error and level is None else value + error
-                if score < best_score:
-                    best, best_score = (query, cut), score
-                upper = min(upper, value + error)
-                rounding = _ROUNDING * (abs(value) + (dasum(query) if size else 0.0))
-                lower = max(lower, value - error - rounding - slack - width)
-                excess = value - error - rounding - (upper if level is None else level)
-                excess = excess if deep and excess > 0 else 0.0
-            depth = (excess - slack) / (width or math.inf)
-            if depth >= shallowest:
-                break
-            others = others or _other_queries(centre, factor)
-            if (other := next(others, None)) is None:
-                break
-            query = other
+    known = _Evidence(deep, level)
+    for index in count():
+        query, cut = centre, oracle(centre, factor)
+        image, width, depth = known.add(cut, query, centre, factor)
+        if depth < shallowest:
+            for query in _other_queries(centre, factor):
+                cut = oracle(query, factor)
+                image, width, depth = known.add(cut, query, centre, factor)
+                if depth >= shallowest:
+                    break
+        value, gradient, marginals, feasible, error, _, _ = cut
+        step = EllipsoidStep(
+            index, centre, factor, query, feasible, value, gradient, marginals, depth, log_volume,
+            known.lower, known.upper, centre, factor, error + known.rounding, known.best, None,
+        )  # fmt: skip
+        if not (shallowest <= depth < 1 and width > (0.0 if error else known.rounding)):
+            step.obstacle = Status.NOISE if error else Status.STALLED
+            yield step
+            return
+        along = size * (1 - depth) / (size + 1)
+        across = size * math.sqrt((1 - depth * depth) / (size * size - 1)) if size > 1 else along
+        axis = factor.dot(image)
+        step.next_centre = centre = daxpy(axis, centre.copy(), size, (along - 1) / width)
+        scale = (along - across) / (width * width)
+        step.next_factor = factor = dgemm(scale, axis, image, across, factor, 0, 1)
+        log_volume += math.log(along * across ** (size - 1))
+        yield step
 
-        status = None
-        if level is None:
-            if upper - lower <= tol:
-                status = Status.CONVERGED
-            elif feasible and width < rounding and not error:
-                status = Status.STALLED
-        elif upper <= level:
-            status = Status.FOUND
-        elif feasible and value - error <= level:
-            status = Status.NOISE
-        elif log_volume < least_volume or depth >= 1 or not (width or slack):
-            status, lower = Status.NO_LION, max(lower, level - tol)
-        if status is None and not (shallowest <= depth < 1 and width):
-            status = Status.NOISE if error else Status.STALLED
-        elif status is None and index == max_steps:
-            status = Status.OUT_OF_STEPS
 
-        now = index, centre, factor, query, feasible, value, gradient, marginals, depth, log_volume
-        if status is None:
-            along = size * (1 - depth) / (size + 1)
-            across = size * math.sqrt((1 - depth * depth) / (size**2 - 1)) if size > 1 else along
-            axis = factor.dot(image)
-            centre = daxpy(axis, centre.copy(), size, (along - 1) / width)
-            factor = dgemm((along - across) / (width * width), axis, image, across, factor, 0, 1)
-            log_volume += math.log(along * across ** (size - 1))
-        if status or not index % history.stride:
-            history.add((*now, min(lower, upper, ceiling), upper, centre, factor))
-        if status:
+def gap_closed(tol: float) -> StoppingRule:
+    """Stop when the bounds are within `tol`."""
+    return lambda step: Status.CONVERGED if step.upper - step.lower <= tol else None
+
+
+def hunt_ended(level: float, least_log_volume: float) -> StoppingRule:
+    """Stop at a point at or below `level`, or when nothing or too little volume is left."""
+
+    def rule(step: EllipsoidStep) -> Status | None:
+        if step.upper <= level:
+            return Status.FOUND
+        if step.feasible and step.value - step.error <= level:  # too near the level to tell
+            return Status.NOISE if step.best and step.best[1].error else Status.STALLED
+        if step.log_volume < least_log_volume or (step.obstacle and step.lower >= level):
+            return Status.NO_LION
+        return None
+
+    return rule
+
+
+def run_until(
+    steps: Iterable[EllipsoidStep], rule: StoppingRule, max_steps: int, tol: float
+) -> tuple[Status, tuple[EllipsoidStep, ...]]:
+    """How the run ended, and the steps that were kept. `tol` is the gap that progress aims at.
+
+    Bounds that cross are left as they are: the ball or an answer was wrong, so they prove nothing.
+    """
+    history, first_gap = _History(), math.inf
+    for step in steps:
+        index, gap = step.index, step.upper - step.lower
+        status = Status.INCONSISTENT if gap < 0 else rule(step) or step.obstacle
+        if status or index == max_steps:
             break
-        if spread or not index % 16:
-            first_gap = upper - lower if first_gap == math.inf else first_gap
-            left = math.log1p(max(upper - lower, 0) / tol) / math.log1p(max(first_gap / tol, 1))
+        if not index % history.stride:
+            history.add(step)
+        if not index % 16 or step.error > _NOISY:
+            first_gap = gap if first_gap == math.inf else first_gap
+            left = math.log1p(gap / tol) / math.log1p(max(first_gap / tol, 1))
             report("Cutting ellipsoids", max(index / max_steps, 1 - left))
-    assert status is not None
-    steps = tuple(EllipsoidStep(*fields) for fields in history.steps)
-    return EllipsoidRun(*(best or (query, cut)), steps[-1].lower, upper, status, steps)
+    history.add(replace(step, next_centre=step.centre, next_factor=step.factor))
+    return status or Status.OUT_OF_STEPS, tuple(history.steps)
+
+
+class _Evidence:
+    """What the answers so far prove of the minimum over the first ball."""
+
+    def __init__(self, deep: bool, level: float) -> None:
+        self.deep, self.level, self.hunting = deep, level, level < math.inf
+        self.lower, self.upper, self.rounding = -math.inf, math.inf, 0.0
+        self.best: tuple[Floats, Cut] | None = None
+        self._best_score = math.inf
+
+    def add(
+        self, cut: Cut, query: Floats, centre: Floats, factor: Floats
+    ) -> tuple[Floats, float, float]:
+        """Take in an answer. Returns factorᵀ gradient, its length, and the depth of a safe cut."""
+        value, gradient, _, feasible, error, spread, slack = cut
+        image, size = gradient.dot(factor), len(centre)
+        width = math.sqrt(ddot(image, image)) if size else 0.0
+        if spread and size:
+            slack += spread * float(np.linalg.norm(factor, 2) + np.linalg.norm(centre - query))
+        if query is not centre:
+            slack += float(gradient @ (query - centre))
+        if feasible:
+            self.rounding = rounding = _ROUNDING * (abs(value) + (dasum(query) if size else 0.0))
+            least, most = value - error - rounding, value + error + rounding
+            # Noise hides the small differences of value near the optimum before the gradient's.
+            score = math.hypot(*gradient) + spread if error and not self.hunting else most
+            if score < self._best_score:
+                self.best, self._best_score = (query, cut), score
+            if most < self.upper:
+                self.upper = most
+            lower = least - slack - width
+            excess = least - (self.level if self.hunting else self.upper)
+            excess = excess if self.deep and excess > 0 else 0.0
+        else:
+            self.rounding, excess = 0.0, value
+            lower = math.inf if excess - slack > width else -math.inf  # Nothing feasible is left.
+        if lower > self.lower:
+            # A hunt discards what is above its level, so the ellipsoid says nothing of that.
+            self.lower = min(lower, self.level)
+        if not width:
+            return image, width, -1.0 if spread and size else 0.0
+        return image, width, (excess - slack) / width
 
 
 def _other_queries(centre: Floats, factor: Floats) -> Iterator[Floats]:
@@ -191,14 +227,14 @@ def _other_queries(centre: Floats, factor: Floats) -> Iterator[Floats]:
 class _History:
     """Recorded steps in bounded memory: the first third in a row, the rest evenly spaced."""
 
-    def __init__(self, dimension: int) -> None:
-        self.steps: list[tuple] = []  # the fields of each step, its index first
+    def __init__(self) -> None:
+        self.steps: list[EllipsoidStep] = []
         self.stride = 1
-        self.room = min(max(_KEPT_FLOATS // (1 + 2 * dimension**2), 9), _KEPT_STEPS)
 
-    def add(self, step: tuple) -> None:
-        if len(self.steps) == self.room:
+    def add(self, step: EllipsoidStep) -> None:
+        room = min(max(_KEPT_FLOATS // (1 + 2 * step.factor.size), 9), _KEPT_STEPS)
+        if len(self.steps) == room:
             self.stride *= 2
-            early = self.room // 3
-            self.steps = [s for s in self.steps if s[0] < early or not s[0] % self.stride]
+            early = room // 3
+            self.steps = [s for s in self.steps if s.index < early or not s.index % self.stride]
         self.steps.append(step)

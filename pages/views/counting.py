@@ -1,7 +1,7 @@
 """Optimization implies counting: an outer ellipsoid climbs the entropy to ln|M|."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -14,6 +14,7 @@ from pages.figures.counting import Climb
 from pages.figures.counting.progress import bracket_panel, gap_panel
 from pages.figures.ellipsoid.film import Frames
 from pages.figures.motion import each
+from pages.figures.rounding import bound
 from pages.figures.show import Show
 from pages.figures.text import counted, number
 from pages.scene.scene import setting
@@ -34,6 +35,8 @@ from .graphs import assignment
 from .models import MODEL_FILES
 
 MAX_DIMENSION = 100
+
+_MOST_IN_FULL = 1e12
 
 
 class CountingScene(FamilyScene, frozen=True, tag="counting"):
@@ -75,7 +78,8 @@ def show(scene: CountingScene) -> Show:
     broken = [None if step.feasible else body.separate(step.marginals) for step in frames.steps]
     normals = [facet.normal if facet else np.zeros(body.size) for facet in broken]
     facet_cuts = count.iterations + 1 - count.solver_calls
-    notes = [] if count.converged else [f"The run {count.status.value}; its bounds still hold."]
+    still = "" if count.status is mx.Status.INCONSISTENT else "; its bounds still hold"
+    notes = [] if count.converged else [f"The run {count.status.value}{still}."]
     return Show(
         steps=len(frames),
         start=_opening(frames),
@@ -89,10 +93,10 @@ def show(scene: CountingScene) -> Show:
         sentence=each(_sentences(family, count, frames, broken, facet_cuts)),
         readouts={
             "query": each(["–", *(f"{step.index + 1:,}" for step in frames.steps[1:])]),
-            "ln |M| ≥": each([_bound(value, math.floor) for value in lowers]),
-            "ln |M| ≤": each([_bound(value, math.ceil) for value in uppers]),
+            "ln |M| ≥": each([bound(value, 6, upper=False) for value in lowers]),
+            "ln |M| ≤": each([bound(value, 6, upper=True) for value in uppers]),
             "true ln |M|": number(round(truth, 12), 7),
-            "true count": _whole(truth, round),
+            "true count": _whole(math.exp(truth)),
         },
         notes=notes,
         offers=offer_of_patience(count.status, scene.patient),
@@ -106,7 +110,7 @@ def show(scene: CountingScene) -> Show:
         formula=r"\ln |\mathcal M| = \max\nolimits_{\theta \in P} \min\nolimits_\lambda"
         r" g_\theta(\lambda)",
         key=r"*P* the polytope of the family *M* · θ marginals · $\min g_\theta$ the most entropy "
-        "with those marginals, which the solver finds at least ε/*m* inside *P*",
+        "with those marginals, which the solver finds inside *P*",
         facts={
             "lower": count.lower,
             "upper": count.upper,
@@ -173,14 +177,19 @@ def _plane(count: mx.Count, family: mx.Family) -> Floats:
     return count.basis @ np.linalg.svd(wishes, full_matrices=False)[2][:2].T
 
 
-def _bound(value: float, outward: Callable[[float], int]) -> str:
-    """Six decimals, rounded so that the bound still holds."""
-    return f"{outward(round(value * 1e6, 4)) / 1e6:.6f}"
+def _whole(count: float) -> str:
+    return f"{count:,.0f}" if count < _MOST_IN_FULL else number(count, 6)
 
 
-def _whole(log_count: float, to_whole: Callable[[float], int]) -> str:
-    value = math.exp(log_count)
-    return f"{to_whole(value):,}" if value < 1e12 else number(value, 6)
+def _at_least(log_count: float) -> str:
+    """A count is whole, so its bounds move inward. Cut to six digits, they must move outward."""
+    count = math.exp(log_count)
+    return _whole(math.ceil(count) if count < _MOST_IN_FULL else count * (1 - 5e-6))
+
+
+def _at_most(log_count: float) -> str:
+    count = math.exp(log_count)
+    return _whole(math.floor(count) if count < _MOST_IN_FULL else count * (1 + 5e-6))
 
 
 def _sentences(
@@ -191,9 +200,10 @@ def _sentences(
     facet_cuts: int,
 ) -> list[str]:
     size, body = len(family.elements), family.polytope
+    too_near = "is within ε/m of" if body.complete else "is not proved to be ε/m from"
     sentences = [
         f"The first ball holds the whole polytope. With {counted(size, 'element')}, we only know "
-        f"that there are between 1 and {_whole(size * math.log(2), round)} {family.noun}s."
+        f"that there are between 1 and {_at_most(size * math.log(2) + 1e-13)} {family.noun}s."
     ]
     for step, facet in zip(frames.steps[1:-1], broken[1:-1], strict=True):
         if step.feasible:
@@ -208,10 +218,10 @@ def _sentences(
             miss = f"θ misses that by {number(facet.value - facet.bound, 3)}"
             sentences.append(f"Facet cut: {outside}: {rule}, and {miss}.{hidden}")
         else:
-            sentences.append("Facet cut: θ is within ε/m of the boundary, too near for the solver.")
-    least, most = _whole(count.lower, math.ceil), _whole(count.upper, math.floor)
+            sentences.append(f"Facet cut: θ {too_near} the boundary, so the solver is not asked.")
+    least, most = _at_least(count.lower), _at_most(count.upper)
     verdict = f"there are between {least} and {most} {family.noun}s"
-    if least == most and count.upper < 27:
+    if least == most:
         verdict = f"the count can only be {least}"
     calls = counted(count.solver_calls, "call")
     return [

@@ -57,7 +57,8 @@ class Film(Frames):
 
     @property
     def certified(self) -> bool:
-        return self.fit.status is not mx.Status.RADIUS_TOO_SMALL
+        """Whether the run proves any lower bound."""
+        return bool(self.fit.ball_holds_optimum) and self.fit.status is not mx.Status.INCONSISTENT
 
     @cached_property
     def points(self) -> Floats:
@@ -65,8 +66,15 @@ class Film(Frames):
         return np.vstack([self.column("query")[:-1], self.fit.solution @ self.fit.basis])
 
     @cached_property
+    def log_weights(self) -> Floats:
+        """The `points` as λ of the whole family, which on a face shut the other members out."""
+        return np.array([self.newton.problem.lift(row) for row in self.points @ self.fit.basis.T])
+
+    @cached_property
     def values(self) -> Floats:
-        return np.append(self.column("value")[:-1], self.fit.entropy)
+        """The oracle's g at the `points`. NaN outside the first ball, where it was not asked."""
+        asked = np.where(self.column("feasible"), self.column("value"), np.nan)
+        return np.append(asked[:-1], self.fit.entropy)
 
     @cached_property
     def lowers(self) -> Floats:
@@ -75,7 +83,9 @@ class Film(Frames):
 
     @cached_property
     def marginals(self) -> Floats:
-        return np.vstack([self.column("marginals")[:-1], self.fit.marginals]).clip(0, 1)
+        """Those of the `points`. Exact, whatever the run's oracle."""
+        weigh = self.newton.problem.counter.weigh
+        return np.array([weigh(row)[1] for row in self.points @ self.fit.basis.T]).clip(0, 1)
 
     @cached_property
     def optimum(self) -> Floats:

@@ -41,8 +41,8 @@ def bounds_panel(film: Film, tolerance: float, level: float | None, newton: bool
         return np.arcsinh((values - least) / unit).round(2)
 
     cuts = film.column("index")
-    series = {name: height(film.column(name)) for name in ("value", "upper")}
-    series["lower"] = height(film.lowers)
+    columns = {"value": film.values, "upper": film.column("upper"), "lower": film.lowers}
+    series = {name: height(column) for name, column in columns.items()}
     for heights in series.values():
         heights[0] = np.nan  # Nothing has been asked yet.
     data = [

@@ -58,12 +58,15 @@ def boundary(fitted: Fitted) -> Show:
     if places.shape[1] == 2:
         ball = mapped(_CIRCLE, places, margins[:, None, None] * np.eye(2))
         more.append(charts.line(ball, RELAXED, "ball of radius η", 2))
-    notes = []
+    notes, at_least = [], "" if body.complete else "at least "
     if not body.complete:
         notes.append("There are too many facets to list, so η is a certified lower bound.")
     if end is fitted.fit.target:
         pull = number(fitted.scene.pull)
-        notes.append(f"On the boundary λ* is infinite. The walk starts {pull} of the way inside.")
+        where = "On the boundary λ* is infinite"
+        if not fitted.fit.problem.face:
+            where = "The target leaves too little room for a walk"
+        notes.append(f"{where}. The walk starts {pull} of the way inside.")
     if not all(fit.converged for fit in fits):
         notes.append("Some fits did not reach their tolerance, so their ‖λ*‖ is approximate.")
     return Show(
@@ -80,9 +83,9 @@ def boundary(fitted: Fitted) -> Show:
         columns=(1, 1),
         sentence=each(
             [
-                f"θ is η = {number(margin, 3)} from the boundary, so the polar body lies in a ball "
-                f"of radius {number(1 / margin, 3)}. It holds λ*/m, which proves ‖λ*‖ ≤ "
-                f"{number(bound, 3)}; in fact ‖λ*‖ = {number(norm, 3)}."
+                f"θ is {at_least}η = {number(margin, 3)} from the boundary, so the polar body lies "
+                f"in a ball of radius {number(1 / margin, 3)}. It holds λ*/m, which proves "
+                f"‖λ*‖ ≤ {number(bound, 3)}; in fact ‖λ*‖ = {number(norm, 3)}."
                 for margin, norm, bound in zip(margins, norms.round(9), bounds, strict=True)
             ]
         ),

@@ -47,7 +47,7 @@ pool = mx.Subsets(map(np.flatnonzero, np.vstack(drawn)), range({size}))"""
     found = []
     with suppress(mx.OutsideError):
         found = [mx.extreme_distribution(pool, fit.target, seed + k) for k in range(tries)]
-    if not found or abs(found[0] @ pool.members - fit.target).max() > 1e-6:
+    if not found or abs(np.array(found) @ pool.members - fit.target).max() > 1e-6:
         raise mx.InputError(
             f"The {how_many(family)} are too many to list, and a sample of them cannot meet "
             "targets this near the boundary. Move the targets inward, or use a smaller graph."
@@ -57,7 +57,9 @@ pool = mx.Subsets(map(np.flatnonzero, np.vstack(drawn)), range({size}))"""
     best = fitted.probabilities(pool.members, fit.log_weights)
     mixtures = np.outer(1 - _SHARES, rows[0]) + np.outer(_SHARES, best)
     # Members beyond the pool have probability t·p*, and p*'s entropy is known.
-    beyond = _SHARES * (fit.entropy - entr(best).sum()) + entr(_SHARES) * (1 - best.sum())
+    beyond = _SHARES * (family.entropy(fit.log_weights) - entr(best).sum()) + entr(_SHARES) * (
+        1 - best.sum()
+    )
     code += f"""
 rivals = [mx.extreme_distribution(pool, fit.target, rng={seed} + k) for k in range({tries})]
 entropies = sorted(-p[p > 0] @ np.log(p[p > 0]) for p in rivals)
@@ -80,11 +82,11 @@ def entropy(fitted: Fitted) -> Show:
         for share, height in zip(_SHARES, mixed, strict=True)
     ]
     sentences[0] = (
-        f"Rival 1 meets the same targets with only {(rivals.rows[0] > 1e-9).sum()} of the "
+        f"Rival 1 meets the same targets with only {(rivals.rows[0] > 1e-13).sum()} of the "
         f"{how_many(fitted.family)}, and has entropy {number(heights[0], 5)}, below the maximum "
         f"{number(fit.entropy, 5)}."
     )
-    if fit.entropy - heights[0] < 1e-7:
+    if fitted.is_alone:
         lone = f"No other distribution over these {noun}s has these marginals."
         sentences = [lone] * len(_SHARES)
     return Show(
@@ -127,16 +129,21 @@ def duality(fitted: Fitted) -> Show:
     forward = np.array([mx.kl_divergence(family, fit.log_weights, point) for point in points])
     backward = np.array([mx.kl_divergence(family, point, fit.log_weights) for point in points])
     sentences = [
-        f"Every g(λ) is above every H(q): here {number(dual, 5)} and {number(primal, 5)}. g is "
+        f"No g(λ) is below any H(q): here {number(dual, 5)} and {number(primal, 5)}. g is "
         f"{number(gap)} above its minimum, which is KL(p* ‖ p); the reverse, KL(p ‖ p*), is "
         f"{number(reverse)}."
         for dual, primal, gap, reverse in zip(
             *np.round([duals, primals, gaps, backward], 11), strict=True
         )
     ]
-    sentences[-1] = (
-        f"The two meet at {number(fit.entropy, 6)}: λ* proves that no distribution with these "
-        "marginals has more entropy. All the way, the gap in g was KL(p* ‖ p)."
+    if fit.converged and max(abs(duals - primals)[-1], *abs(gaps - forward)) < 1e-7:
+        sentences[-1] = (
+            f"The two meet at {number(fit.entropy, 6)}: λ* proves that no distribution with these "
+            "marginals has more entropy. All the way, the gap in g was KL(p* ‖ p)."
+        )
+    stand_in = (
+        "On a face λ* is infinite, and so is KL(p ‖ p*) for any finite λ. The numbers here are "
+        "those of finite weights that stand in for λ*."
     )
     values = {"g(λ)": duals, "H(q)": primals, "gap in g": gaps}
     values |= {"KL(p* ‖ p)": forward, "KL(p ‖ p*)": backward}
@@ -150,6 +157,7 @@ def duality(fitted: Fitted) -> Show:
         areas=["values divergence"],
         columns=(1, 1),
         sentence=each(sentences),
+        notes=[stand_in] if fit.problem.face else [],
         readouts={
             name: each([number(v, 5) for v in row.round(11)]) for name, row in values.items()
         },

@@ -59,6 +59,11 @@ def how_many(family: mx.Family) -> str:
     return counted(round(count), family.noun) if count < 1e9 else f"{number(count)} {family.noun}s"
 
 
+def same_size(family: mx.Family) -> bool:
+    """Whether all members have as many elements, so that a common factor of the weights cancels."""
+    return bool(abs(family.polytope.along(np.ones(len(family.elements)))).max(initial=0) < 1e-9)
+
+
 def chance(probability: float) -> str:
     return "0" if probability < 1e-300 else number(probability, 3 if probability > 1e-4 else 2)
 
@@ -90,6 +95,13 @@ class Fitted:
         """The members that can be drawn: "8 spanning trees", or "the face's 6 spanning trees"."""
         face = self.fit.problem.face
         return f"the face's {how_many(face.chain[-1])}" if face else how_many(self.family)
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether no other distribution has the targets: their face is a simplex."""
+        face = self.fit.problem.face
+        used = face.chain[-1] if face else self.family
+        return _count(used) < used.polytope.dimension + 1.5
 
     def ranked(self, log_weights: Floats, most: int) -> Booleans:
         """Up to `most` members, evenly spaced from the likeliest to the rarest."""

@@ -10,22 +10,17 @@ from pages.figures import charts
 from pages.figures import distributions as figures
 from pages.figures.motion import each
 from pages.figures.palette import PATH
+from pages.figures.rounding import exponential
 from pages.figures.show import Panel, Show
 from pages.figures.text import counted, number
 from pages.views.families.picture import place, polytope_panel
 
-from .fitted import Fitted, chance, how_many
+from .fitted import Fitted, chance, how_many, same_size
 
 _DIGITS = list(range(1, 9))
 _SAMPLE_STEPS = 40
 _PRODUCT = r"p^\gamma(S) = \frac{1}{Z(\gamma)} \prod\nolimits_{e \in S} \gamma_e"
 _KEY = r"θ target marginals · *S* a member · γ weights · $\lambda = \ln \gamma$"
-
-
-def _weight(log_weight: float, digits: int) -> str:
-    if abs(log_weight) > 700:
-        return f"exp({number(log_weight, digits + 3)})"
-    return number(math.exp(log_weight), digits)
 
 
 def weights(fitted: Fitted) -> Show:
@@ -55,6 +50,8 @@ def weights(fitted: Fitted) -> Show:
         given = charts.rings(place(fitted.drawn, marginals)[:, None], PATH, "given by γ", 16)
         panels["target"] = polytope_panel(fitted.drawn, fit.target, [given], "Drag the target")
     moved = abs(marginals - family.marginals(unshifted)).max()
+    with np.errstate(over="ignore"):
+        gamma = np.exp(log_weights)
     source = "np.log(np.maximum(fit.target, 1e-30))" if naive else "fit.log_weights"
     return Show(
         panels=panels,
@@ -65,7 +62,7 @@ def weights(fitted: Fitted) -> Show:
         readouts={
             "entropy": number(family.entropy(log_weights), 6),
             "largest miss": number(miss, 2),
-            "largest γ ÷ smallest": _weight(np.ptp(log_weights), 4),
+            "largest γ ÷ smallest": exponential(np.ptp(log_weights), 4),
             "ln Z": number(round(family.log_partition(log_weights), 12), 6),
         },
         paint=fitted.targets.paint(marginals, numbers=True, legend="The marginals that γ gives."),
@@ -83,7 +80,7 @@ def weights(fitted: Fitted) -> Show:
             "element": labels,
             "target": fit.target,
             "lambda": log_weights,
-            "gamma": np.exp(np.minimum(log_weights, 700)),
+            "gamma": gamma,
             "marginal": marginals,
         },
         code=f"""log_weights = {source} + {scene.shift!r}
@@ -96,19 +93,22 @@ print("marginals:", marginals, "entropy:", family.entropy(log_weights))""",
 def _weights_sentence(fitted: Fitted, log_weights: Floats, marginals: Floats, moved: float) -> str:
     labels, target, shift = fitted.drawn.labels, fitted.fit.target, fitted.scene.shift
     worst = int(abs(marginals - target).argmax())
-    met = abs(marginals - target).max() < 1e-8
-    given = f"{labels[worst]} gets {number(marginals[worst], 3)}, not {number(target[worst], 3)}"
+    miss = abs(marginals - target).max()
+    met, digits = miss < 1e-8, max(3, 1 - math.floor(math.log10(miss or 1)))
+    gets, wanted = (number(values[worst], digits) for values in (marginals, target))
+    given = f"{labels[worst]} gets {gets}, not {wanted}"
     if shift:
         effect = f"the marginals move by up to {number(moved, 2)}, as members differ in size"
-        if moved < 1e-9:
+        if same_size(fitted.family):
             effect = "no probability changes, since the factor cancels against Z"
-        times = f"multiplies every weight by {_weight(shift, 3)}"
+        times = f"multiplies every weight by {exponential(shift, 3)}"
         return f"Adding {number(shift)} to every λ {times}, and {effect}."
     if fitted.scene.weights == "targets":
         return f"Used as weights, the targets {'happen to work' if met else f'fail: {given}'}."
-    outcome = "meet every target" if met else f"miss: {given}"
+    pulled = fitted.fit.tight and not fitted.fit.problem.face
+    outcome = f"meet every {'pulled ' if pulled else ''}target" if met else f"miss: {given}"
     top, bottom = int(log_weights.round(7).argmax()), int(log_weights.round(7).argmin())
-    ratio = _weight(np.ptp(log_weights), 3)
+    ratio = exponential(np.ptp(log_weights), 3)
     remark = f"{labels[top]} weighs {ratio} times as much as {labels[bottom]}"
     if fitted.fit.problem.face:
         remark = "on a face the exact weights are 0 or ∞, and these come near enough"
@@ -139,7 +139,7 @@ def rounding(fitted: Fitted) -> Show:
     tables = [
         [["", "γ", "marginal", "target"]]
         + [
-            [label, _weight(weight, digits), f"{marginal:.5f}", f"{abs(target):.5f}"]
+            [label, exponential(weight, digits), f"{marginal:.5f}", f"{abs(target):.5f}"]
             for label, weight, marginal, target in zip(labels, *row, fit.target, strict=True)
         ]
         for digits, *row in zip(_DIGITS, rounded, marginals, strict=True)

@@ -1,6 +1,7 @@
 """Counting implies optimization: the ellipsoid method finds the max-entropy weights."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -14,11 +15,12 @@ from pages.figures.ellipsoid.film import Film
 from pages.figures.ellipsoid.progress import bounds_panel, volume_panel
 from pages.figures.motion import each
 from pages.figures.palette import ALERT, PATH
+from pages.figures.rounding import exponential
 from pages.figures.show import Panel, Show, Text
 from pages.figures.text import number
 from pages.scene.scene import Action, Scene
 from pages.views import View
-from pages.views.distributions.fitted import DistributionsScene
+from pages.views.distributions.fitted import DistributionsScene, same_size
 from pages.views.families import editing
 from pages.views.families.patience import offer_of_patience
 from pages.views.families.picture import frame_of, place, polytope_panel
@@ -36,11 +38,11 @@ _MOST_SHADES = 8_000  # frames × drawn items, above which a shade has two decim
 def show(scene: EllipsoidScene, asked: Targets) -> Show:
     fit, newton, code = run(scene, asked)
     film, drawn = Film(fit, newton), asked.drawn
-    compared = bridge.comparison(scene, asked, fit)
+    compared = bridge.comparison(scene, asked, film)
     naive = drawn.family.marginals(np.log(np.maximum(asked.values, 1e-300)))
-    log_weights, marginals = film.points @ fit.basis.T + scene.shift, film.marginals
+    log_weights, marginals = film.log_weights + scene.shift, film.marginals
     if scene.shift:
-        marginals = np.array([newton.problem.counter.marginals(row) for row in log_weights])
+        marginals = np.array([drawn.family.weigh(row)[1] for row in log_weights]).clip(0, 1)
     moved = float(abs(marginals - film.marginals).max())
 
     level = scene.level if scene.goal == "hunt" else None
@@ -54,7 +56,7 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
     if film.dimension:
         panels["bounds"] = bounds_panel(film, 10.0**-scene.digits, level, scene.newton)
         if scene.weights or scene.shift:
-            panels["weights"] = _weights_panel(asked, log_weights, marginals, compared)
+            panels["weights"] = _weights_panel(asked, newton, log_weights, marginals, compared)
             areas = ["dual weights weights", "dual polytope bounds"]
         else:
             panels["volume"] = volume_panel(film, None if level is None else _log_lion(scene, fit))
@@ -65,7 +67,7 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
     if compared and compared.recovered:
         sentences[-1] = compared.words
     elif compared:
-        on_face = " Only its face was searched." * bool(fit.problem.face)
+        on_face = " Only its face was searched." if newton.problem.face else ""
         notes = [compared.words + on_face, *words.notes(scene, film)]
         if isinstance(drawn.family, mx.Configurations):
             warm = bridge.warm_alpha(drawn.family.model)
@@ -77,9 +79,10 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
     if scene.naive:
         notes.append(f"As weights, the targets give the marginals {words.vector(naive)}.")
     if scene.shift:
-        change = f"moves the marginals by up to {number(moved, 2)}"
-        same = "changes no marginal: every member has the same size"
-        notes.append(f"Adding {number(scene.shift)} to every λ {change if moved > 1e-9 else same}.")
+        effect = f"moves the marginals by up to {number(moved, 2)}"
+        if same_size(drawn.family):
+            effect = "changes no marginal: every member has the same size"
+        notes.append(f"Adding {number(scene.shift)} to every λ {effect}.")
 
     shades = marginals if marginals.size <= _MOST_SHADES else marginals.round(2)
     legend = "Blue: marginals of the " + ("weights γ = θ." if scene.naive else "query z.")
@@ -133,21 +136,27 @@ def _polytope_panel(
 
 
 def _weights_panel(
-    asked: Targets, log_weights: Floats, marginals: Floats, compared: bridge.Comparison | None
+    asked: Targets,
+    newton: mx.Fit,
+    log_weights: Floats,
+    marginals: Floats,
+    compared: bridge.Comparison | None,
 ) -> Panel:
-    def moving(values: Floats) -> list[Text]:
-        columns = values.T[:_MOST_ROWS].round(6)
-        return [each([number(value, 5) for value in column]) for column in columns]
+    def short(value: float) -> str:
+        """At least four decimals, since it is the differences of large λ that count."""
+        return number(round(value, 6), 5 + int(math.log10(max(abs(value), 1))))
+
+    def moving(values: Floats, written: Callable[[float], str] = short) -> list[Text]:
+        return [each(list(map(written, column))) for column in values.T[:_MOST_ROWS]]
 
     columns: dict[str, Any] = {"": asked.drawn.labels, "λ": moving(log_weights)}
     if compared:
-        columns["θ/α of the path"] = [number(value, 5) for value in compared.expected]
+        columns["θ/α of the path"] = list(map(short, compared.expected))
     else:
-        with np.errstate(over="ignore"):
-            columns["γ"] = moving(np.exp(log_weights))
+        columns["γ"] = moving(log_weights, lambda value: exponential(value, 5))
     columns |= {
         "marginal": moving(marginals),
-        "target": [number(v, 5) for v in asked.values.round(6)],
+        "target": list(map(short, newton.target)),
     }
     rows = [list(columns), *zip(*columns.values(), strict=False)]
     count = len(asked.values)
@@ -168,11 +177,11 @@ def _facts(
         "entropy": fit.entropy,
         "lower": fit.lower,
         "upper": fit.upper,
-        "log_weights": fit.solution,
-        "weights": fit.weights,
-        "marginals": fit.marginals,
-        "heaviest": asked.drawn.labels[int(newton.solution.argmax())],
-        "weight_ratio": math.exp(min(np.ptp(newton.solution), 700)),
+        "log_weights": film.log_weights[-1],
+        "weights": np.exp(film.log_weights[-1].clip(max=700)),
+        "marginals": film.marginals[-1],
+        "heaviest": asked.drawn.labels[int(newton.log_weights.argmax())],
+        "weight_ratio": math.exp(min(np.ptp(newton.log_weights), 700)),
         "radius": fit.radius,
         "margin": newton.margin,
         "first_marginals": first.marginals,
@@ -199,7 +208,7 @@ def _table(asked: Targets, film: Film) -> dict[str, Any]:
         **({"lower": film.lowers} if film.certified else {}),
         "log_volume": film.column("log_volume"),
     }
-    for name, rows in ("lambda", film.points @ film.fit.basis.T), ("marginal", film.marginals):
+    for name, rows in ("lambda", film.log_weights), ("marginal", film.marginals):
         columns |= asked.drawn.by_element(name, rows)
     return {name: column[1:] for name, column in columns.items()}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
+from pages.figures.ellipsoid.film import Film
 from pages.figures.text import number
 from pages.scene.drawing import Drawing
 from pages.views.families import family_of
@@ -17,6 +18,7 @@ MAX_VARIABLES = 10
 MAX_FEATURES = 30
 
 _SAME_POINT = 1e-7
+_NEARLY_THE_SAME = 1e-4
 _RECOVERED = 1e-3  # of the largest weight, or of 1
 
 
@@ -60,9 +62,9 @@ class Comparison:
     words: str
 
 
-def comparison(scene: EllipsoidScene, targets: Targets, fit: mx.Fit) -> Comparison | None:
+def comparison(scene: EllipsoidScene, targets: Targets, film: Film) -> Comparison | None:
     """None, unless the targets are still the point that the bridge sent."""
-    family = targets.drawn.family
+    family, fit = targets.drawn.family, film.fit
     if not scene.alpha or not isinstance(family, mx.Configurations):
         return None
     if abs(family.model.theta).max() > 1e11 * scene.alpha:
@@ -70,7 +72,7 @@ def comparison(scene: EllipsoidScene, targets: Targets, fit: mx.Fit) -> Comparis
     expected = family.model.theta / scene.alpha
     if abs(family.marginals(expected) - targets.values).max() > _SAME_POINT:
         return None
-    error = float(abs(fit.solution - expected).max())
+    error = float(abs(film.log_weights[-1] - expected).max())
     if error <= _RECOVERED * max(1, abs(expected).max()):
         words = (
             f"From the path's point at α = {number(scene.alpha)} alone, {fit.iterations:,} cuts "
@@ -79,10 +81,12 @@ def comparison(scene: EllipsoidScene, targets: Targets, fit: mx.Fit) -> Comparis
         return Comparison(expected, error, True, words)
     if family.polytope.dimension < len(expected):
         reason = "The model forbids some states, so many weights give this one distribution."
-    elif fit.converged or fit.tight:
+    elif film.newton.tight and targets.pull:
+        reason = "The point is on the boundary, to rounding, and was pulled inside."
+    elif abs(film.marginals[-1] - targets.values).max() < _NEARLY_THE_SAME:
         reason = (
             f"At α = {number(scene.alpha)} the point is too near the boundary: g is so flat there "
-            "that very different weights give nearly the same marginals."
+            "that different weights give nearly the same marginals."
         )
     else:
         reason = "The run stopped short of the minimum."

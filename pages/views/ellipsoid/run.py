@@ -123,7 +123,8 @@ fit = mx.max_entropy(oracle, {given}, method="ellipsoid", **options)
 
 print("The run", fit.status.value, "after", fit.iterations, "cuts.")
 print("bounds on the entropy:", fit.lower, fit.upper)
-print("log-weights:", dict(zip(family.elements, fit.log_weights.tolist())))
+log_weights = newton.problem.lift(fit.solution)  # on a face, these shut the other members out
+print("log-weights:", dict(zip(family.elements, log_weights.tolist())))
 print("Newton's method took", newton.iterations, "steps to", newton.entropy)
 """
     return mx.max_entropy(source, marginals, "ellipsoid", pull=pull, **options), newton, code

@@ -1,5 +1,6 @@
 import math
 from itertools import pairwise
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.special import entr
 
 import maxent_core as mx
 from maxent_core.progress import watching
+from maxent_core.solvers.ellipsoid import Cut, ellipsoid_steps, gap_closed, run_until
 from tests.core.families.brute import TRIANGLE
 
 K3, TARGET = mx.SpanningTrees(TRIANGLE), np.array([0.8, 0.7, 0.5])
@@ -94,3 +96,44 @@ def test_a_long_run_converges_in_bounded_memory():
     assert np.diff(indices).max() < fit.iterations / 100
     assert_allclose(fit.log_weights, log_weights - log_weights.mean(), atol=1e-4)
     assert min(fractions) >= 0 and 0.9 < max(fractions) <= 1
+
+
+def test_a_hunt_that_succeeds_proves_nothing_of_its_ball():
+    fit = run(radius=0.2, level=1.07)
+    assert fit.status is mx.Status.FOUND and fit.ball_holds_optimum is False
+    assert max(step.lower for step in fit.steps) <= ENTROPY
+
+
+def test_the_steps_can_be_driven_by_any_rule():
+    def bowl(point, _):
+        return Cut((point - 1) @ (point - 1), 2 * (point - 1), point)
+
+    near = next(s for s in ellipsoid_steps(bowl, np.zeros(2), 5) if abs(s.centre - 1).max() < 1e-3)
+    assert near.lower <= 0 <= near.upper < 2e-6
+    status, steps = run_until(ellipsoid_steps(bowl, np.zeros(2), 5), gap_closed(1e-6), 999, 1e-6)
+    assert status is mx.Status.CONVERGED and steps[-1].lower <= 0 <= steps[-1].upper <= 1e-6
+
+
+def test_bounds_that_cross_are_no_proof():
+    def jumping(point, _):
+        return Cut(point @ point - (abs(point).max() < 0.01), 2 * point, point)
+
+    cuts = ellipsoid_steps(jumping, np.array([1, 0.3]), 5)
+    status, steps = run_until(cuts, gap_closed(1e-9), 999, 1e-9)
+    assert status is mx.Status.INCONSISTENT and steps[-1].lower > steps[-1].upper
+
+
+def test_a_failure_of_lapack_or_highs_is_named(monkeypatch):
+    failed = SimpleNamespace(success=False, message="Numerical trouble.", x=np.zeros(9))
+    for module in "fitting.compare", "families.subsets":
+        monkeypatch.setattr(f"maxent_core.{module}.linprog", lambda *_, **__: failed)
+    with pytest.raises(mx.InputError, match=r"HiGHS.*trouble"):
+        mx.extreme_distribution(K3, TARGET)
+    with pytest.raises(mx.InputError, match=r"HiGHS.*trouble"):
+        mx.IndependentSets(nx.cycle_graph(9)).polytope.separate(np.full(9, 0.49))
+    monkeypatch.setattr("maxent_core.fitting.dual.dposv", lambda a, b, **_: (a, b, 1))
+    with pytest.raises(mx.InputError, match=r"LAPACK.*covariance"):
+        mx.max_entropy(K3, TARGET)
+    monkeypatch.setattr("maxent_core.families.trees.dpotrf", lambda a: (a, 1))
+    with pytest.raises(mx.InputError, match=r"LAPACK.*Laplacian"):
+        K3.marginals(TARGET)

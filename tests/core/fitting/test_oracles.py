@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import entr, logit
 
 import maxent_core as mx
 from tests.core.families import brute
@@ -118,3 +119,41 @@ def test_what_an_oracle_cannot_do_is_refused():
 def test_noise_at_a_vertex():
     fit = mx.max_entropy(mx.NoisyOracle(K4, 0.01), TREES[0], "ellipsoid")
     assert fit.status is mx.Status.NOISE and fit.lower == 0
+
+
+@pytest.mark.parametrize("hunt", [False, True])
+@pytest.mark.parametrize("radius", [1, 6, 10])
+def test_approximate_counts_prove_their_ball_or_give_no_lower_bound(radius, hunt):
+    coins = mx.CountingOracle("abc", lambda weights: np.prod(1 + weights), 1e-9, equations=[])
+    target = np.array([0.5, 0.02, 0.99])
+    truth = (entr(target) + entr(1 - target)).sum()
+    assert round(truth, 3) == 0.847 and 6 < np.linalg.norm(logit(target)) < 6.1
+    level = 0.8 if hunt else None
+    fit = mx.max_entropy(coins, target, "ellipsoid", 1e-4, radius=radius, level=level)
+    if radius == 10:
+        assert fit.status is (mx.Status.NO_LION if hunt else mx.Status.CONVERGED)
+        assert fit.ball_holds_optimum and (level or truth) - 1e-4 <= fit.lower
+    else:
+        assert fit.status is mx.Status.RADIUS_TOO_SMALL and fit.ball_holds_optimum is None
+    assert max(step.lower for step in fit.steps) <= truth <= fit.upper
+
+
+def test_an_oracle_worse_than_it_says_gives_no_proof():
+    class Drifting(mx.NoisyOracle):
+        def estimate(self, log_weights):
+            found = super().estimate(log_weights)
+            drop = 0.1 * (abs(found.marginals - TARGET).max() < 1e-3)
+            return found._replace(log_partition=found.log_partition - drop)
+
+    fit = mx.max_entropy(Drifting(K4, 1e-9), TARGET, "ellipsoid", 1e-7)
+    assert fit.status is mx.Status.INCONSISTENT
+    assert all(step.lower <= ENTROPY <= step.upper for step in (fit, *fit.steps))
+
+
+def test_markov_chain_parts_an_entry_among_parallel_edges():
+    family, members = brute.perfect_matchings(nx.MultiGraph([*nx.cycle_graph(6).edges, (0, 1)]))
+    log_weights = np.linspace(-1, 1, 7)
+    log_partition, chances = brute.weigh(members, log_weights)
+    found = mx.MarkovChainOracle(family).estimate(log_weights)
+    assert abs(found.log_partition - log_partition) <= found.error
+    assert abs(found.marginals - chances @ members).max() <= found.spread < 0.1

@@ -1,0 +1,146 @@
+"""The ellipsoid method on the dual g, and the proof that its first ball holds λ*."""
+
+import math
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+from scipy.linalg.blas import ddot, dgemv
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..families.family import Family
+from ..families.oracles import CountingOracle, RandomOracle
+from ..progress import report
+from ..solvers.ellipsoid import (
+    Cut,
+    Oracle,
+    check_dimension,
+    ellipsoid_steps,
+    gap_closed,
+    hunt_ended,
+    iteration_bound,
+    run_until,
+)
+from ..status import Status
+from .dual import NEWTON_STEPS, BelowZero
+from .problem import Problem
+from .result import Fit
+
+Source = Family | CountingOracle | RandomOracle
+
+
+def by_ellipsoid(
+    source: Source,
+    problem: Problem,
+    tol: float,
+    max_steps: int,
+    deep: bool,
+    radius: float | None,
+    level: float | None,
+) -> Fit:
+    size, dimension = len(problem.target), len(problem.target) - problem.across.shape[1]
+    check_dimension(dimension)
+    radius, holds = _first_ball(problem, radius, max_steps)
+    # g is within `tol` of its minimum up to twice this far from λ*, as its curvature is at most
+    # m/4. So a lion's volume lies in the first ball even if λ* is at its rim.
+    lion = min(tol, 2) / math.sqrt(max(size, 1))
+    oracle, origin = _dual_oracle(source, problem, radius), np.zeros(dimension)
+    cuts = ellipsoid_steps(oracle, origin, radius, deep, math.inf if level is None else level)
+    lion_volume = dimension * math.log(lion / radius)
+    rule = gap_closed(tol) if level is None else hunt_ended(level, lion_volume)
+    status, steps = run_until(cuts, rule, max_steps, tol)
+    last = steps[-1]
+    if last.upper < -1e-6:
+        raise BelowZero
+    if not holds:
+        found = level is not None and last.upper <= level
+        status = Status.FOUND if found else Status.RADIUS_TOO_SMALL
+        steps = tuple(replace(step, lower=0.0) for step in steps)
+    elif status is Status.INCONSISTENT:
+        steps = tuple(replace(step, lower=0.0, upper=size * math.log(2)) for step in steps)
+    elif status is Status.NO_LION and level is not None:
+        steps = (*steps[:-1], replace(last, lower=max(last.lower, level - tol)))
+    assert last.best, "the first query is feasible"
+    point, answer = last.best
+    lower, upper = max(steps[-1].lower, 0.0), max(steps[-1].upper, 0.0)
+    entropy = min(max(answer.value, lower), upper)  # A noisy value may miss the proved bounds.
+    return Fit(
+        problem,
+        problem.basis @ point,
+        answer.marginals.clip(0, 1),
+        entropy,
+        lower,
+        upper,
+        status,
+        steps,
+        radius,
+        iteration_bound(dimension, radius, lion),
+        holds,
+    )
+
+
+def _first_ball(
+    problem: Problem, radius: float | None, max_steps: int
+) -> tuple[float, bool | None]:
+    """The radius to use, and whether that ball holds λ*: proved, refuted, or None if unknown."""
+    counter = problem.counter
+    if isinstance(counter, Family):
+        safe = len(problem.target) / max(problem.margin(), 1e-14) or 1.0
+        if radius is None or radius >= safe:
+            return radius or safe, True
+    elif counter.error:
+        if radius is None:
+            raise InputError("Approximate counts cannot reveal the margin η. Pass radius = m/η.")
+        return radius, _cuts_leave_the_rim(counter, problem, radius, max_steps) or None
+    near = problem.dual().minimize(1e-13, NEWTON_STEPS)[0].expansion
+    norm = float(np.linalg.norm(near.log_weights @ problem.basis))
+    radius, doubt = radius or 2 * norm + 1, near.distance_to_optimum()
+    return radius, norm < radius if abs(radius - norm) > doubt else None
+
+
+def _cuts_leave_the_rim(
+    source: CountingOracle, problem: Problem, radius: float, max_steps: int
+) -> bool:
+    """Whether cuts trap the ball's lowest point strictly inside it. By convexity that is λ*."""
+    origin = np.zeros(problem.basis.shape[1])
+    if not len(origin):
+        return True
+    steps = ellipsoid_steps(_dual_oracle(source, problem, radius), origin, radius)
+    for step in islice(steps, max_steps + 1):
+        report("Checking the first radius", 1 - 0.999**step.index)
+        if step.lower > step.upper:
+            break
+        if np.linalg.norm(step.centre) + np.linalg.norm(step.factor, 2) < (1 - 1e-9) * radius:
+            return True
+    return False
+
+
+def _dual_oracle(source: Source, problem: Problem, radius: float) -> Oracle:
+    """g and its gradient in hull coordinates, with the counting oracle's errors."""
+    basis, counter = np.asfortranarray(problem.basis), problem.counter
+    target = problem.target @ basis
+    weigh = counter.weigh
+
+    def exact(point: Floats, _: Floats) -> Cut:
+        log_partition, marginals = weigh(basis.dot(point))
+        if not len(point):  # BLAS takes no empty vectors.
+            return Cut(log_partition, point, marginals)
+        gradient = dgemv(1.0, basis, marginals, -1.0, target, 0, 1, 0, 1, 1)  # basisᵀ μ − target
+        return Cut(log_partition - ddot(point, target), gradient, marginals)
+
+    if isinstance(source, Family):
+        return exact
+    if isinstance(source, RandomOracle) and isinstance(counter, Family):
+        source = source.on(counter)
+    estimate, unknown = source.estimate, np.full(len(problem.target), np.nan)
+
+    def approximate(point: Floats, _: Floats) -> Cut:
+        # A user's function may overflow far out, where the ball itself gives a cut for free.
+        if isinstance(source, CountingOracle) and (norm := math.hypot(*point)) > radius:
+            return Cut(norm - radius, point / norm, unknown, feasible=False)
+        log_partition, marginals, error, spread = estimate(basis @ point)
+        value = log_partition - float(point @ target)
+        return Cut(value, marginals @ basis - target, marginals, True, error, spread)
+
+    return approximate
