@@ -44,8 +44,7 @@ class Worker:
         with suppress(ValueError):  # It died in the middle of a message.
             for message in messages(self.process.stdout):
                 self.inbox.put(message)
-        self.process.wait()
-        self.inbox.put(["died"])
+        self.inbox.put(["died", self.process.wait()])
 
     def tell(self, *message: object) -> None:
         assert self.process.stdin
@@ -60,6 +59,15 @@ class Worker:
             return ["nothing"]
         self.busy = message[0] == "progress"
         return message
+
+
+def _death_message(code: int) -> str:
+    """Only how it ended is known: a process that is killed is not told why."""
+    how = f"signal {-code}" if code < 0 else f"exit code {code}"
+    return (
+        f"The solver's process ended without an answer ({how}), and the cause is unknown. Your "
+        "work is kept. Reload to try again, and if it recurs, try a smaller problem."
+    )
 
 
 class Turns:
@@ -129,7 +137,9 @@ class Pool:
                         return bytes(answer)
                     case ["failed", trace]:
                         raise RuntimeError(trace)
-                    case ["died"]:
+                    case ["died", code]:
+                        raise InputError(_death_message(code))
+                    case ["out of memory"]:
                         raise InputError("The solver ran out of memory. Try a smaller problem.")
                     case ["progress", doing, done]:
                         task, fraction = doing, done

@@ -1,7 +1,7 @@
 """A worker process: runs the jobs that arrive on standard input, one at a time.
 
 In: ("run", job, scene) and ("cancel",). Out: any number of ("progress", task, fraction), then one
-of ("done", answer), ("failed", traceback) and ("cancelled",).
+of ("done", answer), ("failed", traceback), ("out of memory",) and ("cancelled",).
 """
 
 import os
@@ -54,6 +54,8 @@ def _run(job: str, scene: bytes, cancel: threading.Event, out: IO[bytes]) -> tup
         return "done", msgspec.msgpack.encode(answer, enc_hook=builtin)
     except _Cancelled:
         return ("cancelled",)
+    except MemoryError:
+        return ("out of memory",)
     except Exception:
         return "failed", traceback.format_exc()
 

@@ -9,6 +9,7 @@ import pytest
 from maxent_core import InputError
 from maxent_core.progress import watching
 from pages.shell import pool as pools
+from pages.shell import worker
 from pages.shell.formats import encode_scene, presets
 from pages.shell.jobs import Solved, show_of, solved
 from pages.views.tours.cities import Pattern, generate_cities
@@ -50,6 +51,21 @@ def test_a_worker_gives_the_views_own_answer_and_is_replaced_if_it_dies(pool):
     pool.started[0].kill()
     pool.started[0].wait()
     assert json.loads(run(pool, SHORT).played)["steps"] == 25
+
+
+def test_a_workers_death_is_not_blamed_on_memory(pool):
+    with watching(lambda *_: pool.started[0].kill()), pytest.raises(InputError) as caught:
+        run(pool, LONG)
+    assert "(signal 9), and the cause is unknown" in str(caught.value)
+    assert "memory" not in str(caught.value)
+
+
+def test_memory_is_blamed_when_an_allocation_fails(pool, monkeypatch):
+    monkeypatch.setattr(worker, "show_of", lambda _: bytearray(2**62))
+    message = worker._run("solve", encode_scene(SHORT), threading.Event(), None)
+    monkeypatch.setattr(pools.Worker, "tell", lambda self, *_: self.inbox.put(list(message)))
+    with pytest.raises(InputError, match="ran out of memory"):
+        run(pool, SHORT)
 
 
 def test_long_jobs_leave_a_worker_for_short_ones_and_can_be_dropped(pool):
