@@ -3,6 +3,7 @@
 import argparse
 import ipaddress
 import os
+import re
 from pathlib import Path
 
 import ifaddr
@@ -10,19 +11,41 @@ from streamlit.web import cli
 
 APP = Path(__file__).parents[2] / "app.py"
 ROOM_VARIABLE = "MAXENT_LAB_ROOM"
+REPLICA_VARIABLE = "MAXENT_LAB_REPLICA"
+# Adapters that a room cannot reach: the names of Linux and macOS, then Windows' descriptions.
+_VIRTUAL = re.compile(
+    r"^(docker|podman|br-|bridge|veth|vir|vmnet|vmenet|vnic|vbox|lx[cd]|incus|cni|flannel|cali"
+    r"|u?tun|tap|wg|ipsec|ppp|zt|feth|ham\d|awdl|llw|gpd|cscotun|nordlynx|dummy)"
+    r"|virtual|vpn|tunnel|loopback|wintun|wireguard|tailscale|zerotier|anyconnect|juniper",
+    re.IGNORECASE,
+)
 
 
-def room_addresses() -> list[str]:
-    """This machine's IPv4 addresses, likeliest first. Read from its adapters; nothing is sent."""
-    found = [
-        (adapter.nice_name.lower().startswith(("docker", "br-", "veth", "vir", "tun")), ip.ip)
+def addresses(virtual: bool) -> list[str]:
+    """The IPv4 addresses of this machine's real or virtual adapters. Nothing is sent."""
+    return [
+        ip.ip
         for adapter in ifaddr.get_adapters()
+        if bool(_VIRTUAL.search(adapter.nice_name)) == virtual
         for ip in adapter.ips
         if isinstance(ip.ip, str)
         and not ipaddress.ip_address(ip.ip).is_loopback
         and not ipaddress.ip_address(ip.ip).is_link_local
     ]
-    return [address for _, address in sorted(found, key=lambda pair: pair[0])]
+
+
+def _room_address(parser: argparse.ArgumentParser) -> str:
+    real, virtual = addresses(virtual=False), addresses(virtual=True)
+    if not real and not virtual:
+        parser.error("this machine is on no network. Join the room's network first.")
+    if not real:
+        parser.error(
+            f"this machine has only virtual adapters ({', '.join(virtual)}). Join the room's "
+            "network first or, if the room can reach one of them, give it after --classroom."
+        )
+    if real[1:]:
+        print(f"If students cannot join, try --classroom with one of: {', '.join(real[1:])}")
+    return real[0]
 
 
 def main() -> None:
@@ -40,16 +63,11 @@ def main() -> None:
     )
     options, flags = parser.parse_known_args()
     if options.classroom is not None:
-        addresses = [options.classroom] if options.classroom else room_addresses()
-        if not addresses:
-            parser.error("this machine is on no network. Join the room's network first.")
-        os.environ[ROOM_VARIABLE] = addresses[0]
+        room = os.environ[ROOM_VARIABLE] = options.classroom or _room_address(parser)
         print("Classroom mode: students join at the URL below, which the Home page shows too.")
-        if addresses[1:]:
-            print(
-                f"If they cannot reach it, try --classroom with one of: {', '.join(addresses[1:])}"
-            )
-        flags = ["--server.address=0.0.0.0", f"--browser.serverAddress={addresses[0]}", *flags]
+        flags = ["--server.address=0.0.0.0", f"--browser.serverAddress={room}", *flags]
+    elif re.search(r"--server\.headless[ =]true", " ".join(flags), re.IGNORECASE):
+        os.environ[REPLICA_VARIABLE] = "yes"
     cli.main(["run", str(APP), *flags], prog_name="maxent-lab")
 
 

@@ -7,15 +7,18 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
+from maxent_core.errors import check_limit
 from pages.scene.scene import Scene
-from pages.shell.formats import MAX_LINK_CHARACTERS, encode_scene, link
+from pages.shell.formats import MAX_LINK_CHARACTERS, MAX_SCENE_BYTES, encode_scene, link
 from pages.shell.launcher import ROOM_VARIABLE
 from pages.shell.offline import offline_page
 from pages.shell.solving import export
+from pages.shell.startup import LOOPBACK
+from pages.shell.workspace import LESSON
+from pages.views import PAGES
 
 from .download import download_button
 
-_THIS_MACHINE = ("localhost", "127.0.0.1")
 _MOST_CODE_SHOWN = 20_000
 
 
@@ -23,9 +26,19 @@ def site() -> str:
     """The app's address as others should type it: the room's, when serving a classroom."""
     here = urlsplit(st.context.url or "http://localhost:8501")
     host = here.netloc
-    if (room := os.environ.get(ROOM_VARIABLE)) and here.hostname in _THIS_MACHINE:
+    if (room := os.environ.get(ROOM_VARIABLE)) and here.hostname in LOOPBACK:
         host = f"{room}:{here.port}" if here.port else room
-    return f"{here.scheme}://{host}/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    # Only the browser's address has the prefix that a proxy takes off.
+    path = here.path.rstrip("/")
+    prefix, _, page = path.rpartition("/")
+    return f"{here.scheme}://{host}{prefix if page in (*PAGES, LESSON) else path}"
+
+
+def scene_file(scene: Scene) -> bytes:
+    """Never a file that Open would refuse."""
+    data = encode_scene(scene)
+    check_limit("Bytes in a scene", len(data), MAX_SCENE_BYTES, "Use a smaller problem.")
+    return data
 
 
 def qr_code(address: str, width: int) -> None:
@@ -40,7 +53,7 @@ def share(scene: Scene) -> None:
     with left:
         if address:
             qr_code(address, 360)
-            if urlsplit(address).hostname in _THIS_MACHINE:
+            if urlsplit(address).hostname in LOOPBACK:
                 st.caption(
                     "This address works on this computer only. To share with a room, start the "
                     "app with `maxent-lab --classroom`."
@@ -56,7 +69,7 @@ def share(scene: Scene) -> None:
             with st.container(key="link"):
                 st.code(address, language=None)
         files: dict[str, tuple[str, Callable[[], str | bytes], object]] = {
-            "Scene file": ("scene.json", lambda: encode_scene(scene), True),
+            "Scene file": ("scene.json", lambda: scene_file(scene), True),
             "Data as CSV": ("csv", lambda: exported.csv, exported.csv),
             "Offline player": ("html", lambda: offline_page(scene), True),
             "Python script": ("py", lambda: exported.code, exported.code),

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from pages.shell import launcher
+from pages.shell import launcher, startup
+from pages.widgets import share
 
 
 def adapter(name, *addresses):
@@ -52,3 +53,71 @@ def test_classroom_without_a_network_says_so(launch, capsys):
     with pytest.raises(SystemExit):
         launch("--classroom", adapters=[adapter("lo", "127.0.0.1")])
     assert "no network" in capsys.readouterr().err
+
+
+VIRTUAL = [
+    "Hyper-V Virtual Ethernet Adapter #2",
+    "VMware Virtual Ethernet Adapter for VMnet8",
+    "VirtualBox Host-Only Ethernet Adapter",
+    "TAP-Windows Adapter V9",
+    "Tailscale Tunnel",
+    *("utun3", "bridge100", "vmnet8", "vboxnet0", "virbr0", "wg0", "tailscale0", "lxdbr0"),
+]
+REAL = [
+    "Intel(R) Wi-Fi 6 AX201 160MHz",
+    "Realtek PCIe GbE Family Controller",
+    "Microsoft Hyper-V Network Adapter",  # a guest's own
+    *("en0", "eth0", "wlp2s0", "enp3s0"),
+]
+
+
+@pytest.mark.parametrize("real", REAL)
+def test_classroom_never_advertises_a_virtual_adapter(launch, capsys, real):
+    adapters = [adapter(name, "198.51.100.1") for name in VIRTUAL]
+    flags = launch("--classroom", adapters=[*adapters, adapter(real, "192.0.2.17")])
+    assert flags[-1] == "--browser.serverAddress=192.0.2.17"
+    assert "198.51.100.1" not in capsys.readouterr().out
+
+    with pytest.raises(SystemExit):
+        launch("--classroom", adapters=adapters)
+    assert "only virtual adapters (198.51.100.1" in capsys.readouterr().err
+    assert launch("--classroom", "198.51.100.1")[-1].endswith("198.51.100.1")
+
+
+@pytest.mark.parametrize(
+    ("command", "address", "chosen", "restricted"),
+    [
+        ("", "127.0.0.1", [], True),
+        ("--server.port 9000", "localhost", [], True),
+        ("", "127.0.0.1", ["lab.example"], False),
+        ("--classroom 192.0.2.17", "0.0.0.0", [], False),
+        ("--server.headless true --server.port 8502", "127.0.0.1", [], False),
+    ],
+)
+def test_hosts_are_restricted_on_loopback_but_not_for_a_room_or_a_proxy(
+    launch, monkeypatch, command, address, chosen, restricted
+):
+    launch(*command.split())
+    options = {"server.address": address, "server.allowedHosts": chosen}
+    options["browser.serverAddress"] = "localhost"
+    config = SimpleNamespace(get_option=options.get, set_option=options.__setitem__)
+    monkeypatch.setattr(startup, "config", config)
+    startup.restrict_hosts()
+    local = ["*.localhost", "127.0.0.1", "::1", "localhost"]
+    assert options["server.allowedHosts"] == (local if restricted else chosen)
+
+
+@pytest.mark.parametrize(
+    ("address", "site"),
+    [
+        ("http://localhost:8501", "http://192.0.2.17:8501"),
+        ("http://localhost:8501/lab/paths", "http://192.0.2.17:8501/lab"),
+        ("https://uni.example/maths/lab/lessons", "https://uni.example/maths/lab"),
+        ("https://uni.example/maths/lab/", "https://uni.example/maths/lab"),
+        ("https://uni.example/tours", "https://uni.example"),
+    ],
+)
+def test_links_have_the_rooms_address_and_a_proxys_prefix(monkeypatch, address, site):
+    monkeypatch.setenv(launcher.ROOM_VARIABLE, "192.0.2.17")
+    monkeypatch.setattr(share.st, "context", SimpleNamespace(url=address))
+    assert share.site() == site
