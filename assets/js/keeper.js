@@ -1,15 +1,16 @@
-// Keeps the session's work in this tab's storage, hands it to a server that has lost it, and
-// shows notices.
-import { button, html } from "./dom.js";
+// Keeps the session's work in this tab and on the device, hands it to a server that has lost it,
+// and shows notices.
+import { Device, MOST_COPIES } from "./device.js";
+import { html } from "./dom.js";
+import { KeptWork } from "./kept_work.js";
+import { Notice } from "./notice.js";
 import { repairStreamlit } from "./repairs.js";
 import { themeOf } from "./theme.js";
 
 const KEY = "maxent-workspace";
-const UNKEPT = {
-  id: "unkept",
-  alarming: true,
-  text: "This work is too large for the browser to keep through a refresh. Save it with Share.",
-};
+const TOO_LARGE = "This work is too large for the browser to keep, even through a refresh. Save it with Share.";
+const NO_ROOM = "The latest changes will go when this tab closes: the browser has room for the work of "
+  + `${MOST_COPIES} tabs, and about 5 MB. Forget some under Kept work, or save this with Share.`;
 
 /** Work from an earlier session that this one has yet to take back. */
 export function unrestored({ session, restored }) {
@@ -17,49 +18,86 @@ export function unrestored({ session, restored }) {
   return kept?.session === session ? undefined : kept?.workspace;
 }
 
+/** One for the life of the page, though Streamlit may mount its widget again. */
+class Keeping {
+  device = new Device(() => this.copy());
+  notice = new Notice("notice");
+  warning = new Notice("unkept");
+  kept = new KeptWork(this.device, (copy) => this.resume(copy));
+  warnings = 0;
+
+  constructor() {
+    const { kept, notice, warning } = this;
+    // Outside Streamlit's own layers, so that it shows above an open popover.
+    this.element = html("div", { class: "lab keeper" },
+      kept.opener, html("div", { class: "notices" }, notice.element, warning.element, kept.offer), kept.dialog);
+    document.body.append(this.element);
+    repairStreamlit();
+    for (const name of ["pointerdown", "click", "keydown", "input", "drop"]) {
+      addEventListener(name, () => (this.touched = true), true);
+    }
+    addEventListener("maxent-notice", ({ detail }) => notice.show(detail));
+    addEventListener("maxent-room", () => this.trouble === NO_ROOM && this.copy());
+    addEventListener("maxent-edit", () => {
+      notice.dismiss();
+      this.edited = true;
+    });
+    // The server may not have answered the last edit yet.
+    const flush = () => this.edited && this.copy();
+    addEventListener("pagehide", flush);
+    document.addEventListener("visibilitychange", flush);
+  }
+
+  keep({ session, workspace, contents, apart }) {
+    const changed = workspace !== this.workspace;
+    if (apart && session !== this.session) this.device.disown();
+    Object.assign(this, { session, workspace, contents });
+    try {
+      sessionStorage.setItem(KEY, JSON.stringify({ session, workspace }));
+    } catch {
+      return this.warn(TOO_LARGE);
+    }
+    // A page or a link that was only looked at is nobody's work.
+    if (changed && (this.device.source || (this.touched && this.begun))) this.copy();
+    this.begun = true;
+  }
+
+  copy() {
+    this.edited = false;
+    this.warn(this.device.save(this.contents) ? null : NO_ROOM);
+    this.kept.refresh();
+  }
+
+  warn(text) {
+    if (text === this.trouble) return;
+    this.trouble = text;
+    this.warning.show(text && { id: ++this.warnings, text, alarming: true });
+  }
+
+  resume(copy) {
+    if (this.edited) this.copy();
+    if (this.trouble && !confirm("This tab's own work is not kept, and would be lost. Continue?")) return;
+    this.device.resume(copy);
+  }
+}
+
+let keeping;
+
 export default class Keeper {
   constructor(parent) {
     this.parent = parent;
-    this.text = html("p", { role: "alert", "data-testid": "notice" });
-    this.element = html("div", { class: "lab notice", hidden: true }, this.text, button("Dismiss", this.dismiss));
-    // Outside Streamlit's own layers, so that it shows above an open popover.
-    document.body.append(this.element);
-    addEventListener("maxent-edit", this.dismiss);
-    addEventListener("maxent-notice", ({ detail }) => this.show(detail));
-    repairStreamlit();
+    keeping ??= new Keeping();
   }
 
   update(data, send) {
-    const { session, workspace, notice } = data;
-    this.element.style.color = getComputedStyle(this.parent).color;
-    themeOf(this.element, data.palette);
+    keeping.element.style.color = getComputedStyle(this.parent).color;
+    keeping.element.style.fontFamily = getComputedStyle(this.parent).fontFamily;
+    themeOf(keeping.element, data.palette);
+    if (keeping.device.leaving) return;
     if (unrestored(data)) return send("restore", unrestored(data));
-    try {
-      sessionStorage.setItem(KEY, JSON.stringify({ session, workspace }));
-      this.show(notice);
-    } catch {
-      this.show(notice ?? UNKEPT);
-    }
+    keeping.keep(data);
+    keeping.notice.show(data.notice);
   }
 
-  dismiss = () => {
-    this.dismissed = this.notice?.id;
-    this.element.hidden = true;
-  };
-
-  show(notice) {
-    if (notice?.id !== this.notice?.id) {
-      clearTimeout(this.timer);
-      if (notice && !notice.alarming) this.timer = setTimeout(this.dismiss, 6000 + 40 * notice.text.length);
-    }
-    this.notice = notice;
-    this.element.hidden = !notice || notice.id === this.dismissed;
-    this.element.classList.toggle("alarming", Boolean(notice?.alarming));
-    this.text.textContent = notice?.text ?? "";
-  }
-
-  destroy() {
-    removeEventListener("maxent-edit", this.dismiss);
-    this.element.remove();
-  }
+  destroy() {}
 }

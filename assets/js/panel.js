@@ -35,6 +35,7 @@ export class Panel {
     Object.assign(this, { Plotly, onPoint, onDrag });
     const touch = () => (this.touched = true);
     this.title = html("span", { class: "title" });
+    this.menuTitle = html("span");
     this.kind = html("span", { class: "kind" });
     this.legend = html("div", { class: "legend" });
     this.plot = html("div", { class: "plot", role: "img", onpointerdown: touch, onwheel: touch });
@@ -82,7 +83,7 @@ export class Panel {
 
   draw(step) {
     const { spec, plot, body } = this;
-    this.title.textContent = atStep(spec.title, step);
+    this.title.textContent = this.menuTitle.textContent = atStep(spec.title, step);
     plot.setAttribute("aria-label", this.title.textContent);
     this.marks.load(atStep(this.marked, step, this.theme.recolour));
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;

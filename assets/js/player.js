@@ -94,7 +94,7 @@ export default class Player {
     const figures = [...this.panels].filter(([, panel]) => panel.spec.data.length);
     this.saver.hidden = !figures.length;
     this.figures.replaceChildren(...figures.map(([name, panel]) =>
-      html("div", {}, html("span", {}, atStep(panel.spec.title, 0)),
+      html("div", {}, panel.menuTitle,
         ["svg", "png"].map((format) => button(format.toUpperCase(), async () => {
           this.saver.open = false;
           download(`${name}.${format}`, await panel.image(this.clock.step, format));

@@ -9,6 +9,7 @@ import streamlit as st
 
 from pages.figures.palette import SHADES
 from pages.shell.assets import asset, scripts_folder
+from pages.shell.contents import contents_of
 
 from .session import session
 
@@ -32,10 +33,13 @@ def mount(module: str, key: str, data: dict[str, Any], **handlers: Callable[[Any
 
 
 def keeper() -> None:
-    """Keeps the workspace in the browser tab, and shows the current notice."""
+    """Keeps the workspace in the browser, and shows the current notice."""
     visitor = session()
     data = {
         "workspace": visitor.workspace.packed(),
+        "contents": contents_of(visitor.workspace),
+        # The copy on the device must outlast a link, or a server that cannot read it.
+        "apart": visitor.unreadable or visitor.linked is not None,
         "notice": visitor.notice and asdict(visitor.notice),
     }
     mount("keeper", "keeper", data, restore=visitor.restore)

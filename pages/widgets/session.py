@@ -24,6 +24,7 @@ class Session:
     workspace: Workspace = field(default_factory=Workspace)
     id: str = field(default_factory=token)
     restored: bool = False
+    unreadable: bool = False  # what the browser kept
     linked: Scene | None = None  # the scene that the visitor arrived with
     destination: str | None = None  # the page to switch to
     notice: Notice | None = None
@@ -39,7 +40,8 @@ class Session:
         try:
             self.workspace = Workspace.unpacked(packed)
         except InputError as error:
-            self.notice = Notice(f"The work kept in this tab could not be restored. {error}", True)
+            self.unreadable = True
+            self.notice = Notice(f"The kept work could not be restored. {error}", True)
         if self.linked:
             self.workspace.open(self.linked.page, self.linked)
 

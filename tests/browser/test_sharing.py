@@ -1,5 +1,7 @@
 import csv
+import http.client
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import get_args
 
@@ -97,6 +99,27 @@ def test_figures_models_and_graphs_download(visitor, tmp_path):
     )
     assert mx.read_uai(model).theta == pytest.approx([1, 0.5, -2])
     assert list(mx.read_graph(graph).edges.data("weight")) == [(*AWKWARD_NAMES[:2], -2)]
+
+
+def test_the_figure_menu_names_the_current_steps_figures(visitor):
+    visitor.visit("ellipsoid").press("Home")
+    titles, menu = (visitor.player.locator(part) for part in (".panel .title", ".menu span"))
+    first = titles.first.text_content()
+    visitor.press("End")
+    expect(titles.first).not_to_have_text(first)
+    expect(menu.first).to_have_text(titles.first.text_content())
+
+
+def test_loopback_answers_only_to_its_own_names(server):
+    def status(host):
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        headers = {"Host": host, "Connection": "Upgrade", "Upgrade": "websocket"}
+        headers |= {"Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "A" * 22 + "=="}
+        with closing(connection):
+            connection.request("GET", "/_stcore/stream", headers=headers)
+            return connection.getresponse().status
+
+    assert [status(host) for host in ("localhost:8501", "other.example")] == [101, 403]
 
 
 def test_a_scene_file_opens_on_its_own_page(visitor):

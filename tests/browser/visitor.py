@@ -29,8 +29,11 @@ class Visitor:
         options = {"viewport": {"width": 1280, "height": 720}} | options
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(30_000)
-        self.page = page = self.context.new_page()
         self.errors, self.requests = [], []
+        self.watch(self.context.new_page())
+
+    def watch(self, page):
+        self.page = page
         page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
         self.player, self.canvas = (
