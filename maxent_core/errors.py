@@ -1,8 +1,18 @@
 """How bad input is refused."""
 
+from collections.abc import Sequence
+
 
 class InputError(ValueError):
     """The input cannot be used. The message names the cause."""
+
+
+class AmbiguousError(InputError):
+    """The input has several readings. Set the reader's `option` to one of `choices`."""
+
+    def __init__(self, message: str, option: str = "", choices: Sequence[object] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, choices
 
 
 def check_limit(what: str, amount: float, limit: float, instead: str) -> None:

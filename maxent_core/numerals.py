@@ -3,7 +3,7 @@
 import math
 import re
 
-from .errors import InputError, quoted
+from .errors import AmbiguousError, InputError, quoted
 
 _MINUS_SIGNS = "−–—‐‑‒"
 _SPACES = " \u00a0\u202f\u2009"
@@ -55,14 +55,12 @@ def parse_number(text: str, where: str = "", decimal: str | None = None) -> floa
     return value
 
 
-def ambiguous_number(text: str, where: str) -> InputError:
+def ambiguous_number(text: str, where: str) -> AmbiguousError:
     """The refusal of a number whose `doubtful_mark` nothing explains."""
-    return _refusal(
-        text,
-        where,
-        "could be a decimal or a number of thousands. Write thousands with no separator, "
-        "and decimals with a point and not exactly three places.",
-    )
+    whole, decimal = (text.strip().replace(doubtful_mark(text) or "", mark) for mark in ("", "."))
+    decimal = decimal.rstrip("0").rstrip(".") if decimal.endswith("0") else f"{decimal}0"
+    cause = f"could be a decimal or a number of thousands. Write {decimal} or {whole}."
+    return AmbiguousError(str(_refusal(text, where, cause)), "decimal", ".,")
 
 
 def _ungrouped(digits: str) -> str:

@@ -1,92 +1,201 @@
-"""Edge lists: plain, with named columns, with a "nodes edges" header, and DIMACS."""
+"""Edge lists: plain, or in the columns of a table."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from ..errors import InputError, quoted
-from ..numerals import is_number, parse_number
+from ..errors import AmbiguousError, InputError, quoted
+from ..numerals import is_number
 from .listing import Listing, check_graph_size, counted
 from .tables import Row, Table, is_count
-
-DIMACS_HEADER = re.compile(
-    r"^[ \t]*+p[ \t]++[a-z]++[ \t]++\d++[ \t]++\d++[ \t]*+$", re.IGNORECASE | re.MULTILINE
-)
 
 _END = r"(?:node|vertex|name|city|id)"
 _SOURCE = re.compile(rf"{_END}?(?:source|src|from|origin|start|tail){_END}*|{_END}[1a]")
 _TARGET = re.compile(rf"{_END}?(?:target|dst|to|dest(?:ination)?|end|head){_END}*|{_END}[2b]")
-_WEIGHT = re.compile(r"(?:edge)?weights?|w|value|cost|length|distance")
+WEIGHT_NAME = re.compile(r"(?:edge)?weights?|w|value|cost|length|distance")
+_INDEX = re.compile(r"|(?:edge|row)?(?:id|index|no|nr|number)|edge|row|key|unnamed0")
 _ARROWS = {"-", "--", "–", "—", "<->", "->", "→"}
+# How NumPy and pandas write a whole number in an array of floats.
+_WHOLE_FLOAT = re.compile(r"\d{1,15}\.0++|\d\.\d++e\+0\d")
 TITLE_ROWS = 20
 
 
-def named_columns(table: Table) -> Listing | None:
-    """The edges under a header such as `Source,Target,Weight`, if there is one."""
+@dataclass(frozen=True)
+class Layout:
+    """The index of the header row, if any, and the columns of source, target and perhaps weight."""
+
+    header: int | None
+    columns: Sequence[int]
+
+
+def _keywords(header: Row) -> list[str]:
+    return [re.sub(r"\(.*|[\W_]", "", cell.lower()) for cell in header.cells]
+
+
+def named_layout(table: Table) -> Layout | None:
+    """The columns under a header such as `Source,Target,Weight`, if there is one."""
     for index, header in enumerate(table.rows[:TITLE_ROWS]):
-        names = [re.sub(r"\(.*|[\W_]", "", cell.lower()) for cell in header.cells]
+        names = _keywords(header)
         source, target, weight = (
             [column for column, name in enumerate(names) if role.fullmatch(name)]
-            for role in (_SOURCE, _TARGET, _WEIGHT)
+            for role in (_SOURCE, _TARGET, WEIGHT_NAME)
         )
         body = table.rows[index + 1 :]
         if sum(map(bool, (source, target, weight))) < 2 or any(map(is_number, header.cells)):
             continue
         if not (source and target):
-            if len(header.filled) == 2 and all(is_number(_cell(row, weight[0])) for row in body):
+            if len(header.filled) == 2 and all(is_number(row.cell(weight[0])) for row in body):
                 raise InputError(f"The header, {header}, needs both a source and a target.")
             continue
-        ends = {header.cells[source[0]], header.cells[target[0]]}
-        if any(ends & {*row.cells} and row.cells != header.cells for row in table.rows):
+        ends = [source[0], target[0]]
+        words = {header.cells[column] for column in ends}
+        if any(words & {*row.cells} and row.cells != header.cells for row in table.rows):
             return None  # These are nodes, which happen to be called "start" or "node1".
-        columns = [
-            source[0],
-            target[0],
-            *sorted(weight, key=lambda c: "weight" not in names[c])[:1],
-        ]
-        others = [column for column in range(len(names)) if column not in columns]
-        if not weight and len(others) == 1 and all(is_number(_cell(r, *others)) for r in body):
-            columns.append(others.pop())
-        for row in body:
-            if any(row.cells[len(names) :]):
-                raise InputError(f"There are more cells in {row} than in the header, {header}.")
-        rows = [
-            Row(row.line, [_cell(row, column) for column in columns])
-            for row in body
-            if row.cells != header.cells
-        ]
-        listing = _edges(table, rows)
-        if len(columns) == 3 and "weight" not in names[columns[2]]:
-            listing.notes.append(f"Weights are from the column {quoted(header.cells[columns[2]])}.")
-        if ignored := [quoted(header.cells[column]) for column in others if names[column]]:
-            listing.notes.append(f"Columns left out: {', '.join(ignored[:10])}.")
-        kinds = {_cell(row, column).lower() for column in others[:10] for row in body}
-        listing.directed = "directed" in kinds
-        if skipped := [row for row in table.rows[:index] if len(row.filled) > 1]:
-            listing.notes.append(f"Skipped the text above the header, from {skipped[0]}.")
-        return listing
+        weight.sort(key=lambda column: "weight" not in names[column])
+        if not weight and len(numeric := _numeric_columns(header, body, ends)) == 1:
+            weight = numeric
+        return Layout(index, ends + weight[:1])
     return None
 
 
-def plain_edges(table: Table) -> Listing:
+def worded_layout(table: Table) -> Layout | None:
+    """Under a header in any language: two columns of ends, and the only other one of numbers."""
+    header, *body = table.rows[table.top :]
+    indexed = has_row_numbers(table)
+    ends = [1, 2] if indexed else [0, 1]
+    if len(header.cells) <= 3 - indexed:
+        return None
+    if len(numeric := _numeric_columns(header, body, ends)) > 1:
+        return None
+    names = {row.cell(column) for row in body for column in ends}
+    worded = not any(map(is_number, header.cells)) and names.isdisjoint(header.filled)
+    return Layout(table.top, ends + numeric) if indexed or (worded and numeric) else None
+
+
+def header_index(table: Table) -> int:
+    """The row that names the columns, if any does."""
+    named = named_layout(table)
+    return table.top if named is None or named.header is None else named.header
+
+
+def chosen_layout(table: Table, columns: Sequence[int | str], header: bool | None) -> Layout:
+    """The columns that the user chose, by their names in the header or their positions from 0."""
+    top = table.rows[index := header_index(table)]
+    width = max(len(row.cells) for row in table.rows)
+    positions: dict[int | str, int] = {name: column for column, name in enumerate(top.cells)}
+    positions |= {column: column for column in range(width)}
+    chosen = [positions[column] for column in columns if column in positions]
+    if len({*chosen}) != len(columns) or len(columns) not in (2, 3):
+        raise InputError(
+            "Choose two different columns for the ends, and perhaps a third for the weight. "
+            f"The table starts with {top}."
+        )
+    if header is None:
+        by_name = any(isinstance(column, str) for column in columns)
+        header = by_name or bool(named_layout(table) or worded_layout(table))
+    return Layout(index if header else None, chosen)
+
+
+def has_row_numbers(table: Table) -> bool:
+    """Whether the first column is the index that pandas and R write, under an empty corner."""
+    header, *body = table.rows[table.top :]
+    numbers = {row.cells[0] for row in body}
+    return (
+        header.cells[1:] == header.filled
+        and len(numbers) == len(body) > 0
+        and all(map(is_count, numbers))
+        and numbers != {*header.filled}
+    )
+
+
+def _numeric_columns(header: Row, body: list[Row], ends: list[int]) -> list[int]:
+    """The columns of numbers that are neither the ends nor the rows' numbers."""
+    body = [row for row in body if row.cells != header.cells]
+    return [
+        column
+        for column, name in enumerate(_keywords(header))
+        if column not in ends
+        and not (_INDEX.fullmatch(name) and all(is_count(row.cell(column)) for row in body))
+        and any(is_number(row.cell(column)) for row in body)
+        and all(is_number(row.cell(column)) for row in body if row.cell(column))
+    ]
+
+
+def edges_in_columns(table: Table, layout: Layout) -> Listing:
+    """The edges of a table, with a note on whatever else it holds."""
+    index, columns = layout.header, layout.columns
+    width = max(len(row.cells) for row in table.rows)
+    numbered = Row(0, [str(column + 1) for column in range(width)])
+    header = numbered if index is None else table.rows[index]
+    body = table.rows if index is None else table.rows[index + 1 :]
+    for row in body:
+        if any(row.cells[len(header.cells) :]):
+            raise InputError(f"There are more cells in {row} than in the header, {header}.")
+    body = [row for row in body if index is None or row.cells != header.cells]
+    listing = listed_edges(table, [Row(r.line, [*map(r.cell, columns)]) for r in body])
+    listing.about |= {"columns": tuple(columns), "header": index is not None}
+    if len(columns) == 3 and "weight" not in (name := header.cell(columns[2])).lower():
+        listing.notes.append(f"Weights are from the column {quoted(name)}.")
+    others = [column for column in range(width) if column not in columns]
+    unnamed = {0: "the rows' numbers"} if has_row_numbers(table) else {}
+    if ignored := [
+        quoted(header.cell(column)) if header.cell(column) else unnamed.get(column, "one unnamed")
+        for column in others[:10]
+        if any(row.cell(column) for row in body)
+    ]:
+        listing.notes.append(f"Columns left out: {', '.join(ignored)}.")
+    listing.directed = any(row.cell(c).lower() == "directed" for c in others[:10] for row in body)
+    if skipped := [row for row in table.rows[: index or 0] if len(row.filled) > 1]:
+        listing.notes.append(f"Skipped the text above the header, from {skipped[0]}.")
+    return listing
+
+
+def plain_edges(table: Table, header: bool | None = None) -> Listing:
     """Rows of `u v` or `u v weight`, perhaps under a title or a header in any language."""
     rows, directed = [], False
     for row in table.rows:
-        if _cell(row, 1) in _ARROWS and _cell(row, 2):
+        if row.cell(1) in _ARROWS and row.cell(2):
             directed |= row.cells[1] in ("->", "→")
             row = Row(row.line, [row.cells[0], *row.cells[2:]])
         rows.append(row)
-    start = _heading_length(rows)
-    listing = _edges(table, rows[start:])
+    start = _heading_length(rows) if header is None else table.top + 1 if header else 0
+    listing = listed_edges(table, rows[start:])
     listing.directed = directed
     listing.notes += [f"Skipped {row} as a heading." for row in rows[:start]]
+    columns = (0, 1, 2) if any(row.cell(2) for row in rows) else (0, 1)
+    listing.about |= {"columns": columns, "header": start > table.top}
     return listing
+
+
+def check_no_node_weights(table: Table) -> None:
+    """Among weighted edges, `4 -1.5` is more likely a node's weight than an edge to "-1.5"."""
+    weighted = [row for row in table.rows if is_number(row.cell(2))]
+    names = {name for row in weighted for name in row.cells[:2]}
+    for row in table.rows:
+        if row.cells[0] in names and not row.cell(2) and is_number(last := row.cell(1)):
+            if is_count(last) or last in names:
+                continue
+            raise AmbiguousError(
+                f"It is unclear whether {row} is an edge or gives a node's weight, as in an Ising "
+                "model. Choose the format, or put “# vartype=SPIN” above an Ising model.",
+                "format",
+                ["ising", "qubo", "edges"],
+            )
+
+
+def whole_number(cell: str) -> str | None:
+    """The "3" of "3.0" or "3.000e+00"."""
+    return f"{float(cell):.0f}" if _WHOLE_FLOAT.fullmatch(cell) and float(cell) % 1 == 0 else None
 
 
 def _heading_length(rows: list[Row]) -> int:
     """How many first rows are words, where all the others have numbers, and name no node."""
+    if rows[0].cells in (["0", "1"], ["0", "1", "2"]) and len(rows) > 1:  # pandas' own header
+        return int(not any(is_number(name) for row in rows[1:] for name in row.cells[:2]))
     for columns in ((0, 1), (2,)):
-        numeric = [any(is_number(_cell(row, column)) for column in columns) for row in rows]
+        numeric = [any(is_number(row.cell(column)) for column in columns) for row in rows]
         start = numeric.index(True) if any(numeric[:TITLE_ROWS]) else 0
-        cells = (_cell(row, column) for row in rows[start:] for column in columns)
+        cells = (row.cell(column) for row in rows[start:] for column in columns)
         if not start or not all(is_number(cell) for cell in cells if cell):
             continue
         last, names = (
@@ -100,7 +209,8 @@ def _heading_length(rows: list[Row]) -> int:
     return 0
 
 
-def _edges(table: Table, rows: list[Row]) -> Listing:
+def listed_edges(table: Table, rows: list[Row]) -> Listing:
+    """Rows of two names and perhaps a weight."""
     check_graph_size(0, len(rows))
     listing, alone = Listing(), []
     for row in rows:
@@ -110,9 +220,12 @@ def _edges(table: Table, rows: list[Row]) -> Listing:
                 "between names with spaces, or name the columns source, target and weight. "
                 "An adjacency matrix must be square."
             )
-    weights = table.numbers((row.line, row.cells[2:3]) for row in rows if _cell(row, 2))
+    weights = table.numbers((row.line, row.cells[2:3]) for row in rows if row.cell(2))
+    floats = all(whole_number(name) for row in rows for name in row.cells[:2])
     for row in rows:
         u, v, weight = (*row.cells, "", "")[:3]
+        if floats:
+            u, v = whole_number(u) or u, whole_number(v) or v
         if not u or (weight and not v):
             raise InputError(f"An edge needs two names, but {row} lacks one.")
         listing.nodes.setdefault(u, {})
@@ -126,87 +239,3 @@ def _edges(table: Table, rows: list[Row]) -> Listing:
             f"Read {counted(len(alone), 'line')} with one name as a node each, from {alone[0]}."
         )
     return listing
-
-
-def counted_edges(table: Table) -> Listing | None:
-    """The edges under a "nodes edges" header, if the first row of numbers is one."""
-    start = next((i for i, row in enumerate(table.rows) if is_number(row.cells[0])), 0)
-    header, *rows = table.rows[start:]
-    pairs = [(_cell(row, 0), _cell(row, 1)) for row in rows]
-    if not rows or len(header.filled) != 2 or any(len(row.filled) > 3 for row in rows):
-        return None
-    if start > TITLE_ROWS or not all(is_count(c) for pair in [header.filled, *pairs] for c in pair):
-        return None
-    nodes, edges = map(int, header.filled)
-    ends = {int(end) for pair in pairs for end in pair}
-    nodes_fit, edges_fit = max(ends) + (0 in ends) <= nodes, edges == len(rows)
-    if all(len(row.filled) == 3 for row in rows):
-        if not (nodes_fit or (edges_fit and 2 * edges <= nodes * (nodes - 1))):
-            return None
-    elif not (nodes_fit and edges_fit):
-        return None
-    elif nodes != edges and edges in ends and {*header.filled} not in map(set, pairs):
-        raise InputError(
-            f"It is unclear whether {header} is an edge or counts the nodes and edges. Put "
-            f"“source target” above it if it is an edge, or else write it “p edge {nodes} {edges}”."
-        )
-    listing = _numbered(table, header, rows, {edges})
-    listing.notes.append(f"Read {header} as the numbers of nodes and edges.")
-    return listing
-
-
-def dimacs(text: str) -> Listing:
-    """`p edge n m`, then `e u v [weight]` (`a` for arcs), `n u weight` and `c` comments."""
-    groups: dict[str, list[Row]] = {"p": [], "e": [], "a": [], "n": []}
-    for line, content in enumerate(text.lower().split("\n"), 1):
-        kind, *cells = content.split() or ["c"]
-        if is_count(kind):
-            kind, cells = "e", [kind, *cells]
-        if kind in groups and (groups["p"] or DIMACS_HEADER.match(content)):
-            groups[kind].append(Row(line, cells))
-            if kind == "p" and len(groups["p"]) == 1:
-                check_graph_size(*(int(cell[:30]) for cell in cells[1:]))
-        elif groups["p"] and kind[0] not in "c#%":
-            raise InputError(f"Line {line}: a DIMACS line starts with c, p, e, a or n.")
-    if len(groups["p"]) != 1 or groups["p"][0].cells[0] in ("cnf", "wcnf", "sat"):
-        raise InputError(
-            "A DIMACS graph has one line “p edge”, with its numbers of nodes and edges."
-        )
-    header, rows = groups["p"][0], groups["e"] + groups["a"]
-    table, edges = Table(rows, " "), int(header.cells[-1][:30])
-    # Some published files count each edge in both directions, and some list it in both.
-    listing = _numbered(table, header, rows, {edges, edges / 2, edges * 2})
-    listing.directed = bool(groups["a"])
-    for row in groups["n"]:
-        if len(row.cells) != 2 or row.cells[0] not in listing.nodes:
-            raise InputError(f"Expected a node's number and its weight in {row}.")
-        if row.cells[1] not in ("s", "t"):  # The ends of a flow.
-            listing.nodes[row.cells[0]]["weight"] = parse_number(row.cells[1], f"Line {row.line}")
-    return listing
-
-
-def _numbered(table: Table, header: Row, rows: list[Row], lengths: set[float]) -> Listing:
-    """Edges between the nodes that `header` counts, which are numbered from 1 or from 0."""
-    nodes, edges = (int(cell[:30]) for cell in header.filled[-2:])
-    check_graph_size(nodes, edges)
-    if len(rows) not in lengths:
-        raise InputError(
-            f"The header, {header}, promises {counted(edges, 'edge')}, but the file lists "
-            f"{len(rows):,}. Is the file complete?"
-        )
-    first = 0 if any("0" in row.cells[:2] for row in rows) else 1
-    for row in rows:
-        for column in (0, 1):
-            if not (is_count(end := _cell(row, column)) and first <= int(end) < first + nodes):
-                raise InputError(
-                    f"The nodes are numbered {first} to {first + nodes - 1}, but {row} does not "
-                    "join two of them."
-                )
-            row.cells[column] = str(int(end))
-    listing = _edges(table, rows)
-    listing.nodes = {str(node): {} for node in range(first, first + nodes)}
-    return listing
-
-
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""

@@ -1,120 +1,191 @@
-"""Graphs from people's own files, recognised by their content."""
+"""Graphs from people's own files. A chosen format decides, then a declared one, then the shape."""
 
 import re
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import Any
 
 import networkx as nx
-import numpy as np
 
-from ..arrays import Floats
 from ..errors import InputError
-from ..numerals import is_number
-from .edge_lists import DIMACS_HEADER, TITLE_ROWS, counted_edges, dimacs, named_columns, plain_edges
+from . import edge_lists, markup, numbered
+from .adjacency import adjacency_list, adjacency_matrix
 from .listing import MAX_EDGES, Listing, check_graph_size
-from .markup import GML_START, gml_listing, graphml_listing
-from .matrices import Grid, find_grid, without_brackets
-from .tables import Table, is_count, parse_table, plain_text
+from .matrices import without_brackets
+from .tables import Table, parse_table, plain_text
 from .text import FilePath, read_text
+from .uai import is_uai
 
-_XML_START = re.compile(r"\s*+<(?:[?!]|(?:\w++:)?graphml|gexf)")
+FORMATS = {
+    "edges": "Edge list",
+    "counted": "Edge list under its counts",
+    "matrix": "Adjacency matrix",
+    "adjlist": "Adjacency list",
+    "ising": "Ising model",
+    "qubo": "QUBO",
+    "dimacs": "DIMACS",
+    "metis": "METIS",
+    "pajek": "Pajek",
+    "graphml": "GraphML",
+    "gexf": "GEXF",
+    "gml": "GML",
+}
+# Only for the formats that a file need not declare.
+_EXTENSIONS = {
+    ".adjlist": "adjlist",
+    ".graph": "metis",
+    ".metis": "metis",
+    ".ising": "ising",
+    ".qubo": "qubo",
+}
+_DECLARATIONS = {
+    "gexf": re.compile(r"\A\s*+(?:<[?!][^>]*+>\s*+)*+<gexf\b"),
+    "graphml": re.compile(r"\A\s*+<(?:[?!]|(?:\w++:)?graphml)"),
+    "gml": markup.GML_START,
+    "pajek": re.compile(r"(?im)^[ \t]*+\*vertices[ \t]++\d"),
+    "ising": re.compile(r"(?im)^#[ \t]*+vartype[ \t]*+[=:][ \t]*+spin"),
+    "qubo": re.compile(r"(?im)^#[ \t]*+vartype[ \t]*+[=:][ \t]*+binary|^[ \t]*+p[ \t]++qubo\b"),
+    "dimacs": numbered.DIMACS_HEADER,
+}
+_TEXT_READERS: dict[str, Callable[[str], Listing]] = {
+    "gexf": markup.gexf_listing,
+    "graphml": markup.graphml_listing,
+    "gml": markup.gml_listing,
+    "pajek": markup.pajek_listing,
+    "dimacs": numbered.dimacs,
+    "metis": numbered.metis,
+}
+_TSPLIB_SECTION = re.compile(r"(?im)^[ \t]*+(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION\b")
+_COORDINATES = re.compile(
+    r'(?im)^"?(?:name|city|place|label|id)'
+    r'(?:[ \t,;"]++(?:x|y|lat(?:itude)?|lng|lon(?:g|gitude)?)){2}\b'
+)
+_QUBO_HEADER = re.compile(r"(?im)^[ \t]*+p[ \t]++qubo\b.*")
 # NetworkX ends each line of an edge list with a dictionary.
 _ATTRIBUTES = re.compile(r"\{(?:'[^{}\n]*+)?\}[ \t]*+$", re.MULTILINE)
 _WEIGHT = re.compile(r"'weight': (?:np\.\w++\()?([^,)}]++)")
 
 
-def read_graph(path: FilePath) -> nx.Graph:
-    """The graph in the file at `path`. See `parse_graph`."""
-    return parse_graph(read_text(path))
+def read_graph(
+    path: FilePath, format: str | None = None, *, sheet: str | None = None, **options: Any
+) -> nx.Graph:
+    """The graph in the file at `path`, or in a workbook's `sheet`. See `parse_graph`."""
+    text = read_text(path, sheet)
+    return parse_graph(text, format or declared_format(text, str(path)), **options)
 
 
-def parse_graph(text: str) -> nx.Graph:
-    """A simple undirected graph from an edge list, an adjacency matrix, GraphML, GML or DIMACS.
+def parse_graph(
+    text: str,
+    format: str | None = None,
+    *,
+    columns: Sequence[int | str] | None = None,
+    header: bool | None = None,
+    decimal: str | None = None,
+    comments: bool = True,
+    parallel: str | None = None,
+) -> nx.Graph:
+    """The undirected graph in `text`: a MultiGraph if it has parallel edges.
 
     Nodes are strings, in the file's order. Nodes and edges have a `weight`, and nodes a `pos`,
-    only where the file gives one. `graph.graph["notes"]` says what was changed or assumed.
+    only where the file gives one. `graph.graph` has the `format` that was read, and `notes` on
+    what was changed or assumed.
+
+    The options correct the reading. `format` is a key of `FORMATS`. `columns` are the source, the
+    target and perhaps the weight, by name or position, and `header` says whether the first row
+    names them. `decimal` is "." or ",". Without `comments`, `#tag` can start a row. `parallel` is
+    "keep", "sum" or "mean", for all the edges listed between two nodes.
     """
-    return _listing(plain_text(text)).simplified()
+    text = plain_text(text)
+    _check_options(format, columns, parallel)
+    format = format or ("edges" if columns else declared_format(text))
+    if format in _TEXT_READERS:
+        listing = _TEXT_READERS[format](text)
+    else:
+        if not format and is_uai(text):
+            raise InputError("This is a UAI model, not a graph.")
+        if not format and lists_cities(text):
+            raise InputError("This is a TSPLIB file or a table of coordinates, not a graph.")
+        table = graph_table(text, decimal, comments)
+        if not format and without_brackets(text) != text and _is_square(table):
+            format = "matrix"
+        format, listing = _table_listing(table, format, columns, header)
+        if table.hidden:
+            listing.notes.append(
+                f"Skipped {table.hidden[0]} and any like it as comments. Put a name that starts "
+                "with # or % in quotation marks."
+            )
+    listing.about |= {"format": format}
+    return listing.graph(parallel)
 
 
-def _listing(text: str) -> Listing:
-    if _XML_START.match(text):
-        return graphml_listing(text)
-    if GML_START.search(text):
-        return gml_listing(text)
-    if DIMACS_HEADER.search(text):
-        return dimacs(text)
+def declared_format(text: str, name: str = "") -> str | None:
+    """The format that the text declares, or else the one that the file's `name` ends in."""
+    text = plain_text(text)
+    declared = (format for format, mark in _DECLARATIONS.items() if mark.search(text))
+    return next(declared, _EXTENSIONS.get(PurePath(name).suffix.lower()))
+
+
+def lists_cities(text: str) -> bool:
+    """Whether `text` is in TSPLIB format, or a table under a header such as `name,x,y`."""
+    return bool(_TSPLIB_SECTION.search(text) or _COORDINATES.search(text[:2000]))
+
+
+def graph_table(text: str, decimal: str | None = None, comments: bool = True) -> Table:
+    """The rows and columns of a graph that is given as a table."""
+    if _QUBO_HEADER.search(text):
+        text = _QUBO_HEADER.sub("", re.sub(r"(?im)^[ \t]*+c\b.*", "", text))
     text = _ATTRIBUTES.sub(lambda found: "".join(_WEIGHT.findall(found[0])), without_brackets(text))
-    table = parse_table(text, "Edges", MAX_EDGES)
+    table = parse_table(text, "Edges", MAX_EDGES, decimal, comments)
     check_graph_size(0, len(table.rows) - 1)
-    listing = named_columns(table) or counted_edges(table) or _adjacency(table)
-    listing = listing or plain_edges(table)
-    if table.separator != " " and (hidden := re.search(r"\n[#%]\S", text)):
-        line = text.count("\n", 0, hidden.end()) + 1
-        listing.notes.append(
-            f"Line {line} and any like it were skipped as comments. "
-            "Put a name that starts with # or % in quotation marks."
-        )
-    return listing
+    return table
 
 
-def _adjacency(table: Table) -> Listing | None:
-    """The graph of a square matrix, if the table is one."""
-    if len(table.rows) > max(len(row.cells) for row in table.rows) + TITLE_ROWS:
-        return None
-    try:
-        grid = find_grid(table.rows)
-    except InputError:
-        if len(table.rows[-1].cells) > 3 and is_number(table.rows[-1].cells[-2]):
-            raise
-        return None
-    side, rows, columns = len(grid.body), grid.row_names, grid.column_names
-    if any(len(row.cells) != side for row in grid.body):
-        return None
-    spelling = {name.casefold(): name for name in rows}
-    columns = [name if name in rows else spelling.get(name.casefold(), name) for name in columns]
-    named = bool(rows) and {*rows} == {*columns}
-    narrow = side + bool(rows) <= 3
-    if not named and ((narrow and (rows or side == 1)) or not _mostly_numbers(grid)):
-        return None
-    matrix = grid.values(table)
-    if narrow and not named and not _is_small_matrix(grid, matrix):
-        return None
-    names = rows or columns or [str(node + 1) for node in range(side)]
-    if len({*names}) < side or "" in names or (rows and columns and not named):
-        raise InputError("An adjacency matrix needs the same names, once each, across and down.")
-    if named:
-        matrix = matrix[:, [columns.index(name) for name in rows]]
-
-    # A matrix filled in on one side only is the usual short way to give a symmetric one.
-    if np.array_equal(matrix, matrix.T):
-        matrix = np.triu(matrix)
-    directed = np.triu(matrix, 1).any() and np.tril(matrix, -1).any()
-    check_graph_size(side, int(np.count_nonzero(matrix)))
-    weighted = not np.isin(matrix, (0, 1)).all()
-    edges = [
-        (names[u], names[v], float(matrix[u, v]) if weighted else None)
-        for u, v in np.argwhere(matrix).tolist()
-    ]
-    notes = ["Read the table as an adjacency matrix, not as an edge list."] * (narrow and not named)
-    return Listing({name: {} for name in names}, edges, bool(directed), notes)
+def _check_options(format: object, columns: object, parallel: object) -> None:
+    if format not in (None, *FORMATS):
+        raise InputError(f"The format is one of {', '.join(FORMATS)}.")
+    if parallel not in (None, "keep", "sum", "mean"):
+        raise InputError("For parallel edges, choose keep, sum or mean.")
+    if not isinstance(columns, list | tuple | None):
+        raise InputError('Give the columns as a list, such as ["from", "to", "km"] or [0, 1].')
 
 
-def _mostly_numbers(grid: Grid) -> bool:
-    """False for a column of names, but not for one typing error in a larger matrix."""
-    words = sum(not is_number(cell) for row in grid.body for cell in row.filled[:3])
-    return words <= (len(grid.body) > 3)
+def _is_square(table: Table) -> bool:
+    return all(len(row.cells) == len(table.rows) for row in table.rows)
 
 
-def _is_small_matrix(grid: Grid, matrix: Floats) -> bool:
-    """Two or three short rows of numbers could be either a matrix or an edge list."""
-    if not all(is_count(cell) for row in grid.body for cell in row.cells[:2]):
-        return True
-    pairs = {frozenset(row.cells[:2]) for row in grid.body}
-    simple_list = len(pairs) == len(matrix) and all(len(pair) == 2 for pair in pairs)
-    loopless = not matrix.diagonal().any()
-    if simple_list and loopless and not np.array_equal(matrix, matrix.T):
-        raise InputError(
-            "This could be an adjacency matrix or an edge list. Put “source target weight” above "
-            "an edge list, or name the rows and columns of a matrix."
-        )
-    symmetric = len(matrix) == 3 and np.array_equal(matrix, matrix.T)
-    return loopless or (not simple_list and (symmetric or bool(np.isin(matrix, (0, 1)).all())))
+def _table_listing(
+    table: Table, format: str | None, columns: Sequence[int | str] | None, header: bool | None
+) -> tuple[str, Listing]:
+    if format in ("ising", "qubo"):
+        return format, numbered.quadratic_terms(table, format)
+    if format == "adjlist":
+        return format, adjacency_list(table)
+    if format == "matrix":
+        if listing := adjacency_matrix(table, declared=True):
+            return format, listing
+        raise InputError("An adjacency matrix must be square.")
+    if format == "counted":
+        if listing := numbered.counted_edges(table, declared=True):
+            return format, listing
+        raise InputError("Expected the numbers of nodes and edges, then edges between numbers.")
+    if columns:
+        layout = edge_lists.chosen_layout(table, columns, header)
+        return "edges", edge_lists.edges_in_columns(table, layout)
+    return _guessed_listing(table, header, only_edges=bool(format) or header is not None)
+
+
+def _guessed_listing(table: Table, header: bool | None, only_edges: bool) -> tuple[str, Listing]:
+    named = worded = None
+    if header is not False and not (named := edge_lists.named_layout(table)):
+        worded = edge_lists.worded_layout(table)
+    if not (named or only_edges):
+        if not worded and (listing := numbered.counted_edges(table)):
+            return "counted", listing
+        maybe_matrix = not worded or edge_lists.has_row_numbers(table)
+        if maybe_matrix and (listing := adjacency_matrix(table)):
+            return "matrix", listing
+    if layout := named or worded:
+        return "edges", edge_lists.edges_in_columns(table, layout)
+    if not only_edges:
+        edge_lists.check_no_node_weights(table)
+    return "edges", edge_lists.plain_edges(table, header)

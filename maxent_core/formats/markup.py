@@ -1,29 +1,35 @@
-"""GraphML and GML."""
+"""Formats with ids and attributes: GraphML, GEXF, GML and Pajek."""
 
 import io
 import re
-from collections.abc import Iterable
+from collections import defaultdict
 from typing import Any
 from xml.etree import ElementTree
 
 import networkx as nx
 
-from ..errors import InputError, quoted
+from ..errors import InputError, check_limit, quoted
 from ..numerals import is_number, parse_number
+from .edge_lists import WEIGHT_NAME
 from .listing import Listing, check_graph_size
-from .tables import NOT_TEXT
+from .tables import NOT_TEXT, is_count
 
 Fields = dict[str, Any]
 
 GML_START = re.compile(r"(?<!\S)graph\s*+\[(?=\s*+[A-Za-z#\]])")
-_USED = ("weight", "value", "x", "y")
+_IDS = ("id", "key", "suid", "networkx_key")
+_MOST_DEFAULTS = 30
+
+
+def _check_xml(text: str) -> None:
+    if re.search(r"<!ENTITY|<!DOCTYPE[^<>\[]*+\[", text):
+        raise InputError("The file defines its own XML entities, which a graph never needs.")
+    check_graph_size(text.count("<node "), text.count("<edge "))
 
 
 def graphml_listing(text: str) -> Listing:
     """NetworkX's reader skips default weights and nested graphs, and refuses mixed directions."""
-    if re.search(r"<!ENTITY|<!DOCTYPE[^<>\[]*+\[", text):
-        raise InputError("The file defines its own XML entities, which GraphML never needs.")
-    check_graph_size(text.count("<node "), text.count("<edge "))
+    _check_xml(text)
     try:
         root = ElementTree.fromstring(text.strip())
     except ElementTree.ParseError as error:
@@ -38,7 +44,8 @@ def graphml_listing(text: str) -> Listing:
         keys = [key for key in root.findall("{*}key") if key.get("for", "all") in (kind, "all")]
         names = {key.get("id"): key.get("attr.name", key.get("id", "")).lower() for key in keys}
         defaults = {names[key.get("id")]: key.findtext("{*}default") for key in keys}
-        defaults = {name: defaults[name] for name in _USED if defaults.get(name)}
+        defaults = {name: value for name, value in defaults.items() if is_number(value or "")}
+        check_limit("Attributes with a default", len(defaults), _MOST_DEFAULTS, "Export fewer.")
         found = []
         for element in graphs[0].iterfind(f".//{{*}}{kind}"):
             fields: Fields = defaults | {"weight": element.get("weight") or defaults.get("weight")}
@@ -48,6 +55,8 @@ def graphml_listing(text: str) -> Listing:
                 if len(data) and (box := data.find("*/{*}Geometry")) is not None:  # yEd
                     label = data.findtext("*/{*}NodeLabel")
                     fields |= {"x": box.get("x"), "y": box.get("y"), "label": label}
+                elif len(data) and (label := data.findtext("*/{*}EdgeLabel")):
+                    fields["label"] = label
             found.append((element, fields))
         return found
 
@@ -70,7 +79,50 @@ def gml_listing(text: str) -> Listing:
         graph = nx.parse_gml(text, label=None)
     except Exception as error:  # Its checks miss many faults, which surface as any type of error.
         raise InputError(f"The GML file cannot be read: {str(error)[:200]}.") from error
+    return _from_networkx(graph)
 
+
+def gexf_listing(text: str) -> Listing:
+    _check_xml(text)
+    try:
+        graph = nx.read_gexf(io.StringIO(text.strip()))
+    except Exception as error:  # As for GML.
+        raise InputError(f"The GEXF file cannot be read: {str(error)[:200]}.") from error
+    for _, fields in graph.nodes(data=True):
+        fields["graphics"] = fields.pop("viz", {}).get("position")
+    return _from_networkx(graph)
+
+
+def pajek_listing(text: str) -> Listing:
+    """NetworkX's reader needs a line for each vertex, and drops weights that it cannot read."""
+    nodes: dict[str, Fields] = {}
+    edges: list[tuple[str, str, Fields]] = []
+    section, directed = "", False
+    for number, line in enumerate(text.split("\n"), 1):
+        words = [] if line.lstrip().startswith("%") else re.findall(r'"[^"]*+"|\S++', line)
+        first, *rest = [word.strip('"') for word in words] or [""]
+        if first.startswith("*"):
+            section = first.lower()
+            if section == "*vertices" and rest and is_count(rest[0]) and not nodes:
+                check_graph_size(int(rest[0]), 0)
+                nodes = {str(node + 1): {} for node in range(int(rest[0]))}
+            elif section not in ("*network", "*edges", "*arcs", "*edgeslist", "*arcslist"):
+                raise InputError(f"Line {number}: Pajek's {quoted(line)} is not read here.")
+        elif section == "*vertices" and first in nodes:
+            place = rest[1:3] if all(map(is_number, rest[1:3])) else []
+            nodes[first] = dict(zip(("label", "x", "y"), rest[:1] + place, strict=False))
+        elif section.startswith(("*edges", "*arcs")) and rest:
+            directed |= section.startswith("*arcs")
+            if section.endswith("list"):
+                edges += [(first, end, {}) for end in rest]
+            else:
+                edges.append((first, rest[0], {"weight": rest[1]} if rest[1:] else {}))
+        elif first and section:
+            raise InputError(f"Line {number}: {quoted(line)} is no vertex or edge in Pajek format.")
+    return _listing(list(nodes.items()), edges, directed)
+
+
+def _from_networkx(graph: nx.Graph) -> Listing:
     def lowered(fields: Fields) -> Fields:
         drawing = fields.get("graphics")
         merged = (drawing if isinstance(drawing, dict) else {}) | fields
@@ -84,10 +136,10 @@ def gml_listing(text: str) -> Listing:
 
 
 def _listing(
-    nodes: list[tuple[str, Fields]], edges: Iterable[tuple[str, str, Fields]], directed: bool
+    nodes: list[tuple[str, Fields]], edges: list[tuple[str, str, Fields]], directed: bool
 ) -> Listing:
     """Name nodes by their labels, if those tell them apart, and keep weights and positions."""
-    listing = Listing(directed=directed)
+    listing = Listing(directed=directed, parallel=None if directed else "keep")
     names = {
         node: _text(fields, "label") or _text(fields, "name") or node for node, fields in nodes
     }
@@ -103,15 +155,36 @@ def _listing(
             attributes["weight"] = parse_number(weight, where)
         if (x := _text(fields, "x")) and (y := _text(fields, "y")):
             attributes["pos"] = (parse_number(x, where), parse_number(y, where))
+    key = _weight_key([fields for *_, fields in edges], listing.notes)
     for u, v, fields in edges:
         where = f"The edge from {quoted(u)} to {quoted(v)}"
         if u not in names or v not in names:
             raise InputError(f"{where} joins a node that the file does not list.")
-        weight = _text(fields, "weight")
-        if not weight and is_number(_text(fields, "value")):
-            weight = _text(fields, "value")
-        listing.edges.append((names[u], names[v], parse_number(weight, where) if weight else None))
+        weight = _text(fields, "weight") or _text(fields, key)
+        value = parse_number(weight, where) if weight else None
+        listing.edges.append((names[u], names[v], value))
     return listing
+
+
+def _weight_key(edges: list[Fields], notes: list[str]) -> str:
+    """The attribute that stands in where an edge has no `weight`, with notes on the choice."""
+    texts = defaultdict(list)
+    for fields in edges:
+        for key in fields:
+            if key not in _IDS and (text := _text(fields, key)):
+                texts[key].append(text)
+    numeric = [key for key in texts if key != "weight" and any(map(is_number, texts[key]))]
+    usable = [key for key in numeric if all(map(is_number, texts[key]))]
+    choices = [key for key in usable if WEIGHT_NAME.fullmatch(re.sub(r"[\W_]", "", key))]
+    if "weight" in texts:
+        choices = [key for key in choices if key == "value" and len(texts["weight"]) < len(edges)]
+    elif "label" in usable:
+        choices.append("label")
+    if choices:
+        notes.append(f"Weights are from the edges' {quoted(choices[0])}.")
+    if ignored := [quoted(key) for key in numeric if key not in choices[:1]]:
+        notes.append(f"Numbers on the edges left out: {', '.join(ignored[:10])}.")
+    return choices[0] if choices else "weight"
 
 
 def _text(fields: Fields, key: str) -> str:

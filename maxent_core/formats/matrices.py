@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
-from ..errors import InputError, check_limit
+from ..errors import AmbiguousError, InputError, check_limit
 from ..numerals import is_number
 from .tables import Row, Table, is_count, parse_table, plain_text
 from .text import FilePath, read_text
@@ -16,21 +17,58 @@ MAX_MATRIX_SIDE = 2000
 _BRACKETED = re.compile(r"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?[\[{](.*)[\]}]\)?;?\s*+", re.DOTALL)
 
 
-def read_matrix(path: FilePath) -> Floats:
-    """The matrix in the file at `path`. See `parse_matrix`."""
-    return parse_matrix(read_text(path))
+def read_matrix(path: FilePath, *, sheet: str | None = None, **options: Any) -> Floats:
+    """The matrix in the file at `path`, or in a workbook's `sheet`. See `parse_matrix`."""
+    return parse_matrix(read_text(path, sheet), **options)
 
 
-def parse_matrix(text: str) -> Floats:
-    """The numbers of a table, a nested list or `[1 2; 3 4]`. An empty cell is 0."""
-    table = parse_table(without_brackets(plain_text(text)), "Rows", MAX_MATRIX_SIDE)
-    return find_grid(table.rows).values(table)
+def parse_matrix(
+    text: str,
+    *,
+    header: bool | None = None,
+    decimal: str | None = None,
+    comments: bool | None = None,
+) -> Floats:
+    """The numbers of a table, a nested list or `[1 2; 3 4]`. An empty cell is 0.
+
+    Where the text leaves it open, say whether a first row `0,1,2` is a `header`, which mark is the
+    `decimal` one, and whether lines that start like `#tag` are `comments`.
+    """
+    text = without_brackets(plain_text(text))
+    table = parse_table(text, "Rows", MAX_MATRIX_SIDE, decimal, comments is not False)
+    for row in table.hidden if comments is None else ():
+        if not is_number(row.cells[0].strip()[1:]) and all(map(is_number, row.cells[1:])):
+            raise AmbiguousError(
+                f"It is unclear whether {row} is a comment or a named row. Put a space after the "
+                "mark of a comment, or quotation marks around a name.",
+                "comments",
+                [True, False],
+            )
+    if header is None:
+        header = _has_numbered_columns(table)
+    below = table.rows[table.top + 1 :]
+    return find_grid(below if header and below else table.rows).values(table)
+
+
+def _has_numbered_columns(table: Table) -> bool:
+    """Whether the first row is the 0, 1, 2, … that pandas writes above a square matrix."""
+    first, *body = table.rows[table.top :]
+    if first.cells != [*map(str, range(len(body)))] or table.separator == " " or len(body) < 2:
+        return False
+    if any(is_count(cell) for row in body for cell in row.cells):
+        raise AmbiguousError(
+            f"It is unclear whether {first} numbers the columns or is a row. Remove it, or write "
+            "its 0 as 0.0.",
+            "header",
+            [True, False],
+        )
+    return True
 
 
 def without_brackets(text: str) -> str:
     """A matrix written for Python, MATLAB, Julia or Mathematica, with one row on each line."""
     match = _BRACKETED.fullmatch(text)
-    if not match or re.search(r"[^-+−\d\s.,;/eE\[\]{}]", match[1]):
+    if not match or re.search(r"[^-+−–%\d\s.,;/eE\[\]{}]", match[1]):
         return text
     nested = re.search(r"[\[{]", match[1])
     rows = re.split(r"[\]}]" if nested else r"[;\n]", match[1])

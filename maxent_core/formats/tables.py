@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError, check_limit, quoted
@@ -18,10 +18,13 @@ _SKIPPED = re.compile(r"\s*+(?:#(?![A-Z/0]++!|N/A|NAME\?)|%|//|```|sep=|$)")
 _FILLED = re.compile(r"^[^\w\n#%/]*+\w", re.MULTILINE)
 _HEADINGS = 1000
 _OTHER_FORMATS = re.compile(
-    r"(?P<MatrixMarket>%%MatrixMarket)|(?P<Pajek>\*(?:vertices|network))|(?P<JSON>\[?\s*+\{\s*+\")"
-    r"|(?P<DOT>(?:strict )?(?:di)?graph\b[^\n{]*+\s*+\{)",
+    r"(?P<MatrixMarket>%%MatrixMarket)|(?P<JSON>\[?\s*+\{\s*+\")"
+    r"|(?:(?:#|//).*+\s*+|/\*(?s:.*?)\*/\s*+)*+(?P<DOT>(?:strict )?(?:di)?graph\b[^\n{]*+\s*+\{)",
     re.IGNORECASE,
 )
+_DECLARED_SEPARATOR = re.compile(r"sep=([\t;|,])$", re.MULTILINE)
+# A comment mark with no space after it may be the start of a name, such as #tag.
+_MAYBE_NAME = re.compile(r"\s*+[#%]\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,9 @@ class Row:
     @property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
     def __str__(self) -> str:
         return f"line {self.line} ({quoted(' '.join(self.filled))})"
@@ -55,51 +61,82 @@ def is_count(cell: str) -> bool:
 
 @dataclass(frozen=True)
 class Table:
-    """The rows of a table, without comments, empty rows and empty margins."""
+    """The rows of a table, without comments, empty rows and empty margins.
+
+    `hidden` are the comments that have the shape of a row. `decimal` is the mark, if it is known.
+    """
 
     rows: list[Row]
     separator: str
+    decimal: str | None = None
+    hidden: Sequence[Row] = ()
+
+    @property
+    def top(self) -> int:
+        """The index of the first row below any title."""
+        widths = [len(row.filled) for row in self.rows]
+        least = max(min(2, max(widths)), min(widths[len(widths) // 2 :]) - 1)
+        return next(index for index, width in enumerate(widths) if width >= least)
 
     def numbers(self, cells_by_line: Iterable[tuple[int, list[str]]]) -> dict[str, float]:
         """The value of each distinct cell. Refuses marks that might group thousands."""
         lines: dict[str, int] = {}
         for line, cells in cells_by_line:
             lines.update((cell, line) for cell in cells if cell not in lines)
-        marks = {
-            mark for cell in lines for mark in ".," if mark in cell and not doubtful_mark(cell)
-        }
-        doubtful = {doubtful_mark(cell): cell for cell in reversed(lines)}
-        if self.separator == ";" and "." not in marks and not doubtful.get("."):
-            marks = {","}
-        for mark in ",.":
-            unexplained = mark == "," or "," in marks or doubtful.get(",")
-            if (cell := doubtful.get(mark)) and marks != {mark} and unexplained:
+        decimal = self.decimal or self._decimal_mark(lines)
+        return {cell: parse_number(cell, f"Line {line}", decimal) for cell, line in lines.items()}
+
+    def _decimal_mark(self, lines: dict[str, int]) -> str:
+        """What the mark of a number such as 1.400 is, going by the other numbers."""
+        doubtful: dict[str, str] = {}
+        certain: set[str] = set()
+        for cell in lines:
+            if mark := doubtful_mark(cell):
+                doubtful.setdefault(mark, cell)
+            else:
+                certain.update(mark for mark in ".," if mark in cell)
+        # Spreadsheets separate by semicolons where the decimal mark is a comma.
+        marks = certain or {"," if self.separator == ";" else "."}
+        for mark, cell in doubtful.items():
+            if marks != {mark}:
                 raise ambiguous_number(cell, f"Line {lines[cell]}")
-        return {
-            cell: parse_number(cell, f"Line {line}", doubtful_mark(cell))
-            for cell, line in lines.items()
-        }
+        return min(marks)
 
 
-def parse_table(text: str, rows_are: str, limit: int) -> Table:
-    """Split `text` at tabs, semicolons, bars, commas or spaces, whichever it uses."""
+def parse_table(
+    text: str, rows_are: str, limit: int, decimal: str | None = None, comments: bool = True
+) -> Table:
+    """Split `text` at tabs, semicolons, bars, commas or spaces, whichever it uses.
+
+    Without `comments`, a line that starts like `#tag` is a row.
+    """
+    if decimal not in (None, ".", ","):
+        raise InputError("The decimal mark is “.” or “,”.")
     if (filled := len(_FILLED.findall(text))) > limit + _HEADINGS:  # Splitting would take long.
         check_limit(rows_are, filled, limit, "Use a part of the file.")
-    lines = text.split("\n")
+    lines, skipped = text.split("\n"), {}
     for index, line in enumerate(lines):
-        if _SKIPPED.match(line):
-            lines[index] = ""
-    separator = _separator([line for line in lines if line])
+        if _SKIPPED.match(line) and (comments or not _MAYBE_NAME.match(line)):
+            skipped[index + 1], lines[index] = line, ""
+    declared = _DECLARED_SEPARATOR.match(text)
+    separator = declared[1] if declared else _separator([line for line in lines if line])
     if separator == " ":
         lines = [" ".join(line.split()).partition(" # ")[0] for line in lines]
     rows = [row for row in _split(lines, separator) if any(row.cells)]
     if not rows:
         raise InputError("There is nothing to read: the text is empty or holds only comments.")
+    widths = {len(row.cells) for row in rows} - {1}
+    marked = (
+        Row(number, line.split(separator.strip(" ") or None))
+        for number, line in skipped.items()
+        if _MAYBE_NAME.match(line)
+    )
+    hidden = [row for row in marked if len(row.cells) in widths]
     used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
     left, right = min(used), max(used) + 1
     for row in rows:
         del row.cells[right:], row.cells[:left]
-    return Table(rows, separator)
+    return Table(rows, separator, decimal, hidden)
 
 
 def _split(lines: list[str], separator: str) -> Iterator[Row]:
@@ -130,7 +167,13 @@ def _separator(lines: list[str]) -> str:
             return " "
     if best == "\t":  # Typed by hand, tabs and spaces get mixed.
         below = sample[sample.index(marked[0]) :]
-        cells = [cell.split() for line in marked for cell in line.split("\t")]
+        regular = len({line.count("\t") for line in marked}) == 1
+        cells = [
+            cell.split()
+            for line in marked
+            for cell in line.split("\t")
+            if not (regular and is_number(cell))  # such as 1 200
+        ]
         if any("\t" not in line and " " in line.strip() for line in below) or any(
             len(words) > 1 and all(map(is_number, words)) for words in cells
         ):

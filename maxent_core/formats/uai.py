@@ -25,7 +25,14 @@ from .text import FilePath, checked_text, read_text
 _HEADER = re.compile(
     r"^[ \t]*(MARKOV|BAYES)(?=[ \t]*(?:[\r\n\d#]|$))", re.IGNORECASE | re.MULTILINE
 )
+_COMMENTS = re.compile(r"#.*|^[ \t]*+c(?!\S).*", re.MULTILINE)
+_START = re.compile(r"(?m)\A\s*+(?:MARKOV|BAYES)[ \t]*+$|^[ \t]*+(?i:MARKOV|BAYES)(?:\s++\d++){5}")
 _WIDE = Context(prec=17, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+
+def is_uai(text: str) -> bool:
+    """Whether `text` starts as a UAI model does, and not as a list with a node named Markov."""
+    return _START.search(_COMMENTS.sub("", checked_text(text[:100_000]))) is not None
 
 
 def read_uai(path: FilePath, evidence: FilePath | None = None) -> Model:
@@ -40,17 +47,17 @@ def parse_uai(text: str, evidence_text: str | None = None) -> Model:
     words = _Words(text[header.end() :], "The UAI file")
     count = words.integer("the number of variables")
     check_limit("Variables", count, MAX_VARIABLES, "Use a smaller model.")
-    for variable in range(count):
-        if (states := words.integer(f"the number of states of variable {variable}")) != 2:
-            raise InputError(
-                f"Variable {variable} has {states} states, but only binary models are supported."
-            )
+    constants = _read_constants(words, count)
     factors = words.integer("the number of factors")
     check_limit("Factors", factors, 2 * MAX_FEATURES, "Use a smaller model.")
     scopes = [_read_scope(words, factor, count) for factor in range(factors)]
     theta: dict[Scope, float] = defaultdict(float, {(v,): 0.0 for v in range(count)})
-    forbidden = [{v: 1 - value} for v, value in _read_evidence(evidence_text, count).items()]
-    for factor, scope in enumerate(scopes):
+    observed = _read_evidence(evidence_text, count)
+    if wrong := [v for v in constants if observed.setdefault(v, 0)]:
+        raise InputError(f"The evidence gives variable {wrong[0]} the value 1. It has one state.")
+    forbidden = [{v: 1 - value} for v, value in observed.items()]
+    for factor, listed in enumerate(scopes):
+        scope = tuple(v for v in listed if v not in constants)
         logs = _read_table(words, factor, len(scope))
         scope = scope[::-1]  # In a file the last variable changes fastest.
         zeros = np.isinf(logs)
@@ -98,10 +105,10 @@ def _exponential(weight: float) -> str:
 
 
 class _Words:
-    """The words of a file, without # comments, to be taken in order."""
+    """The words of a file, without `#` comments and `c` lines, to be taken in order."""
 
     def __init__(self, text: str, source: str) -> None:
-        self.left = re.sub(r"#[^\r\n]*", "", text).split()[::-1]
+        self.left = _COMMENTS.sub("", text).split()[::-1]
         self.source = source
 
     def take(self, what: str) -> str:
@@ -113,6 +120,17 @@ class _Words:
         if not re.fullmatch(r"\+?[0-9]{1,15}(\.0*)?", word := self.take(what)):
             raise InputError(f"{self.source} has {word[:30]!r} for {what}: not a whole number.")
         return int(float(word))
+
+
+def _read_constants(words: _Words, count: int) -> set[int]:
+    """The variables with one state, which become binary ones held at 0."""
+    states = [words.integer(f"the number of states of variable {v}") for v in range(count)]
+    for variable, number in enumerate(states):
+        if number not in (1, 2):
+            raise InputError(
+                f"Variable {variable} has {number} states, but only binary models are supported."
+            )
+    return {variable for variable, number in enumerate(states) if number == 1}
 
 
 def _read_scope(words: _Words, factor: int, count: int) -> Scope:

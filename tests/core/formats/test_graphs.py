@@ -14,7 +14,7 @@ GML = """Creator "x" graph [ directed 1
   node [ id 0 label "a" weight 2 graphics [ x 1.0 y -2 ] ] node [ id 1 label "b" ]
   node [ id 2 label "c" ] node [ id 3 label "d" ]
   edge [ source 0 target 1 value 0.5 ] edge [ source 1 target 2 weight -2 ]
-  edge [ source 2 target 3 weight 1e-05 ] edge [ source 2 target 3 weight 1e-05 ] ]"""
+  edge [ source 2 target 3 weight 1e-05 ] edge [ source 3 target 2 weight 1e-05 ] ]"""
 GRAPHML = """<?xml version="1.0"?><graphml>
   <key id="k" for="edge" attr.name="Weight"><default>0.5</default></key>
   <key id="w" for="node" attr.name="weight"/><key id="x" attr.name="x"/><key id="y" attr.name="y"/>
