@@ -40,6 +40,7 @@ const ICONS = {
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
   redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
   add: "M12 5v14M5 12h14",
+  close: "M6 6l12 12M18 6L6 18",
   history: "M4 12a8 8 0 1 0 2.6-5.9L4 8.5M4 4v4.5h4.5M12 8v4l3 2",
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",
 };

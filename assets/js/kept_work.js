@@ -31,14 +31,14 @@ export class KeptWork {
     this.offered = latest.key;
     this.offer.hidden = false;
     this.offer.append(
-      html("p", {}, `Your work of ${timeOf(latest)} is kept here: ${latest.contents}.`),
+      html("p", {}, `${timeOf(latest)}: ${latest.contents}`),
       // Its tab may still be open, and have gone further since.
       this.continuer("Continue my work", () => copies().find(({ key }) => key === latest.key)),
-      older.length ? button("Older work", this.open) : "",
+      older.length ? button("Older", this.open) : "",
       button("Not now", () => {
         this.offer.hidden = true;
         sessionStorage.setItem(DECLINED, "yes");
-      }));
+      }, "close"));
   }
 
   continuer(label, find) {

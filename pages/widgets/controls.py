@@ -9,6 +9,8 @@ from msgspec import inspect
 
 from pages.scene.scene import Scene
 
+from .session import session
+
 _MOST_SEGMENTS = 4
 
 
@@ -30,11 +32,16 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     if value != before and value != st.session_state.get(f"{key}:{count}", before):
         count += 1
     st.session_state[f"{key}:bound"] = count, value
-    own = f"{key}:{count}"
+    own, visitor = f"{key}:{count}", session()
+
+    def apply() -> None:
+        if st.session_state[f"{key}:bound"][0] == count and own in st.session_state:
+            on_change(st.session_state[own])
 
     def changed() -> None:
-        if st.session_state[f"{key}:bound"][0] == count:
-            on_change(st.session_state[own])
+        # Noted before `st.session_state` is touched, which is where a run can be stopped.
+        visitor.changes[own] = apply
+        visitor.apply_changes()
 
     return {"key": own, "on_change": changed}
 

@@ -1,6 +1,6 @@
 """The visitor's session: their workspace, links that open into it, and notices."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -28,6 +28,21 @@ class Session:
     linked: Scene | None = None  # the scene that the visitor arrived with
     destination: str | None = None  # the page to switch to
     notice: Notice | None = None
+    changes: dict[str, Callable[[], None]] = field(default_factory=dict)  # by widget, yet to apply
+
+    def apply_changes(self) -> None:
+        """Apply the widgets' changes, in order.
+
+        A click just after a change stops its callback, and Streamlit never calls it again. That
+        stop is no Exception, so the change stays here for the next run.
+        """
+        for key, change in list(self.changes.items()):
+            try:
+                change()
+            except Exception:
+                self.changes.pop(key, None)
+                raise
+            self.changes.pop(key, None)
 
     def go(self, scene: Scene) -> None:
         """Open `scene` on its own page."""

@@ -19,6 +19,7 @@ def run_site() -> None:
     pages = {"home": st.Page(script("home"), title="MaxEnt Lab", default=True)}
     pages |= {page: st.Page(script(page), title=page.capitalize()) for page in (*PAGES, LESSON)}
     current = st.navigation(list(pages.values()), position="top")
+    session().apply_changes()
     follow_link()
     destination, session().destination = session().destination, None
     if destination and pages[destination].url_path != current.url_path:

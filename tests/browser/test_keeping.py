@@ -55,6 +55,16 @@ def test_a_download_has_the_text_that_its_click_left(visitor):
     expect(visitor.nodes).to_have_count(3)
 
 
+def test_a_long_list_is_applied_however_soon_the_next_click_comes(visitor):
+    visitor.visit("paths").fold("Edges")
+    for size, delay in enumerate([10, 25, 40, 60], start=150):
+        edges = [f"{size}_{k} {size}_{k + 1}" for k in range(size - 1)]
+        visitor.page.locator("textarea").fill("\n".join(edges))
+        visitor.button("Apply").click(delay=delay)
+        expect(visitor.nodes).to_have_count(size)
+        visitor.settle()
+
+
 def test_share_has_the_last_field_copies_over_plain_http_and_closes_on_escape(arrive, server):
     visitor = arrive(server.url)
     # Browsers give a page no clipboard over plain HTTP, except on loopback.
