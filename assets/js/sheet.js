@@ -33,7 +33,11 @@ export class Sheet {
 
   /** Take Python's drawing if it is another one, or newer. Says whether it was taken. */
   receive({ drawing, tied, epoch, revision }) {
-    if (epoch === this.epoch && revision <= this.revision) return false;
+    if (epoch === this.epoch && revision <= this.revision) {
+      // Python has dropped the settings that referred to what this revision deleted.
+      if (revision === this.revision) this.drawing = { ...this.drawing, tied };
+      return false;
+    }
     // A drag in a figure sends a burst of drawings, and is undone as one.
     if (this.drawing && !(drag && drag === this.drag)) this.remember();
     // The settings tied to a drawing ride inside it, and so are undone with it.

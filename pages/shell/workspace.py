@@ -96,6 +96,17 @@ class Workspace:
             raise InputError(f"That edit was undone: {error}") from error
         if sheet.epoch == held.epoch and sheet.revision > held.revision:
             self.sheets[self.shelf(slot)] = sheet
+            self._prune(slot)
+
+    def _prune(self, slot: str) -> None:
+        """Drop what referred to deleted items, or an edge drawn again would bring it back."""
+        sheet, shelf = self.sheet(slot), self.shelf(slot)
+        tied = dict(sheet.tied)
+        for other in {slot, *self.scenes}:
+            if self.shelf(other) == shelf:
+                pruned = self.scene(other).tied_settings()
+                tied |= {scope: pruned[scope] for scope in pruned.keys() & tied.keys()}
+        self.sheets[shelf] = replace(sheet, tied=tied)
 
     def packed(self) -> str:
         return pack(msgspec.json.encode(vars(self) | {"version": VERSION}), level=1)

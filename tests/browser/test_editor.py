@@ -1,5 +1,7 @@
+import pytest
 from playwright.sync_api import expect
 
+from pages.scene.graphs import generate
 from pages.shell.formats import presets
 
 TRIANGLE = [(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)]
@@ -96,6 +98,65 @@ def test_a_picked_block_is_undone_and_cleared_with_its_drawing(visitor):
     visitor.page.keyboard.type("apex\n")
     assert visitor.settle().number("upper bound") == 2
     assert visitor.draw(TRIANGLE, SIDES).number("integrality gap") == 0.5
+
+
+def test_undo_works_after_any_button_and_delete_removes_what_has_the_focus(visitor):
+    keys = visitor.open(presets("relaxations")["A block closes the gap"]).page.keyboard
+    visitor.nodes.first.click()
+    for name, left in ("Delete", 2), ("Clear", 0):
+        visitor.button(name).click()
+        expect(visitor.nodes).to_have_count(left)
+        keys.press("Control+z")
+        expect(visitor.nodes).to_have_count(3)
+        assert visitor.settle().number("upper bound") == 2
+    visitor.fold("Generate")
+    with visitor.changing():
+        visitor.button("Grid").click()
+    keys.press("Control+z")
+    expect(visitor.nodes).to_have_count(3)
+
+    visitor.settle().nodes.nth(0).click()
+    visitor.nodes.nth(2).press("Delete")
+    visitor.button("Add a node").click()
+    assert_lists(visitor, ["a: 2", "b: 2", "c: 1", "a b: -2"])
+    visitor.fold("Blocks and trees")
+    expect(visitor.page.get_by_text("With no tree picked")).to_be_visible()
+    expect(visitor.page.get_by_text("Block 1")).to_have_count(0)
+
+
+def test_a_slow_drag_on_twins_is_undone_as_one_and_axes_follow_a_rename(visitor):
+    twins = presets("schedules")["A start for one method only"].but(moved="neither", start=None)
+    page = visitor.open(twins.but(axes=[["η", [1]], ["η", [0]]])).page
+    handle = page.get_by_test_id("handle")
+    x, y = centre(handle)
+    page.mouse.move(x, y)
+    page.mouse.down()
+    for shift in 20, 40:
+        with visitor.changing():
+            page.mouse.move(x + shift, y - shift)
+        page.wait_for_timeout(750)
+    page.mouse.up()
+    assert visitor.number("largest distance") > 0.01
+    page.keyboard.press("Control+z")
+    assert visitor.settle().number("largest distance") < 1e-6
+    assert centre(handle) == pytest.approx((x, y), abs=2)
+    expect(visitor.button("Undo")).to_be_disabled()
+
+    visitor.nodes.first.press("F2")
+    page.keyboard.type("apex\n")
+    visitor.settle().fold("Settings")
+    expect(page.get_by_test_id("stMultiSelect")).to_contain_text("η(b)η(apex)")
+
+
+def test_a_number_without_room_leaves_a_sign(visitor):
+    drawing = generate("complete", 9)
+    page = visitor.open(presets("paths")["One edge"].but(drawing=drawing, steps=2)).page
+    expect(page.locator("[data-label]")).to_have_count(9 + 36)
+    expect(page.locator(".editor .status")).to_contain_text("Some numbers have no room")
+    sign = page.locator(".label.ellipsis[data-label^=e]").last
+    weight = drawing.edges[int(sign.get_attribute("data-label")[1:])].weight
+    sign.click()
+    assert float(page.get_by_test_id("graph-field").input_value()) == weight
 
 
 def test_keyboard_alone_draws_and_steps(visitor):

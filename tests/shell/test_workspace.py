@@ -1,10 +1,15 @@
+import math
+
 import msgspec
 import pytest
 
 from maxent_core import InputError
+from pages.scene.drawing import File
 from pages.scene.graphs import generate
 from pages.shell.formats import presets
 from pages.shell.workspace import Sheet, Workspace
+from pages.views import view_of
+from pages.views.models import model_of
 
 CYCLE, GRID = generate("cycle", 5), generate("grid", 3)
 
@@ -45,6 +50,21 @@ def test_blocks_go_with_their_drawing():
     assert workspace.scene("relaxations") == blocked
     workspace.open("paths", first("paths").on(GRID))
     assert workspace.scene("relaxations").blocks == ()
+
+
+def test_the_family_outlasts_a_drawing_opened_on_a_page_without_one():
+    workspace = Workspace()
+    workspace.change("counting", workspace.scene("counting").but(family="matchings"))
+    workspace.open("paths", first("paths").on(GRID))
+    assert workspace.scene("counting").family == "matchings"
+
+
+def test_max_cut_outlasts_a_uai_file():
+    load, scene = view_of("paths").load, presets("paths")["Five-cycle, max-cut"]
+    scene, _ = load(scene, [File("m.uai", "MARKOV 2 2 2 1 2 0 1 4 1 5 3 3")])
+    assert model_of(scene.drawing).theta[1] == pytest.approx(math.log(5))
+    scene, _ = load(scene, [File("g.csv", "a,b,2\nb,c,3")])
+    assert scene.drawing.meaning == "maxcut"
 
 
 def test_late_and_outdated_edits_are_dropped():
