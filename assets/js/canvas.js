@@ -81,10 +81,11 @@ export class Canvas {
         ...control(id, `Edge ${ends.map((end) => nodes[end][0]).join(", ")}`),
       }, svg("path", { d, class: "halo" }), svg("path", { d, class: "line" }));
     });
+    const ringed = new Set(paint?.ringed_nodes);
     const nodeShapes = nodes.map(([name], i) => {
       const [id, shade] = [`n${i}`, paint?.nodes?.[i]];
       return svg("g", {
-        class: classes(shade > 0.6 ? "node filled" : "node", id, paint?.marked_nodes),
+        class: classes(shade > 0.6 ? "node filled" : "node", id, paint?.marked_nodes) + (ringed.has(i) ? " ringed" : ""),
         transform: `translate(${points[i]})`,
         "data-testid": "graph-node", "data-shade": shade, style: `--shade: ${shade ?? 0}`,
         ...control(id, `Node ${name}`),

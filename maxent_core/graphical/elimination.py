@@ -35,7 +35,7 @@ class TooWide(InputError):
 def too_wide(width: int, limit: str) -> TooWide:
     return TooWide(
         f"The graph is too wide for an exact method: at treewidth {width} its junction tree "
-        f"passes the limit of {limit}. Use the edge-wise entropy, blocks or trees."
+        f"passes the limit of {limit}. Relaxed entropies have no limit on width."
     )
 
 

@@ -19,6 +19,7 @@ from .states import Scope, mask_of, restriction, subsets
 
 MAX_REGION_ENTRIES = 5_000_000
 MAX_WEIGHT_RATIO = 1e6
+_SMALLER = "Use fewer or smaller blocks and hyperedges."
 _BATCH_STATES = 1_000_000
 
 Region = list[Clique]
@@ -181,7 +182,11 @@ def exact_entropy(model: Model) -> Entropy:
 
 def edgewise_entropy(model: Model) -> Entropy:
     """Johnson's Eq. 10, Σ_E H_E(η[E]), with one term for every feature."""
-    return Entropy(model, [[Clique(s)] for s in checked(model).scopes], [1.0] * len(model.scopes))
+    if _covariance_entries(checked(model).hyperedges) <= MAX_REGION_ENTRIES:
+        _check_cliques(
+            model.scopes, "The block entropy, with a term for each hyperedge, is within it."
+        )
+    return Entropy(model, [[Clique(s)] for s in model.scopes], [1.0] * len(model.scopes))
 
 
 def block_entropy(
@@ -253,10 +258,13 @@ def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Sco
     return scopes
 
 
-def _check_cliques(scopes: Collection[Scope]) -> None:
+def _covariance_entries(scopes: Collection[Scope]) -> int:
+    return sum(4 ** len(scope) for scope in scopes) if len(scopes) > 1 else 0
+
+
+def _check_cliques(scopes: Collection[Scope], advice: str = _SMALLER) -> None:
     check_hyperedge(max(map(len, scopes), default=0))
-    entries = sum(4 ** len(scope) for scope in scopes) if len(scopes) > 1 else 0
-    advice = "Use fewer or smaller blocks, or the exact entropy."
+    entries = _covariance_entries(scopes)
     check_limit("Entries in the regions' covariances", entries, MAX_REGION_ENTRIES, advice)
 
 

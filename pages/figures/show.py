@@ -47,6 +47,7 @@ class Paint:
     node_targets: Any = None  # one typed there reaches `act` as "target", with `nodes` and `point`
     marked_nodes: Any = ()  # at fault, or otherwise singled out
     marked_edges: Any = ()
+    ringed_nodes: Any = ()  # those that an answer chooses
     groups: Any = ()  # sets of nodes to outline
     links: Any = ()  # pairs of nodes to join, though the drawing does not
     legend: Text = ""
@@ -73,4 +74,5 @@ class Show:
     key: str = ""  # the symbols, in Markdown; never holds users' text
     facts: Mapping[str, Any] = field(default_factory=dict)  # numbers that a lesson may quote
     table: Mapping[str, Any] = field(default_factory=dict)  # the columns of the CSV file
+    tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more files, by title
     code: str = ""  # Python that reproduces the numbers

@@ -15,7 +15,7 @@ from pages.figures.show import Show
 from pages.scene.scene import Scene
 from pages.views import view_of
 
-_SERVER_SIDE = {"formula", "key", "facts", "table", "code"}
+_SERVER_SIDE = {"formula", "key", "facts", "table", "tables", "code"}
 
 
 class Solved(msgspec.Struct, frozen=True):
@@ -29,6 +29,7 @@ class Solved(msgspec.Struct, frozen=True):
 class Exported(msgspec.Struct, frozen=True):
     csv: str
     code: str
+    tables: dict[str, str]
 
 
 def builtin(value: Any) -> Any:
@@ -55,6 +56,11 @@ def solved(show: Show) -> Solved:
     return Solved(to_json(played), show.formula, show.key)
 
 
+def exported(show: Show) -> Exported:
+    tables = {title: csv_text(table) for title, table in show.tables.items()}
+    return Exported(csv_text(show.table), show.code, tables)
+
+
 def csv_text(table: Mapping[str, Any]) -> str:
     """Columns as CSV. The byte-order mark tells spreadsheets that it is UTF-8."""
     rows = [list(table), *zip_longest(*table.values(), fillvalue="")]
@@ -73,5 +79,5 @@ def _cell(value: Any) -> Any:
 JOBS: dict[str, Callable[[Show], object]] = {
     "solve": solved,
     "facts": lambda show: show.facts,
-    "export": lambda show: Exported(csv_text(show.table), show.code),
+    "export": exported,
 }

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -9,13 +10,14 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
-from maxent_core.graphical.elimination import TooWide
+from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.palette import ALERT, PATH, PROXIMAL, TARGET
 from pages.figures.paths import distance_panel, marginals_panel
 from pages.figures.show import Panel, Show
 from pages.figures.text import number
+from pages.scene.drawing import Drawing
 from pages.scene.scene import Action, Scene, setting
 
 from . import View
@@ -30,13 +32,25 @@ from .models import (
     model_of,
     shaded,
 )
+from .models.answer import (
+    assignment_code,
+    assignment_tables,
+    bound_text,
+    ringed,
+    scoring,
+    value_text,
+)
 from .models.backdrop import Axes, backdrop
 from .models.departure import Departure, departure
-from .models.runs import scale_of, typed_schedule, unconverged
+from .models.runs import fine_scale_of, scale_of, typed_schedule, unconverged
 from .models.space import objective, surviving_axes
 
 _MOST_FEATURES_SMOOTHED = 400
 _ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
+_TOO_LARGE = {
+    "exact": "is too wide for the exact entropy",
+    "edgewise": "has too many large hyperedges for the edge-wise entropy",
+}
 
 
 class PathsScene(Scene, frozen=True, tag="paths"):
@@ -76,11 +90,10 @@ def show(scene: PathsScene) -> Show:
     drawing, model = scene.drawing, model_of(scene.drawing)
     try:
         entropy = _ENTROPIES[scene.entropy](model)
-    except TooWide:
-        wide = "This graph is too wide for the exact entropy: its junction tree would not fit."
-        return Show(notes=[wide], offers={"edgewise": "Use the edge-wise entropy"})
+    except mx.InputError as error:
+        return _refusal(model, scene.entropy, error)
     hot, cold = _eventful_range(model, entropy)
-    betas, limit = _betas(scene, hot, cold)
+    betas, typed = _betas(scene, hot, cold)
     proximal = mx.proximal_path(model, entropy, betas)
     filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
     alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
@@ -100,7 +113,11 @@ def show(scene: PathsScene) -> Show:
     cycle = cycle_marks(drawing, leaving.cycle.cycle) if leaving else []
     leaves_at = leaving.alpha if leaving else None
     said = _sentences(model, proximal, betas, distances, leaving)
-    ending = (scene.beta.strip() and _shortfall(curve, proximal, limit)) or _verdict(found)
+    ending = (typed and _shortfall(curve, proximal, typed)) or _verdict(drawing, found)
+    paint = replace(
+        shaded(drawing, model, iterates, "Blue: marginals η."),
+        marked_edges=each([[], cycle], list(map(int, outside))),
+    )
     return Show(
         steps=len(iterates),
         panels={
@@ -118,8 +135,8 @@ def show(scene: PathsScene) -> Show:
             "β": each(["–", *map(number, betas)]),
             "score θ·η": each([number(score, 6) for score in scores]),
             "distance": each([number(distance, 2) for distance in distances]),
-            "upper bound": number(found.upper_bound, 6),
-            "proved optimum" if found.optimal else "best found": number(found.value, 6),
+            "upper bound": bound_text(found),
+            "proved optimum" if found.optimal else "best found": value_text(found),
             **(
                 {"ln Z": number(mx.log_partition(model), 8)}
                 if entropy.exact and drawing.file
@@ -128,10 +145,7 @@ def show(scene: PathsScene) -> Show:
         },
         notes=unconverged({"regularization": curve, "the proximal method": proximal}),
         offers={"bridge": "Send to the ellipsoid"},
-        paint=replace(
-            shaded(drawing, model, iterates, "Blue: marginals η."),
-            marked_edges=each([[], cycle], list(map(int, outside))),
-        ),
+        paint=ringed(paint, drawing, found, len(iterates)),
         formula=_formula(scene.entropy),
         key="θ weights · η marginals · *y* chance that an edge's ends differ · *H* entropy · "
         r"*D* relative entropy · $1/\alpha_k = \sum 1/\beta_i$",
@@ -154,13 +168,29 @@ def show(scene: PathsScene) -> Show:
             "distance": distances,
             **{f"eta({name})": column for name, column in zip(names, iterates.T, strict=True)},
         },
-        code=_code(scene, betas),
+        tables=assignment_tables(drawing, found),
+        code=_code(scene, betas) + assignment_code(drawing, found),
     )
 
 
+def _refusal(model: mx.Model, kind: str, error: mx.InputError) -> Show:
+    """Why this entropy cannot be had. Another way is offered only if it is known to be open."""
+    if str(error).startswith(IMPOSSIBLE):
+        raise error
+    other = "edgewise" if kind == "exact" else "exact"
+    with suppress(mx.InputError):
+        _ENTROPIES[other](model)
+        offer = "Use the edge-wise entropy" if other == "edgewise" else "Use the exact entropy"
+        return Show(notes=[f"This model {_TOO_LARGE[kind]}."], offers={other: offer})
+    note = f"This model {_TOO_LARGE['exact']}, and {_TOO_LARGE['edgewise']}."
+    if max(map(len, model.hyperedges)) <= MAX_LP_BLOCK:
+        note += " On Relaxations, the Tightening view needs neither to look for a best assignment."
+    return Show(notes=[note])
+
+
 def act(scene: PathsScene, action: Action) -> Scene:
-    if action.name == "edgewise":
-        return scene.but(entropy="edgewise")
+    if action.name in _ENTROPIES:
+        return scene.but(entropy=action.name)
     # The bridge: hand the current point to the ellipsoid, which should recover θ/α.
     model = model_of(scene.drawing)
     entropy = _ENTROPIES[scene.entropy](model)
@@ -172,8 +202,8 @@ def act(scene: PathsScene, action: Action) -> Scene:
 
 def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]:
     """The temperatures between which nearly all of the path's movement happens."""
-    scale = scale_of(model)
-    alphas = scale * np.logspace(1, -3, 13)
+    scale, fine = scale_of(model), fine_scale_of(model)
+    alphas = np.geomspace(10 * scale, 1e-3 * fine, 13 + round(3 * math.log10(scale / fine)))
     scout = mx.regularized_path(model, entropy, alphas, tol=1e-4)
     travelled = np.linalg.norm(np.diff([scout.start, *scout.moments], axis=0), axis=1).cumsum()
     if travelled[-1] < 1e-6:
@@ -182,15 +212,15 @@ def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]
     return alphas[max(hot - 1, 0)], min(alphas[cold], alphas[hot] / 5)
 
 
-def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, float | None]:
-    """The proximal weights, and the α that they tend to, where that is known."""
+def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, mx.Schedule | None]:
+    """The proximal weights, and their schedule if one was typed."""
     if text := re.sub(r"(?i)^\s*(β|beta)\s*=", "", scene.beta).strip():
         typed = mx.schedule(**typed_schedule(text, "beta", scene.steps))
-        return np.asarray(typed.betas), typed.limit
+        return np.asarray(typed.betas), typed
     # Even steps in log α, placed so that they would pass through α = 1, the model itself.
     ratio = (hot / cold) ** (1 / max(scene.steps - 1, 1))
     alphas = ratio ** (round(math.log(hot, ratio)) - np.arange(scene.steps))
-    return mx.equivalent_betas(alphas), 0.0
+    return mx.equivalent_betas(alphas), None
 
 
 def _curve_alphas(landings: Floats, hot: float, cold: float, count: int) -> tuple[Floats, Integers]:
@@ -220,7 +250,7 @@ def _polytope_panel(
         charts.dots(charts.current(points), PROXIMAL, size=13),
     ]
     if leaving:
-        name = f"leaves at α = {number(leaving.alpha)}"
+        name = f"leaves by α = {number(leaving.alpha)}"
         data.append(charts.dots(space.of(leaving.moments[None]).T, ALERT, name, 9, "diamond"))
     return scenery.panel("The path in the polytope", data, line, end=curve.moments[-1])
 
@@ -232,7 +262,7 @@ def _sentences(
     distances: Floats,
     leaving: Departure | None,
 ) -> list[str]:
-    start = "the most even distribution allowed" if model.forbidden else "the uniform distribution"
+    start = "the most even marginals allowed" if model.forbidden else "the uniform distribution"
     sentences = [f"Both methods start from {start}, where α is infinite and only entropy counts."]
     for alpha, beta, distance in zip(proximal.alphas, betas, distances[1:], strict=True):
         sentence = (
@@ -240,31 +270,32 @@ def _sentences(
             f"path's point at α = {number(alpha)}."
         )
         if leaving and alpha < leaving.alpha:
-            sentence += f" The path left the marginal polytope at α = {number(leaving.alpha)}."
+            sentence += f" The path had left the marginal polytope by α = {number(leaving.alpha)}."
         sentences.append(sentence)
     return sentences
 
 
-def _shortfall(curve: mx.EntropyPath, proximal: mx.EntropyPath, limit: float | None) -> str:
+def _shortfall(curve: mx.EntropyPath, proximal: mx.EntropyPath, schedule: mx.Schedule) -> str:
     """What to say if the iterates end well before the curve does."""
     travelled = np.linalg.norm(np.diff([curve.start, *curve.moments], axis=0), axis=1)
     share = travelled[curve.alphas >= proximal.alphas[-1]].sum() / (travelled.sum() or 1.0)
     if share > 0.98 or travelled.sum() < 1e-6:
         return ""
-    if limit:
-        return f"Σ 1/β is finite, so the iterates stall at α = {number(limit)} and never arrive."
-    return f"The iterates have gone {share:.0%} of the way: the rest takes more steps or smaller β."
+    if schedule.stalls:
+        place = f" at α = {number(schedule.limit)}" if schedule.limit else ""
+        return f"Σ 1/β is finite, so the iterates stall{place} and never arrive."
+    gone = f"The iterates have gone {share:.0%} of the way"
+    if schedule.stalls is None:
+        return f"{gone}. Whether more steps would arrive is unknown; smaller β would go further."
+    return f"{gone}: the rest takes more steps or smaller β."
 
 
-def _verdict(found: mx.Certificate) -> str:
-    bits = "".join(map(str, found.assignment.values()))
-    best = f"The configuration {bits}" if len(bits) <= 16 else "The best assignment found"
+def _verdict(drawing: Drawing, found: mx.Certificate) -> str:
+    clause = scoring(drawing, found)
+    best = clause[0].upper() + clause[1:]
     if found.optimal:
-        return f"{best} scores {number(found.value, 6)}, and is proved optimal."
-    bound = f"the relaxation only proves that none beats {number(found.upper_bound, 6)}."
-    if not math.isfinite(found.value):
-        return f"No allowed assignment was found; {bound}"
-    return f"{best} scores {number(found.value, 6)}, but {bound}"
+        return f"{best}, and is proved optimal."
+    return f"{best}; the relaxation only proves that none beats {bound_text(found)}."
 
 
 def _formula(entropy: str) -> str:
@@ -290,7 +321,7 @@ found = mx.certify(model, proximal)
 
 print("last marginals:", dict(zip(model.features, proximal.moments[-1].tolist())))
 print("largest distance:", abs(proximal.moments - regularized.moments).max())
-print(found)
+print("upper bound:", found.upper_bound, "proved optimal:", found.optimal)
 """
 
 

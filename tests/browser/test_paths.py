@@ -22,7 +22,8 @@ def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
     visitor.player.get_by_label("Speed").select_option("4")
     visitor.button("Play").click()
     expect(visitor.player).to_have_attribute("data-step", "24")
-    expect(visitor.sentence).to_contain_text("configuration 10 scores 1, and is proved optimal")
+    expect(visitor.sentence).to_contain_text("only node a to 1 scores 1, and is proved optimal")
+    expect(visitor.canvas.locator(".ringed")).to_have_attribute("aria-label", "Node a")
     assert len(sent) == before > 0
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.graphical.elimination import TooWide, junction_tree
+from maxent_core.graphical.model import typical_weight
 from maxent_core.graphical.schedules import Symbol
 from pages.figures.text import number
 
@@ -23,12 +24,20 @@ def scale_of(model: mx.Model) -> float:
     return float(abs(model.theta).max()) or 1.0
 
 
+def fine_scale_of(model: mx.Model) -> float:
+    """The scale at which a path still moves, once any huge weights have had their say."""
+    return min(scale_of(model), 100 * typical_weight(model))
+
+
 def whole_path(model: mx.Model, count: int) -> Floats:
     """`count` temperatures from hot to cold, then long strides that stand for α → 0."""
-    return scale_of(model) * np.append(np.geomspace(6, 0.002, count), np.logspace(-3, -7, 5))
+    scale, fine = scale_of(model), fine_scale_of(model)
+    return np.append(np.geomspace(6 * scale, 0.002 * fine, count), fine * np.logspace(-3, -7, 5))
 
 
-def affordable_exact_entropy(model: mx.Model, steps: int, moved: bool = False) -> mx.Entropy:
+def affordable_exact_entropy(
+    model: mx.Model, steps: int, moved: bool = False, advice: str = "Use a relaxed entropy."
+) -> mx.Entropy:
     """Fitting a `moved` start costs about ten steps for each feature."""
     states = MAX_EXACT_WORK // (max(steps, 100) + 10 * len(model.features) * moved)
     try:
@@ -36,7 +45,7 @@ def affordable_exact_entropy(model: mx.Model, steps: int, moved: bool = False) -
     except TooWide as error:
         raise mx.InputError(
             f"The exact entropy{' from another start' * moved} is limited here to {states:,} "
-            "junction-tree states, and this graph needs more. Use a relaxed entropy."
+            f"junction-tree states, and this graph needs more. {advice}".strip()
         ) from error
     return mx.exact_entropy(model)
 

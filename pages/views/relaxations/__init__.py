@@ -34,15 +34,27 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
         case "tree":
             return _with_tree(scene, model, action.edges)
         case "tighten":
-            if not (proposals := mx.propose_blocks(model, blocks_of(scene, model))):
-                raise mx.InputError("No further block was found that cuts this optimum off.")
-            return _with_blocks(scene, model, proposals[0].blocks)
+            return _tightened(scene, model)
+        case "follow blocks":
+            return scene.but(entropy="block")
+        case "tightening":
+            return scene.but(view="tightening")
         case "keep":
             rounds, singly = tightening_options(scene, model)
             steps = min(rounds, max(0, action.step))
             run = mx.tighten(model, blocks_of(scene, model), max_steps=steps, one_at_a_time=singly)
             return _with_blocks(scene, model, run.blocks).but(view="paths")
     return scene
+
+
+def _tightened(scene: RelaxationsScene, model: mx.Model) -> RelaxationsScene:
+    """Follow the picked blocks, with the best further ones if any is found."""
+    picked = blocks_of(scene, model)
+    if proposals := mx.propose_blocks(model, picked):
+        return _with_blocks(scene, model, proposals[0].blocks)
+    if picked and scene.entropy != "block":
+        return scene.but(entropy="block")
+    raise mx.InputError("No further block was found that cuts this optimum off.")
 
 
 def _with_blocks(

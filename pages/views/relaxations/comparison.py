@@ -10,7 +10,8 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
-from maxent_core.graphical.certificate import against
+from maxent_core.graphical.certificate import against, tied_assignment
+from maxent_core.graphical.model import score_tolerance
 from pages.views.models import model_of
 from pages.views.models.backdrop import Backdrop, backdrop
 from pages.views.models.departure import Departure, departure
@@ -23,6 +24,10 @@ MAX_BLOCK_ENTRIES = 300_000
 MOST_FEATURES_FINELY = 400
 APART = 1e-3
 _MAP_SECONDS = 2.0
+
+
+class NoEntropy(mx.InputError):
+    """None of the entropies that were asked for can be had."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,23 @@ class Comparison:
 
     def scores(self, kind: Kind) -> Floats:
         scores = self.moments[kind] @ self.model.theta + self.model.constant
-        return np.where(abs(scores) < 1e-9 * abs(self.model.theta).max(), 0.0, scores)
+        return np.where(abs(scores) < 1e3 * self.tolerance, 0.0, scores)
+
+    @property
+    def tolerance(self) -> float:
+        return score_tolerance(self.model, self.moments[self.followed][-1])
+
+    def arrived(self, kind: Kind) -> bool:
+        """Whether the path's last point scores its own bound, as far as a path can tell."""
+        return bool(
+            abs(self.found[kind].upper_bound - self.scores(kind)[-1]) <= 1e5 * self.tolerance
+        )
+
+    def has_tie(self, *ends: Floats) -> bool:
+        """Whether these points lead to a second optimal assignment. If not, it is unknown."""
+        return self.truth.optimal and any(
+            tied_assignment(self.model, self.truth, end) for end in ends
+        )
 
     @property
     def excess(self) -> Floats:
@@ -55,12 +76,14 @@ class Comparison:
         return np.where(excess > 1e-6, excess, 0.0)
 
     def ties(self, kind: Kind) -> dict[Kind, Floats]:
-        """How the ends of the entropies with the same bound as `kind` differ from its own."""
-        bound, slack = self.found[kind].upper_bound, 1e-9 * abs(self.model.theta).sum()
+        """How the ends of the paths that reach the same bound as `kind` differ from its own."""
+        bound, slack = self.found[kind].upper_bound, 100 * self.tolerance
         return {
             other: moments[-1] - self.moments[kind][-1]
             for other, moments in self.moments.items()
             if abs(self.found[other].upper_bound - bound) <= slack
+            and self.arrived(kind)
+            and self.arrived(other)
         }
 
     @property
@@ -167,16 +190,16 @@ def _entropies(
     for kind in (kind for kind in LABELS if kind in (scene.entropy, *scene.beside)):
         try:
             if kind == "exact":
-                entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start))
+                entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start), "")
                 continue
             blocks = {*model.hyperedges, *(blocks_of(scene, model) if kind == "block" else ())}
             entries, what = sum(4 ** len(block) for block in blocks), "Σ 4^size of edges and blocks"
-            check_limit(what, entries, MAX_BLOCK_ENTRIES, "Use smaller ones.")
+            check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
             make = getattr(mx, f"{kind}_entropy")
             entropies[kind] = make(model, *arguments_of(scene, model, kind))
         except mx.InputError as error:
             refusals[str(error)].append(LABELS[kind].lower())
     notes = [f"Left out: {', '.join(kinds)}. {reason}" for reason, kinds in refusals.items()]
     if not entropies:
-        raise mx.InputError(" ".join(notes))
+        raise NoEntropy(" ".join(notes))
     return entropies, notes

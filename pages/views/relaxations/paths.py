@@ -6,34 +6,39 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
+from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.palette import ALERT, MUTED
 from pages.figures.relaxations import PENS, against_alpha
-from pages.figures.show import Panel, Show
+from pages.figures.show import Paint, Panel, Show
 from pages.figures.text import number
 from pages.views.graphs import assignment
-from pages.views.models import cycle_marks, feature_label, model_code, shaded
+from pages.views.models import cycle_marks, feature_label, model_code, model_of, shaded
 from pages.views.models import space as model_space
+from pages.views.models.answer import assignment_code, assignment_tables, bound_text, ringed
 from pages.views.models.runs import unconverged
 
-from .comparison import MOST_FEATURES_FINELY, Comparison, compare
+from .comparison import MOST_FEATURES_FINELY, Comparison, NoEntropy, compare
 from .scene import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of, trees_of
-from .words import bound_text, gap_readouts, sentences, truth_label
+from .words import gap_readouts, sentences, truth_label
 
 _CODE = """
 paths = {name: mx.regularized_path(model, e, alphas, start) for name, e in entropies.items()}
 found = {name: mx.certify(model, path) for name, path in paths.items()}
 for name, path in paths.items():
     print(name, "ends at", path.moments[-1].round(4), found[name])
-print("true MAP:", mx.exact_map(model))
+print("by an exact method:", mx.exact_map(model))
 """
 
 
 def show_paths(scene: RelaxationsScene) -> Show:
-    it = compare(scene)
+    try:
+        it = compare(scene)
+    except NoEntropy as error:
+        return _refusal(scene, error)
     drawing, model, leaving = scene.drawing, it.model, it.leaving
-    moments, found, groups = it.moments[it.followed], it.found[it.followed], _groups(scene, it)
+    moments, found = it.moments[it.followed], it.found[it.followed]
     rows = [
         [
             LABELS[kind],
@@ -42,9 +47,6 @@ def show_paths(scene: RelaxationsScene) -> Show:
         ]
         for kind, f in it.found.items()
     ]
-    marks = cycle_marks(drawing, leaving.cycle.cycle) if leaving else []
-    legend = "Blue: η." + " Red: violated cycle." * bool(leaving)
-    legend += f" Green: {LABELS[it.followed].lower()}." * bool(groups)
     return Show(
         steps=len(it.alphas),
         panels={
@@ -64,13 +66,8 @@ def show_paths(scene: RelaxationsScene) -> Show:
             **gap_readouts([found], it.truth),
         },
         notes=it.notes + unconverged({f"“{LABELS[k]}”": path for k, path in it.paths.items()}),
-        offers=({} if found.optimal else {"tighten": "Tighten one step"})
-        | ({"no start": "Reset the start"} if scene.start else {}),
-        paint=replace(
-            shaded(drawing, model, moments, legend),
-            marked_edges=each([[], marks], (it.excess > 0).astype(int)),
-            groups=groups,
-        ),
+        offers=_offers(scene, it),
+        paint=_paint(scene, it),
         formula=r"\begin{aligned} \eta(\alpha) &= \arg\max\nolimits_{\hat{\mathcal M}}\ "
         r"\theta^{\mathsf T}\eta "
         + (r"+ \alpha \hat H(\eta)" if it.start is None else r"- \alpha \hat D(\eta, \eta_0)")
@@ -92,7 +89,7 @@ def show_paths(scene: RelaxationsScene) -> Show:
             "proved": found.optimal,
             "leaves_at": leaving.alpha if leaving else None,
             "barrier_distance": max(
-                abs(gap).max() for k in it.found for gap in it.ties(k).values()
+                (abs(gap).max() for k in it.found for gap in it.ties(k).values()), default=0.0
             ),
         },
         table={"alpha": it.alphas}
@@ -101,8 +98,44 @@ def show_paths(scene: RelaxationsScene) -> Show:
             f"{it.followed} eta({feature_label(drawing, feature)})": column
             for feature, column in zip(model.features, moments.T, strict=True)
         },
-        code=_code(scene, it),
+        tables=assignment_tables(drawing, found),
+        code=_code(scene, it) + assignment_code(drawing, found),
     )
+
+
+def _refusal(scene: RelaxationsScene, error: NoEntropy) -> Show:
+    """Tightening is offered only if its linear program can be had."""
+    largest = max(map(len, model_of(scene.drawing).hyperedges))
+    if largest > MAX_LP_BLOCK or IMPOSSIBLE in str(error):
+        return Show(notes=[str(error)])
+    return Show(notes=[str(error)], offers={"tightening": "Tighten, which needs no entropy"})
+
+
+def _offers(scene: RelaxationsScene, it: Comparison) -> dict[str, str]:
+    offers = {}
+    if not it.found[it.followed].optimal:
+        closed = "block" in it.found and it.found["block"].optimal
+        offers = (
+            {"follow blocks": "Follow the blocks"} if closed else {"tighten": "Tighten one step"}
+        )
+    if scene.start:
+        offers["no start"] = "Reset the start"
+    return offers
+
+
+def _paint(scene: RelaxationsScene, it: Comparison) -> Paint:
+    drawing, legend, marks = scene.drawing, "Blue: η.", []
+    if it.leaving:
+        marks = cycle_marks(drawing, it.leaving.cycle.cycle)
+        legend += " Red: violated cycle."
+    if groups := _groups(scene, it):
+        legend += f" Green: {LABELS[it.followed].lower()}."
+    paint = replace(
+        shaded(drawing, it.model, it.moments[it.followed], legend),
+        marked_edges=each([[], marks], (it.excess > 0).astype(int)),
+        groups=groups,
+    )
+    return ringed(paint, drawing, it.found[it.followed], len(it.alphas))
 
 
 def _polytope_panel(scene: RelaxationsScene, it: Comparison) -> Panel:
@@ -120,7 +153,7 @@ def _polytope_panel(scene: RelaxationsScene, it: Comparison) -> Panel:
         colour, width = PENS[kind]
         data.append(charts.dots(charts.current(curve), colour, size=4 + 3.5 * width))
     if it.leaving:
-        name = f"leaves at α = {number(it.leaving.alpha)}"
+        name = f"leaves by α = {number(it.leaving.alpha)}"
         data.append(charts.dots(space.of(it.leaving.moments[None]).T, ALERT, name, 9, "square"))
     # The camera goes by the uniform start's path, so that it holds still during a drag.
     start = it.moments[it.followed][0] if it.scenery.true else None

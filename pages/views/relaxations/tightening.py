@@ -11,11 +11,13 @@ from maxent_core.graphical.tightening import TighteningStep
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.relaxations import PENS, bounds_panel, counts_panel
-from pages.figures.show import Panel, Show
+from pages.figures.show import Paint, Panel, Show
 from pages.figures.text import counted
+from pages.scene.drawing import Drawing
 from pages.views.graphs import assignment
 from pages.views.models import cycle_marks, feature_label, model_code, model_of, shaded
 from pages.views.models import space as model_space
+from pages.views.models.answer import assignment_code, assignment_tables, ringed
 from pages.views.models.backdrop import MOST_FEATURES_BY_SCORE, backdrop
 
 from .comparison import best_known
@@ -61,9 +63,6 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         stuck = run.status is mx.Status.STALLED
         reason = "found no more blocks to add" if stuck else "reached its limit of steps or blocks"
         notes.append(f"Tightening {reason} before the gap closed.")
-    marks = [cycle_marks(drawing, step.violated.cycle) if step.violated else [] for step in steps]
-    outlined = bool(drawing.nodes and counts[-1] <= _MOST_OUTLINED_BLOCKS)
-    legend = "Blue: η. Red: violated cycle." + " Green: blocks." * outlined
     return Show(
         steps=len(steps),
         panels=panels,
@@ -71,18 +70,14 @@ def show_tightening(scene: RelaxationsScene) -> Show:
         columns=(1, 1) if "polytope" in panels else (3, 2),
         sentence=each(
             [
-                f"{_change(scene, step)} {verdict(certificate)}"
+                f"{_change(scene, step)} {verdict(drawing, certificate)}"
                 for step, certificate in zip(steps, found, strict=True)
             ]
         ),
         readouts={"blocks": each([f"{count:,}" for count in counts]), **gap_readouts(found, truth)},
         notes=notes,
         offers={"keep": "Keep these blocks"} if len(steps) > 1 else {},
-        paint=replace(
-            shaded(drawing, model, moments, legend),
-            marked_edges=each(marks),
-            groups=each([step.blocks if outlined else () for step in steps]),
-        ),
+        paint=ringed(_paint(drawing, model, steps), drawing, truth, len(steps), first=0),
         formula=r"\max_{\mathcal M} \theta^{\mathsf T}\eta \le \dots \le \max_{\hat{\mathcal M}_1}"
         r" \theta^{\mathsf T}\eta \le \max_{\hat{\mathcal M}_0} \theta^{\mathsf T}\eta",
         key=r"$\mathcal M$ is the marginal polytope. Each block $E$ cuts $\hat{\mathcal M}$ down "
@@ -103,6 +98,7 @@ def show_tightening(scene: RelaxationsScene) -> Show:
             "gap": gaps,
             "blocks": counts,
         },
+        tables=assignment_tables(drawing, truth),
         code=f"""{model_code(drawing)}
 {assignment("blocks", given)}
 
@@ -110,7 +106,18 @@ run = mx.tighten(model, blocks, max_steps={rounds}, one_at_a_time={singly})
 for step in run.steps:
     print("bound:", step.bound, "after adding", step.added)
 print(run.certificate)
-""",
+{assignment_code(drawing, truth)}""",
+    )
+
+
+def _paint(drawing: Drawing, model: mx.Model, steps: tuple[TighteningStep, ...]) -> Paint:
+    marks = [cycle_marks(drawing, step.violated.cycle) if step.violated else [] for step in steps]
+    outlined = drawing.nodes and len(steps[-1].blocks) <= _MOST_OUTLINED_BLOCKS
+    legend = "Blue: η. Red: violated cycle." + (" Green: blocks." if outlined else "")
+    return replace(
+        shaded(drawing, model, np.array([step.moments for step in steps]), legend),
+        marked_edges=each(marks),
+        groups=each([step.blocks if outlined else () for step in steps]),
     )
 
 
@@ -139,11 +146,11 @@ def _polytope_panel(
 def _change(scene: RelaxationsScene, step: TighteningStep) -> str:
     """What a step added, and what its optimum still violates."""
     if not step.added:
-        opening = "The LP's optimum"
+        opening = "An optimum of the LP"
     elif len(step.added) == 1:
-        opening = f"With the block {feature_label(scene.drawing, step.added[0])[:30]}, the optimum"
+        opening = f"With the block {feature_label(scene.drawing, step.added[0])[:30]}, an optimum"
     else:
-        opening = f"With {counted(len(step.added), 'more block')}, the optimum"
+        opening = f"With {counted(len(step.added), 'more block')}, an optimum"
     if step.violated:
         return f"{opening} violates {cycle_name(scene.drawing, step.violated)}."
     return f"{opening} violates no cycle of the model."

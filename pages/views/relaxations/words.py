@@ -10,14 +10,10 @@ from pages.figures.show import Text
 from pages.figures.text import number
 from pages.scene.drawing import Drawing
 from pages.views.models import feature_label
+from pages.views.models.answer import bound_text, scoring, value_text
 
 from .comparison import APART, Comparison
 from .scene import LABELS, Kind
-
-
-def bound_text(found: mx.Certificate) -> str:
-    """A bound that meets its assignment differs from it only by rounding."""
-    return number(found.value if found.optimal else found.upper_bound, 6)
 
 
 def truth_label(truth: mx.Certificate) -> str:
@@ -30,20 +26,15 @@ def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict
     gaps = ["0" if certificate.optimal else number(certificate.gap) for certificate in found]
     return {
         "upper bound": each(bounds) if bounds[1:] else bounds[0],
-        truth_label(truth): number(truth.value, 6),
+        truth_label(truth): value_text(found[-1]),
         "integrality gap" if truth.optimal else "gap": each(gaps) if gaps[1:] else gaps[0],
     }
 
 
-def verdict(found: mx.Certificate) -> str:
-    bits, bound = "".join(map(str, found.assignment.values())), bound_text(found)
-    best = f"the configuration {bits}" if len(bits) <= 12 else "the best one found"
-    best += f" scores {number(found.value, 6)}"
+def verdict(drawing: Drawing, found: mx.Certificate) -> str:
     if found.optimal:
-        return f"Proved optimal: {best}, which meets the bound."
-    if not np.isfinite(found.value):
-        best = "no allowed x was found"
-    return f"Only bounded: the bound is {bound}, but {best}."
+        return f"Proved optimal: {scoring(drawing, found)}, which meets the bound."
+    return f"Only bounded: the bound is {bound_text(found)}, but {scoring(drawing, found)}."
 
 
 def cycle_name(drawing: Drawing, inequality: mx.CycleInequality) -> str:
@@ -64,11 +55,11 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
         said.append(f"At α = {number(alpha)} {_path_name(it.followed)} scores {number(score, 5)}.")
         if it.leaving and excess:
             said[-1] += (
-                f" It left the marginal polytope at α = {number(it.leaving.alpha)}, and violates "
+                f" It had left the marginal polytope by α = {number(it.leaving.alpha)}, and violates "
                 f"{cycle_name(drawing, it.leaving.cycle)} by {number(excess, 3)}: "
                 "no distribution has these marginals."
             )
-    return [*said, f"{_ending(drawing, it)} {verdict(it.found[it.followed])}"]
+    return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.found[it.followed])}"]
 
 
 def _ending(drawing: Drawing, it: Comparison) -> str:
@@ -76,20 +67,34 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
     if it.leaving and it.excess[-1]:
         cycle = cycle_name(drawing, it.leaving.cycle)
         return f"{name.capitalize()} ends outside the marginal polytope: it violates {cycle}."
+    if not it.arrived(it.followed):
+        coldest = number(it.plain.alphas[-1])
+        return f"{name.capitalize()} is cut off at α = {coldest}, short of its end."
     if not it.found[it.followed].optimal:
         return f"{name.capitalize()} ends at a point that no cycle of the model rules out."
     if it.parting:
-        other, column = it.parting
-        return (
-            "The optimum is not unique, so the barrier picks the end: "
-            f"η({feature_label(drawing, it.model.features[column])}) = {end[column]:.3f} on "
-            f"{name}, and {it.moments[other][-1, column]:.3f} on {_path_name(other)}."
-        )
-    moved = abs(end - it.plain.moments[-1]).max() > APART
+        return _parting(drawing, it, *it.parting)
     if it.start is not None:
-        place = "elsewhere, as the optimum is not unique" if moved else "at the same point"
+        place = "at the same point"
+        if abs(end - it.plain.moments[-1]).max() > APART:
+            tied = it.has_tie(end, it.plain.moments[-1])
+            place = "elsewhere, as the optimum is not unique" if tied else "elsewhere"
         return f"Another start gives another path, which ends {place}."
     if abs(end - end.round()).max() < APART:
         return f"{name.capitalize()} ends at a vertex of the marginal polytope."
-    place = f"at ({', '.join(number(x, 3) for x in end.round(4))}), " * (len(end) <= 3)
-    return f"{name.capitalize()} ends {place}between tied vertices, so x cannot be read off η."
+    place = "between tied vertices" if it.has_tie(end) else "on no vertex of the marginal polytope"
+    if len(end) <= 3:
+        place = f"at ({', '.join(number(x, 3) for x in end.round(4))}), {place}"
+    return f"{name.capitalize()} ends {place}, so x cannot be read off η."
+
+
+def _parting(drawing: Drawing, it: Comparison, other: Kind, column: int) -> str:
+    """Two ends may differ because assignments tie, or only because a relaxation's vertices do."""
+    end, elsewhere = it.moments[it.followed][-1], it.moments[other][-1]
+    opening = "Two paths meet the same bound, but end apart"
+    if it.has_tie(end, elsewhere):
+        opening = "The optimum is not unique, so the barrier picks the end"
+    return (
+        f"{opening}: η({feature_label(drawing, it.model.features[column])}) = {end[column]:.3f} on "
+        f"{_path_name(it.followed)}, and {elsewhere[column]:.3f} on {_path_name(other)}."
+    )
