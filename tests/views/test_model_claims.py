@@ -133,7 +133,7 @@ def test_every_claim_of_the_paths_page(seed):
     if leaves_at := show.facts["leaves_at"]:
         alphas = [0.97 * leaves_at]
         outside = mx.regularized_path(model, mx.edgewise_entropy(model), alphas).moments[0]
-        assert not realizable(model, outside)
+        assert mx.most_violated_cycle(model, outside)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -159,7 +159,7 @@ def test_a_tie_of_the_relaxation_alone_is_not_a_tie_of_assignments(entropy):
     scores = sorted(model.score(dict(enumerate(x))) for x in product((0, 1), repeat=3))
     assert scores[-2:] == [1, 2] and local_bound(model) == pytest.approx(2)
     assert {"exact": "but end apart", "edgewise": "ends outside"}[entropy] in sentence
-    real = presets("relaxations")["The barrier can move the end"].but(entropy=entropy)
+    real = presets("relaxations")["The barrier can move the end"]
     assert "The optimum is not unique" in check_show(real)["sentence"]
 
 

@@ -10,6 +10,7 @@ from maxent_core.arrays import Floats
 
 _MOST_FEATURES_SCANNED = 150
 _REFINEMENTS = 8
+_OUTSIDE = 2e-9  # Less than this may be rounding, on a path that runs along the facet.
 
 
 @dataclass(frozen=True)
@@ -41,15 +42,16 @@ def departure(
         return None
     first = bisect_left(range(outside), True, key=lambda step: broken(step) is not None)
     crossed = broken(first) or cycle
+    wall = crossed.bound + _OUTSIDE
     # The step before may be outside already, by less than counts as broken.
-    inside = np.flatnonzero(path.moments[:first] @ crossed.normal < crossed.bound)
+    inside = np.flatnonzero(path.moments[:first] @ crossed.normal < wall)
     if not len(inside):
         return Departure(float(path.alphas[0]), path.moments[0], cycle)
     alphas = path.alphas[inside[-1] :]
     for _ in range(2):
         alphas = np.geomspace(alphas[0], alphas[1], _REFINEMENTS)
         moments = mx.regularized_path(model, path.entropy, alphas, start).moments
-        heights = moments @ crossed.normal - crossed.bound
+        heights = moments @ crossed.normal - wall
         before = min(max(int((heights < 0).sum()) - 1, 0), _REFINEMENTS - 2)
         alphas, moments, heights = (
             values[before : before + 2] for values in (alphas, moments, heights)

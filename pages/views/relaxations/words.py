@@ -55,8 +55,8 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
         said.append(f"At α = {number(alpha)} {_path_name(it.followed)} scores {number(score, 5)}.")
         if it.leaving and excess:
             said[-1] += (
-                f" It had left the marginal polytope by α = {number(it.leaving.alpha)}, and violates "
-                f"{cycle_name(drawing, it.leaving.cycle)} by {number(excess, 3)}: "
+                f" It had left the marginal polytope by α = {number(it.leaving.alpha)}, and "
+                f"violates {cycle_name(drawing, it.leaving.cycle)} by {number(excess, 3)}: "
                 "no distribution has these marginals."
             )
     return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.found[it.followed])}"]
