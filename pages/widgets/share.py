@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import urlsplit
 
 import segno
@@ -78,6 +79,9 @@ def share(scene: Scene) -> None:
             for label, (ending, content, present) in files.items():
                 name = f"maxent_{scene.page}.{ending}"
                 download_button(label, name, content, disabled=not present)
+            for title, text in exported.tables.items():
+                name = f"maxent_{scene.page}_{title.lower().replace(' ', '_')}.csv"
+                download_button(f"{title} as CSV", name, partial(str, text))
         if 0 < len(exported.code) <= _MOST_CODE_SHOWN:
             st.markdown("**Copy as Python**")
             with st.container(key="python"):
