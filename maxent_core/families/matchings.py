@@ -134,13 +134,11 @@ class PerfectMatchings(EdgeElements, Family):
         return face
 
     def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]:
-        edges = [set(self.elements[index][:2]) for index in np.flatnonzero(normal)]
-        if len(edges) == 1:
-            return super().describe(normal)
-        # Parallel edges share both ends. The sum is about the one that has no other edge.
-        shared = [node for node in self.left + self.right if node in set.intersection(*edges)]
-        node = min(shared, key=lambda end: sum(end in edge[:2] for edge in self.elements))
-        return f"the sum over the edges at {node}", (node,)
+        words, nodes = super().describe(normal)
+        for node in nodes if np.count_nonzero(normal) > 1 else ():
+            if np.array_equal(normal, [node in edge[:2] for edge in self.elements]):
+                return f"the sum over the edges at {node}", (node,)
+        return words, nodes
 
 
 def _matched_sides(graph: nx.Graph) -> tuple[tuple[Hashable, ...], tuple[Hashable, ...]]:

@@ -159,7 +159,8 @@ class SpanningTrees(EdgeElements, Family):
 
     def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]:
         words, nodes = super().describe(normal)
-        if np.count_nonzero(normal) > 1:
+        among = [edge[0] != edge[1] and {*edge[:2]} <= {*nodes} for edge in self.elements]
+        if np.count_nonzero(normal) > 1 and np.array_equal(normal, among):
             nodes = tuple(node for node in self.nodes if node in nodes)
             words = f"the sum over the edges among {listing(nodes)}"
             words = "the sum over all edges" if normal.all() else words

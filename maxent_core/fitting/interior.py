@@ -51,11 +51,15 @@ def feasible(polytope: Polytope, marginals: Floats) -> Floats:
         deeper = polytope.within(polytope.project(marginals), -TOUCHING)
         if len(deeper[1]) and deeper[0][0] @ marginals > deeper[1][0] + TOUCHING:
             broken = polytope.inequality(deeper[0][0], deeper[1][0], marginals)
-    nearest = polytope.nearest(marginals)
-    shown = ", ".join(f"{value:.4g}" for value in nearest[:15].round(9)) + ", …" * (
-        len(nearest) > 15
-    )
-    raise OutsideError(
+    raise outside(polytope, broken, polytope.nearest(marginals))
+
+
+def outside(polytope: Polytope, broken: Inequality, nearest: Floats) -> OutsideError:
+    """The refusal of marginals that break an inequality."""
+    shown = ", ".join(f"{value:.4g}" for value in nearest[:15].round(9))
+    if len(nearest) > 15:
+        shown += ", …"
+    return OutsideError(
         f"No distribution over {polytope.family.noun}s has these marginals: {broken.words}. "
         f"The nearest possible marginals are ({shown}).",
         broken,

@@ -12,6 +12,7 @@ from maxent_core.errors import InputError
 from pages.scene.drawing import NEW, Drawing
 from pages.scene.scene import VERSION, Scene
 from pages.views import view_of
+from pages.views.families.version_1 import read_sets, read_targets
 from pages.views.models import model_of
 from pages.views.models.space import Axis, axis_choices
 from pages.views.models.start import Place, Start
@@ -96,6 +97,8 @@ _READERS: dict[str, Callable[[Any, Any], Any]] = {
     "trees": _trees,
     "axes": _axes,
     "start": _start,
+    "sets": read_sets,
+    "targets": read_targets,
 }
 
 
@@ -143,6 +146,8 @@ def with_written(scene: Scene, name: str, value: object) -> Scene:
     A lesson gives a start as a place in the picture, and it stays there as settings change.
     """
     scene = _with_read(scene, name, value)
+    if name in ("family", "sets") and (targets := getattr(scene, "targets", "")):
+        return _with_read(scene, "targets", targets)  # Other elements ignore other targets.
     if "start" not in scene.tied or name in ("start", "step"):
         return scene
     if start := getattr(scene, "start"):  # noqa: B009

@@ -32,10 +32,11 @@ def family_menu(lab: Lab) -> None:
 def family_settings(lab: Lab, *own: Sequence[str]) -> None:
     """Settings: those of the family and its targets, then the page's `own`, row by row."""
     scene = cast(FamilyScene, lab.scene)
-    rows = [["sets"] * (scene.family == "sets")]
+    rows = [["sets"] if scene.family == "sets" else []]
     if isinstance(scene, TargetScene):
-        rows[0] += ["targets"] * (scene.family in ("sets", "independent-sets", "model"))
-        rows.append(["boundary", *["pull"] * (scene.boundary == "pull")])
+        if scene.lists_targets:
+            rows[0].append("targets")
+        rows.append(["boundary", "pull"] if scene.boundary == "pull" else ["boundary"])
 
     def content() -> None:
         for row in filter(None, (*rows, *own)):

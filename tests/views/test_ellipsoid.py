@@ -266,7 +266,7 @@ def test_a_ball_that_misses_the_optimum_certifies_nothing():
 
 @pytest.mark.parametrize("sets", ["x y\nx z\n\ny z", "{x, y}, {x,z} {y z}", "x,y; x,z; y,z"])
 def test_typed_subsets_as_people_type_them(sets):
-    scene = EllipsoidScene(family="sets", sets=sets, targets="x: 0,8\n\ny = 7/10\nz .5\ngone: 1")
+    scene = EllipsoidScene(family="sets", sets=sets, targets="x: 0,8\n\ny = 7/10\nz .5")
     assert facts(scene)["entropy"] == pytest.approx(ENTROPY, abs=1e-6)
 
 

@@ -175,3 +175,9 @@ def test_another_family_drops_only_the_targets_that_it_cannot_have():
     assert check_show(with_family(TRIANGLE, "matchings"), validate=False)["panels"]
     for family in "model", "independent-sets", "perfect-matchings":
         assert with_family(TRIANGLE, family).drawing == TRIANGLE.drawing
+
+
+def test_another_family_keeps_the_targets_of_nodes_for_later():
+    scene = PRESETS["Independent sets of an edge"]
+    assert check_show(with_family(scene, "trees"), validate=False)["panels"]
+    assert with_family(with_family(scene, "trees"), "independent-sets") == scene

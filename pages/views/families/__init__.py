@@ -1,6 +1,5 @@
 """What Singh's pages share: a drawing as a family of subsets, as Python, and shaded by a vector."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar, cast
@@ -17,6 +16,9 @@ from pages.scene.graphs import to_graph
 from pages.scene.scene import LASTING, Action, Mode, Scene, setting
 from pages.views.graphs import assignment
 from pages.views.models import drawn_columns, feature_label, load_model, model_code, model_of
+
+from .anchors import Anchors, anchored, renaming
+from .notation import elements_in, parse_sets, renamed_sets
 
 MAX_ELEMENTS = 200
 MAX_MATCHED_NODES = 24
@@ -38,7 +40,8 @@ _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
 
 
 class FamilyScene(Scene, frozen=True):
-    tied = dict.fromkeys(["family", "sets"], LASTING)
+    # The subsets outlast their drawing, and then find their nodes by name again.
+    tied = dict.fromkeys(["family", "sets"], LASTING) | {"set_nodes": "sets"}
 
     family: Annotated[
         Literal[
@@ -63,13 +66,21 @@ class FamilyScene(Scene, frozen=True):
         str,
         setting(
             "Subsets",
-            "One set a line, or each in braces; {} is the empty set. An element named like a node "
-            "or an edge of the drawing is shown there.",
+            "One set a line, or each in brackets; {} is the empty set. An element named like a "
+            "node or an edge of the drawing is shown there.",
             widget="area",
             placeholder="a b\nb c\n{}",
             max_length=20_000,
         ),
     ] = "{}\na\nb\nc\na b\nb c"
+    set_nodes: Anchors = ()
+
+    def surviving(self) -> dict[str, Any]:
+        sets = renamed_sets(self.sets, self._renamed_elements())
+        return {"sets": sets, "set_nodes": anchored(elements_in(sets), self.drawing)}
+
+    def _renamed_elements(self) -> dict[str, str]:
+        return renaming(elements_in(self.sets), self.set_nodes, self.drawing)
 
     @property
     def mode(self) -> Mode:  # type: ignore[override]
@@ -197,11 +208,7 @@ def on_junction_tree(family: mx.Family) -> bool:
 
 
 def _typed(drawing: Drawing, text: str) -> Drawn:
-    sets = []
-    for line in filter(str.strip, re.split(r"[;\n]", text)):
-        if re.search(r"[^\s,]", re.sub(r"\{[^{}]*\}", "", line)) and re.search("[{}]", line):
-            raise mx.InputError(f"Put every set of the line “{line[:60]}” in one pair of braces.")
-        sets += [re.findall(r"[^\s,∅]+", part) for part in re.findall(r"\{(.*?)\}", line) or [line]]
+    sets = parse_sets(text)
     labels = list(dict.fromkeys(element for member in sets for element in member))
     if not labels:
         raise mx.InputError("Type some subsets under Settings, one a line, such as “a b”.")

@@ -12,21 +12,26 @@ from scipy.linalg import qr
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.families.polytope import Polytope
+from maxent_core.fitting.partial import nearest_keeping
 from pages.figures.show import Show
 from pages.figures.text import number
 from pages.scene.drawing import File
 from pages.scene.scene import Action
 
 from . import SETTING_OFFERS, Drawn, F, family_of, hint, load_family, standing_for, take_offer
+from .notation import renamed_targets
 from .picture import frame_of
 from .targets import (
+    UNMOVED,
     S,
     Targets,
     TargetScene,
+    UnknownElementError,
     changes,
     targets_of,
     typed_last,
     typed_targets,
+    unknown_elements,
     with_targets,
 )
 
@@ -40,6 +45,8 @@ def explained(show: Callable[[S, Targets], Show]) -> Callable[[S], Show]:
             return show(scene, targets_of(scene, drawn))
         except mx.OutsideError as error:
             return _refusal(scene, drawn, error)
+        except UnknownElementError as error:
+            return Show(notes=[str(error)], offers={"forget": "Remove targets without an element"})
         except mx.InputError as error:
             return hint(scene, error)
 
@@ -55,22 +62,23 @@ def _refusal(scene: S, drawn: Drawn, error: mx.OutsideError) -> Show:
     )
     offers = {"nearest": "Use the nearest possible targets", "refill": "Fill in new targets"}
     last = typed_last(scene, drawn)
-    if last is not None and _keeping(drawn, typed, error.nearest, last) is not None:
+    if last is not None and _keeping(drawn, typed, last) is not None:
         kept = f"{drawn.labels[last]} = {number(typed[last], 7)}"
         offers = {"keep": f"Keep {kept} and adjust the others"} | offers
-    aims = drawn.aims(np.where(np.isnan(typed), error.nearest, typed))
+    aims = drawn.aims(typed)
     marked = standing_for(drawn.edges, broken.normal)
     paint = replace(hint(scene, error).paint, marked_edges=marked, **aims)
     return Show(notes=[note], offers=offers, paint=paint)
 
 
-def _keeping(drawn: Drawn, typed: Floats, nearest: Floats, kept: int) -> Floats | None:
+def _keeping(drawn: Drawn, typed: Floats, kept: int) -> Floats | None:
     """The possible targets nearest to the typed ones that leave element `kept` alone, if any."""
+    body, point = drawn.family.polytope, typed.clip(-1, 2)
     if math.isnan(typed[kept]):
         return None
-    reach = np.where(np.arange(len(typed)) == kept, 0, np.inf)
-    point = np.where(np.isnan(typed), nearest, typed.clip(-1, 2))
-    return drawn.family.polytope.nearest_within(point, reach)
+    if np.isnan(typed).any():
+        return nearest_keeping(body, point, kept)
+    return body.nearest_within(point, np.where(np.arange(len(typed)) == kept, 0, np.inf))
 
 
 def act(scene: S, action: Action) -> S:
@@ -85,6 +93,9 @@ def act(scene: S, action: Action) -> S:
             raise mx.InputError("A target is a probability. Keep it between 0 and 1.")
         elements = [e for i, e in enumerate(drawn.nodes) if i in action.nodes and e is not None]
         return with_targets(scene, drawn, dict.fromkeys(elements, value))
+    if action.name == "forget":
+        gone = dict.fromkeys(unknown_elements(scene, drawn))
+        return scene.but(targets=renamed_targets(scene.targets, gone))
     if action.name == "refill":
         return with_targets(scene, drawn, np.full(body.size, np.nan))
     try:
@@ -96,7 +107,7 @@ def act(scene: S, action: Action) -> S:
     if action.name != "target" or len(action.point) != frame.shape[1]:
         return scene
     values = body.nearest(values + frame @ (action.point - (values - body.centre) @ frame))
-    return with_targets(scene, drawn, _short(body, values))
+    return with_targets(scene, drawn, _short(body, values, np.full(body.size, np.nan)))
 
 
 def with_family(scene: F, family: str) -> F:
@@ -115,18 +126,18 @@ def with_family(scene: F, family: str) -> F:
 def _repaired(scene: S, drawn: Drawn, nearest: Floats, keep: bool) -> S:
     """Targets that were left to be filled in stay so."""
     typed, kept = typed_targets(scene, drawn), typed_last(scene, drawn) if keep else None
-    if kept is not None and (values := _keeping(drawn, typed, nearest, kept)) is not None:
-        values = _short(drawn.family.polytope, values, kept)
-        values[kept] = typed[kept]  # to the last bit
-    else:
-        values = _short(drawn.family.polytope, nearest)
+    if kept is not None and (keeping := _keeping(drawn, typed, kept)) is not None:
+        nearest = keeping
+    values = _short(drawn.family.polytope, nearest, typed)
+    values = np.where(abs(values - typed) <= UNMOVED, typed, values)  # to the last bit
     return with_targets(scene, drawn, np.where(np.isnan(typed), np.nan, values))
 
 
-def _short(body: Polytope, values: Floats, kept: int | None = None) -> Floats:
-    """A point nearby with three decimals, if the polytope has one. Entry `kept` does not move."""
-    fixed = np.arange(body.size) == kept
-    free = qr(body.basis.T * (1 + 1e3 * fixed), mode="r", pivoting=True)[1][: body.dimension]
+def _short(body: Polytope, values: Floats, typed: Floats) -> Floats:
+    """A point nearby with three decimals, if the polytope has one. Entries as typed stay."""
+    fixed = abs(values - typed) <= UNMOVED
+    precedence = 1 + 1e3 * ~np.isnan(typed) + 1e6 * fixed
+    free = qr(body.basis.T * precedence, mode="r", pivoting=True)[1][: body.dimension]
     shift = np.linalg.solve(body.basis[free], ((values.round(3) - values) * ~fixed)[free])
     short = (values + body.basis @ shift).round(12) + 0.0
     clear = body.margin(values) == 0 or body.margin(short) > 0

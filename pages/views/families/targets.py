@@ -1,9 +1,11 @@
 """The target marginals of a scene: reading them, filling in the missing, and writing them."""
 
 import math
+import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
@@ -12,8 +14,11 @@ from scipy.optimize import minimize
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.fitting.interior import feasible, rounding_reach
-from maxent_core.numerals import is_number, parse_number
+from maxent_core.checks import listing
+from maxent_core.errors import quoted
+from maxent_core.families.polytope import Polytope
+from maxent_core.fitting.interior import feasible, outside, rounding_reach
+from maxent_core.fitting.partial import broken_by_given, nearest_to_given
 from pages.figures.motion import Positions
 from pages.figures.show import Paint
 from pages.figures.text import number
@@ -21,6 +26,10 @@ from pages.scene.scene import Mode, setting
 from pages.views.graphs import assignment
 
 from . import Drawn, FamilyScene
+from .anchors import Anchors, anchored, deleted, renaming
+from .notation import parse_targets, renamed_targets, target_line, targeted_in
+
+UNMOVED = 1e-9  # A target that changes by less has only met rounding error.
 
 _MOST_CHANGES_LISTED = 3
 _STRONGEST_TILT = 40
@@ -31,7 +40,9 @@ Shift = Annotated[float, setting("Add to every λ", ge=-5, le=5, step=0.25, widg
 class TargetScene(FamilyScene, frozen=True):
     """A drawn edge carries its own target. Those of other elements are in `targets`."""
 
-    tied = FamilyScene.tied | {"targets": "targets"}
+    tied = FamilyScene.tied | dict.fromkeys(
+        ["targets", "target_nodes", "boundary", "pull"], "targets"
+    )
 
     targets: Annotated[
         str,
@@ -43,6 +54,7 @@ class TargetScene(FamilyScene, frozen=True):
             max_length=40_000,
         ),
     ] = ""
+    target_nodes: Anchors = ()
     boundary: Annotated[
         Literal["face", "pull"],
         setting(
@@ -54,12 +66,31 @@ class TargetScene(FamilyScene, frozen=True):
     ] = "face"
     pull: Annotated[float, setting("Pull ε", ge=1e-6, le=1, step=0.01)] = 0.01
 
+    def surviving(self) -> dict[str, Any]:
+        names: dict[str, str | None] = {}
+        if self.family == "sets":
+            names |= self._renamed_elements()
+        names |= renaming(targeted_in(self.targets), self.target_nodes, self.drawing)
+        names |= dict.fromkeys(deleted(self.target_nodes, self.drawing))
+        targets = renamed_targets(self.targets, names)
+        anchors = anchored(targeted_in(targets), self.drawing)
+        return super().surviving() | {"targets": targets, "target_nodes": anchors}
+
+    @property
+    def lists_targets(self) -> bool:
+        """Whether `targets` is in use. Under a family of edges it waits, out of sight."""
+        return self.family in ("sets", "independent-sets", "model")
+
     @property
     def mode(self) -> Mode:  # type: ignore[override]
         return "plain" if self.family in ("independent-sets", "sets") else "targets"
 
 
 S = TypeVar("S", bound=TargetScene)
+
+
+class UnknownElementError(mx.InputError):
+    """A target is for something that the family does not have."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +110,7 @@ class Targets:
         """What was done to the typed targets: rounding undone, and the boundary's remedy."""
         moved = changes(self.drawn, self.typed, self.values, 7)
         note = f"The targets miss only by rounding, so they were moved: {moved}."
-        return [note] * bool(moved) + list(fit.notes)
+        return [note, *fit.notes] if moved else list(fit.notes)
 
     def paint(self, vectors: Floats, at: Positions = None, **more: Any) -> Paint:
         """`Drawn.paint`, with the targets in use."""
@@ -100,7 +131,8 @@ def changes(drawn: Drawn, typed: Floats, values: Floats, digits: int) -> str:
         f"{drawn.labels[e]} {number(typed[e], digits)} → {number(values[e].round(9), digits)}"
         for e in moved[:_MOST_CHANGES_LISTED]
     ]
-    return ", ".join(listed) + f" and {len(moved) - len(listed)} more" * (len(moved) > len(listed))
+    more = len(moved) - len(listed)
+    return ", ".join(listed) + (f" and {more} more" if more else "")
 
 
 def targets_of(scene: TargetScene, drawn: Drawn) -> Targets:
@@ -111,54 +143,80 @@ def targets_of(scene: TargetScene, drawn: Drawn) -> Targets:
 
 def typed_targets(scene: TargetScene, drawn: Drawn) -> Floats:
     """NaN where there is none."""
-    listed = _listed(scene.targets)
+    if strangers := unknown_elements(scene, drawn):
+        raise UnknownElementError(_why_unknown(strangers[0], drawn.labels))
+    listed = _listed(scene)
     typed = np.array([listed.get(label.strip(), np.nan) for label in drawn.labels])
-    for edge, column in zip(scene.drawing.edges, _on_edges(scene, drawn), strict=True):
-        if column is not None:
-            typed[column] = np.nan if edge.target is None else edge.target
+    for edge, column in zip(scene.drawing.edges, on_edges(scene, drawn), strict=True):
+        if column is not None and edge.target is not None:
+            if abs(typed[column] - edge.target) > 0:
+                raise mx.InputError(
+                    f"{quoted(drawn.labels[column])} has one target on the drawing and another "
+                    "under Settings. Remove one."
+                )
+            typed[column] = edge.target
     if (abs(typed) > 1e6).any():
         raise mx.InputError("A target is a probability. Keep each between 0 and 1.")
     return typed
 
 
+def unknown_elements(scene: TargetScene, drawn: Drawn) -> list[str]:
+    """The names that have a target and are no element."""
+    known = {label.strip() for label in drawn.labels}
+    return [name for name in _listed(scene) if name not in known]
+
+
+def _why_unknown(name: str, labels: Sequence[str]) -> str:
+    if re.search(r"[\s:=]\d*[.,]\d+[\s,;]", name):
+        return f"{quoted(name)} seems to hold another target. Put each on a line of its own."
+
+    def signs(text: str) -> list[str]:
+        return sorted(filter(str.isalnum, text.casefold()))
+
+    alike = [label for label in labels if signs(label) == signs(name)]
+    if alike := alike or get_close_matches(name, labels, 1, 0.7):
+        advice = f"Is it meant to be {quoted(alike[0])}?"
+    else:
+        advice = f"Its elements are {listing(labels)}."
+    return f"There is a target for {quoted(name)}, but this family has no such element. {advice}"
+
+
 def typed_last(scene: TargetScene, drawn: Drawn) -> int | None:
     """The element whose target was typed last: an edge's, or else the last one listed."""
-    on_edges, edge = _on_edges(scene, drawn), scene.drawing.typed
-    if edge is not None and edge < len(on_edges) and on_edges[edge] is not None:
-        return on_edges[edge]
-    others = {label.strip(): e for e, label in enumerate(drawn.labels) if e not in on_edges}
-    return next((others[name] for name in reversed(_listed(scene.targets)) if name in others), None)
+    carried, edge = on_edges(scene, drawn), scene.drawing.typed
+    if edge is not None and edge < len(carried) and carried[edge] is not None:
+        return carried[edge]
+    columns = {label.strip(): e for e, label in enumerate(drawn.labels)}
+    return next((columns.get(name) for name in reversed(_listed(scene))), None)
 
 
 def with_targets(scene: S, drawn: Drawn, values: Floats | Mapping[int, float]) -> S:
     """The scene with new targets for all elements, or for some. NaN leaves one to be filled in."""
     pairs = values.items() if isinstance(values, Mapping) else enumerate(values.tolist())
     given = {e: None if math.isnan(value) else value for e, value in pairs}
-    on_edges = _on_edges(scene, drawn)
+    carried = on_edges(scene, drawn)
     edges = tuple(
         replace(edge, target=given[e]) if e in given else edge
-        for edge, e in zip(scene.drawing.edges, on_edges, strict=True)
+        for edge, e in zip(scene.drawing.edges, carried, strict=True)
     )
-    fresh = {drawn.labels[e].strip(): value for e, value in given.items() if e not in on_edges}
-    older = {name: value for name, value in _listed(scene.targets).items() if name not in fresh}
-    lines = [f"{name}: {value!r}" for name, value in (older | fresh).items() if value is not None]
+    labels = {e: drawn.labels[e].strip() for e in given}
+    lines = renamed_targets(scene.targets, dict.fromkeys(labels.values())).splitlines()
+    lines += [
+        target_line(labels[e], value)
+        for e, value in given.items()
+        if value is not None and e not in carried
+    ]
     drawing = replace(scene.drawing, edges=edges, typed=None)
     return scene.but(drawing=drawing, targets="\n".join(lines))
 
 
-def _on_edges(scene: TargetScene, drawn: Drawn) -> Sequence[int | None]:
+def on_edges(scene: TargetScene, drawn: Drawn) -> Sequence[int | None]:
     """The element whose target each drawn edge carries."""
     return drawn.edges if scene.mode == "targets" else [None] * len(drawn.edges)
 
 
-def _listed(text: str) -> dict[str, float]:
-    found = {}
-    for line in filter(str.strip, text.splitlines()):
-        label, _, value = line.strip().rpartition(next((s for s in ":=" if s in line), " "))
-        if not label or not is_number(value):
-            raise mx.InputError(f"Cannot read the target “{line[:60]}”. Write it like “a: 0.4”.")
-        found[label.strip()] = parse_number(value)
-    return found
+def _listed(scene: TargetScene) -> dict[str, float]:
+    return parse_targets(scene.targets) if scene.lists_targets else {}
 
 
 def _completed(drawn: Drawn, typed: Floats) -> Floats:
@@ -173,16 +231,26 @@ def _completed(drawn: Drawn, typed: Floats) -> Floats:
     point = np.where(missing, drawn.family.marginals(leans), typed)
     if missing.all():
         return point
-    for reach in 0.0, rounding_reach(typed[~missing]):
-        found = body.nearest_within(point, np.where(missing, np.inf, reach))
+    found = body.nearest_within(point, np.where(missing, np.inf, 0.0))
+    if found is None:
+        found = _unrounded(body, typed, point)
+    # The nearest point is often on the boundary, where the weights would be absurd.
+    point = _tilted(drawn.family, leans, np.where(missing, np.nan, found))
+    inner = body.nearest_within(point, np.where(missing, np.inf, 0.0))
+    return found if inner is None else inner
+
+
+def _unrounded(body: Polytope, typed: Floats, point: Floats) -> Floats:
+    """A point of the polytope near `point` that rounds to the typed entries, or a refusal."""
+    missing, nearest = np.isnan(typed), nearest_to_given(body, typed)
+    at_fault, reach = abs(nearest - typed) > UNMOVED, rounding_reach(typed[~missing])
+    if not at_fault.any():
+        return nearest
+    for allowed in reach * at_fault, reach:
+        found = body.nearest_within(point, np.where(missing, np.inf, allowed))
         if found is not None:
-            # The nearest point is often on the boundary, where the weights would be absurd.
-            point = _tilted(drawn.family, leans, np.where(missing, np.nan, found))
-            inner = body.nearest_within(point, np.where(missing, np.inf, 0.0))
-            return found if inner is None else inner
-    for _ in range(3):  # Leave the blame to the typed entries.
-        point[missing] = body.nearest(point)[missing]
-    return feasible(body, point)
+            return found
+    raise outside(body, broken_by_given(body, typed, nearest), nearest)
 
 
 def _tilted(family: mx.Family, leans: Floats, wanted: Floats) -> Floats:
