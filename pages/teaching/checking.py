@@ -23,9 +23,10 @@ def submitted(beat: Beat, scene: Scene) -> Scene:
     """The challenge's own scene, with only those parts of `scene` that it leaves open."""
     if scene.page != beat.scene.page:
         raise InputError(f"This challenge needs a scene of the page “{beat.scene.page}”.")
-    names = [name for name in beat.controls if name != "matrix"]
-    names += ["drawing"] * (beat.drawing == "editor" or "matrix" in beat.controls)
-    return beat.scene.but(**{name: getattr(scene, name) for name in names})
+    own = beat.scene
+    if beat.drawing == "editor" or "matrix" in beat.controls:
+        own = own.but(drawing=scene.drawing)  # First, as typed settings use this drawing's names.
+    return own.but(**{name: getattr(scene, name) for name in beat.controls if name != "matrix"})
 
 
 def verdict(beat: Beat, scene: Scene) -> Verdict:

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from enum import IntEnum
+from zlib import crc32
 
 import msgspec
 
@@ -12,7 +13,7 @@ from pages.shell.formats import decode_scene, encode_scene
 from pages.shell.workspace import LESSON, Workspace
 
 from .answers import LETTERS, Answer, Answers
-from .checking import rehearse, submitted
+from .checking import rehearse, submitted, verdict
 from .figure import revealed
 from .lesson import Beat, Lesson
 from .reading import parse_lesson
@@ -32,6 +33,13 @@ def phases_of(beat: Beat) -> list[Phase]:
     return [Phase.ASK] * bool(beat.choices) + [Phase.ACT] + [Phase.REVEAL] * closing
 
 
+class Visit(msgspec.Struct):
+    """A challenge that is open on its full page too."""
+
+    opening: str  # changes when that page opens anything else
+    seen: int  # the checksum of what was last found there
+
+
 class Progress(msgspec.Struct):
     lesson: str = ""  # a built-in lesson's name, a file's key, or nothing at the menu
     beat: int = 0
@@ -40,6 +48,7 @@ class Progress(msgspec.Struct):
     name: str = ""
     answers: dict[str, dict[str, Answer]] = {}
     files: dict[str, str] = {}
+    visit: Visit | None = None
 
 
 class Course:
@@ -92,14 +101,40 @@ class Course:
         if lesson and not self._has(lesson, beat):
             raise InputError(f"There is no lesson “{lesson[:40]}” with such a beat.")
         self._keep_construction()
-        self.progress.lesson, self.progress.beat = lesson, beat
+        self.progress.lesson, self.progress.beat, self.progress.visit = lesson, beat, None
         if not lesson:
             self.progress.presenting = False
             return
         self.progress.phase = phases_of(self.beat)[-ended]
         self.reset()
         if self.beat.checks and self.answer.built:
-            self.workspace.open(LESSON, submitted(self.beat, decode_scene(self.answer.scene)))
+            built = decode_scene(self.answer.scene, self.beat.scene.drawing)
+            self.workspace.open(LESSON, submitted(self.beat, built))
+
+    def visit_page(self) -> None:
+        """Note that the scene has just been opened on its full page."""
+        if self.beat.checks:
+            page = self.beat.scene.page
+            seen = crc32(encode_scene(submitted(self.beat, self.workspace.scene(page))))
+            self.progress.visit = Visit(self.workspace.openings[page], seen)
+
+    def come_back(self) -> None:
+        """Take up what was built on the full page.
+
+        That page has other uses too, so only a solution may replace a solution, or come from
+        something else that was opened there.
+        """
+        if not self.progress.lesson or not (visit := self.progress.visit):
+            return
+        beat, page = self.beat, self.beat.scene.page
+        built = submitted(beat, self.workspace.scene(page))
+        if (seen := crc32(encode_scene(built))) == visit.seen:
+            return
+        visit.seen, continued = seen, self.workspace.openings[page] == visit.opening
+        here = self.workspace.scene(LESSON)
+        if verdict(beat, built).solved or (continued and not verdict(beat, here).solved):
+            self.workspace.open(LESSON, built)
+            self._keep_construction()
 
     def _keep_construction(self) -> None:
         if self.progress.lesson and self.beat.checks:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +15,12 @@ from pages.scene.scene import Scene
 from pages.shell import solving
 from pages.views.families import family_of
 from pages.views.families.targets import TargetScene, targets_of
+from pages.views.models import model_of
 
 from .lesson import QUOTE, Text, at_line, unknown
 
 _MOST_ENTRIES = 12
+_SLACK = 2e-9  # More than a check's “=” lets pass, so a sum that passes is not the cause.
 
 
 def _cycles(scene: Scene) -> int:
@@ -26,17 +29,32 @@ def _cycles(scene: Scene) -> int:
     return int(incidence.size() - len(incidence) + nx.number_connected_components(incidence))
 
 
+def _weight_unit(scene: Scene) -> float:
+    """The weights' greatest common divisor, as a share of the largest; 0 if under a millionth.
+
+    Scores that do not tie differ by about this much, so a path that is much colder has ended.
+    """
+    weights = model_of(scene.drawing).theta
+    shares = (weights / (abs(weights).max() or 1)).tolist()
+    fractions = [Fraction(share).limit_denominator(10**6) for share in shares]
+    parts = math.lcm(*(fraction.denominator for fraction in fractions))
+    exact = all(math.isclose(f, s, rel_tol=1e-14) for f, s in zip(fractions, shares, strict=True))
+    return 1 / parts if exact and parts <= 10**6 else 0.0
+
+
 def _targets(scene: Scene) -> list[float]:
     return [edge.target for edge in scene.drawing.edges if edge.target is not None]
 
 
 def _outside(scene: Scene) -> bool:
+    """Of the numbers as typed, even if the page takes them for rounded and moves them."""
+    if not isinstance(scene, TargetScene):
+        return False
     try:
-        if isinstance(scene, TargetScene):
-            targets_of(scene, family_of(scene))
+        targets = targets_of(scene, family_of(scene))
     except mx.OutsideError:
         return True
-    return False
+    return bool((abs(targets.values - targets.typed) > _SLACK).any())
 
 
 _OF_THE_DRAWING: dict[str, Callable[[Scene], Any]] = {
@@ -44,6 +62,7 @@ _OF_THE_DRAWING: dict[str, Callable[[Scene], Any]] = {
     "edges": lambda scene: len(scene.drawing.edges),
     "cycles": _cycles,
     "drawn_weights": lambda s: [item.weight for item in s.drawing.nodes + s.drawing.edges],
+    "weight_unit": _weight_unit,
     "targets_missing": lambda scene: len(scene.drawing.edges) - len(_targets(scene)),
     "targets_out_of_range": lambda scene: sum(not 0 <= x <= 1 for x in _targets(scene)),
     "target_sum": lambda scene: sum(_targets(scene)),

@@ -58,10 +58,11 @@ def _pressed(scene: Scene, button: str) -> Scene:
     show, act = played(scene), view_of(scene.page).act
     if not act or not (name := _offer(show, button)):
         raise unknown("button", button, show["offers"].values())
-    return act(scene, Action(name, _first_step(scene, show)))
+    return act(scene, Action(name, first_step(scene, show)))
 
 
-def _first_step(scene: Scene, show: Played) -> int:
+def first_step(scene: Scene, show: Played) -> int:
+    """Where the player opens, and where it stands still during a prediction."""
     step = show["start"] if scene.step is None else scene.step
     return int(min(step, show["steps"] - 1) % show["steps"])
 
@@ -91,7 +92,7 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     if asking:
         notes = [] if show["panels"] else ["The page answers once you have made your prediction."]
         show |= {"notes": notes, "paint": {"targets": show["paint"]["targets"]}}
-        show = _frozen(show, _first_step(scene, show)) | {"steps": 1, "start": 0}
+        show = _frozen(show, first_step(scene, show)) | {"steps": 1, "start": 0}
     return json.dumps(show, ensure_ascii=False, separators=(",", ":"))
 
 

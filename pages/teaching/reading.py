@@ -151,7 +151,8 @@ def _add(beat: Beat, key: str, part: Text) -> None:
     elif key == "check":
         found = _CHECK.fullmatch(part.text)
         word = found[3].lower() if found else ""
-        wanted = parse_number(word) if is_number(word) else TRUTHS.get(word)
+        decimal = "," if "," in word else "."  # Format 1 has no marks for thousands.
+        wanted = parse_number(word, decimal=decimal) if is_number(word) else TRUTHS.get(word)
         if not found or wanted is None:
             raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
         beat.checks.append(Check(part.line, found[1], found[2], wanted, Text(part.line)))

@@ -16,7 +16,7 @@ from pages.teaching.answers import LETTERS
 from pages.teaching.checking import submitted, verdict
 from pages.teaching.course import Course, Phase, phases_of
 from pages.teaching.facts import Facts, written
-from pages.teaching.figure import names_in, played, revealed, staged
+from pages.teaching.figure import first_step, names_in, played, revealed, staged
 from pages.teaching.lesson import Beat, settings_in
 from pages.views import View
 
@@ -33,9 +33,9 @@ from .tools import graph_tools
 class BeatLab(Lab):
     """Stays in the lesson whatever page a scene is for, and holds a challenge to its terms."""
 
-    def __init__(self, beat: Beat) -> None:
+    def __init__(self, beat: Beat, asking: bool) -> None:
         super().__init__(LESSON)
-        self.beat = beat
+        self.beat, self.asking = beat, asking
 
     @property
     def view(self) -> View:
@@ -59,10 +59,17 @@ class BeatLab(Lab):
             else:
                 self.open(scene)
 
+    def _act(self, message: object) -> None:
+        if self.asking and isinstance(message, dict):
+            # The still figure is a film of one step, so the player's count is always 0.
+            message = message | {"step": first_step(self.scene, played(self.scene))}
+        super()._act(message)
+
 
 def beat_screen(course: Course) -> None:
-    beat, now, lab = course.beat, course.progress, BeatLab(course.beat)
+    beat, now = course.beat, course.progress
     asking = now.phase is Phase.ASK
+    lab = BeatLab(beat, asking)
     with st.container(key="presenting" if now.presenting else "studying", gap="xsmall"):
         _bar(course, lab)
         with st.container(horizontal=True):
@@ -129,6 +136,7 @@ def _bar(course: Course, lab: Lab) -> None:
 
 def _open_page(lab: Lab) -> None:
     session().go(lab.scene)
+    do(Course.visit_page)
 
 
 def _more(course: Course) -> None:

@@ -17,6 +17,8 @@ from pages.teaching.course import Course
 from pages.teaching.lesson import Lesson
 
 from .controls import bound
+from .download import download_button
+from .lesson_commands import course as current_course
 from .lesson_commands import do
 from .lesson_markup import button, inline, tag
 
@@ -41,20 +43,8 @@ def menu(course: Course) -> None:
         name = course.progress.name
         typed = bound("student", name, lambda text: do(_rename, text))
         st.text_input("Your name", name, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
-        workspace = course.workspace
-
-        def answers_file() -> bytes:  # Made on the click, so that a name just typed is in it.
-            now = Course(workspace).progress
-            return answers.encode_answers(now.name, now.answers)
-
-        st.download_button(
-            "My answers",
-            answers_file,
-            "maxent_answers.json",
-            on_click="ignore",
-            icon=":material/download:",
-        )
-        st.caption("Your work lasts as long as this tab. Download it to hand in or to go on later.")
+        download_button("My answers", "maxent_answers.json", _answers_file)
+        st.caption("Your work is kept on this device. Download it to hand in or to take elsewhere.")
     marking.file_uploader(
         "Open answers files, to mark or to go on",
         accept_multiple_files=True,
@@ -66,14 +56,14 @@ def menu(course: Course) -> None:
         upload = f"lesson-{key}"
         st.file_uploader("Open a lesson file", key=upload, on_change=do, args=(_load, upload))
         example = asset("lessons/example.md")
-        st.download_button(
-            "An example to write from",
-            example,
-            "my_lesson.md",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
+        download_button(
+            "An example to write from", "my_lesson.md", lambda: example, type="tertiary"
         )
+
+
+def _answers_file() -> bytes:
+    now = current_course().progress
+    return answers.encode_answers(now.name, now.answers)
 
 
 def _rename(course: Course, name: str) -> None:
@@ -154,9 +144,7 @@ def _marking(course: Course, handed: Handed) -> None:
     sheet = csv_text(dict(zip(columns, zip(*records, strict=True), strict=False)))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Close", on_click=handed.clear)
-        st.download_button(
-            "Marks as CSV", sheet, "marks.csv", on_click="ignore", disabled=not sheet
-        )
+        download_button("Marks as CSV", "marks.csv", lambda: sheet, disabled=not sheet)
         if len(files) == 1:
             st.button("Go on from these answers", on_click=do, args=(_resume, files[0][1]))
         st.caption("A framed mark is a challenge: press it to see the student’s construction.")

@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from pages.shell.formats import decode_shared
 from pages.teaching.course import phases_of
+from pages.teaching.figure import first_step, played
 from tests.teaching.constructions import FIXTURES, built_in
 
 # What each beat's explanation must say.
@@ -137,6 +139,14 @@ def test_a_student_predicts_acts_and_comes_back(visitor):
     expect(page.get_by_role("dialog")).to_contain_text("/ellipsoid?scene=")
 
 
+def test_share_during_a_prediction_saves_the_step_on_show(visitor):
+    beats = built_in("curve").beats
+    index = next(i for i, beat in enumerate(beats) if beat.choices and beat.scene.step)
+    visitor.visit(f"lessons?lesson=curve&beat={index + 1}").button("Share").click()
+    shared = decode_shared(visitor.page.locator(".st-key-link code").inner_text())
+    assert shared.step == first_step(beats[index].scene, played(beats[index].scene)) > 0
+
+
 def test_challenges_are_solved_handed_in_and_marked(visitor, arrive, tmp_path):
     page = visitor.visit("lessons?lesson=challenges").page
     verdict = page.locator(".verdict")
@@ -155,20 +165,26 @@ def test_challenges_are_solved_handed_in_and_marked(visitor, arrive, tmp_path):
     def type_schedule():
         visitor.fill("Schedules", "beta = k^2")
 
+    def solve_on_the_full_page():
+        visitor.player.evaluate("player => player.dataset.left = 'yes'")
+        page.get_by_role("button", name="Full page").click()
+        expect(page.locator("[data-left]")).to_have_count(0)
+        visitor.settle()
+        type_numbers(n0=0, n1=0)()
+        visitor.switch("Lessons")
+
     def type_matrix():
         visitor.fill("One row a line", "1/3 1/3 1/3\n" * 3)
 
     corners, sides = [(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)], [(0, 1), (1, 2), (0, 2)]
     solve(1, "no cycle", lambda: visitor.draw(corners, sides))
     solve(2, "still cooling", type_schedule)
-    solve(3, "same point", type_numbers(n0=0, n1=0))
+    solve(3, "same point", solve_on_the_full_page)
     solve(4, "some distribution", type_numbers(e0=0.9, e3=0.9, e2=0.3, e4=0.3))
     solve(5, "permanent is 0.25", type_matrix)
     expect(page.locator(".lessons .right")).to_have_count(5)
     visitor.assert_fits_the_screen()
     page.get_by_label("Your name").fill("=1+1 <b>x</b>")
-    page.keyboard.press("Enter")
-    page.wait_for_timeout(300)
     handed, broken = download(visitor, "My answers"), tmp_path / "broken.json"
     broken.write_text("{")
 

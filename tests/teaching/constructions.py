@@ -40,6 +40,9 @@ ACCEPTED = [
     (2, model("a: 0; b: 0; c: 0; a b: -3; b c: -1")),
     (3, targets("a b: 0.8; b c: 0.8; a c: 0.8; a d: 0.3; c d: 0.3")),
     (3, targets("a b: 0.75; b c: 0.75; a c: 0.75; c d: 0.75")),
+    (2, model("a: 0; b: 0; a b: -1.23456789")),
+    (3, targets("a b: 0.7; a c: 0.61; b c: 0.7; a d: 0.5; c d: 0.49")),
+    (3, targets("a b: 0.7; a c: 0.6000001; b c: 0.7; a d: 0.5; c d: 0.4999999")),
     (4, matrix(np.full((3, 3), 1 / 3))),
     (4, matrix([[0.4, 0.3, 0.3], [0.3, 0.4, 0.3], [0.3, 0.3, 0.4]])),
 ]
@@ -54,6 +57,8 @@ REJECTED = [
     (2, TRIANGLE, "a gap of 1"),
     (2, model("a: 1; b: 1; a b: -2"), "same point"),
     (2, model("a: 0.00001; b: -0.00001; a b: -1"), "same point"),
+    (3, targets("a b: 0.7; a c: 0.6; b c: 0.7; a d: 0.5; c d: 0.5"), "some distribution"),
+    (3, targets("a b: 0.6666666667; a c: 0.6666666667; b c: 0.6666666667"), "some distribution"),
     (2, {"drawing": Drawing()}, "empty"),
     (3, targets("a b: 0.8; b c: 0.7; a c: 0.5"), "some distribution"),
     (3, targets("a b: 0.9; b c: 0.9; a c: 0.9"), "sum to 2.7"),

@@ -10,7 +10,7 @@ from maxent_core import InputError
 from pages.shell.workspace import LESSON, Workspace
 from pages.teaching.answers import encode_answers, marks, parse_answers, unmarked
 from pages.teaching.course import Course, Phase
-from tests.teaching.constructions import TRIANGLE, built_in
+from tests.teaching.constructions import TRIANGLE, built_in, model
 
 
 def refreshed(course):
@@ -52,6 +52,26 @@ def test_a_construction_is_kept_handed_in_and_taken_up_again(course):
     elsewhere.resume(parse_answers(text))
     elsewhere.go("challenges")
     assert elsewhere.workspace.scene(LESSON) == built
+
+
+def test_work_on_the_full_page_counts_and_never_spoils_a_solution(course):
+    course.go("challenges")
+    workspace, blank = course.workspace, course.beat.scene
+    solved, other = blank.but(**TRIANGLE), blank.but(**model("x y: 1"))
+    workspace.open(blank.page, blank)
+    course.visit_page()
+
+    def back_from(change, scene):
+        change(blank.page, scene)
+        course.come_back()
+        return workspace.scene(LESSON)
+
+    assert back_from(workspace.change, other) == other
+    assert back_from(workspace.open, blank) == other
+    assert back_from(workspace.change, solved) == solved
+    assert back_from(workspace.change, other) == solved
+    text = encode_answers("Ada", refreshed(course).progress.answers).decode()
+    assert rights("challenges", text)[0]
 
 
 def test_a_loaded_lesson_is_kept_and_a_bad_one_changes_nothing(course, lesson_text):
