@@ -17,6 +17,7 @@ from .text import literal, number
 
 COLOURS = (PROXIMAL, RELAXED, TARGET, ALERT, SKY, MUTED)
 _TICK_GAP = 0.11
+_LONGEST_TICK = 17
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,15 @@ class Track:
 
     coldness: Floats
     shares: Floats
+    moves: bool
 
     @classmethod
     def along(cls, alphas: Floats, moments: Floats) -> Self:
         """`moments` has the start as its first row."""
+        strides = np.linalg.norm(np.diff(moments, axis=0), axis=1)
         # The small addition spreads out a path that never moves.
-        lengths = np.append(0, (np.linalg.norm(np.diff(moments, axis=0), axis=1) + 1e-9).cumsum())
-        return cls(np.append(0, 1 / alphas), lengths / lengths[-1])
+        lengths = np.append(0, (strides + 1e-9).cumsum())
+        return cls(np.append(0, 1 / alphas), lengths / lengths[-1], bool(strides.sum() > 1e-6))
 
     def place(self, alphas: Any) -> Any:
         return np.interp(1 / alphas, self.coldness, self.shares)
@@ -55,17 +58,20 @@ def lanes_panel(
     track: Track, lanes: Sequence[Lane], alphas: Sequence[Floats], stalls: Sequence[float | None]
 ) -> Panel:
     data, notes = [], []
+    # Long names would squeeze the lanes, so those are numbered and named in the key.
+    numbered = any(len(lane.label) > _LONGEST_TICK for lane in lanes)
     for row, (lane, values, stall) in enumerate(zip(lanes, alphas, stalls, strict=True)):
         points = np.column_stack([track.place(values).round(4), np.full(len(values), row)])
+        name = f"{row + 1}: {lane.label}" if numbered else ""
         data += [
             charts.rings(charts.so_far(points, lane.at), lane.colour, size=9),
-            charts.dots(charts.current(points, lane.at), lane.colour, size=14),
+            charts.dots(charts.current(points, lane.at), lane.colour, name, size=14),
         ]
         if stall:
             x = float(track.place(stall))
             data.append(stall_marks([[x], [row]]))
             if x < 0.85:
-                text = "stalls" + f" at α = {number(stall, 3)}" * (x < 0.6)
+                text = f"stalls at α = {number(stall, 3)}" if x < 0.6 else "stalls"
                 place = {"x": x, "y": row, "xanchor": "left", "xshift": 10, "showarrow": False}
                 notes.append({"text": text, "bgcolor": PAPER, **place})
     ticks = {0.0: "∞"}
@@ -74,7 +80,7 @@ def lanes_panel(
             if max(ticks) + _TICK_GAP < (x := float(track.place(alpha))) < 1 - _TICK_GAP / 2:
                 ticks[x] = number(alpha, 1)
     ticks[1.0] = "0"
-    names = [f"{literal(lane.label)} " for lane in lanes]
+    names = [f"{k if numbered else literal(lane.label)} " for k, lane in enumerate(lanes, 1)]
     layout = {
         "xaxis": charts.axis(
             "temperature α", [-0.04, 1.04], tickvals=list(ticks), ticktext=list(ticks.values())

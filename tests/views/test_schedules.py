@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+from scipy.optimize import linprog
 
 from pages.scene.drawing import Drawing, Edge, File, Node
 from pages.scene.graphs import generate
@@ -10,7 +11,7 @@ from pages.shell.formats import presets
 from pages.shell.jobs import show_of
 from pages.views.schedules import VIEW
 from pages.views.schedules.scene import KINDS
-from tests.views.checks import check_show, run_code
+from tests.views.checks import at_step, check_show, played, run_code
 
 EXAMPLES = presets("schedules")
 EDGE = EXAMPLES["Not any β will do: 2ᵏ stalls"]
@@ -61,6 +62,104 @@ def test_a_stall_is_judged_by_the_limit_and_not_by_the_steps_shown(text, limit):
     assert facts(EDGE, schedules=text)["stalls_at"] == [limit and pytest.approx(limit, rel=1e-4)]
 
 
+def ranking(scene, **changes):
+    return check_show(scene.but(view="work", **changes), validate=False)["panels"]["ranking"][
+        "rows"
+    ]
+
+
+@pytest.mark.parametrize("text", ["β = k^3/(k^2+1)", "β = 1e3 + k", "α = 1, 0.99, 0.98, 0.97"])
+def test_a_schedule_that_only_ran_out_of_steps_does_not_stall(text):
+    last = check_show(EDGE.but(schedules=text))
+    assert "stall" not in last["sentence"] and not last["notes"]
+    assert ranking(EDGE, schedules=text)[1][3].startswith("not reached in")
+
+
+def test_a_stall_is_blamed_only_if_the_gap_lies_beyond_it():
+    rows = ranking(EDGE, schedules="β = k^1.01; β = k^2")
+    assert [row[3] for row in rows[1:]] == ["not reached in 16 steps", "stalls at α = 0.608"]
+
+
+def test_an_undecided_stall_is_said_to_be_so():
+    scene = EDGE.but(schedules="β = (k+1)^2 - k^2")
+    assert facts(scene)["stalls"] == [None]
+    assert "could not be decided" in check_show(scene)["notes"][0]
+
+
+def test_different_schedules_never_share_a_name():
+    head = "α = " + "1, " * 30
+    texts = ["β = k·log(k+1)^1.5", "β = k·log(k+1)^1.6", *(f"{head}{x}{', 1' * 9}" for x in (2, 3))]
+    scene = EDGE.but(schedules="; ".join(texts))
+    assert list(dict.fromkeys(show_of(scene).table["schedule"])) == texts
+    names = {row[1] for row in ranking(scene)[1:]}
+    assert len(names) == 4 and names > set(texts[:2])
+    key = [trace.get("name") for trace in check_show(scene)["panels"]["lanes"]["data"]]
+    assert f"1: {texts[0]}" in key and f"2: {texts[1]}" in key
+
+
+def test_equal_work_gets_equal_rank():
+    rows = ranking(EDGE, schedules="β = 1; α = 1/k; β = 0.1; β = 1.5")
+    assert [row[0] for row in rows[1:]] == ["1", "2", "2", "4"]
+
+
+@pytest.mark.parametrize(
+    ("text", "alphas"),
+    [("0,5", [0.5]), ("4,2,1", [4, 2, 1]), ("2, 1", [2, 1]), ("1,5, 0,25", [1.5, 0.25])],
+)
+def test_commas_with_one_meaning(text, alphas):
+    assert show_of(EDGE.but(schedules=f"α = {text}", steps=1)).table["alpha"][1:] == alphas
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_every_claim_of_a_show(seed):
+    rng = np.random.default_rng(seed)
+    size, exact = int(rng.integers(2, 6)), seed % 3 == 0
+    pairs = [p for p in itertools.combinations(range(size), 2) if p == (0, 1) or rng.random() < 0.7]
+    scales = rng.choice([1e-3, 30] if seed % 2 else [1], size + len(pairs))
+    theta = (rng.integers(-2, 3, len(scales)) * scales).tolist()
+    nodes = tuple(Node(f"n{v}", v / size, v % 2, theta[v]) for v in range(size))
+    drawing = Drawing(nodes, tuple(map(Edge, pairs, theta[size:])))
+    theta = np.array(theta)
+    scene = EDGE.but(
+        drawing=drawing,
+        schedules="β = 0.7^k; α = 1/k^2; β = 2^k; α = 0.5^k; β = k^3/(k^2+1)",
+        steps=120,
+        entropy="exact" if exact else "edgewise",
+        gap=1e-6,
+        view="work",
+    )
+    states = itertools.product([0, 1], repeat=size)
+    best = max(theta @ [*x, *(x[u] * x[v] for u, v in pairs)] for x in states)
+    if not exact:
+        unit = np.eye(len(theta))
+        edges = [(unit[u], unit[v], unit[size + k]) for k, (u, v) in enumerate(pairs)]
+        rows = [row for u, v, uv in edges for row in (uv - u, uv - v, u + v - uv)]
+        best = -linprog(-theta, rows, [0, 0, 1] * len(pairs), bounds=(0, 1)).fun
+    show = show_of(scene)
+    found, table = show.facts, {name: np.array(column) for name, column in show.table.items()}
+    assert not show.notes and found["lp_value"] == pytest.approx(best, abs=1e-9)
+    assert found["stalls"] == [False, False, True, False, False]
+    assert theta @ found["end"] == pytest.approx(best, abs=1e-8)
+    costs = []
+    for name in found["schedules"]:
+        gaps, work = (table[column][table["schedule"] == name] for column in ("gap", "work"))
+        assert np.diff(gaps).max() < 1e-8
+        costs.append(work[gaps <= 1e-6][0] if gaps.min() <= 1e-6 else None)
+    assert found["work_to_gap"] == costs and None not in (costs[0], costs[3])
+    reached = sorted(cost for cost in costs if cost is not None)
+    assert found["ranks"] == [None if c is None else reached.index(c) + 1 for c in costs]
+    twins = played(scene.but(view="twins", moved="both" if seed % 4 == 1 else "neither"))
+    assert not twins["notes"]
+    assert all(at_step(twins["sentence"], k).endswith("coincide.") for k in range(1, 121))
+
+
+def test_a_gap_once_reached_is_ranked_however_cold_it_gets():
+    nodes = (Node("a", 0, 0, 1), Node("b", 1, 1, 1))
+    scene = EDGE.but(drawing=Drawing(nodes, (Edge((0, 1), -2),)), entropy="edgewise", steps=120)
+    rows = ranking(scene, schedules="β = 1; β = 0.7^k", gap=1e-8)
+    assert {row[1]: row[4] for row in rows[1:]} == {"β = 1": "19", "β = 0.7^k": "6"}
+
+
 def test_constant_beta_and_harmonic_alpha_fall_on_the_same_places():
     last = check_show(EXAMPLES["β = 1 is α = 1/k"])
     proximal, _, regularized, _ = last["panels"]["lanes"]["data"]
@@ -82,6 +181,8 @@ def test_schedules_are_read_as_people_type_them(text):
     [
         ("", "Begin each schedule"),
         ("1/k", "Begin each schedule"),
+        ("alpha = 2,1", "Write “2.1” or “2, 1”"),
+        ("beta = 2,5, 1,5", "could mark decimals or part a list"),
         ("β = 1;" * 7, "limit of 6"),
         ("β = 1; α = 3 - k", "In “α = 3 - k”: α must be positive"),
         ("β = __import__('os')", "cannot be read"),

@@ -3,12 +3,13 @@
 import numpy as np
 
 import maxent_core as mx
+from maxent_core.arrays import Floats
 from pages.figures import charts, polytope
 from pages.figures.motion import each
 from pages.figures.palette import GREY, PATH, SKY, TARGET
 from pages.figures.schedules import turning_panel
 from pages.figures.show import Show
-from pages.figures.text import counted, number
+from pages.figures.text import number
 from pages.views.models import model_of, shaded
 from pages.views.models import space as model_space
 from pages.views.models.runs import scale_of, unconverged, whole_path
@@ -26,6 +27,21 @@ for angle in angles:
     ends.append(mx.regularized_path(turned, entropy, alphas).moments[-1])
     print(f"{np.degrees(angle):.0f}°:", ends[-1].round(3))
 """
+
+
+def _count_places(points: Floats) -> int:
+    """Points that the eye cannot tell apart count once."""
+    near = abs(points[:, None] - points).max(axis=2) < 5e-3
+    return int((~np.tril(near, -1).any(axis=1)).sum())
+
+
+def _ends(paths: int, places: int) -> str:
+    if places == 1:
+        return f"All {paths} paths end at the same place in this picture."
+    return (
+        f"The paths move smoothly, but their ends jump: {paths} paths end at {places} places in "
+        "this picture."
+    )
 
 
 def show_fan(scene: SchedulesScene) -> Show:
@@ -48,7 +64,7 @@ def show_fan(scene: SchedulesScene) -> Show:
         paths.append(mx.regularized_path(turned, entropy, alphas))
     ends = np.array([path.moments[-1] for path in paths])
     curves = np.array([space.of(np.vstack([path.start, path.moments])) for path in paths]).round(4)
-    stops = len(np.unique(curves[:, -1].round(2), axis=0))
+    stops = _count_places(curves[:, -1])
 
     centre, reach = curves[0, 0], 0.22 * np.ptp(scenery.outer.corners, axis=0).max()
     heads = centre + (reach or 1) * directions / np.linalg.norm(direction)
@@ -79,14 +95,13 @@ def show_fan(scene: SchedulesScene) -> Show:
         columns=(3, 2),
         sentence=each(
             [
-                f"With θ turned by {turn}°, the path ends at {place}. The paths move smoothly, but "
-                f"their ends jump: here {len(degrees)} paths share {counted(stops, 'end')}."
+                f"With θ turned by {turn}°, the path ends at {place}. {_ends(len(degrees), stops)}"
                 for turn, place in zip(degrees, places, strict=True)
             ]
         ),
         readouts={"turn": each([f"{turn}°" for turn in degrees])}
         | {f"end's {t}": each([number(x, 3) for x in curves[:, -1, k]]) for k, t in named},
-        notes=["θ has no part along these axes, so one is added and turned."] * added
+        notes=(["θ has no part along these axes, so one is added and turned."] if added else [])
         + unconverged({f"the path at {t}°": path for t, path in zip(degrees, paths, strict=True)}),
         paint=shaded(scene.drawing, model, ends, "Blue: η at the path's end."),
         formula=r"\eta(\alpha) = \arg\max\ (\theta_\perp + R_\varphi\,\theta_\parallel)"

@@ -1,19 +1,20 @@
 """The settings of the schedules page, and the runs that they ask for."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 import maxent_core as mx
 from maxent_core.errors import check_limit
+from maxent_core.graphical.schedules import MAX_TEMPERATURE
 from pages.figures.text import number
 from pages.scene.scene import Scene, setting
 from pages.views.graphs import assignment
 from pages.views.models import model_code
 from pages.views.models.backdrop import Axes, Backdrop, backdrop
-from pages.views.models.runs import affordable_exact_entropy, typed_schedule, violated
+from pages.views.models.runs import affordable_exact_entropy, violated
 from pages.views.models.space import surviving_axes
 from pages.views.models.start import Start
+from pages.views.models.typed import SYMBOL, typed_schedule
 
 MAX_SCHEDULES = 6
 MAX_STEPS = 200
@@ -21,6 +22,7 @@ MAX_STEP_FEATURES = 700_000
 _MOST_SWEEPS = 400
 _SWEEP_BUDGET = 8_000_000  # sweeps × features, with a sweep's overhead counted as 150 features
 _COLD_COST = 8
+_LONGEST_LABEL = 60
 
 # The named kinds of schedule, as α and as β.
 KINDS = {
@@ -30,7 +32,6 @@ KINDS = {
     "Geometric": ("α = 0.7^k", "β = 0.7^k"),
     "List": ("α = 2, 1, 0.3, 0.05", "β = 4, 2, 1, 0.1"),
 }
-_SYMBOL = re.compile(r"(?<![a-z])(α|β|alpha|beta|a|b)(?:_?k|ₖ|\(k\))?\s*[=:]", re.IGNORECASE)
 _HOW = "Begin each schedule with “alpha =” or “beta =”, as in beta = 1; alpha = 1/k^2."
 
 
@@ -110,7 +111,8 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
 class Entry:
     """A typed schedule, and the arguments of `mx.schedule` that make it."""
 
-    label: str
+    name: str  # All that was typed.
+    label: str  # The same, unless that would fill lines of the screen.
     arguments: dict[str, Any]
     schedule: mx.Schedule
 
@@ -118,9 +120,15 @@ class Entry:
     def proximal(self) -> bool:
         return bool(self.arguments["given"] == "beta")
 
+    @property
+    def stall(self) -> float | None:
+        """The α at which it stalls, if it does and that α is known."""
+        limit = self.schedule.limit
+        return limit if limit and 1 / MAX_TEMPERATURE <= limit <= MAX_TEMPERATURE else None
+
 
 def entries_of(scene: SchedulesScene) -> list[Entry]:
-    before, *parts = _SYMBOL.split(scene.schedules)
+    before, *parts = SYMBOL.split(scene.schedules)
     if before.strip() or not parts:
         raise mx.InputError(_HOW)
     check_limit("Schedules", len(parts) // 2, MAX_SCHEDULES, "Remove some.")
@@ -128,11 +136,12 @@ def entries_of(scene: SchedulesScene) -> list[Entry]:
     for word, typed in zip(parts[::2], parts[1::2], strict=True):
         symbol = "α" if word[0].lower() in "aα" else "β"
         text = " ".join(typed.strip(" \t\r\n,;").split())
-        short = text if len(text) <= 13 else text[:12].rstrip() + "…"
-        label = f"{symbol} = {short.replace('**', '^').replace('*', '·')}"
-        arguments = typed_schedule(text, "alpha" if symbol == "α" else "beta", scene.steps)
+        label = name = f"{symbol} = {text.replace('**', '^').replace('*', '·')}"
+        if len(name) > _LONGEST_LABEL:
+            label = f"{name[:32].rstrip()} … {name[-16:].lstrip()} (no. {len(entries) + 1})"
         try:
-            entries.append(Entry(label, arguments, mx.schedule(**arguments)))
+            arguments = typed_schedule(text, "alpha" if symbol == "α" else "beta", scene.steps)
+            entries.append(Entry(name, label, arguments, mx.schedule(**arguments)))
         except mx.InputError as error:
             raise mx.InputError(f"In “{label}”: {error}") from error
         check_limit("Values in a list", len(entries[-1].schedule.alphas), MAX_STEPS, "Use fewer.")

@@ -31,6 +31,8 @@ from .scene import (
 _CURVE_POINTS = 40
 _LEAN = 0.6  # How far toward the assignment with most ones a start lies, until it is dragged.
 _TOGETHER = 1e-6
+_SAME_START = 1e-9
+_OTHER_START = "only the proximal method sets out from η₀, so it follows another path"
 _CODE = """
 schedule = mx.schedule(**arguments)
 regularized = mx.regularized_path(model, entropy, schedule.alphas, starts[0], **inner)
@@ -86,11 +88,10 @@ def show_twins(scene: SchedulesScene) -> Show:
         areas=["path distance", "path residuals"],
         columns=(3, 2),
         sentence=each(
-            [
-                _sentence(scene, step, distance, residual, inner["max_work"])
-                for step, (distance, residual) in enumerate(
-                    zip(distances, np.maximum(*residuals), strict=True)
-                )
+            [_opening(distances[0])]
+            + [
+                _sentence(scene, k, distances, (regularized, proximal), inner["max_work"])
+                for k in range(1, len(distances))
             ]
         ),
         readouts={
@@ -99,7 +100,8 @@ def show_twins(scene: SchedulesScene) -> Show:
             "distance": each([number(distance, 3) for distance in distances]),
             "largest distance": number(distances.max(), 3),
         },
-        notes=["The exact entropy has no inner solver to cap."] * idle + unconverged(paths),
+        notes=(["The exact entropy has no inner solver to cap."] if idle else [])
+        + unconverged(paths),
         offers={"edgewise": "Use the edge-wise entropy"} if idle else {},
         paint=shaded(scene.drawing, model, stepped, "Blue: the proximal η."),
         formula=r"\begin{aligned} \eta(\alpha) &= \arg\max\ \theta^{\mathsf T}\eta"
@@ -154,23 +156,37 @@ def _picture(scene: SchedulesScene) -> tuple[Backdrop, Floats]:
     return backdrop_of(scene, model, curve), curve.start
 
 
+def _opening(distance: float) -> str:
+    if distance > _SAME_START:
+        return f"At step 0 the methods are {number(distance, 3)} apart: {_OTHER_START}."
+    return "Both methods set out from the same point. Drag it, or cap the inner solves."
+
+
 def _sentence(
-    scene: SchedulesScene, step: int, distance: float, residual: float, cap: int | None
+    scene: SchedulesScene,
+    step: int,
+    distances: Floats,
+    paths: Sequence[mx.EntropyPath],
+    cap: int | None,
 ) -> str:
-    reasons = []
-    if scene.moved == "proximal":
-        reasons.append("only the proximal method sets out from η₀, so it follows another path")
-    if residual > _TOGETHER / 10:
+    """A hypothesis is called broken only if the starts differ or this step fell short."""
+    broken = [_OTHER_START] if distances[0] > _SAME_START else []
+    statuses = {path.statuses[step - 1] for path in paths}
+    if mx.Status.OUT_OF_STEPS in statuses:
         stopped = f"after {counted(cap, work_unit(scene))}" if cap else "early"
-        reasons.append(
+        residual = max(path.residuals[step - 1] for path in paths)
+        broken.append(
             f"the inner solves stop {stopped}, while nodes and edges still disagree by "
             f"{number(residual, 2)}, so each method misses the path in its own way"
         )
-    opening = f"At step {step} the methods are {number(distance, 3)} apart"
-    if distance > _TOGETHER:
-        return f"{opening}: {'; and '.join(reasons) or 'rounding has built up'}."
-    if not step:
-        return "Both methods set out from the same point. Drag it, or cap the inner solves."
-    if reasons:
+    opening = f"At step {step} the methods are {number(distances[step], 3)} apart"
+    apart = distances[step] > _TOGETHER
+    if broken and apart:
+        return f"{opening}: {'; and '.join(broken)}."
+    if broken:
         return f"{opening}. A hypothesis is broken, so nothing promises that, yet here they meet."
+    if mx.Status.STALLED in statuses:
+        return f"{opening}. Rounding limits this step, so it is no test of the theorem."
+    if apart:
+        return f"{opening}, although they share a start and both solves met their tolerance."
     return f"{opening}: they share a start and this step is solved in full, so they coincide."
