@@ -16,11 +16,11 @@ def test_stepping_the_triangle_and_hunting_a_lion(visitor):
     assert visitor.number("g(z)") == 1.098612
     visitor.press("End")
     assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=1e-3)
-    assert visitor.number("lower") == visitor.number("upper") == ENTROPY
+    assert ENTROPY - 2e-6 < visitor.number("lower") <= ENTROPY < visitor.number("upper") < 1.02966
     visitor.choose("Goal", "Hunt a lion")
     expect(visitor.sentence).to_contain_text("the lion is found")
     visitor.fill("Level τ", 1)
-    expect(visitor.sentence).to_contain_text("there is no lion")
+    expect(visitor.sentence).to_contain_text("No λ has g ≤ τ = 1.")
     visitor.assert_fits_the_screen()
 
 
