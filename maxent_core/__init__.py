@@ -15,11 +15,11 @@ from .fitting.counting import Count, count_by_optimization, entropy_landscape
 from .fitting.fit import max_entropy
 from .fitting.interior import OutsideError
 from .fitting.result import Fit
+from .formats.cities import TourInstance
 from .formats.graphs import parse_graph, read_graph
 from .formats.markup import format_graphml
 from .formats.matrices import parse_matrix, read_matrix
 from .formats.tsplib import (
-    TourInstance,
     parse_tsplib,
     parse_tsplib_tour,
     read_tsplib,

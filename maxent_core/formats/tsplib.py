@@ -2,28 +2,20 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Integers
 from ..errors import InputError, check_limit
+from ..numerals import parse_number
 from ..tours.distances import MAX_CITIES, MAX_DISTANCE, check_distances
+from .cities import MISSING_ROAD, TourInstance, numbered, parse_city_table
 from .text import FilePath, checked_text, read_text
 
 
-@dataclass(frozen=True)
-class TourInstance:
-    """Row i is the file's city i + 1. `positions` are (x, y) for drawing, if the file has any."""
-
-    name: str
-    distances: Floats
-    positions: Floats | None
-
-
 def read_tsplib(path: FilePath) -> TourInstance:
-    """The instance in a `.tsp` or `.atsp` file."""
+    """The instance in a `.tsp` or `.atsp` file, or in a table of cities."""
     return parse_tsplib(read_text(path))
 
 
@@ -33,7 +25,9 @@ def read_tsplib_tour(path: FilePath) -> Integers:
 
 
 def parse_tsplib(text: str) -> TourInstance:
-    """The instance in the text of a `.tsp` or `.atsp` file."""
+    """The instance in the text of a `.tsp` or `.atsp` file, or of a table of cities."""
+    if not _TSPLIB.search(checked_text(text)):
+        return parse_city_table(text)
     file = _File(text)
     kind = file.word("TYPE", "ATSP")
     if kind not in ("TSP", "ATSP"):
@@ -58,23 +52,31 @@ def parse_tsplib(text: str) -> TourInstance:
         columns = 3 if file.word("NODE_COORD_TYPE", "TWOD_COORDS") == "THREED_COORDS" else 2
         positions = file.points("NODE_COORD_SECTION", size, columns)[:, :2]
     distances = check_distances(distances)
-    for row, column in np.argwhere(distances != distances.T)[: kind == "TSP"] + 1:
+    if kind == "TSP" and (distances != distances.T).any():
+        row, column = np.argwhere(distances != distances.T)[0] + 1
         raise InputError(
             f"TYPE is TSP, but the distances from city {row} to {column} and back differ. "
             "Correct them, or write TYPE: ATSP."
         )
-    return TourInstance(file.fields.get("NAME", ""), distances, positions)
+    tour = file.tour() if "TOUR_SECTION" in file.sections else None
+    return TourInstance(file.fields.get("NAME", ""), distances, positions, numbered(size), tour)
 
 
 def parse_tsplib_tour(text: str) -> Integers:
     """The first tour in the text of a `.tour` file, as row indices from 0."""
-    file = _File(text)
-    numbers = np.append(file.numbers("TOUR_SECTION"), -1)
-    tour = numbers[: (numbers == -1).argmax()]
-    size = file.dimension() if "DIMENSION" in file.fields else max(len(tour), 1)
-    return _indices(tour, size, "TOUR_SECTION")
+    return _File(text).tour()
 
 
+def is_tour_alone(text: str) -> bool:
+    """Whether `text` holds a tour, and no cities for it to visit."""
+    sections = {name.upper() for name in _TSPLIB.findall(text)}
+    return "TOUR_SECTION" in sections and not sections & {
+        "NODE_COORD_SECTION",
+        "EDGE_WEIGHT_SECTION",
+    }
+
+
+_TSPLIB = re.compile(r"^[ \t\ufeff]*+([A-Z_]+_SECTION|DIMENSION|EDGE_WEIGHT_TYPE)\b", re.I | re.M)
 _KEYWORD = re.compile(r"([A-Za-z_]+)\s*(:?)\s*(.*)")
 _FIELDS = {"NAME", "TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "NODE_COORD_TYPE"}
 _UNUSED_FIELDS = {"COMMENT", "CAPACITY", "EDGE_DATA_FORMAT", "DISPLAY_DATA_TYPE"}
@@ -117,19 +119,24 @@ class _File:
     def numbers(self, section: str, count: int | None = None, why: str = "") -> Floats:
         if section not in self.sections:
             raise InputError(f"The file has no {section}.")
-        numbers = []
+        numbers: list[float] = []
+        values: dict[str, float] = {}  # A table of distances repeats its numbers.
         for number, line in self.sections[section]:
-            for word in line.split():
-                try:
-                    numbers.append(float(word))
-                except ValueError:
-                    raise InputError(
-                        f"Line {number}: “{word[:40]}” is not a number. "
-                        "Put spaces between numbers, and write decimals with a point."
-                    ) from None
+            words = line.split()
+            for word in words:
+                if word not in values:
+                    missing = MISSING_ROAD.fullmatch(word)
+                    values[word] = np.inf if missing else parse_number(word, f"Line {number}")
+            numbers += map(values.__getitem__, words)
         if count is not None and len(numbers) != count:
             raise InputError(f"{section} has {len(numbers):,} numbers, but {why} needs {count:,}.")
         return np.array(numbers)
+
+    def tour(self) -> Integers:
+        numbers = np.append(self.numbers("TOUR_SECTION"), -1)
+        tour = numbers[: (numbers == -1).argmax()]
+        size = self.dimension() if "DIMENSION" in self.fields else max(len(tour), 1)
+        return _indices(tour, size, "TOUR_SECTION")
 
     def points(self, section: str, size: int, columns: int) -> Floats:
         why = f"DIMENSION {size}, with a number and {columns} coordinates for each city,"

@@ -1,5 +1,7 @@
 """From one spanning tree to one tour."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -35,7 +37,7 @@ class Completer:
 
     def __init__(self, routes: Routes, directed: bool) -> None:
         self.routes, self.directed = routes, directed
-        self._rows = routes.distances.tolist()
+        self._rows = routes.prices.tolist()
         self._repairs: dict[bytes, list[Edge]] = {}
 
     def complete(self, tree: Integers) -> TreeTour:
@@ -53,9 +55,14 @@ class Completer:
             shortcuts=np.array(shortcuts, dtype=np.intp).reshape(-1, 3),
             tour=np.array(tour),
             tree_length=float(distances[tree[:, 0], tree[:, 1]].sum()),
-            added_length=sum(self._rows[a][b] for a, b in added),
-            length=sum(self._rows[a][b] for a, b in pairwise([*tour, 0])),
+            added_length=self._length(added),
+            length=self._length(pairwise([*tour, 0])),
         )
+
+    def _length(self, edges: Iterable[Edge]) -> float:
+        total = math.fsum([self._rows[a][b] for a, b in edges])
+        # A walk may take a road many times, but one that is missing costs more than them all.
+        return math.inf if total >= self.routes.missing_price else total
 
     def _repair(self, surplus: Integers) -> list[Edge]:
         """The cheapest edges that cancel each city's surplus."""

@@ -1,5 +1,6 @@
 """A checked table of distances, and its shortest routes."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,13 +16,15 @@ MAX_DISTANCE = 1e100
 
 
 def check_distances(distances: ArrayLike) -> Floats:
-    """A copy of a square table of non-negative distances, with zeros on its diagonal."""
+    """A copy of a square table of distances, ∞ for a missing road, with a diagonal of zeros."""
     table = as_square(distances, "distances", MAX_CITIES).copy()
     np.fill_diagonal(table, 0)
-    for row, column in np.argwhere(~((table >= 0) & (table <= MAX_DISTANCE)))[:1]:
+    valid = (table >= 0) & (table <= MAX_DISTANCE) | (table == np.inf)
+    if not valid.all():
+        row, column = np.argwhere(~valid)[0]
         raise InputError(
             f"The distance in row {row + 1}, column {column + 1} is {table[row, column]:g}. "
-            f"Distances must be from 0 to {MAX_DISTANCE:g}; give a missing road a large one."
+            f"Distances must be from 0 to {MAX_DISTANCE:g}, or inf for a missing road."
         )
     return table
 
@@ -35,7 +38,12 @@ def tour_length(distances: ArrayLike, tour: ArrayLike) -> float:
             raise ValueError
     except (TypeError, ValueError) as error:
         raise InputError(f"A tour must list each of 0 to {len(table) - 1} once.") from error
-    return float(table[order, np.roll(order, -1)].sum())
+    return closed_length(table, order.tolist())
+
+
+def closed_length(distances: Floats, tour: list[int]) -> float:
+    """Summed exactly, so that it does not depend on where the tour starts."""
+    return math.fsum(distances[tour, tour[1:] + tour[:1]].tolist())
 
 
 @dataclass(frozen=True)
@@ -48,14 +56,22 @@ class Detour:
 
 
 class Routes:
-    """The shortest way between each two cities. Under the triangle inequality it is direct."""
+    """The shortest way between each two cities. Under the triangle inequality it is direct.
+
+    `prices` are the `distances` with a large number for each missing road, so there is always one.
+    """
 
     def __init__(self, distances: Floats) -> None:
         self.distances = distances
+        missing = np.isinf(distances)
+        # No tour on the roads is as long as the ceiling.
+        self.ceiling = 2 * float(distances.max(axis=1, where=~missing, initial=0).sum()) or 1.0
+        self.missing_price = MAX_CITIES * self.ceiling
+        self.prices = np.where(missing, self.missing_price, distances)
         self.lengths, self._previous = floyd_warshall(
-            csgraph_from_dense(distances, null_value=np.inf), return_predecessors=True
+            csgraph_from_dense(self.prices, null_value=np.inf), return_predecessors=True
         )
-        self._indirect = self.lengths < distances * (1 - 1e-12)
+        self._indirect = self.lengths < self.prices * (1 - 1e-12)
 
     def between(self, start: int, end: int) -> list[int]:
         """The cities along the way, both ends included."""
@@ -68,7 +84,7 @@ class Routes:
         """The route that saves most over the direct distance, if any saves something."""
         if not self._indirect.any():
             return None
-        savings = (self.distances - self.lengths) * self._indirect
+        savings = (self.prices - self.lengths) * self._indirect
         ends = divmod(int(savings.argmax()), len(savings))
         route = tuple(self.between(*ends))
         return Detour(route, float(self.lengths[ends]), float(self.distances[ends]))

@@ -5,14 +5,16 @@ from the max-entropy distribution with those marginals are on average no longer 
 value, and have few odd cities, so completing them is cheap.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from ..arrays import Floats, Integers, Seed
+from ..arrays import Booleans, Floats, Integers, Seed
 from ..checks import as_count, as_generator
 from ..errors import check_limit
 from ..families.trees import SpanningTrees
@@ -20,50 +22,58 @@ from ..fitting.fit import max_entropy
 from ..fitting.result import Fit
 from ..progress import report
 from .completion import Completer, TreeTour
-from .distances import Detour, Routes, check_distances
-from .subtour import SubtourRound, solve_subtour_lp
+from .distances import Detour, Routes, check_distances, closed_length
+from .improvement import LocalSearch
+from .roads import tour_on_roads, walk_cycles
+from .subtour import SubtourRound, SubtourSolution, solve_subtour_lp
 
 MAX_SAMPLES = 20_000
 MAX_CITIES_TIMES_SAMPLES = 2_000_000
+MOST_IMPROVED = 40
+ROUNDING_PER_CITY = 4e-15
 
 
 @dataclass(frozen=True)
 class TourRounding:
-    """The best sampled `tour`, and everything on the way to it.
+    """The best `tour` known, and everything on the way to it.
 
-    If the LP is integral its solution is an optimal tour, and nothing is fitted or sampled.
-    Otherwise `fit` is over the rows of `edges`. `christofides` completes a minimum spanning tree
-    in the same way as the samples. `detour` is None if the triangle inequality holds.
+    `samples` are the rounding's own tours, untouched by local search, and `fit` is over the rows
+    of `edges`. If the LP's solution is a tour, nothing is fitted or sampled. `christofides`
+    completes a minimum spanning tree in the same way as the samples. `detour` is None if the
+    triangle inequality holds.
+
+    No tour is shorter than `lower_bound`, and `optimal` says that none is shorter than `tour`.
+    A tour that takes a missing road has infinite length. `exists` says whether there is one that
+    takes none, and is None if that is unknown.
     """
 
-    tour: Integers
+    tour: Integers = field(repr=False)
     length: float
+    lower_bound: float
+    optimal: bool
+    exists: bool | None
     directed: bool
-    detour: Detour | None
-    rounds: tuple[SubtourRound, ...]
-    edges: Integers
-    fit: Fit | None
-    samples: tuple[TreeTour, ...]
-    christofides: TreeTour
-
-    @property
-    def lower_bound(self) -> float:
-        """The subtour LP's value. No tour is shorter."""
-        return min(self.rounds[-1].bound, self.length)
+    detour: Detour | None = field(repr=False)
+    rounds: tuple[SubtourRound, ...] = field(repr=False)
+    edges: Integers = field(repr=False)
+    fit: Fit | None = field(repr=False)
+    samples: tuple[TreeTour, ...] = field(repr=False)
+    christofides: TreeTour = field(repr=False)
 
     @property
     def integral(self) -> bool:
         return self.fit is None
 
     @property
-    def optimal(self) -> bool:
-        """Whether the tour is proved shortest, by meeting the lower bound."""
-        return self.length <= self.lower_bound * (1 + 1e-12)
+    def best_sample(self) -> TreeTour | None:
+        """The shortest of the `samples`: what the rounding gives without local search."""
+        return min(self.samples, key=lambda sample: sample.length, default=None)
 
     @property
     def guarantee(self) -> float | None:
         """The proved bound on a sample's expected length over the LP's value, if there is one."""
-        return None if self.directed or self.detour else 1.5
+        fitted = self.fit is None or self.fit.converged
+        return 1.5 if fitted and self.exists and not (self.directed or self.detour) else None
 
     @property
     def lengths(self) -> Floats:
@@ -71,11 +81,12 @@ class TourRounding:
 
 
 def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> TourRounding:
-    """Round the subtour LP: sample trees, complete each to an Euler tour, shortcut, keep the best.
+    """Round the subtour LP: sample trees, complete each to an Euler tour, and take shortcuts.
 
     Symmetric distances complete a tree by a cheapest matching of its odd cities. Asymmetric ones
     follow Asadpour, Goemans, Mądry, Oveis Gharan and Saberi: orient the tree, then complete it by
-    a cheapest circulation. No tour is improved afterwards.
+    a cheapest circulation. Local search then improves the best samples and Christofides' tour.
+    An infinite distance is a missing road.
     """
     table = check_distances(distances)
     size = len(table)
@@ -84,33 +95,35 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
     check_limit("Cities × samples", size * samples, MAX_CITIES_TIMES_SAMPLES, advice)
     generator = as_generator(rng)
     directed = not np.allclose(table, table.T, rtol=1e-13, atol=0)
-    rounds = solve_subtour_lp(table, directed)
-    solution = rounds[-1]
     routes = Routes(table)
+    program = solve_subtour_lp(routes.prices, directed)
+    rounds = tuple(
+        replace(solved, bound=math.inf) if solved.bound >= routes.ceiling else solved
+        for solved in program.rounds
+    )
     completer = Completer(routes, directed)
-    christofides = completer.complete(_minimum_tree(table))
-
-    drawn: list[TreeTour] = []
-    if (solution.values == 1).all():
-        edges, fit = solution.edges, None
-        best = completer.complete(solution.edges)
+    christofides = completer.complete(_minimum_tree(routes.prices))
+    edges, fit, drawn, bound = rounds[-1].edges, None, [], rounds[-1].bound
+    if (rounds[-1].values == 1).all():
+        starts = [walk_cycles(edges, directed) or [0]]
     else:
-        carried = np.zeros_like(table)
-        carried[solution.edges[:, 0], solution.edges[:, 1]] = solution.values
-        family = SpanningTrees(nx.Graph(solution.edges.tolist()))
-        edges = _oriented(np.array(family.elements), np.where(carried > 0, table, np.inf))
-        marginals = (carried + carried.T)[edges[:, 0], edges[:, 1]] * (size - 1) / size
-        fit = max_entropy(family, marginals)
-        known: dict[bytes, TreeTour] = {}
-        for tree in family.sample(fit.log_weights, samples, rng=generator):
-            report("Turning trees into tours", len(drawn) / samples)
-            if (key := tree.tobytes()) not in known:
-                known[key] = completer.complete(edges[tree])
-            drawn.append(known[key])
-        best = min(drawn, key=lambda sample: sample.length)
+        family, edges, fit = _fit_trees(rounds[-1], routes.prices)
+        drawn = _complete_all(
+            family.sample(fit.log_weights, samples, rng=generator), edges, completer
+        )
+        starts = _shortest_distinct(drawn, routes.prices)
+    starts.append(christofides.tour.tolist())
+    tour = min(starts, key=partial(closed_length, table))
+    exists: bool | None = True
+    if not _proved_shortest(table, closed_length(table, tour), bound):
+        tour, exists = _search(starts, routes, program, directed)
+    length = closed_length(table, tour)
     return TourRounding(
-        tour=best.tour,
-        length=best.length,
+        tour=np.array(tour),
+        length=length,
+        lower_bound=bound,
+        optimal=_proved_shortest(table, length, bound),
+        exists=exists,
         directed=directed,
         detour=routes.best_detour(),
         rounds=rounds,
@@ -119,6 +132,69 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
         samples=tuple(drawn),
         christofides=christofides,
     )
+
+
+def _fit_trees(solution: SubtourRound, distances: Floats) -> tuple[SpanningTrees, Integers, Fit]:
+    """The trees on the LP's support, its edges along their cheaper arcs, and the fit to it."""
+    size = len(distances)
+    carried = np.zeros_like(distances)
+    carried[solution.edges[:, 0], solution.edges[:, 1]] = solution.values
+    family = SpanningTrees(nx.Graph(solution.edges.tolist()))
+    edges = _oriented(np.array(family.elements), np.where(carried > 0, distances, np.inf))
+    marginals = (carried + carried.T)[edges[:, 0], edges[:, 1]] * (size - 1) / size
+    return family, edges, max_entropy(family, marginals)
+
+
+def _complete_all(trees: Booleans, edges: Integers, completer: Completer) -> list[TreeTour]:
+    known: dict[bytes, TreeTour] = {}
+    drawn: list[TreeTour] = []
+    for tree in trees:
+        report("Turning trees into tours", len(drawn) / len(trees))
+        if (key := tree.tobytes()) not in known:
+            known[key] = completer.complete(edges[tree])
+        drawn.append(known[key])
+    return drawn
+
+
+def _shortest_distinct(samples: list[TreeTour], prices: Floats) -> list[list[int]]:
+    """The shortest tours, one of each length. Those on missing roads are told apart by price."""
+    tours = {
+        one.length if one.length < math.inf else closed_length(prices, one.tour.tolist()): one.tour
+        for one in reversed(samples)
+    }
+    count = min(10 + len(samples) // 20, MOST_IMPROVED)  # A small share of the sampling's time.
+    return [tours[length].tolist() for length in sorted(tours)[:count]]
+
+
+def _search(
+    starts: list[list[int]], routes: Routes, program: SubtourSolution, directed: bool
+) -> tuple[list[int], bool | None]:
+    """The best tour that can be found from `starts`, and whether any keeps to the roads."""
+    prices, solution = routes.prices, program.rounds[-1]
+    search = LocalSearch(prices, program.reduced_costs, directed)
+    length = partial(closed_length, prices)
+    best = search.best_from(starts)
+    if solution.bound >= routes.ceiling:
+        return best, False
+    # A road far dearer than any that the LP needs is as good as missing. Try to do without.
+    dear = 2 * prices[solution.edges[:, 0], solution.edges[:, 1]].max()
+    settled = True
+    for limit in sorted({min(dear, routes.ceiling), routes.ceiling}):
+        if prices[best, np.roll(best, -1)].max() > limit:
+            tour, settled = tour_on_roads(
+                prices <= limit, program.reduced_costs, program.rounds, search
+            )
+            best = min(best, tour or best, key=length)
+    if length(best) < routes.ceiling:
+        return best, True
+    return best, False if settled else None
+
+
+def _proved_shortest(distances: Floats, length: float, bound: float) -> bool:
+    """Whole distances leave no room within 1 of the bound. Others allow for rounding alone."""
+    if length < 2**53 and (distances == np.floor(distances)).all():
+        return length - bound < 1
+    return length < math.inf and length - bound <= ROUNDING_PER_CITY * len(distances) * length
 
 
 def _minimum_tree(distances: Floats) -> Integers:

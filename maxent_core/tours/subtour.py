@@ -4,17 +4,19 @@ Minimize c·x over 0 ≤ x ≤ 1 such that every city is entered once and left o
 within each proper subset S of the cities carry at most |S| − 1.
 """
 
+import math
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linprog
+from scipy.optimize import OptimizeResult, linprog
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
 from ..progress import report
+from .bound import COARSE_DIGITS, Multipliers
 
 TOLERANCE = 1e-7
 NEIGHBOURS = 8
@@ -25,7 +27,7 @@ class SubtourRound:
     """The optimum under the cuts found so far, and the new `cuts` that it violates.
 
     `edges` holds the pairs of cities with positive `values`, as (from, to) if distances are
-    asymmetric. Each cut lists the cities on its smaller side.
+    asymmetric. Each cut lists the cities on its smaller side. `bound` comes from the multipliers.
     """
 
     edges: Integers
@@ -34,32 +36,74 @@ class SubtourRound:
     cuts: tuple[Integers, ...]
 
 
-def solve_subtour_lp(distances: Floats, directed: bool) -> tuple[SubtourRound, ...]:
-    """Every round of cutting. The last violates no cut, and its bound is the LP's value."""
+class SubtourSolution(NamedTuple):
+    """The last of the `rounds` violates no cut. Edges of low reduced cost suit short tours."""
+
+    rounds: tuple[SubtourRound, ...]
+    reduced_costs: Floats
+
+
+class Constraints(NamedTuple):
+    """degrees · x = degree, and within · x ≤ most_within."""
+
+    degrees: coo_array
+    degree: Floats
+    within: coo_array
+    most_within: Integers
+
+
+def constraints(tails: Integers, heads: Integers, cuts: Booleans, directed: bool) -> Constraints:
+    """The LP's rows, for the edges from `tails` to `heads`."""
+    size = cuts.shape[1]
+    rows, degree = (2 * size, 1.0) if directed else (size, 2.0)
+    ends = np.concatenate([tails, heads + rows - size])
+    columns = np.tile(np.arange(len(tails)), 2)
+    return Constraints(
+        coo_array((np.ones(len(ends)), (ends, columns)), (rows, len(tails))),
+        np.full(rows, degree),
+        coo_array(cuts[:, tails] & cuts[:, heads], dtype=float),
+        cuts.sum(axis=1) - 1,
+    )
+
+
+def solve_subtour_lp(distances: Floats, directed: bool) -> SubtourSolution:
+    """Every round of cutting, for finite distances. The last bound is the LP's value."""
     size = len(distances)
-    distances, tolls = _without_tolls(distances, directed) if size > 2 else (distances, 0.0)
-    greedy = _nearest_neighbour_tour(distances)
-    bound = greedy_length = float(distances[greedy[:, 0], greedy[:, 1]].sum())
-    if size < 3:
-        return (
-            SubtourRound(greedy[greedy[:, 0] != greedy[:, 1]], np.ones(2 * size - 2), bound, ()),
-        )
-    program = _Program(distances, directed, greedy)
+    if size < 3:  # There is only one tour.
+        edges = np.argwhere(~np.eye(size, dtype=bool))
+        only = SubtourRound(edges, np.ones(len(edges)), float(distances.sum()), ())
+        return SubtourSolution((only,), distances)
+    program = _Program(distances, directed)
+    cost = program.greedy_cost
     rounds: list[SubtourRound] = []
     while not rounds or rounds[-1].cuts:
         report("Cutting off subtours", len(rounds) / (len(rounds) + 10))
-        edges, values, bound = program.solve(bound)
-        if bound >= greedy_length * (1 - 1e-12):  # Ties would otherwise be cut off one by one.
-            edges, values = greedy, np.ones(size)
+        edges, values, cost = program.solve(cost)
+        if cost >= program.greedy_cost * (1 - 1e-12):  # Ties would be cut off one by one.
+            edges, values = program.greedy, np.ones(size)
         cuts = _violated_cuts(size, edges, values)
         program.cuts = np.vstack([program.cuts, cuts])
-        sides = tuple(map(np.flatnonzero, cuts))
-        rounds.append(SubtourRound(edges, values, bound + tolls, sides))
-    return tuple(rounds)
+        if len(cuts):
+            bound = program.multipliers.bound(distances)
+        else:
+            value = math.fsum(distances[edges[:, 0], edges[:, 1]] * values)
+            bound = _last_bound(distances, program, value, cost)
+        rounds.append(SubtourRound(edges, values, bound, tuple(map(np.flatnonzero, cuts))))
+    return SubtourSolution(tuple(rounds), program.multipliers.reduced_costs(distances))
 
 
-def _without_tolls(distances: Floats, directed: bool) -> tuple[Floats, float]:
-    """The distances less what every tour pays at each city, and the total of that.
+def _last_bound(distances: Floats, program: "_Program", value: float, cost: float) -> float:
+    """The multipliers are for jittered costs. Unless rounding them meets `value`, solve again."""
+    bound = program.multipliers.bound(distances, COARSE_DIGITS)
+    if bound >= value:
+        return bound
+    program.jitter[:] = 0
+    program.solve(cost)
+    return max(bound, program.multipliers.bound(distances))
+
+
+def _without_tolls(distances: Floats, directed: bool) -> tuple[Floats, Floats]:
+    """The distances less what every tour pays at each city, and those tolls as prices.
 
     Large tolls would drown the differences between tours in the solver's tolerances.
     """
@@ -72,15 +116,21 @@ def _without_tolls(distances: Floats, directed: bool) -> tuple[Floats, float]:
         for city, row in enumerate(apart):
             leaving[city] = (row - leaving).min()
     tolls = leaving[:, None] + entering
-    return np.where(distances > tolls * (1 + 1e-15), distances - tolls, 0), float(tolls.trace())
+    prices = np.concatenate([leaving, entering]) if directed else leaving
+    return np.where(distances > tolls * (1 + 1e-15), distances - tolls, 0), prices
 
 
 class _Program:
     """The LP over a few short edges. Any other edge joins when its reduced cost is negative."""
 
-    def __init__(self, distances: Floats, directed: bool, tour: Integers) -> None:
+    multipliers: Multipliers  # Of the last solution, in the units of the distances given.
+
+    def __init__(self, distances: Floats, directed: bool) -> None:
         size = len(distances)
+        distances, self.tolls = _without_tolls(distances, directed)
         self.distances, self.directed = distances, directed
+        self.greedy = tour = _nearest_neighbour_tour(distances)
+        self.greedy_cost = float(distances[tour[:, 0], tour[:, 1]].sum())
         # Breaking ties the same way each round saves a grid of cities hundreds of rounds.
         # It moves the optimum by 1e-10 of itself for each city, at most.
         self.jitter = 1e-4 * np.random.default_rng(0).random((size, size))
@@ -99,45 +149,45 @@ class _Program:
 
     def solve(self, guess: float) -> tuple[Integers, Floats, float]:
         """The optimum's edges, values and cost, given a `guess` at the cost."""
-        size = len(self.distances)
         while True:
             # HiGHS has absolute tolerances, so costs are measured against the optimum itself.
             scale = guess or self.distances[self.distances > 0].min(initial=1.0)
             costs = np.minimum(self.distances, 1e4 * scale) / scale * 1e7 + self.jitter
             tails, heads = self.active.nonzero()
-            ends = np.concatenate([tails, heads + size * self.directed])
-            columns = np.tile(np.arange(len(tails)), 2)
-            degrees = coo_array(
-                (np.ones(len(ends)), (ends, columns)), (size * (1 + self.directed), len(tails))
-            )
-            simplex = partial(
-                linprog,
-                costs[tails, heads],
-                A_ub=coo_array(self.cuts[:, tails] & self.cuts[:, heads], dtype=float),
-                b_ub=self.cuts.sum(axis=1) - 1,
-                A_eq=degrees,
-                b_eq=np.full(degrees.shape[0], 2 - self.directed),
-                bounds=(0, 1),
-                method="highs-ds",
-            )
-            found = simplex(options={"presolve": False})
-            if not found.success:  # Near ties can stall it. The slower presolve takes another way.
-                found = simplex(options={"presolve": True})
-            if not found.success:
-                raise InputError(f"The subtour LP failed on these distances: {found.message}")
+            rules = constraints(tails, heads, self.cuts, self.directed)
+            found = _simplex(costs[tails, heads], rules)
             used = found.x > TOLERANCE / 100
             edges, values = np.column_stack([tails, heads])[used], found.x[used]
             values[values > 1 - TOLERANCE / 100] = 1
             guess = float(self.distances[edges[:, 0], edges[:, 1]] @ values)
 
-            prices = found.eqlin.marginals
-            reduced = costs - prices[:size, None] - prices[-size:]
-            reduced -= (self.cuts.T * found.ineqlin.marginals) @ self.cuts
+            prices, binding = found.eqlin.marginals, found.ineqlin.marginals < 0
+            rebates, cuts = -found.ineqlin.marginals[binding], self.cuts[binding]
+            reduced = Multipliers(prices, rebates, cuts, self.directed).reduced_costs(costs)
             reduced[self.active | ~self.allowed] = 0
             if reduced.min() < -10 * TOLERANCE:
                 self._activate(reduced, -TOLERANCE)
             elif guess == 0 or scale / 10 < guess < scale * 10:
+                prices, rebates = self.tolls + prices / 1e7 * scale, rebates / 1e7 * scale
+                self.multipliers = Multipliers(prices, rebates, cuts, self.directed)
                 return edges, values, guess
+
+
+def _simplex(costs: Floats, rules: Constraints) -> OptimizeResult:
+    for presolve in False, True:  # Near ties can stall it. The slower presolve takes another way.
+        found = linprog(
+            costs,
+            A_ub=rules.within,
+            b_ub=rules.most_within,
+            A_eq=rules.degrees,
+            b_eq=rules.degree,
+            bounds=(0, 1),
+            method="highs-ds",
+            options={"presolve": presolve},
+        )
+        if found.success:
+            return found
+    raise InputError(f"The subtour LP failed on these distances: {found.message}")
 
 
 def _nearest_neighbour_tour(distances: Floats) -> Integers:
@@ -151,17 +201,17 @@ def _nearest_neighbour_tour(distances: Floats) -> Integers:
 
 def _violated_cuts(size: int, edges: Integers, values: Floats) -> Booleans:
     """Sets of cities, one a row, whose border carries less than 2. Empty only if there is none."""
-    pieces = _pieces(size, edges)
+    pieces = components(size, edges)
     if len(pieces) == 1:
         # If any cut is too light, so is one that keeps each path of whole edges on one side.
-        paths = _pieces(size, edges[values == 1])
+        paths = components(size, edges[values == 1])
         flow = coo_array((values, edges.T), (size, size))
         pieces = _light_cuts(paths @ (flow + flow.T) @ paths.T, paths)
     smaller_sides = pieces ^ (2 * pieces.sum(axis=1) + pieces[:, 0] > size)[:, None]
     return np.unique(smaller_sides, axis=0)
 
 
-def _pieces(size: int, edges: Integers) -> Booleans:
+def components(size: int, edges: Integers) -> Booleans:
     """The connected components, one a row."""
     graph = csr_array((np.ones(len(edges)), edges.T), (size, size))
     count, labels = connected_components(graph, directed=False)

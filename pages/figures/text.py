@@ -17,6 +17,13 @@ def number(value: float, digits: int = 4) -> str:
     return f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}" if exponent else mantissa
 
 
+def told_apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
+    """Two numbers to `digits` significant figures, or as many more as show that they differ."""
+    while digits < 17 and first != second and number(first, digits) == number(second, digits):
+        digits += 1
+    return number(first, digits), number(second, digits)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     """ "1 step", "2,000 trees"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -189,4 +189,4 @@ def bounds_panel(bounds: Floats, frames: list[Frame], marks: Sequence[Mark]) -> 
         "xaxis": charts.axis("round", span, dtick=1 + len(bounds) // 8, showgrid=False),
         "yaxis": charts.axis("", charts.padded([*bounds, *(m.places[-1] for m in marks)], 0.1)),
     }
-    return Panel("The bound rises to the optimum", data, layout)
+    return Panel("The LP's bound, round by round", data, layout)

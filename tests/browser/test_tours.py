@@ -11,8 +11,11 @@ from tests.views.test_tours import matrix_file
 def test_stepping_from_the_lp_to_the_best_tour(visitor):
     facts = show(presets("tours")["Forty cities"]).facts
     visitor.visit("tours").assert_fits_the_screen()
-    for label, fact in ("best tour", "best_length"), ("Christofides", "christofides_length"):
+    for label, fact in ("best tour", "improved_length"), ("best sample", "best_length"):
         assert visitor.number(label) == pytest.approx(facts[fact], abs=0.01)
+    order = visitor.page.locator("[data-panel=order]")
+    expect(order).to_contain_text(show(presets("tours")["Forty cities"]).panels["order"].message)
+    visitor.go_to(facts["stages"].index("best"))
     expect(visitor.sentence).to_contain_text(f"odd cities against {facts['christofides_odd']}")
 
     visitor.press("Home")

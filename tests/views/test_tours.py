@@ -11,7 +11,8 @@ from pages.scene.scene import Action
 from pages.shell.formats import decode_scene, encode_scene, link, presets
 from pages.views.tours import ToursScene, act, show
 from pages.views.tours.cities import generate_cities, instance_of, load_cities
-from tests.core.tours.instances import PUBLISHED, arbitrary
+from tests.core.tours.instances import PUBLISHED, arbitrary, awkward, shortest_tour, with_roads
+from tests.core.tours.test_city_tables import WITH_TOUR
 from tests.views.checks import at_step, check_show, played, run_code
 
 PRESETS = presets("tours")
@@ -42,7 +43,7 @@ def test_presets_are_fractional_and_their_python_gives_their_numbers(title):
     assert check_show(scene)["notes"] == []
     facts, found = show(scene).facts, run_code(scene)["found"]
     assert facts["fractional_edges"] > 0 and link(scene, "http://localhost:8501")
-    assert (found.lower_bound, found.length) == (facts["lower_bound"], facts["best_length"])
+    assert (found.lower_bound, found.length) == (facts["lower_bound"], facts["improved_length"])
     assert found.directed == (scene.travel == "whirlwind")
 
 
@@ -69,7 +70,8 @@ def test_the_map_draws_the_lengths_that_the_core_found():
 
     assert measured("tree", "tree") == pytest.approx(found.samples[6].tree_length)
     assert measured("tour", "tour") == pytest.approx(found.samples[6].length)
-    assert measured("best", "tour") == pytest.approx(found.length)
+    assert measured("best", "tour") == pytest.approx(found.best_sample.length)
+    assert measured("improved", "tour") == pytest.approx(found.length)
     assert measured("lp", "LP: x = 1") < found.lower_bound
     for name in "lengths", "odd":
         assert sum(at_step(movie, len(stages) - 1)["panels"][name]["data"][1]["y"]) == 1000
@@ -153,7 +155,7 @@ def test_names_stay_text():
     scene = ToursScene(drawing=Drawing(nodes))
     traces = check_show(scene)["panels"]["map"]["data"]
     assert "<b>" not in str([(trace.get("text"), trace.get("hovertext")) for trace in traces])
-    assert "print(1)" not in show(scene).code
+    assert run_code(scene)["names"] == [node.name for node in nodes]
 
 
 def test_the_sentence_counts_the_cuts_that_are_shaded_and_those_that_are_not():
@@ -173,3 +175,54 @@ def test_the_sentence_counts_the_cuts_that_are_shaded_and_those_that_are_not():
 @pytest.mark.parametrize(("travel", "degree"), [("straight", 2), ("whirlwind", 1)])
 def test_the_formula_has_the_degrees(travel, degree):
     assert f"(v)) = {degree}" in show(SQUARE.but(travel=travel)).formula
+
+
+def test_named_cities_are_in_one_order_on_screen_in_the_csv_and_in_python(capsys):
+    scene = opened(File("cities.csv", "name,x,y\nKöln,0,0\nC,3,4\nB,3,0\nD,0,4"))
+    shown = show(scene)
+    order = shown.table["best_tour_city"]
+    assert order in (["Köln", "B", "C", "D"], ["Köln", "D", "C", "B"])
+    assert shown.panels["order"].message == " → ".join([*order, "Köln"])
+    assert shown.readouts["best tour"] == "14" and sum(shown.table["distance_to_next"]) == 14
+    exec(shown.code, {})
+    assert f"best tour: 14.0 {order}" in capsys.readouterr().out
+
+
+def test_an_instance_with_its_own_tour_opens():
+    scene, remark = load_cities(ToursScene(), [File("t.tsp", WITH_TOUR)])
+    assert remark == "Read 3 cities and a tour."
+    assert check_show(scene)["readouts"]["file's tour"] == "12"
+
+
+def test_every_claim_on_the_page_holds_against_enumeration():
+    tables = [awkward(seed) for seed in range(70)] + [with_roads(nx.petersen_graph(), 0)]
+    endings = set()
+    for table in tables:
+        scene = opened(matrix_file(table), samples=4)
+        last, facts = check_show(scene, validate=False), show(scene).facts
+        optimum = shortest_tour(table) if len(table) < 10 else np.inf
+        told = " ".join([*show(scene).sentence["$each"], *last["notes"]])
+        assert not re.search(r"\b(nan|inf|None)\b", told)
+        assert ("No tour exists" in told) == (optimum == np.inf)
+        words = last["panels"]["order"]["message"].split()
+        assert ("(no" in words) == (optimum == np.inf)
+        if optimum < np.inf:
+            listed = mx.tour_length(table, [int(name) - 1 for name in words[:-1:2]])
+            assert listed == facts["improved_length"] <= facts["best_length"]
+            assert ("is optimal" in last["sentence"]) != ("unknown" in last["sentence"])
+            if "optimal" in told:
+                assert listed == pytest.approx(optimum, rel=4e-14, abs=0)
+            if "is optimal;" in told:
+                assert facts["best_length"] == listed
+        if "3/2 of the bound" in told:
+            assert (table[:, :, None] + table >= table[:, None] * (1 - 1e-12)).all()
+            assert (table == table.T).all()
+        endings.add(last["panels"]["map"]["title"])
+    assert endings == {"An optimal tour", "The best tour found", "No tour exists"}
+
+
+def test_an_unknown_tour_is_not_called_impossible(monkeypatch):
+    monkeypatch.setattr("maxent_core.tours.roads.MAX_PROGRAMS", 0)
+    shown = show(opened(matrix_file(with_roads(nx.petersen_graph(), 0)), samples=3))
+    assert "unknown" in shown.notes[0] and "No tour exists" not in str(shown.sentence)
+    assert shown.readouts["best tour"] == "none found"

@@ -1,6 +1,8 @@
 """Travelling salesman tours, rounded from the subtour LP by max-entropy trees."""
 
+import math
 from dataclasses import replace
+from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from maxent_core.tours.rounding import MAX_SAMPLES
 from pages.figures.motion import each
 from pages.figures.palette import INK, PROXIMAL, RELAXED, TARGET
 from pages.figures.show import Paint, Panel, Show
-from pages.figures.text import number
+from pages.figures.text import counted, number, told_apart
 from pages.figures.tours import (
     WEIGHT_LAYERS,
     Frame,
@@ -22,11 +24,13 @@ from pages.figures.tours import (
 )
 from pages.scene.scene import Action, Scene, setting
 from pages.views import View
+from pages.views.graphs import assignment
 
 from .cities import (
     TOUR_FILES,
     Travel,
     distances_code,
+    given_length,
     instance_of,
     load_cities,
     places_of,
@@ -69,10 +73,8 @@ def show(scene: ToursScene) -> Show:
     instance = instance_of(drawing, scene.travel)
     distances = instance.distances
     found = mx.round_tour(distances, scene.samples, rng=scene.seed)
-    given = None
-    if drawing.file and drawing.file.extra:
-        given = mx.tour_length(distances, mx.parse_tsplib_tour(drawing.file.extra))
-    story = Story(found, min(scene.followed, scene.samples) - 1)
+    given = given_length(drawing, instance)
+    story = Story(found, distances, min(scene.followed, scene.samples) - 1)
     frames = story.frames()
     can_grow = found.integral and not drawing.file and len(drawing.nodes) < _MOST_CITIES_GROWN
     solid = ("whole", "fractional", *WEIGHT_LAYERS, "tree", "added", "tour")
@@ -83,12 +85,13 @@ def show(scene: ToursScene) -> Show:
             "map": replace(drawn_map, kind="shadow") if instance.positions is None else drawn_map,
             "lengths": _lengths_panel(story, frames, given),
             "odd": _odd_panel(story, frames),
+            "order": _order_panel(story, drawing.names),
         },
-        areas=["map lengths", "map odd"],
+        areas=["map lengths"] * 2 + ["map odd"] * 2 + ["order order"],
         columns=(3, 2),
         sentence=each([frame.sentence for frame in frames]),
         readouts=_readouts(story, frames, given),
-        notes=_notes(found, drawing.names),
+        notes=_notes(story, drawing.names),
         offers={"grow": "Add cities until it is fractional"} if can_grow else {},
         paint=Paint(
             links=moving([frame.pairs(*solid) for frame in frames]),
@@ -98,16 +101,25 @@ def show(scene: ToursScene) -> Show:
         key="*c* distances · δ the edges that leave a city *v* or a set of cities *S* · "
         "*T* a spanning tree · γ its weights",
         facts=_facts(found, frames),
-        table=_table(found, drawing.names),
-        code=f"""{distances_code(drawing, scene.travel)}
+        table=_table(story, drawing.names),
+        code=_code(scene, found),
+    )
+
+
+def _code(scene: ToursScene, found: mx.TourRounding) -> str:
+    code = f"""{distances_code(scene.drawing, scene.travel)}
+{assignment("names", scene.drawing.names)}
 
 found = mx.round_tour(distances, samples={scene.samples}, rng={scene.seed})
 
 print("LP bound:", found.lower_bound)
-print("best tour:", found.length, found.tour.tolist())
 print("from the minimum tree:", found.christofides.length)
-""",
-    )
+"""
+    if found.samples:
+        code += 'print("best sample:", found.best_sample.length)\n'
+    if not found.exists:
+        return code + 'print("a tour exists (None if unknown):", found.exists)\n'
+    return code + 'print("best tour:", found.length, [names[city] for city in found.tour])\n'
 
 
 def act(scene: ToursScene, action: Action) -> Scene:
@@ -120,27 +132,51 @@ def act(scene: ToursScene, action: Action) -> Scene:
     return scene.but(drawing=drawing)
 
 
+def _order_panel(story: Story, names: list[str]) -> Panel:
+    found = story.found
+    cities = [*found.tour.tolist(), 0]
+    words = [names[0]]
+    for a, b in pairwise(cities):
+        words += ["(no road)" if math.isinf(story.distances[a, b]) else "→", names[b]]
+    title = "The best tour, in order" if found.exists else "The attempt, in order"
+    return Panel(title, message=" ".join(words))
+
+
 def _lengths_panel(story: Story, frames: list[Frame], given: float | None) -> Panel:
     found, lengths, steps = story.found, story.found.lengths, len(frames)
+    if math.isinf(found.lower_bound):
+        return Panel("Tour lengths", message="Every tour would take a missing road.")
     rival = found.christofides.length
     bounds = np.array([step.bound for step in found.rounds])
     marks = [Mark(story.rival.removeprefix("The "), PROXIMAL, [rival] * steps, "dash")]
     if given is not None:
         marks.append(Mark("file's tour", INK, [given] * steps, "dot"))
+    marks = [mark for mark in marks if math.isfinite(mark.places[0])]
     if found.integral:
         return bounds_panel(bounds, frames, marks)
-    best = [lengths[: frame.drawn].min() if frame.drawn else np.nan for frame in frames]
+    finite = lengths[np.isfinite(lengths)]
+    if not len(finite):
+        return Panel("Tour lengths", message="Every sample takes a missing road.")
+    best = np.array([lengths[: frame.drawn].min(initial=np.inf) for frame in frames])
+    best[np.isinf(best)] = np.nan
     bound = bounds[[frame.round for frame in frames]]
     marks = [Mark("LP bound", RELAXED, bound), Mark("best", TARGET, best), *marks]
-    width = max(lengths.max(), rival) - found.lower_bound
-    step = (max(width, 0.01 * found.length) or 1.0) / _BINS
-    bins = found.length + step * np.arange((lengths.max() - found.length) // step + 2)
-    return histogram("Tour lengths", lengths, bins, [frame.drawn for frame in frames], marks)
+    if story.shorter(found.length, finite.min()):
+        marks.append(Mark("after search", TARGET, [np.nan] * (steps - 1) + [found.length], "dot"))
+    width = max(finite.max(), rival if math.isfinite(rival) else 0) - found.lower_bound
+    step = (max(width, 0.01 * finite.min()) or 1.0) / _BINS
+    bins = finite.min() + step * np.arange(np.ptp(finite) // step + 2)
+    title = "Tour lengths"
+    if len(finite) < len(lengths):
+        title = f"Lengths of the {counted(len(finite), 'sample')} with no missing road"
+    return histogram(title, lengths, bins, [frame.drawn for frame in frames], marks)
 
 
 def _odd_panel(story: Story, frames: list[Frame]) -> Panel:
     found, title = story.found, f"{story.odd.capitalize()} cities in a tree"
     rival = len(found.christofides.odd)
+    if math.isinf(found.lower_bound):
+        return Panel(title, message="The LP has no solution on these roads to draw trees from.")
     if found.integral:
         message = f"The minimum tree has {rival}. No tree is sampled, since the LP gives a tour."
         return Panel(title, message=message)
@@ -156,9 +192,12 @@ def _readouts(story: Story, frames: list[Frame], given: float | None) -> dict[st
     readouts: dict[str, Any] = {
         "cities": f"{len(found.tour):,}",
         "LP bound": each([length(found.rounds[frame.round].bound) for frame in frames]),
-        "best tour": length(found.length),
+        "best tour": length(found.length) if found.exists else "none found",
     }
+    if math.isinf(found.lower_bound):
+        return readouts
     if not found.integral:
+        readouts["best sample"] = length(found.lengths.min())
         readouts["mean sample"] = number(mean(found, "length"), 5)
     readouts["minimum tree's tour" if found.directed else "Christofides"] = length(
         found.christofides.length
@@ -168,19 +207,30 @@ def _readouts(story: Story, frames: list[Frame], given: float | None) -> dict[st
     return readouts
 
 
-def _notes(found: mx.TourRounding, names: list[str]) -> list[str]:
-    notes = []
+def _notes(story: Story, names: list[str]) -> list[str]:
+    found, notes = story.found, []
+    if found.exists is None:
+        return ["No tour on these roads was found. Whether one exists is unknown."]
+    if not found.exists:
+        return ["No tour exists on these roads."]
     if found.integral:
-        notes.append("The LP is integral: its solution is an optimal tour, with nothing to round.")
+        kind = "an optimal tour" if found.optimal and story.solution_is_best else "a tour"
+        notes.append(f"The LP is integral: its solution is {kind}, with nothing to round.")
     if found.fit and not found.fit.converged:
         notes.append(f"The fit {found.fit.status.value}, so the trees' marginals are approximate.")
-    if detour := found.detour:
+    claim = "no approximation ratio" if found.directed else "no 3/2 guarantee"
+    if missing := int(np.isinf(story.distances).sum()):
+        roads = (
+            counted(missing, "one-way road") if found.directed else counted(missing // 2, "road")
+        )
+        notes.append(f"With {roads} missing, the bound holds, but {claim}.")
+    elif detour := found.detour:
         start, *between, end = (names[city] for city in detour.route)
         via = ", ".join(between) if len(between) <= 3 else f"{len(between)} others"
-        claim = "no approximation ratio" if found.directed else "no 3/2 guarantee"
+        direct, shorter = told_apart(detour.direct, detour.length, 5)
         notes.append(
-            f"The triangle inequality fails: city {start} to {end} is {length(detour.direct)}, "
-            f"but {length(detour.length)} via {via}. The bound holds, but {claim}."
+            f"The triangle inequality fails: city {start} to {end} is {direct}, "
+            f"but {shorter} via {via}. The bound holds, but {claim}."
         )
     return notes
 
@@ -210,7 +260,9 @@ def _facts(found: mx.TourRounding, frames: list[Frame]) -> dict[str, Any]:
         "integral": found.integral,
         "optimal": found.optimal,
         "metric": found.detour is None,
-        "best_length": found.length,
+        "exists": found.exists,
+        "best_length": (found.best_sample or found).length,
+        "improved_length": found.length,
         "christofides_length": rival.length,
         "christofides_tree": rival.tree_length,
         "christofides_odd": len(rival.odd),
@@ -229,7 +281,8 @@ def _facts(found: mx.TourRounding, frames: list[Frame]) -> dict[str, Any]:
     return facts
 
 
-def _table(found: mx.TourRounding, names: list[str]) -> dict[str, Any]:
+def _table(story: Story, names: list[str]) -> dict[str, Any]:
+    found = story.found
     done = [found.christofides, *found.samples]
     return {
         "tree": ["minimum", *range(1, len(done))],
@@ -238,6 +291,7 @@ def _table(found: mx.TourRounding, names: list[str]) -> dict[str, Any]:
         "added_length": [one.added_length for one in done],
         "tour_length": [one.length for one in done],
         "best_tour_city": [names[city] for city in found.tour],
+        "distance_to_next": story.distances[found.tour, np.roll(found.tour, -1)],
     }
 
 

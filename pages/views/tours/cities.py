@@ -1,7 +1,6 @@
 """Where cities come from, and how far apart they are."""
 
 import inspect
-import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -13,6 +12,9 @@ from scipy.spatial.distance import cdist
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
+from maxent_core.formats.cities import numbered
+from maxent_core.formats.tsplib import is_tour_alone
+from maxent_core.tours.distances import Routes
 from pages.figures.text import counted
 from pages.scene.drawing import Drawing, File, Node, check_drawable
 from pages.scene.scene import Scene
@@ -21,7 +23,7 @@ from pages.views.graphs import assignment
 Pattern = Literal["uniform", "clusters", "grid"]
 Travel = Literal["straight", "whirlwind"]
 
-TOUR_FILES = "A TSPLIB .tsp or .atsp file, with its .tour file if you have one"
+TOUR_FILES = "Cities or distances as CSV, or a TSPLIB file with its .tour file if you have one"
 
 
 def straight(cities: Floats) -> Floats:
@@ -54,6 +56,13 @@ def instance_of(drawing: Drawing, travel: Travel) -> mx.TourInstance:
     return instance
 
 
+def given_length(drawing: Drawing, instance: mx.TourInstance) -> float | None:
+    """The length of the tour that came with the file, if one did."""
+    extra = drawing.file.extra if drawing.file else ""
+    tour = mx.parse_tsplib_tour(extra) if extra else instance.tour
+    return None if tour is None else mx.tour_length(instance.distances, tour)
+
+
 def distances_code(drawing: Drawing, travel: Travel) -> str:
     if drawing.file:
         return (
@@ -61,9 +70,11 @@ def distances_code(drawing: Drawing, travel: Travel) -> str:
             f"{assignment('text', drawing.file.text)}\n"
             "distances = mx.parse_tsplib(text).distances"
         )
-    routes = "from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall\n"
+    routes = ""
+    if travel == "whirlwind":
+        routes = "from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall\n"
     return f"""import numpy as np
-{routes * (travel == "whirlwind")}from scipy.spatial.distance import cdist
+{routes}from scipy.spatial.distance import cdist
 
 import maxent_core as mx
 
@@ -85,7 +96,7 @@ def generate_cities(pattern: Pattern, size: int, seed: int) -> Drawing:
     else:
         side = int(np.ceil(np.sqrt(size)))
         points = np.column_stack(np.divmod(np.arange(size), side))[:, ::-1] * [1.0, -1.0]
-    return _drawing(points)
+    return _drawing(points, numbered(size))
 
 
 def with_random_city(drawing: Drawing, rng: np.random.Generator) -> Drawing:
@@ -97,30 +108,35 @@ def with_random_city(drawing: Drawing, rng: np.random.Generator) -> Drawing:
 
 def load_cities(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     """An instance, a tour of it, or both. A tour alone joins the instance that is open."""
-    tours = [file for file in files if re.search("TOUR_SECTION", file.text, re.IGNORECASE)]
+    tours = [file for file in files if is_tour_alone(file.text)]
     instances = [file for file in files if file not in tours]
     if not instances and scene.drawing.file:
         instances = [scene.drawing.file]
     if len(instances) != 1 or len(tours) > 1:
-        raise mx.InputError("Open one .tsp or .atsp file, with at most one .tour file beside it.")
+        raise mx.InputError("Open one file of cities, with at most one .tour file beside it.")
     file = File(instances[0].name, instances[0].text, tours[0].text if tours else "")
     instance = mx.parse_tsplib(file.text)
     size = len(instance.distances)
     check_drawable(size, 0)
     if file.extra and len(mx.parse_tsplib_tour(file.extra)) != size:
         raise mx.InputError(f"The .tour file is not for this instance, which has {size} cities.")
-    remark = f"Read {counted(size, 'city', 'cities')}" + " and a tour" * bool(tours) + "."
+    cities = counted(size, "city", "cities")
+    has_tour = tours or instance.tour is not None
+    remarks = [f"Read {cities} and a tour." if has_tour else f"Read {cities}.", *instance.notes]
     points = instance.positions
     if points is None:
         points = _estimated_places(instance.distances)
-        remark += " The file has no coordinates, so the map only approximates its distances."
-    return scene.but(drawing=replace(_drawing(points), file=file)), remark
+        remarks.append("The file has no coordinates, so the map only approximates its distances.")
+    drawing = replace(_drawing(points, instance.names), file=file)
+    return scene.but(drawing=drawing), " ".join(remarks)
 
 
 def _estimated_places(distances: Floats) -> Floats:
     """Classical scaling, nudged so that cities at distance zero can be told apart."""
     size = len(distances)
-    routes = floyd_warshall(csgraph_from_dense(distances + distances.T, null_value=np.inf))
+    shortest = Routes(np.minimum(distances, distances.T))
+    connected = shortest.lengths < shortest.ceiling
+    routes = np.where(connected, shortest.lengths, 2 * shortest.lengths[connected].max())
     squares = (routes / (routes.max() or 1.0)) ** 2
     centred = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares.mean() - squares
     values, vectors = eigh(np.pad(centred / 2, (0, 1)), subset_by_index=(size - 1, size))
@@ -129,8 +145,8 @@ def _estimated_places(distances: Floats) -> Floats:
     return (vectors * np.sqrt(values.clip(0)))[:size, ::-1] + nudges
 
 
-def _drawing(points: Floats) -> Drawing:
+def _drawing(points: Floats, names: Sequence[str]) -> Drawing:
     low, high = points.min(axis=0), points.max(axis=0)
     fitted = 0.5 + (points - (low + high) / 2) / ((high - low).max() or 1.0) * [0.96, -0.96]
-    rows = enumerate(fitted.round(3).tolist(), start=1)
-    return Drawing(tuple(Node(str(k), x, y) for k, (x, y) in rows))
+    rows = zip(names, fitted.round(3).tolist(), strict=True)
+    return Drawing(tuple(Node(name, x, y) for name, (x, y) in rows))

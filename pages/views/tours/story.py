@@ -1,5 +1,6 @@
 """A rounding told step by step: what the map shows, and the sentence beneath it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -7,10 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 import maxent_core as mx
-from maxent_core.arrays import Integers
+from maxent_core.arrays import Floats, Integers
 from maxent_core.tours.completion import TreeTour
+from maxent_core.tours.rounding import ROUNDING_PER_CITY
 from maxent_core.tours.subtour import SubtourRound
-from pages.figures.text import counted, number
+from pages.figures.text import counted, number, told_apart
 from pages.figures.tours import WEIGHT_LAYERS, Frame
 
 _MOST_ROUNDS = 12
@@ -20,15 +22,7 @@ _BATCHES = 5
 
 
 def length(value: float) -> str:
-    return number(value, 6 if value == round(value, 2) else 5)
-
-
-def above(value: float, bound: float) -> str:
-    """How a tour's length compares with the lower bound."""
-    if value <= bound * (1 + 1e-12):
-        return "equal to the bound"
-    share = f"{number(100 * (value / bound - 1), 2)}%" if bound else length(value)
-    return f"{share} above the bound"
+    return number(value, 6 if math.isclose(value, round(value, 2)) else 5)
 
 
 def mean(found: mx.TourRounding, what: str) -> float:
@@ -38,20 +32,46 @@ def mean(found: mx.TourRounding, what: str) -> float:
 
 
 class Story:
-    def __init__(self, found: mx.TourRounding, followed: int) -> None:
-        self.found, self.followed = found, followed
+    def __init__(self, found: mx.TourRounding, distances: Floats, followed: int) -> None:
+        self.found, self.distances, self.followed = found, distances, followed
         self.odd = "unbalanced" if found.directed else "odd"
         self.repair = "circulation" if found.directed else "matching"
         self.rival = "The minimum tree" if found.directed else "Christofides"
 
+    @property
+    def solution_is_best(self) -> bool:
+        """Whether no tour is known that is shorter than an integral LP's own."""
+        tails, heads = self.found.rounds[-1].edges.T
+        return not self.shorter(self.found.length, math.fsum(self.distances[tails, heads]))
+
+    def shorter(self, first: float, second: float) -> bool:
+        """Whether the first length is less by more than rounding, which whole numbers escape."""
+        whole = second < 2**53 and first % 1 == second % 1 == 0
+        return first < second * (1 if whole else 1 - ROUNDING_PER_CITY * len(self.distances))
+
     def frames(self) -> list[Frame]:
         found, rounds = self.found, self.found.rounds
         frames = [self._round(k, rounds[k]) for k in _spread(len(rounds), _MOST_ROUNDS)]
+        if math.isinf(found.lower_bound):
+            possible = sum(math.isfinite(step.bound) for step in rounds)
+            frames = [frame for frame in frames if frame.round < possible]
+            return [*frames, self._no_tour()]
         if found.integral:
-            return [*frames, *self._christofides(), self._optimum()]
+            return [*frames, *self._christofides(), self._integral()]
         sample = found.samples[self.followed]
-        frames += [self._fit(), *self._sample(sample), *self._christofides()]
-        return [*frames, *self._batches()]
+        frames += [self._fit(), *self._sample(sample), *self._christofides(), *self._batches()]
+        last = self._improved() if found.exists else self._no_tour()
+        return [*frames, replace(last, drawn=len(found.samples))]
+
+    def _measured(self, value: float) -> str:
+        """A tour's length against the lower bound, to follow "has" or "gives a tour of"."""
+        bound = self.found.lower_bound
+        if math.isinf(value):
+            return "infinite length, since it takes a missing road"
+        if not self.shorter(bound, value):
+            return f"length {length(value)}, equal to the bound"
+        share = f"{number(100 * (value - bound) / bound, 2)}%" if bound else length(value)
+        return f"length {length(value)}, {share} above the bound"
 
     def _frame(self, stage: str, title: str, sentence: str, **edges: object) -> Frame:
         return Frame(stage, title, sentence, edges, len(self.found.rounds) - 1)
@@ -66,7 +86,7 @@ class Story:
         if cuts:
             border = step.values[ends[0] == 1].sum()
             unshaded = len(step.cuts) - len(cuts)
-            more = f", and {unshaded} more that would overlap," * bool(unshaded)
+            more = f", and {unshaded} more that would overlap," if unshaded else ""
             sentence += (
                 f"A tour crosses the border of any set of cities at least twice, but the edges "
                 f"across one shaded set of {len(cuts[0])} sum to {number(border, 3)}. "
@@ -102,7 +122,12 @@ class Story:
             f"from 1 to {number(np.exp(logs.max()), 3)} give trees those marginals, with "
             f"the greatest entropy: {number(found.fit.entropy)} nats"
         )
-        if found.fit.entropy < np.log(np.finfo(float).max):
+        if not found.fit.converged:
+            sentence = (
+                f"Weights γ are fitted to the marginals {size - 1}/{size} · x, but the fit "
+                f"{found.fit.status.value}, so the trees only approximate them"
+            )
+        elif found.fit.entropy < np.log(np.finfo(float).max):
             sentence += (
                 f", as varied as {number(np.exp(found.fit.entropy), 3)} equally likely trees"
             )
@@ -116,12 +141,16 @@ class Story:
 
     def _sample(self, sample: TreeTour) -> Iterator[Frame]:
         found, name = self.found, f"Sample {self.followed + 1:,}"
-        pointed = ", with each edge pointed along the LP's cheaper arc" * found.directed
+        pointed = ", with each edge pointed along the LP's cheaper arc" if found.directed else ""
         sentence = (
             f"A tree drawn with probability proportional to the product of its weights{pointed}. "
-            f"It costs {length(sample.tree_length)}; on average such a tree costs no more than "
-            f"the LP's {length(found.lower_bound)}."
+            f"It costs {length(sample.tree_length)}"
         )
+        on_roads = np.isfinite(self.distances[found.edges[:, 0], found.edges[:, 1]]).all()
+        if found.fit and found.fit.converged and on_roads:
+            bound = length(found.lower_bound)
+            sentence += f"; on average such a tree costs no more than the LP's {bound}"
+        sentence += "."
         tree = self._frame(
             "tree", f"{name}: a tree", sentence, tree=sample.tree, support=found.edges
         )
@@ -136,10 +165,7 @@ class Story:
         )
         yield from (tree, odd, self._completed("matching", name, sample, ""))
         yield from self._shortcuts(name, sample)
-        sentence = (
-            f"Every city is now visited once. This tour has length {length(sample.length)}, "
-            f"{above(sample.length, found.lower_bound)}."
-        )
+        sentence = f"Every city is now visited once. This tour has {self._measured(sample.length)}."
         if found.guarantee:
             sentence += " A sample's expected length is at most 3/2 of the bound."
         yield self._frame("tour", f"{name}: its tour", sentence, tour=_tour_edges(sample.tour))
@@ -164,7 +190,8 @@ class Story:
                 held, form = next((h, f) for h in layers.values() for f in forms if f in h)
                 held.remove(form)
                 skipped.append(edge)
-            layers["tour"] += [(a, b)] * (a != b)
+            if a != b:
+                layers["tour"].append((a, b))
             if k in shown:
                 sentence = (
                     "The walk passes some cities more than once. Go straight past one visit "
@@ -182,8 +209,8 @@ class Story:
         opening = f"For comparison, the minimum spanning tree costs {length(done.tree_length)}. "
         yield self._completed("christofides", self.rival, done, opening)
         sentence = (
-            f"Shortcut in the same way, the minimum tree gives a tour of length "
-            f"{length(done.length)}, {above(done.length, found.lower_bound)}."
+            f"Shortcut in the same way, the minimum tree gives a tour of "
+            f"{self._measured(done.length)}."
         )
         if found.guarantee:
             sentence += " Christofides' tour is never above 3/2 of the bound."
@@ -195,8 +222,7 @@ class Story:
         for count in np.unique(np.geomspace(1, len(lengths), _BATCHES + 1)[1:].round().astype(int)):
             best, last = found.samples[lengths[:count].argmin()], count == len(lengths)
             title = f"The best of {counted(count, 'sample')}"
-            sentence = f"{title} has length {length(best.length)}, "
-            sentence += above(best.length, found.lower_bound)
+            sentence = f"{title} has {self._measured(best.length)}"
             sentence += self._verdict() if last else ". Keep drawing trees."
             frame = self._frame(
                 "best" if last else "samples", title, sentence, tour=_tour_edges(best.tour)
@@ -206,8 +232,10 @@ class Story:
     def _verdict(self) -> str:
         found, rival = self.found, self.found.christofides
         name = "the minimum tree gives" if found.directed else "Christofides gives"
-        wins = found.length < rival.length * (1 - 1e-12)
-        text = ", so it is optimal" * found.optimal + f"; {name} {length(rival.length)}. "
+        best = found.lengths.min()
+        wins = self.shorter(best, rival.length)
+        text = ", and is optimal" if found.optimal and best == found.length else ""
+        text += f"; {name} {length(rival.length)}. "
         odd, cost = mean(found, "odd"), mean(found, "added_length")
         link = "so" if wins and odd < len(rival.odd) and cost < rival.added_length else "and"
         return text + (
@@ -215,13 +243,53 @@ class Story:
             f"{link} its {self.repair} costs {number(cost)} against {number(rival.added_length)}."
         )
 
-    def _optimum(self) -> Frame:
-        found = self.found
-        sentence = (
-            f"The LP's own solution is a tour of length {length(found.length)}. No tour is "
-            "shorter than the LP's value, so this one is optimal."
+    def _improved(self) -> Frame:
+        """The only step that is no part of the rounding itself."""
+        found, raw = self.found, self.found.lengths.min()
+        if self.shorter(found.length, raw):
+            before = "every sample takes a missing road"
+            if math.isfinite(raw):
+                before = f"the best sample has {told_apart(raw, found.length, 5)[0]}"
+            sentence = (
+                "Beyond the rounding, a search swaps a few roads at a time for shorter ones. "
+                f"It finds a tour of {self._measured(found.length)}; {before}. "
+            )
+        else:
+            sentence = f"The best sample stays the best tour, with {self._measured(raw)}. "
+        title = "An optimal tour" if found.optimal else "The best tour found"
+        return self._frame(
+            "improved", title, sentence + self._proof(), tour=_tour_edges(found.tour)
         )
-        return self._frame("best", "An optimal tour", sentence, tour=_tour_edges(found.tour))
+
+    def _proof(self) -> str:
+        found = self.found
+        if not found.optimal:
+            return "Whether a shorter one exists is unknown."
+        if self.shorter(found.lower_bound, found.length):
+            return "Lengths are whole numbers and none is below the bound, so this one is optimal."
+        return "No tour is shorter than the bound, so this one is optimal."
+
+    def _integral(self) -> Frame:
+        found = self.found
+        opening = "The LP's own solution is a tour of"
+        if not self.solution_is_best:
+            opening = "Local search improves on the LP's own tour, and gives one of"
+        sentence = f"{opening} {self._measured(found.length)}. {self._proof()}"
+        title = "An optimal tour" if found.optimal else "The best tour found"
+        return self._frame("best", title, sentence, tour=_tour_edges(found.tour))
+
+    def _no_tour(self) -> Frame:
+        found, edges = self.found, _tour_edges(self.found.tour)
+        missing = np.isinf(self.distances[edges[:, 0], edges[:, 1]])
+        if math.isinf(found.lower_bound):
+            sentence = "No tour exists: even in fractions, the roads cannot meet the LP's rules."
+        elif found.exists is None:
+            sentence = "No tour was found, and whether one exists is unknown."
+        else:
+            sentence = "No tour exists: the LP has a solution, but none in whole numbers."
+        sentence += f" This attempt needs {counted(missing.sum(), 'missing road')} (dotted)."
+        title = "No tour found" if found.exists is None else "No tour exists"
+        return self._frame("no tour", title, sentence, tour=edges[~missing], skipped=edges[missing])
 
 
 def _tour_edges(tour: Integers) -> Integers:

@@ -1,7 +1,9 @@
 """Seeded instances, and answers by brute force."""
 
+import math
 from itertools import combinations, permutations
 
+import networkx as nx
 import numpy as np
 from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
@@ -23,6 +25,7 @@ PUBLISHED = {
     "eil51.tsp": (426, 422.5),
     "st70.tsp": (675, 671),
     "kroA100.tsp": (21282, 20936.5),
+    "kroE100.tsp": (22068, 21799.5),
 }
 
 
@@ -46,7 +49,9 @@ def prism():
 
 def shortest_tour(table):
     tours = np.array([(0, *rest) for rest in permutations(range(1, len(table)))])
-    return table[tours, np.roll(tours, -1, axis=1)].sum(axis=1).min()
+    lengths = table[tours, np.roll(tours, -1, axis=1)]
+    sums = lengths.sum(axis=1)
+    return min(map(math.fsum, lengths[sums <= sums.min() * (1 + 1e-12)].tolist()))
 
 
 def listed_subtour_lp(table):
@@ -58,3 +63,38 @@ def listed_subtour_lp(table):
     degrees = np.vstack([ends == np.arange(size)[:, None] for ends in (tails, heads)])
     ones = np.ones(len(subsets))
     return linprog(table[tails, heads], -leaving, -ones, degrees, np.ones(2 * size)).fun
+
+
+def awkward(seed):
+    """Up to 8 cities with ties, mixed scales, dear roads or missing ones, either way or both."""
+    rng = np.random.default_rng(seed)
+    size, directed = rng.integers(2, 9), rng.random() < 0.5
+    table = rng.integers(0, rng.choice([3, 100]), (size, size)) * rng.choice([1, 1, 0.1, 1e-9])
+    if size > 5 and rng.random() < 0.5:  # The prism makes the LP fractional.
+        cities = np.arange(size) % 6
+        table = table / 100 + prism()[cities][:, cities] * (table.max() or 1)
+    for price in rng.choice([0, 99999, 1e12, 1e15, np.inf, np.inf], 2):
+        side = rng.random(size) < 0.5
+        pattern = side != side[:, None] if rng.random() < 0.2 else rng.random((size, size)) < 0.3
+        table = table + np.where(pattern, price, 0)
+    table = table if directed else np.triu(table) + np.triu(table).T
+    np.fill_diagonal(table, 0)
+    return table
+
+
+def with_roads(graph, seed, missing=np.inf):
+    """Random whole distances on the edges of `graph`, whose nodes are 0 to n − 1."""
+    table = 1 + arbitrary(len(graph), seed, graph.is_directed())
+    return np.where(nx.to_numpy_array(graph, range(len(graph))) > 0, table, missing)
+
+
+def hidden_tour(size, seed, directed):
+    """A cycle through all the nodes, among as many other edges again or half as many."""
+    rng = np.random.default_rng(seed)
+    graph = nx.cycle_graph(rng.permutation(size).tolist(), nx.DiGraph if directed else nx.Graph)
+    others = rng.permutation(size).tolist()
+    if directed:
+        graph.add_edges_from(enumerate(others))
+    else:
+        graph.add_edges_from(zip(others[::2], others[1::2], strict=True))
+    return graph

@@ -18,17 +18,17 @@ def test_public_instances_give_their_bound_and_a_tour(public, name):
     assert found.lower_bound == pytest.approx(bound, rel=1e-10)
     assert optimum <= found.length == mx.tour_length(distances, found.tour) < 1.1 * optimum
     assert found.directed == name.endswith("atsp")
-    assert found.optimal == (found.length == bound)
+    assert found.optimal == (found.length < bound + 1)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_best_of_a_thousand_is_within_two_percent(public, seed):
+def test_tours_are_within_two_percent_and_one_on_average(public, seed):
     excess = [
         mx.round_tour(mx.read_tsplib(public / "tsplib" / name).distances, rng=seed).length
         / PUBLISHED[name][0]
-        for name in ("eil51.tsp", "st70.tsp", "kroA100.tsp")
+        for name in ("eil51.tsp", "st70.tsp", "kroA100.tsp", "kroE100.tsp")
     ]
-    assert np.mean(excess) <= 1.02
+    assert np.mean(excess) <= 1.01 and max(excess) <= 1.02
 
 
 def test_a_broken_triangle_inequality_withdraws_the_guarantee(public):
@@ -80,7 +80,9 @@ def test_sampled_trees_beat_the_minimum_tree_by_having_fewer_odd_cities():
     minimum = nx.minimum_spanning_tree(nx.from_numpy_array(table))
     assert found.christofides.tree_length == pytest.approx(minimum.size("weight"))
     assert np.mean([len(s.odd) for s in found.samples]) < len(found.christofides.odd) / 2
-    assert found.length == found.lengths.min() < found.christofides.length
+    assert (
+        found.length < found.best_sample.length == found.lengths.min() < found.christofides.length
+    )
 
 
 def test_a_seed_fixes_the_samples():
@@ -119,7 +121,7 @@ def test_tiny_and_tied_instances(table, length):
         ((np.ones((2, 2)) * 1j,), "square|real numbers"),
         (([[0, -1], [1, 0]],), "row 1, column 2"),
         (([[0, 1], [np.nan, 0]],), "row 2, column 1"),
-        (([[0, np.inf], [1, 0]],), "missing road"),
+        (([[0, -np.inf], [1, 0]],), "missing road"),
         ((np.broadcast_to(1, (10**5, 10**5)),), f"{MAX_CITIES:,}"),
         ((prism(), 0), "samples"),
         ((prism(), 2.5), "samples"),

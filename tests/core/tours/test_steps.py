@@ -43,20 +43,22 @@ def test_matching_costs_the_same_as_networkx(make):
 def test_lp_equals_the_lp_with_every_subset_listed(directed):
     for seed in range(40):
         table = arbitrary(4 + seed % 6, seed, directed, top=5 if seed % 3 else 100)
-        bound = solve_subtour_lp(table, directed)[-1].bound
+        bound = solve_subtour_lp(table, directed).rounds[-1].bound
         assert bound == pytest.approx(listed_subtour_lp(table), abs=1e-7)
 
 
 def test_lp_prices_in_edges_between_far_clusters():
     table = scattered(36, 1) + 50 * np.kron(1 - np.eye(3), np.ones((12, 12)))
-    first = solve_subtour_lp(table, False)[-1].bound
+    first = solve_subtour_lp(table, False).rounds[-1].bound
     shuffled = np.random.default_rng(0).permutation(36)
-    assert solve_subtour_lp(table[shuffled][:, shuffled], True)[-1].bound == pytest.approx(first)
+    assert solve_subtour_lp(table[shuffled][:, shuffled], True).rounds[-1].bound == pytest.approx(
+        first
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_each_cut_is_violated_and_the_last_round_violates_none(seed):
-    rounds = solve_subtour_lp(scattered(60, seed), False)
+    rounds = solve_subtour_lp(scattered(60, seed), False).rounds
     assert len(rounds) > 1
     assert (np.diff([step.bound for step in rounds]) > -1e-9).all()
     for step in rounds:
@@ -69,22 +71,22 @@ def test_each_cut_is_violated_and_the_last_round_violates_none(seed):
 
 @pytest.mark.parametrize("unit", [1e-300, 1e-9, 1, 1e12, 1e90])
 def test_lp_does_not_depend_on_the_unit(unit):
-    assert solve_subtour_lp(prism() * unit, False)[-1].bound / unit == pytest.approx(9)
+    assert solve_subtour_lp(prism() * unit, False).rounds[-1].bound / unit == pytest.approx(9)
 
 
 @pytest.mark.parametrize("missing", [1e9, 1e18, 1e99])
 def test_lp_is_not_blunted_by_huge_distances_for_missing_roads(missing):
     table = scattered(30, 2)
-    last = solve_subtour_lp(table, False)[-1]
+    last = solve_subtour_lp(table, False).rounds[-1]
     roads = np.eye(30, dtype=bool)
     roads[tuple(last.edges.T)] = True
     sparse = np.where(roads | roads.T | (table < 0.3), table, missing)
-    assert solve_subtour_lp(sparse, False)[-1].bound == pytest.approx(last.bound, rel=1e-9)
+    assert solve_subtour_lp(sparse, False).rounds[-1].bound == pytest.approx(last.bound, rel=1e-9)
 
 
 def test_a_grid_full_of_ties_takes_few_rounds():
     points = np.indices((12, 12)).reshape(2, -1).T
-    rounds = solve_subtour_lp(cdist(points, points), False)
+    rounds = solve_subtour_lp(cdist(points, points), False).rounds
     assert rounds[-1].bound == pytest.approx(144)
     assert len(rounds) < 25
 

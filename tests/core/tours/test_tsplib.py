@@ -1,7 +1,6 @@
 import contextlib
 import random
 
-import numpy as np
 import pytest
 
 import maxent_core as mx
@@ -112,7 +111,8 @@ def test_loose_files_read_like_clean_ones(text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "no DIMENSION"),
+        ("", "nothing to read"),
+        (TRIANGLE.replace("DIMENSION: 3", ""), "no DIMENSION"),
         (TOUR, "TYPE TOUR"),
         (TRIANGLE.replace("TSP", "CVRP"), "TYPE CVRP"),
         (TRIANGLE.replace("N: 3", "N: 4"), "9 numbers, but DIMENSION 4"),
@@ -121,8 +121,8 @@ def test_loose_files_read_like_clean_ones(text):
         ("DIMENSION: 4\n" + TRIANGLE, "second time"),
         (TRIANGLE.replace("EUC_2D", "SPECIAL"), "SPECIAL is not one of"),
         (TRIANGLE.replace("3 3 4", "2 3 4"), "1 to 3 once"),
-        (TRIANGLE.replace("3 3 4", "3 3,5 4"), "Line 7: “3,5”"),
-        (TRIANGLE.replace("3 3 4", "3 nan 4"), "not within"),
+        (TRIANGLE.replace("3 3 4", "3 3,500 4"), "Line 7: “3,500”"),
+        (TRIANGLE.replace("3 3 4", "3 inf 4"), "not within"),
         (TRIANGLE.replace("EOF", "FIXED_EDGES_SECTION\n1 2\n-1"), "FIXED_EDGES_SECTION"),
         (explicit("UPPER_ROW", "0 2 3 7 0 5 11 0 13 0"), "10 numbers, but UPPER_ROW"),
         (explicit("UPPER_ROW", "2 3 7 5 11 -13"), "row 3, column 4"),
@@ -165,6 +165,6 @@ def test_damaged_files_raise_only_input_errors():
         with contextlib.suppress(mx.InputError):
             mx.parse_tsplib_tour(" ".join(parts))
         with contextlib.suppress(mx.InputError):
-            assert np.isfinite(mx.parse_tsplib(" ".join(parts)).distances).all()
+            assert (mx.parse_tsplib(" ".join(parts)).distances >= 0).all()
             read += 1
     assert 50 < read < 3950

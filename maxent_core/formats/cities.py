@@ -1,0 +1,182 @@
+"""Cities in a table: a row of coordinates for each, or a square of the distances between them."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..arrays import Floats, Integers
+from ..errors import InputError, check_limit, quoted
+from ..numerals import is_number
+from ..tours.distances import MAX_CITIES, MAX_DISTANCE, check_distances
+from .tables import Row, Table, parse_table, plain_text
+
+EARTH_RADIUS_KM = 6371.0088
+MISSING_ROAD = re.compile(r"\+?(inf|infinity|∞)", re.IGNORECASE)
+
+_ZERO = re.compile(r"0([.,]0*)?(e\+00)?")
+_HEADINGS = {
+    **{axis: axis for axis in "xyz"},
+    **dict.fromkeys(["lat", "latitude"], "latitude"),
+    **dict.fromkeys(["lon", "lng", "long", "longitude"], "longitude"),
+    **dict.fromkeys(["name", "city", "town", "place", "label"], "name"),
+}
+_LAYOUTS = (
+    "Head the columns name, x, y or name, latitude, longitude, or give a square table of "
+    "distances, or a TSPLIB file."
+)
+
+
+@dataclass(frozen=True)
+class TourInstance:
+    """Row i is the file's city i + 1, called `names[i]`.
+
+    `positions` are (x, y) for drawing, and `tour` lists rows, if the file has them. `notes` say
+    what was assumed or left out.
+    """
+
+    name: str
+    distances: Floats
+    positions: Floats | None
+    names: tuple[str, ...] = ()
+    tour: Integers | None = None
+    notes: tuple[str, ...] = ()
+
+
+def numbered(size: int) -> tuple[str, ...]:
+    """The names of cities that have none."""
+    return tuple(str(city) for city in range(1, size + 1))
+
+
+def parse_city_table(text: str) -> TourInstance:
+    """The cities in CSV or text. Lines above the table are taken for its title."""
+    table = parse_table(plain_text(text), "Cities", MAX_CITIES)
+    if square := _distances(table):
+        return square
+    for index, row in enumerate(table.rows[:-1]):
+        roles = {_role(cell) for cell in row.cells}
+        body = table.rows[index + 1 :]
+        headed = roles >= {"x", "y"} or roles >= {"latitude", "longitude"}
+        if headed and any(map(is_number, body[0].cells)):
+            return _coordinates(table, row.cells, body)
+    return _coordinates(table, *_implied_header(table.rows))
+
+
+def _role(heading: str) -> str:
+    """What a column headed "X", "x (km)" or "City name" holds."""
+    words = re.findall(r"[^\W_]+", heading.lower())
+    return _HEADINGS.get(words[0], "") if words else ""
+
+
+def _implied_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
+    """Without headings, a row is x y, or a name or the row's number and then x y."""
+    width = len(rows[-1].filled)
+    start = next((k for k, row in enumerate(rows) if sum(map(is_number, row.cells)) >= 2), None)
+    if start is None or width not in (2, 3):
+        raise InputError(f"There are no cities to read in {rows[-1]}. {_LAYOUTS}")
+    if start and len(rows[start - 1].filled) == width:
+        raise InputError(f"The headings in {rows[start - 1]} name no coordinates. {_LAYOUTS}")
+    body = rows[start:]
+    firsts = [row.cells[0] for row in body]
+    counting = firsts in ([str(k + first) for k in range(len(body))] for first in (0, 1))
+    if width == 3 and all(map(is_number, firsts)) and not counting:
+        raise InputError(
+            f"The numbers in {body[0]} could be name, x, y or x, y, z. Say which in a first line."
+        )
+    return ["name", "x", "y"][-width:], body
+
+
+def _coordinates(table: Table, header: list[str], body: list[Row]) -> TourInstance:
+    check_limit("Cities", len(body), MAX_CITIES, "Use a part of the file.")
+    roles = [_role(heading) for heading in header]
+    on_earth = "latitude" in roles and "longitude" in roles
+    axes = ["longitude", "latitude"] if on_earth else [axis for axis in "xyz" if axis in roles]
+    for axis in axes:
+        if roles.count(axis) > 1:
+            raise InputError(f"More than one column is headed {axis}. Keep one.")
+    used = [roles.index(axis) for axis in axes]
+    for row in body:
+        if any(row.cells[len(header) :]) or not all(_cell(row, column) for column in used):
+            raise InputError(f"The cells in {row} do not fit the columns {', '.join(header)}.")
+    values = table.numbers((row.line, [row.cells[column] for column in used]) for row in body)
+    points = np.array([[values[row.cells[column]] for column in used] for row in body])
+    limits = np.array([360, 90]) if on_earth else MAX_DISTANCE
+    for city, axis_index in np.argwhere(abs(points) > limits)[:1]:
+        raise InputError(f"The {axes[axis_index]} in {body[city]} is out of range.")
+
+    names = numbered(len(body))
+    if (column := _name_column(roles, used, body)) is not None:
+        names = _distinct([_cell(row, column) or names[k] for k, row in enumerate(body)])
+        used.append(column)
+    unused = [quoted(cell) for k, cell in enumerate(header) if cell and k not in used]
+    notes = [f"Columns not used: {', '.join(unused)}."] if unused else []
+    if not on_earth:
+        distances = check_distances(cdist(points, points))
+        return TourInstance("", distances, points[:, :2], names, notes=tuple(notes))
+    notes.append("Distances are kilometres along great circles.")
+    positions = points * [math.cos(math.radians(points[:, 1].mean())), 1]
+    return TourInstance("", _great_circles(points), positions, names, notes=tuple(notes))
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""
+
+
+def _name_column(roles: list[str], axes: list[int], body: list[Row]) -> int | None:
+    """The column headed as names, or else the first of words, or else one before the axes."""
+    if "name" in roles:
+        return roles.index("name")
+    for column in range(len(roles)):
+        cells = [_cell(row, column) for row in body]
+        if column not in axes and len(set(cells)) == len(body) and not all(map(is_number, cells)):
+            return column
+    labels = {_cell(row, 0) for row in body}
+    return 0 if 0 not in axes and len(labels) == len(body) else None
+
+
+def _distinct(names: list[str]) -> tuple[str, ...]:
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{count} cities are called {quoted(name)}. Give each its own name.")
+    return tuple(names)
+
+
+def _great_circles(degrees: Floats) -> Floats:
+    longitude, latitude = np.radians(degrees).T
+    ring = np.cos(latitude)
+    points = np.column_stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)])
+    return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(cdist(points, points) / 2, 1))
+
+
+def _distances(table: Table) -> TourInstance | None:
+    """A bare square with a diagonal of zeros, or one with the same names above and beside it."""
+    rows, width = table.rows, max(len(row.cells) for row in table.rows[-2:])
+    if not 2 < width <= len(rows):
+        return None
+    body, names = rows[-width:], [row.cells[0] for row in rows[1 - width :]]
+    headed = any(len(row.filled) == width for row in rows[:-width])
+    if not headed and all(_ZERO.fullmatch(_cell(row, k)) for k, row in enumerate(body)):
+        names = list(numbered(width))
+    elif body[0].filled[1 - width :] == names:
+        body = body[1:]
+    else:
+        return None
+    cells = [[_cell(row, column) for column in range(width - len(body), width)] for row in body]
+    for k, row in enumerate(cells):
+        row[k] = "0"
+    values = table.numbers(
+        (row.line, [cell for cell in line if cell and not MISSING_ROAD.fullmatch(cell)])
+        for row, line in zip(body, cells, strict=True)
+    )
+    distances = np.array([[values.get(cell, np.inf) for cell in line] for line in cells])
+    empty, notes = np.array(cells) == "", []
+    if any(empty[side].all() for side in (np.tri(len(cells), k=-1) > 0, np.tri(len(cells)) == 0)):
+        distances = np.minimum(distances, distances.T)
+        empty &= empty.T
+        notes.append("Only one triangle is filled, so each distance holds both ways.")
+    if empty.any():
+        notes.append("Empty cells are missing roads.")
+    return TourInstance("", check_distances(distances), None, _distinct(names), notes=tuple(notes))
