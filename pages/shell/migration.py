@@ -16,6 +16,7 @@ from pages.views.families.version_1 import read_sets, read_targets
 from pages.views.models import model_of
 from pages.views.models.space import Axis, axis_choices
 from pages.views.models.start import Place, Start
+from pages.views.models.typed import schedules_from_version_1
 from pages.views.relaxations import comparison
 from pages.views.schedules import twins
 
@@ -111,7 +112,7 @@ def from_version_1(saved: dict[str, Any], origin: Drawing | None = None) -> Scen
     if saved["page"] == "schedules":
         saved = {"start": _TWINS_PLACE} | saved
     named = [name for name in _READERS if name in saved and name in kind.tied]
-    unchanged = {name: value for name, value in saved.items() if name not in named}
+    unchanged = {name: _respelt(name, value) for name, value in saved.items() if name not in named}
     scene = msgspec.convert(unchanged | {"version": VERSION}, kind)
     if origin and not scene.drawing.file:
         ids = {node.name: node.id for node in origin.nodes}
@@ -136,6 +137,12 @@ def on_version_1_sheet(
     return from_version_1(settings | {"drawing": drawing})
 
 
+def _respelt(name: str, value: object) -> object:
+    """Typed schedules, with the commas that are now refused spelt out as they were read."""
+    typed = name in ("schedules", "beta") and isinstance(value, str)
+    return schedules_from_version_1(str(value)) if typed else value
+
+
 def _lists_two(value: object) -> bool:
     return isinstance(value, list) and len(value) >= 2
 
@@ -145,7 +152,7 @@ def with_written(scene: Scene, name: str, value: object) -> Scene:
 
     A lesson gives a start as a place in the picture, and it stays there as settings change.
     """
-    scene = _with_read(scene, name, value)
+    scene = _with_read(scene, name, _respelt(name, value))
     if name in ("family", "sets") and (targets := getattr(scene, "targets", "")):
         return _with_read(scene, "targets", targets)  # Other elements ignore other targets.
     if "start" not in scene.tied or name in ("start", "step"):

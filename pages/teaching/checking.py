@@ -10,12 +10,17 @@ from .facts import Facts
 from .figure import names_in, played, revealed
 from .lesson import COMPARISONS, Beat, Check, Lesson, at_line, unknown
 
+_UNDECIDED = "This answer could be neither proved right nor wrong. Try one of a simpler form."
+
 
 @dataclass(frozen=True)
 class Verdict:
-    """`words` are the first failed check's hint, or the challenge's closing remark."""
+    """`words` are the first failed check's hint, or the challenge's closing remark.
 
-    solved: bool
+    `solved` is None if a check could be neither proved nor refuted.
+    """
+
+    solved: bool | None
     words: str
 
 
@@ -34,7 +39,9 @@ def verdict(beat: Beat, scene: Scene) -> Verdict:
     try:
         facts = Facts(submitted(beat, scene))
         for check in beat.checks:
-            if not _holds(check, facts):
+            if (holds := _holds(check, facts)) is None:
+                return Verdict(None, _UNDECIDED)
+            if not holds:
                 return Verdict(False, facts.fill(check.hint))
         return Verdict(True, facts.fill(beat["reveal"]))
     except InputError as error:
@@ -43,11 +50,13 @@ def verdict(beat: Beat, scene: Scene) -> Verdict:
         return Verdict(False, notes[0] if notes else str(error))
 
 
-def _holds(check: Check, facts: Facts) -> bool:
-    """A check on a list holds if it does for some entry."""
+def _holds(check: Check, facts: Facts) -> bool | None:
+    """A check on a list holds if it does for some entry. A yes or no that is None is unknown."""
     value, compare = facts[check.fact], COMPARISONS[check.comparison]
     entries = value if isinstance(value, list) else [value]
-    return any(isinstance(x, int | float) and compare(x, check.wanted) for x in entries)
+    if any(isinstance(x, int | float) and compare(x, check.wanted) for x in entries):
+        return True
+    return None if isinstance(check.wanted, bool) and None in entries else False
 
 
 def rehearse(lesson: Lesson) -> None:

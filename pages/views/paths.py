@@ -42,8 +42,9 @@ from .models.answer import (
 )
 from .models.backdrop import Axes, backdrop
 from .models.departure import Departure, departure
-from .models.runs import fine_scale_of, scale_of, typed_schedule, unconverged
+from .models.runs import fine_scale_of, scale_of, unconverged
 from .models.space import objective, surviving_axes
+from .models.typed import typed_schedule
 
 _MOST_FEATURES_SMOOTHED = 400
 _ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}

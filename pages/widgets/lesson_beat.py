@@ -186,8 +186,10 @@ def _story(course: Course, scene: Scene, facts: Facts) -> str:
         parts.append(tag("div", paragraphs(facts.fill(beat["reveal"])), kind="explanation"))
     if beat.checks:
         found = verdict(beat, scene)
-        words = paragraphs(f"**{'Solved' if found.solved else 'Not yet'}.** {found.words}")
-        parts.append(tag("div", words, kind="verdict" + " right" * found.solved, role="status"))
+        heading = {True: "Solved", False: "Not yet", None: "Not marked"}[found.solved]
+        words = paragraphs(f"**{heading}.** {found.words}")
+        kind = "verdict right" if found.solved else "verdict"
+        parts.append(tag("div", words, kind=kind, role="status"))
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
     editing = beat.drawing == "editor" and phase is not Phase.ASK
     return tag("article", *parts, kind="story" + " editing" * editing, data_place=place)

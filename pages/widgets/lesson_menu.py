@@ -127,8 +127,7 @@ def _marking(course: Course, handed: Handed) -> None:
             score = tag("strong", f"{sum(bool(m.right) for m in marks)} / {len(marks)}")
             cells.append(tag("td", score, *(_sign(mark, constructions) for mark in marks)))
             records += [
-                (given.name, file, lesson.title, m.beat.title, int(bool(m.right)), m.remark)
-                for m in marks
+                (given.name, file, lesson.title, m.beat.title, _points(m), m.remark) for m in marks
             ]
         rows.append(tag("tr", *cells))
         if strange := answers.unmarked(course.lessons.values(), given):
@@ -148,6 +147,11 @@ def _marking(course: Course, handed: Handed) -> None:
         if len(files) == 1:
             st.button("Go on from these answers", on_click=do, args=(_resume, files[0][1]))
         st.caption("A framed mark is a challenge: press it to see the student’s construction.")
+
+
+def _points(mark: Mark) -> int | None:
+    """A construction that could not be decided is left for the marker."""
+    return None if mark.right is None and mark.scene else int(bool(mark.right))
 
 
 def _resume(course: Course, given: Answers) -> None:

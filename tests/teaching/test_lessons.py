@@ -104,8 +104,15 @@ def test_any_right_construction_is_accepted(index, changes):
 def test_a_wrong_one_is_told_what_is_missing(index, changes, hint):
     beat = built_in("challenges").beats[index]
     found = verdict(beat, beat.scene.but(**changes))
-    assert not found.solved
+    assert found.solved is False
     assert hint in found.words
+
+
+@pytest.mark.parametrize("text", ["beta = (k+1)^2 - k^2", "beta = 1; beta = 2, 4, 8, 16, 32, 64"])
+def test_an_undecided_one_is_not_marked(text):
+    beat = built_in("challenges").beats[1]
+    found = verdict(beat, beat.scene.but(schedules=text))
+    assert found.solved is None and "neither proved right nor wrong" in found.words
 
 
 def test_no_challenge_opens_solved_or_yields_to_another_setting():

@@ -1,5 +1,6 @@
 import itertools
 
+import msgspec
 import numpy as np
 import pytest
 from scipy.optimize import linprog
@@ -9,6 +10,7 @@ from pages.scene.graphs import generate
 from pages.scene.scene import Action
 from pages.shell.formats import presets
 from pages.shell.jobs import show_of
+from pages.shell.migration import from_version_1
 from pages.views.schedules import VIEW
 from pages.views.schedules.scene import KINDS
 from tests.views.checks import at_step, check_show, played, run_code
@@ -108,6 +110,16 @@ def test_equal_work_gets_equal_rank():
 )
 def test_commas_with_one_meaning(text, alphas):
     assert show_of(EDGE.but(schedules=f"α = {text}", steps=1)).table["alpha"][1:] == alphas
+
+
+@pytest.mark.parametrize(
+    ("text", "alphas"),
+    [("a = 2,1; a=3,5", [2.1, np.inf, 3.5]), ("α = 4,2, 1", [4, 2, 1]), ("α = 1,5e-1", [1, 0.5])],
+)
+def test_version_1_keeps_its_reading_of_commas(text, alphas):
+    saved = msgspec.to_builtins(EDGE) | {"start": [0.8, 0.85], "schedules": text, "steps": 1}
+    assert show_of(from_version_1(saved)).table["alpha"][1:] == alphas
+    assert from_version_1({"page": "paths", "beta": "2,1"}).beta == "2.1"
 
 
 @pytest.mark.parametrize("seed", range(18))

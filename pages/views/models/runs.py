@@ -1,15 +1,11 @@
 """Running paths for a picture: their temperatures, their cost, and what to say of them."""
 
-import re
-from typing import Any
-
 import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.graphical.elimination import TooWide, junction_tree
 from maxent_core.graphical.model import typical_weight
-from maxent_core.graphical.schedules import Symbol
 from pages.figures.text import number
 
 MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
@@ -57,15 +53,8 @@ def unconverged(paths: dict[str, mx.EntropyPath]) -> list[str]:
         return []
     name, path = next(iter(short.items()))
     step = next(k for k, status in enumerate(path.statuses) if status is not mx.Status.CONVERGED)
-    others = f" So did that of {', '.join(list(short)[1:])}." * (len(short) > 1)
+    others = f" Also inexact: {', '.join(list(short)[1:])}." if len(short) > 1 else ""
     return [
         f"Approximate: the inner solver of {name} {path.statuses[step].value}, "
         f"first at α = {number(path.alphas[step], 3)}.{others}"
     ]
-
-
-def typed_schedule(text: str, given: Symbol, steps: int) -> dict[str, Any]:
-    """The arguments of `mx.schedule` for a typed formula or list."""
-    text = re.sub(r"^\s*(\d+),(\d+)\s*$", r"\1.\2", text)  # One number with a decimal comma.
-    listed = re.search(r"[\d.][\s,;]+[\d.]", text) and not re.search("[a-df-zA-DF-Z]", text)
-    return {"kind": "list" if listed else "formula", "steps": steps, "given": given, "text": text}

@@ -138,7 +138,8 @@ def entries_of(scene: SchedulesScene) -> list[Entry]:
         text = " ".join(typed.strip(" \t\r\n,;").split())
         label = name = f"{symbol} = {text.replace('**', '^').replace('*', '·')}"
         if len(name) > _LONGEST_LABEL:
-            label = f"{name[:32].rstrip()} … {name[-16:].lstrip()} (no. {len(entries) + 1})"
+            head, tail = name[:32].rsplit(", ", 1)[0], name[-16:].split(", ", 1)[-1]
+            label = f"{head} … {tail} (no. {len(entries) + 1})"
         try:
             arguments = typed_schedule(text, "alpha" if symbol == "α" else "beta", scene.steps)
             entries.append(Entry(name, label, arguments, mx.schedule(**arguments)))
