@@ -16,6 +16,7 @@ from .states import Scope, moebius, restriction, subsets
 
 IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
 MAX_LP_BLOCK = 10
+_UNSOLVED = "HiGHS could not solve this model."
 _BATCH_COLUMNS = 1_500
 _REFINEMENTS = 6
 _ROUNDING = 4 * float(np.finfo(float).eps)
@@ -99,7 +100,7 @@ class LocalPolytope:
             unit = 2.0 ** (math.frexp(abs(cost).max())[1] - 20)
             multipliers, reduced = _bulk(multipliers, unit), _bulk(reduced, unit)
             cost = cost - (multipliers @ matrix + reduced)
-            settled += [-multipliers @ floor, -reduced[reduced < 0].sum()]
+            settled += [-float(multipliers @ floor), -reduced[reduced < 0].sum()]
         return bound, point
 
     def _minimize(self, cost: Floats) -> tuple[Floats, Floats]:
@@ -124,7 +125,8 @@ class LocalPolytope:
         # The large scale makes HiGHS tell apart facets that the ray meets almost together.
         rows = -matrix[free], 1e6 * room[free], -matrix[~free], 1e6 * room[~free]
         result = linprog(cost, *rows, bounds=(0, None))
-        _check(result.status)
+        if result.status:  # Infeasibility would be the centre's fault here, not the model's.
+            raise InputError(_UNSOLVED)
         return result.ineqlin.marginals @ features[free] + result.eqlin.marginals @ features[~free]
 
     def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
@@ -174,7 +176,7 @@ def _bulk(values: Floats, unit: float) -> Floats:
 
 def _check(status: int) -> None:
     if status:
-        raise InputError(f"{IMPOSSIBLE}." if status == 2 else "HiGHS could not solve this model.")
+        raise InputError(f"{IMPOSSIBLE}." if status == 2 else _UNSOLVED)
 
 
 def propagate_zeros(model: Model, cliques: Iterable[Scope]) -> dict[Scope, Booleans]:

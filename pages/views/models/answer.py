@@ -52,11 +52,11 @@ def ringed(
     if not drawing.nodes or not math.isfinite(found.value) or not (ones := _ones(found)):
         return paint
     shown = [int(step >= first % steps) for step in range(steps)]
-    role = "one side of the cut" if _meaning(drawing) == "maxcut" else "the assignment's 1s"
+    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "nodes set to 1"
     return replace(
         paint,
         ringed_nodes=each([[], ones], shown),
-        legend=each([paint.legend, f"{paint.legend} Ringed: {role}."], shown),
+        legend=each([paint.legend, f"Ringed: {role}. {paint.legend}"], shown),
     )
 
 
