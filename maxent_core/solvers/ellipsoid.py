@@ -116,7 +116,9 @@ def ellipsoid_steps(
             index, centre, factor, query, feasible, value, gradient, marginals, depth, log_volume,
             known.lower, known.upper, centre, factor, error + known.rounding, known.best, None,
         )  # fmt: skip
-        if not (shallowest <= depth < 1 and width > (0.0 if error else known.rounding)):
+        # Exact cuts end when rounding hides the values, noisy ones when it hides their moves.
+        least = _ROUNDING * math.hypot(*gradient) * math.hypot(*centre) if error else known.rounding
+        if not (shallowest <= depth < 1 and width > least):
             step.obstacle = Status.NOISE if error else Status.STALLED
             yield step
             return

@@ -157,3 +157,9 @@ def test_markov_chain_parts_an_entry_among_parallel_edges():
     found = mx.MarkovChainOracle(family).estimate(log_weights)
     assert abs(found.log_partition - log_partition) <= found.error
     assert abs(found.marginals - chances @ members).max() <= found.spread < 0.1
+
+
+def test_noisy_cuts_end_at_the_rim_of_a_ball_that_misses():
+    oracle = mx.NoisyOracle(mx.Subsets(["a", "b"]), 0.01)
+    fit = mx.max_entropy(oracle, [0.9, 0.1], "ellipsoid", radius=0.2, deep_cuts=False)
+    assert fit.ball_holds_optimum is False and fit.iterations < 60
