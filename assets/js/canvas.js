@@ -2,7 +2,7 @@
 // A node is [name, x, y, weight, identity] and an edge is [nodes, weight, target]. On the canvas,
 // an item's id is "n" or "e" and its index.
 import { clamp, reconcile, svg } from "./dom.js";
-import { Space, alongEdge, aroundNode } from "./labels.js";
+import { Space, alongEdge, aroundNode, besideEdge } from "./labels.js";
 
 const MOST_LABELS = 70;
 const MEANINGS = { ising: "Ising model: fields and couplings", maxcut: "Max-cut: an edge pays when its ends differ" };
@@ -102,9 +102,12 @@ export class Canvas {
 
     this.element.classList.toggle("dense", edges.length > 5 * nodes.length);
     const focused = this.element.querySelector(":focus")?.dataset.id;
+    const labelled = (shown) => this.labels(drawing, points, radius, em, { mode, paint: shown, selected });
+    let labels = labelled(paint);
+    // The drawing's own numbers come before painted ones, which the shades still show.
+    if (this.hidden && paint?.numbers) labels = labelled({ ...paint, numbers: false });
     const layers = [[...divider, ...captions, ...groups], edgeShapes.filter(isWide), links,
-      edgeShapes.filter((shape) => !isWide(shape)), nodeShapes,
-      this.labels(drawing, points, radius, em, { mode, paint, selected })];
+      edgeShapes.filter((shape) => !isWide(shape)), nodeShapes, labels];
     reconcile(this.element, layers.map((layer) => svg("g", {}, layer)));
     if (focused) (this.find(focused) ?? this.element).focus({ preventScroll: true });
   }
@@ -143,11 +146,13 @@ export class Canvas {
       const near = ends.map((end) => points[end]);
       const places = isNode ? aroundNode(points[i], near, radius + 2 + width / 2, radius + 2 + height / 2)
         : ends.length > 2 ? near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)])
-        : alongEdge(...near, crowded ? [] : sides.filter((side, k) => k !== i && side.length === 2));
+        : [...alongEdge(...near, crowded ? [] : sides.filter((side, k) => k !== i && side.length === 2)),
+          ...besideEdge(...near, width / 2, height / 2)];
       const place = space.claim(places, width, height, selected.has(id));
       if (!place && numbered) {
         this.hidden = true;
-        return ellipsis(id, places[0], size);
+        const spot = space.claim(places, 1.2 * size, 0.7 * size);
+        return spot ? ellipsis(id, spot, size) : [];
       }
       if (!place) return [];
       this.anchors.set(id, place);

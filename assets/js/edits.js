@@ -75,12 +75,20 @@ export function rename(drawing, id, text, { limits }) {
   return change(drawing, id, (node) => node.with(0, name));
 }
 
-/** Reads 0.5, 0,5, 1/2, 50% and 5e-1. An emptied target is null, for the page to fill in. */
+const DECIMAL = String.raw`(\d+\.?\d*|\.\d+)`;
+const NUMBER = new RegExp(String.raw`^([-+]?) *${DECIMAL}([eE][-+]?\d+)?(?:/${DECIMAL}| ?(%))?$`);
+
+/**
+ * Reads 0.5, 0,5, 1/2, 50% and 5e-1 as maxent_core/numerals.py does, without waiting for the server.
+ * An emptied target is null, for the page to fill in.
+ */
 export function readNumber(text, isTarget) {
-  if (isTarget && !text.trim()) return null;
-  const parts = text.replaceAll("−", "-").replaceAll(",", ".").replace(/%\s*$/, "/100").split("/");
-  const value = parts.length > 2 || !parts[0].trim() ? NaN : parts[0] / (parts[1] ?? 1);
-  insist(Number.isFinite(value), "Type a number, such as -1.5 or 2/3.");
+  const plain = text.trim().replace(/[−–—‐‑‒]/g, "-");
+  if (isTarget && !plain) return null;
+  insist(!/^[-+]? *[1-9]\d{0,2},\d{3}$/.test(plain), "That comma could mark decimals or thousands. Use a point, or leave it out.");
+  const [, sign, digits, exponent = "", divisor = "1", percent] = NUMBER.exec(plain.replace(/(?<=\d),(?=\d)/g, ".")) ?? [];
+  const value = Number(`${sign}${digits}${exponent}`) / (percent ? 100 : Number(divisor));
+  insist(Number.isFinite(value) && (value !== 0 || Number(digits) === 0), "Type a number, such as -1.5 or 2/3.");
   return value;
 }
 

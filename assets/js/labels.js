@@ -37,6 +37,13 @@ export function alongEdge([ax, ay], [bx, by], others = []) {
     .map((t) => [ax + t * (bx - ax), ay + t * (by - ay)]).sort((a, b) => room(b) - room(a));
 }
 
+/** The two places that touch the middle of an edge too short to carry its label. */
+export function besideEdge([ax, ay], [bx, by], reachX, reachY) {
+  const across = Math.atan2(by - ay, bx - ax) + Math.PI / 2;
+  return [1, -1].map((side) =>
+    [(ax + bx) / 2 + side * reachX * Math.cos(across), (ay + by) / 2 + side * reachY * Math.sin(across)]);
+}
+
 /** Places around a node, those furthest from its edges first. */
 export function aroundNode([x, y], neighbours, reachX, reachY) {
   const edges = neighbours.map(([nx, ny]) => Math.atan2(ny - y, nx - x));

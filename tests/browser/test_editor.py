@@ -149,9 +149,8 @@ def test_a_slow_drag_on_twins_is_undone_as_one_and_axes_follow_a_rename(visitor)
 
 
 def test_a_number_without_room_leaves_a_sign(visitor):
-    drawing = generate("complete", 9)
+    drawing = generate("random", 12)
     page = visitor.open(presets("paths")["One edge"].but(drawing=drawing, steps=2)).page
-    expect(page.locator("[data-label]")).to_have_count(9 + 36)
     expect(page.locator(".editor .status")).to_contain_text("Some numbers have no room")
     sign = page.locator(".label.ellipsis[data-label^=e]").last
     weight = drawing.edges[int(sign.get_attribute("data-label")[1:])].weight

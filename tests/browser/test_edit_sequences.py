@@ -1,0 +1,242 @@
+"""Random edits, renames, undos and view changes never change a setting that they did not touch.
+
+The editor's own modules run in Chromium against a real workspace. The test knows each node by its
+height, which nothing here changes, and reads the settings as the solvers are given them.
+"""
+
+import json
+import random
+from contextlib import suppress
+
+import numpy as np
+from msgspec.structs import replace
+
+import maxent_core as mx
+from maxent_core.numerals import parse_number
+from pages.scene.drawing import FRESH_WEIGHTS
+from pages.scene.edge_list import format_edge_list, parse_edge_list
+from pages.scene.graphs import generate
+from pages.scene.scene import LASTING, Action
+from pages.shell.assets import scripts_folder
+from pages.shell.formats import presets
+from pages.shell.jobs import to_json
+from pages.shell.workspace import Workspace
+from pages.views import view_of
+from pages.views.families import family_of
+from pages.views.families.targets import typed_targets
+from pages.views.models import model_of
+from pages.views.models.space import axis_choices, choose_space
+from pages.views.relaxations.scene import blocks_of, trees_of
+
+DRAWN = ("paths", "relaxations", "schedules")
+LOAD = """async (data) => {
+  const [edits, { Sheet }] = await Promise.all([import("./edits.js"), import("./sheet.js")]);
+  const sheet = new Sheet(`test-${Math.random()}`);
+  window.receive = (text) => sheet.receive(JSON.parse(text));
+  window.perform = ([name, ...values]) => {
+    if (name === "undo") sheet.travel(sheet.past, sheet.future);
+    else if (name === "redo") sheet.travel(sheet.future, sheet.past);
+    else if (name === "remove") sheet.edit(edits.remove(sheet.drawing, new Set(values)));
+    else sheet.edit(edits[name](sheet.drawing, ...values, data));
+    return JSON.stringify(sheet.message());
+  };
+}"""
+READ = """async (texts) => {
+  const { readNumber } = await import("./edits.js");
+  return texts.map((text) => { try { return readNumber(text); } catch { return null; } });
+}"""
+EDITOR = {
+    "mode": "weights",
+    "lasting": LASTING,
+    "fresh": FRESH_WEIGHTS,
+    "limits": {"nodes": 99, "edges": 99, "ends": 9, "name": 99},
+}
+
+
+def settings_of(workspace):
+    """{(kind, what it was set on): value}, with each node given as its height."""
+    drawing = workspace.scene("paths").drawing
+    model, found = model_of(drawing), {}
+
+    def seen(variables):
+        return frozenset(drawing.nodes[v].y for v in variables)
+
+    relaxations = workspace.scene("relaxations")
+    blocks = blocks_of(relaxations, model)
+    assert len(relaxations.blocks) == len(blocks)
+    found |= {("block", seen(block)): weight for block, weight in blocks.items()}
+    trees = trees_of(relaxations, model)[0]
+    assert len(relaxations.trees) == len(trees)
+    found |= {("tree", seen(edge)): 1 for tree in trees for edge in tree}
+    for page in DRAWN:
+        scene = workspace.scene(page)
+        for axis in scene.axes:
+            row = choose_space(drawing, model, None, [axis, axis]).axes[0]
+            widest = max((model.features[k] for k in np.flatnonzero(row)), key=len)
+            found[f"{page} axis {axis.kind}", seen(widest)] = 1
+        if start := getattr(scene, "start", None):
+            centre = np.array([0.5 ** len(feature) for feature in model.features])
+            point = start.point(drawing, model, centre)
+            mx.regularized_path(model, mx.exact_entropy(model), [1.0], point)  # It is inside.
+            found |= {
+                (f"{page} start", seen(feature)): round(value, 9)
+                for feature, value in zip(model.features, point.tolist(), strict=True)
+            }
+    fitted = workspace.scene("distributions")
+    typed = typed_targets(fitted, family_of(fitted))[: len(drawing.nodes)].tolist()
+    found |= {("target", seen([v])): x for v, x in enumerate(typed) if not np.isnan(x)}
+    others = {"moved": workspace.scene("schedules").moved, "family": fitted.family}
+    return found | {(name, frozenset()): value for name, value in others.items()}
+
+
+class Session:
+    """One visitor's random work. Each move returns the kinds of setting that it touches."""
+
+    def __init__(self, page, seed):
+        self.page, self.random, self.workspace = page, random.Random(seed), Workspace()
+        page.evaluate(LOAD, EDITOR)
+        drawing = generate("cycle", 4, seed)
+        nodes = tuple(replace(node, y=self.random.random()) for node in drawing.nodes)
+        example = next(iter(presets("distributions").values()))
+        scene = example.but(drawing=replace(drawing, nodes=nodes), family="model")
+        self.workspace.open("distributions", scene)
+        self.change("schedules", view="twins")
+        self.receive()
+
+    @property
+    def drawing(self):
+        return self.workspace.scene("paths").drawing
+
+    def receive(self):
+        """Whether the editor was given something new, which is then a step to undo."""
+        return self.page.evaluate("(text) => receive(text)", to_json(self.workspace.sheet("paths")))
+
+    def perform(self, *edit):
+        message = self.page.evaluate("(edit) => perform(edit)", edit)
+        self.workspace.edit(self.random.choice([*DRAWN, "distributions"]), json.loads(message))
+
+    def change(self, page, **settings):
+        self.workspace.change(page, self.workspace.scene(page).but(**settings))
+
+    def act(self, page, name, **details):
+        with suppress(mx.InputError):  # such as a tree with a cycle
+            scene = view_of(page).act(self.workspace.scene(page), Action(name, **details))
+            self.workspace.change(page, scene)
+
+    def some(self, items, count):
+        return tuple(self.random.sample(range(len(items)), min(count, len(items))))
+
+    def edit(self):
+        drawing, rng = self.drawing, self.random
+        (v,), ends = self.some(drawing.nodes, 1), self.some(drawing.nodes, rng.choice([2, 2, 3]))
+        name = rng.choice([name for name in "abcdefgh" if name not in drawing.names])
+        edits = [
+            ("rename", f"n{v}", name),
+            ("move", f"n{v}", [rng.random(), drawing.nodes[v].y]),
+            ("setNumber", f"n{v}", 3, str(rng.uniform(-3, 3))),
+            *(("remove", f"e{e}") for e in self.some(drawing.edges, 1)),
+        ]
+        if set(ends) not in [set(edge.nodes) for edge in drawing.edges]:
+            edits += [("connect", ends)] * 3
+        if len(drawing.nodes) > 3:
+            edits.append(("remove", f"n{v}"))
+        if len(drawing.nodes) < 6:
+            edits.append(("addNode", [rng.random(), rng.random()]))
+        self.perform(*rng.choice(edits))
+        return ()
+
+    def retype(self):
+        lines = format_edge_list(self.drawing, "weights").splitlines()
+        self.random.shuffle(lines)
+        self.change("paths", drawing=parse_edge_list("\n".join(lines), self.drawing, "weights"))
+        return ()
+
+    def look(self):
+        pick = self.random.choice
+        picture, entropy = pick(["flat", "solid", "score"]), pick(["exact", "edgewise"])
+        self.change("relaxations", picture=picture, entropy=entropy)
+        self.change("schedules", view=pick(["twins", "race", "fan"]), entropy=entropy)
+        self.workspace = Workspace.unpacked(self.workspace.packed())
+        return ()
+
+    def set(self):
+        drawing, rng = self.drawing, self.random
+        match rng.choice(["block", "tree", "target", "axes", "start"]):
+            case "block":
+                self.act("relaxations", "block", nodes=self.some(drawing.nodes, 3))
+                return ("block",)
+            case "tree" if drawing.edges:
+                self.act("relaxations", "tree", edges=self.some(drawing.edges, 2))
+                return ("tree",)
+            case "target":
+                nodes, value = self.some(drawing.nodes, 1), rng.randrange(1, 10) / 10
+                self.act("distributions", "target", nodes=nodes, point=(value,))
+                return ("target",)
+            case "axes":
+                page, axes = rng.choice(DRAWN), list(axis_choices(drawing, model_of(drawing)))
+                self.change(page, axes=rng.sample(axes, rng.choice([2, 3])))
+                return (f"{page} axis η", f"{page} axis y")
+        page = rng.choice(DRAWN[1:])
+        self.act(page, "start", point=(rng.random(), rng.random()))
+        return (f"{page} start", *(["moved"] if page == "schedules" else []))
+
+
+def features_of(drawing):
+    return {frozenset(drawing.nodes[v].y for v in f) for f in model_of(drawing).features}
+
+
+def expected_after(before, drawing):
+    """Those of the settings `before` whose nodes, and edges where they need one, are left."""
+    nodes, features = {node.y for node in drawing.nodes}, features_of(drawing)
+    return {
+        (kind, on): value
+        for (kind, on), value in before.items()
+        if on in features or not on or (kind == "block" and on <= nodes)
+    }
+
+
+def play(session, moves):
+    """Returns the kinds of setting that went with something deleted."""
+    past, future, lost = [], [], set()
+    now = settings_of(session.workspace)
+    for _ in range(moves):
+        move = session.random.choice(
+            ["edit"] * 6 + ["set"] * 4 + ["retype", "look", "undo", "redo"]
+        )
+        before, drawn = now, session.drawing
+        if move in ("undo", "redo"):
+            source, sink = (past, future) if move == "undo" else (future, past)
+            if source:
+                session.perform(move)
+                session.receive()
+                sink.append((drawn, before))
+                now = settings_of(session.workspace)
+                assert (session.drawing, now) == source.pop()
+            continue
+        touched = getattr(session, move)()
+        if session.receive() or move == "edit":
+            past, future = [*past, (drawn, before)], []
+        now, expected = settings_of(session.workspace), expected_after(before, session.drawing)
+        fresh = features_of(session.drawing) - features_of(drawn)
+        for kind, on in now.keys() | expected.keys():
+            if kind not in touched and not (kind.endswith("start") and on in fresh):
+                assert now.get((kind, on)) == expected.get((kind, on)), (move, kind)
+        lost |= {kind.split()[-1] for kind, _ in before.keys() - expected.keys()}
+    return lost
+
+
+def test_no_move_changes_a_setting_that_it_did_not_touch(visitor):
+    visitor.page.goto(f"{visitor.url}/{scripts_folder()}edits.js")
+    lost = set().union(*(play(Session(visitor.page, seed), 60) for seed in range(8)))
+    assert lost == {"block", "tree", "target", "η", "y", "start"}
+
+
+def test_the_editor_reads_a_number_as_python_does_or_refuses_it(visitor):
+    rng, pieces = random.Random(0), [*"0127.,-–+/%e x", "400"]
+    common = ["–2", "- 2", "0,5", "1/3", "10%", "5e-1", "1.400"]
+    texts = ["1,400", *("".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(3000))]
+    visitor.page.goto(f"{visitor.url}/{scripts_folder()}edits.js")
+    values = visitor.page.evaluate(READ, common + texts)
+    assert None not in values[: len(common)]
+    for text, value in zip(common + texts, values, strict=True):
+        assert value is None or value == parse_number(text), text
