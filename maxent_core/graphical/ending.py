@@ -48,7 +48,8 @@ class Ending:
         # Scores that are off by `noise` move a moment by this much of its variance, at most.
         noise = 2 * _EPSILON * _largest_term(solution.parameters, solution.moments)
         variance = float(np.maximum.reduce(solution.moments * (1 - solution.moments)))
-        if noise > 1 or (variance + _EPSILON) * np.expm1(noise) > _MOST_ERROR:
+        blurred = noise > 1 or (variance + _EPSILON) * np.expm1(noise) > _MOST_ERROR
+        if blurred and solution.status is Status.CONVERGED:
             solution = solution._replace(status=Status.STALLED)
         if self.coldness >= 2 * self._anchored_at:
             split = self._slope(solution)

@@ -76,7 +76,7 @@ def has_finite_sum(f: Growth) -> bool:
     if sign(f) < 0:
         raise Undecided
     if isinstance(f, Power):
-        return f.exponents < (-1,) * len(_FLAT)
+        return f.exponents < (Fraction(-1),) * len(_FLAT)
     return sign(add(f.logarithm, log(K))) < 0  # Then k·f is below, or above, a power of k.
 
 

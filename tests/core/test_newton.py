@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp, softmax
 
-from maxent_core.solvers.newton import newton
+from maxent_core.solvers.newton import DenseExpansion, newton
 from maxent_core.status import Status
 
 TARGET = np.array([0.5, 0.3, 0.2])
@@ -59,3 +59,8 @@ def test_more_damping_rescues_a_spoilt_solve(bad):
 def test_no_unknowns():
     nothing = SimpleNamespace(value=0.0, gradient=np.zeros(0))
     assert newton(lambda _: nothing, np.zeros(0), 1e-10).status is Status.CONVERGED
+
+
+def test_a_singular_hessian_that_swallows_the_damping():
+    flat = DenseExpansion(0.0, np.ones(2), lambda: np.full((2, 2), 1e6))
+    assert np.full((2, 2), 1e6) @ flat.solve(0.0) == pytest.approx([1, 1])

@@ -132,7 +132,7 @@ def entries_of(scene: SchedulesScene) -> list[Entry]:
     if before.strip() or not parts:
         raise mx.InputError(_HOW)
     check_limit("Schedules", len(parts) // 2, MAX_SCHEDULES, "Remove some.")
-    entries = []
+    entries: list[Entry] = []
     for word, typed in zip(parts[::2], parts[1::2], strict=True):
         symbol = "α" if word[0].lower() in "aα" else "β"
         text = " ".join(typed.strip(" \t\r\n,;").split())

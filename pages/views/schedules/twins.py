@@ -186,7 +186,7 @@ def _sentence(
     if broken:
         return f"{opening}. A hypothesis is broken, so nothing promises that, yet here they meet."
     if mx.Status.STALLED in statuses:
-        return f"{opening}. Rounding limits this step, so it is no test of the theorem."
+        return f"{opening}. A solve stalled at this step, so it is no test of the theorem."
     if apart:
         return f"{opening}, although they share a start and both solves met their tolerance."
     return f"{opening}: they share a start and this step is solved in full, so they coincide."

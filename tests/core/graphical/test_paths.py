@@ -145,6 +145,12 @@ def test_capped_sweeps_part_the_methods_and_say_so(guess):
         assert (path.bounds >= entropy.lp_value() - 1e-9).all()
 
 
+def test_a_cap_is_still_named_as_the_cause_when_cold():
+    model = spin_glass(nx.complete_graph(5), 2)
+    path = mx.proximal_path(model, mx.edgewise_entropy(model), 0.7 ** np.arange(1, 121), max_work=1)
+    assert set(path.statuses) == {mx.Status.OUT_OF_STEPS}
+
+
 def test_temperatures_may_rise_and_repeat():
     model = spin_glass(nx.complete_graph(4), 0)
     path = mx.regularized_path(model, mx.edgewise_entropy(model), [1, 1e-3, 1e-3, 1])
