@@ -14,14 +14,18 @@ from .graphs import layout
 from .scene import Mode
 
 _BARE_NAME = r'[^\s,;:"#]+'
+_QUOTED_NAME = r'"(?:[^"]|"")*"'
 # A comma between digits at the end of a line with other separators is a decimal comma.
-_TOKEN = re.compile(rf'"(?:[^"]|"")*"|(?<=[\s;:])[-−+]?\d+,\d+\s*$|{_BARE_NAME}|[:"]|#.*')
+_LAST_WORD = re.compile(r"(?<=[\s;])[-−–+]?\d+,\d+%?$|(?<![^\s,;])[^\s,;]+$")
+_MISTYPED_NUMBER = re.compile(r"[-−–+]\.?\d|\d*\.\d|[-−–+]?(?:nan|inf|∞)$", re.IGNORECASE)
 # A dash or an arrow that joins two names, as in a-b or a -> b. A minus sign has no space after it.
 _DASH = re.compile(r"<?-+>|--+|[–—→↔]|(?<=\w)(?<!\d[eE])-(?=\w)|(?<=\s)-(?=\s)")
 
 
 def format_edge_list(drawing: Drawing, mode: Mode) -> str:
     """Every node, then every edge, with the numbers that `mode` edits."""
+    if drawing.file and mode == "weights":
+        mode = "plain"  # The file holds the numbers, and the drawing only pictures it.
     names = [
         name
         if re.fullmatch(_BARE_NAME, name) and not _DASH.search(f" {name} ")
@@ -43,7 +47,7 @@ def format_edge_list(drawing: Drawing, mode: Mode) -> str:
 
 def parse_edge_list(text: str, before: Drawing, mode: Mode) -> Drawing:
     """The drawing that `text` lists. Whatever the text does not say is kept from `before`."""
-    rows = _rows(text)
+    rows = _rows(text, mode)
     names = list(dict.fromkeys(name for ends, _ in rows for name in ends))
     check_drawable(len(names), sum(len(ends) > 1 for ends, _ in rows))
     index = {name: i for i, name in enumerate(names)}
@@ -52,7 +56,7 @@ def parse_edge_list(text: str, before: Drawing, mode: Mode) -> Drawing:
     edges = []
     for ends, number in rows:
         if len(ends) == 1:
-            if mode == "weights" and number is not None:
+            if number is not None:
                 nodes[index[ends[0]]] = replace(nodes[index[ends[0]]], weight=number)
             continue
         edge = known.get(frozenset(ends), Edge((), FRESH_WEIGHTS[before.meaning][1]))
@@ -65,17 +69,16 @@ def parse_edge_list(text: str, before: Drawing, mode: Mode) -> Drawing:
     return Drawing(tuple(nodes), tuple(edges), before.meaning, next_id=before.next_id)
 
 
-def _rows(text: str) -> list[tuple[list[str], float | None]]:
+def _rows(text: str, mode: Mode) -> list[tuple[list[str], float | None]]:
     rows = []
     seen: dict[frozenset[str], int] = {}
     for line_number, line in enumerate(text.splitlines(), 1):
-        parts = re.split(r'("(?:[^"]|"")*")', line)
-        parts[::2] = [_DASH.sub(" ", part) for part in parts[::2]]
-        tokens = [token.strip() for token in _TOKEN.findall("".join(parts)) if token[0] != "#"]
-        if not tokens:
+        if re.fullmatch(r"[\s,;]*", line.partition("#")[0]):
             continue
         try:
-            ends, number = _row(tokens)
+            ends, number = _row(line)
+            if mode == "targets" and len(ends) == 1 and number is not None:
+                raise InputError("Only an edge has a target here. Name both of its ends.")
             if frozenset(ends) in seen:
                 raise InputError(f"It repeats line {seen[frozenset(ends)]}.")
         except InputError as error:
@@ -85,24 +88,49 @@ def _rows(text: str) -> list[tuple[list[str], float | None]]:
     return rows
 
 
-def _row(tokens: list[str]) -> tuple[list[str], float | None]:
-    number = None
-    if ":" in tokens:
-        tokens, after = tokens[: tokens.index(":")], tokens[tokens.index(":") + 1 :]
-        if after and (len(after) > 1 or not is_number(after[0])):
-            raise InputError("After the colon comes one number.")
-        number = parse_number(after[0]) if after else None
-    elif len(tokens) > 2 or (len(tokens) == 2 and not is_number(tokens[0])):
-        # Without a colon a last number is the weight, except that "1 2" joins two nodes.
-        number = parse_number(tokens[-1]) if is_number(tokens[-1]) else None
-        tokens = tokens if number is None else tokens[:-1]
-    if '"' in tokens:
+def _row(line: str) -> tuple[list[str], float | None]:
+    # Marks inside quotation marks mean nothing, so they are sought in a copy that hides them.
+    masked = re.sub(_QUOTED_NAME, lambda name: "_" * len(name[0]), line).partition("#")[0]
+    masked = masked.rstrip().rstrip(" \t,;")
+    line = line[: len(masked)]
+    if '"' in masked:
         raise InputError("A quotation mark is not closed.")
-    check_limit("Nodes in a hyperedge", len(tokens), MAX_EDGE_SIZE, "Split it.")
-    names = [token[1:-1].replace('""', '"') if token[0] == '"' else token for token in tokens]
+    mark = masked.find(":")
+    if mark < 0 and is_number(masked.rpartition("=")[2]):
+        mark = masked.rfind("=")
+    if mark < 0:
+        names, number = _without_colon(line, masked)
+    else:
+        names, number = _names(line[:mark]), line[mark + 1 :].strip()
+        if number and not is_number(number):
+            raise InputError("After the colon comes one number.")
+    check_limit("Nodes in a hyperedge", len(names), MAX_EDGE_SIZE, "Split it.")
+    names = [name[1:-1].replace('""', '"') if name[0] == '"' else name for name in names]
     if not names or len(set(names)) < len(names):
         raise InputError("Name one node, or several different ones.")
+    return names, parse_number(number) if number else None
+
+
+def _without_colon(line: str, masked: str) -> tuple[list[str], str]:
+    """A last number is the weight, except that `1 2` joins two nodes."""
+    last = _LAST_WORD.search(masked)
+    head, number = (line[: last.start()], line[last.start() :]) if last else (line, "")
+    names = _names(head)
+    is_edge = len(names) == 1 and is_number(names[0]) and number.isdecimal()
+    if is_edge or not names or not is_number(number):
+        names, unclear, number = _names(line), bool(names and _MISTYPED_NUMBER.match(number)), ""
+    else:
+        unclear = head.rstrip().endswith(tuple("-−–—+>→↔"))
+    if unclear or (len(names) > 2 and is_number(names[-1]) and not is_number(names[0])):
+        raise InputError("It is unclear where the names end. Put a colon after them: a b: -0.5")
     return names, number
+
+
+def _names(text: str) -> list[str]:
+    """Quoted names keep their quotation marks, so that they are never taken for numbers."""
+    parts = re.split(f"({_QUOTED_NAME})", text)
+    parts[::2] = [_DASH.sub(" ", part) for part in parts[::2]]
+    return re.findall(f"{_QUOTED_NAME}|{_BARE_NAME}", "".join(parts))
 
 
 def _placed(names: list[str], groups: list[list[str]], before: Drawing) -> list[Node]:

@@ -86,7 +86,7 @@ def decode_link(parameter: str) -> Scene:
 def decode_shared(text: str) -> Scene | None:
     """The scene in a scene file's text or a whole link; None if the text is neither."""
     text = text.strip()
-    if text.startswith("{"):
+    if re.match(r"\{(?!\s*[-{\d])", text):  # {{1, 2}, {3, 4}} is a matrix.
         return decode_scene(text)
     if found := re.match(rf"https?://\S*[?&]{PARAMETER}=([^&#\s]*)", text):
         return decode_link(found[1])

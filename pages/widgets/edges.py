@@ -35,8 +35,11 @@ def edges_box(lab: Lab) -> None:
 
     listing = format_edge_list(drawing, mode)
     binding = bound(f"{lab.slot}-edge-list", listing, on_change)
+    label = f"One node or edge a line: {_EXAMPLES.get(mode, '`a b`')}"
     st.text_area(
-        f"One node or edge a line: {_EXAMPLES.get(mode, '`a b`')}",
+        "The variables and the pairs that interact. The file holds their tables."
+        if drawing.file
+        else label,
         listing,
         height=240,
         disabled=bool(drawing.file),

@@ -1,59 +1,129 @@
 """The Open tool: files and pasted text, each sent to a page that can read it."""
 
 from collections.abc import Sequence
-from pathlib import PurePath
+from dataclasses import dataclass, field
+from typing import Any
 
+import networkx as nx
 import streamlit as st
+from msgspec.structs import replace
 
+from maxent_core.errors import AmbiguousError, InputError
 from maxent_core.formats.text import decode
-from pages.scene.drawing import File
+from pages.scene.drawing import Drawing, File, Meaning
 from pages.shell.formats import decode_shared
 from pages.shell.workspace import token
-from pages.views import PAGES, view_of
+from pages.views import view_of
+from pages.views.graphs import graph_of
+from pages.views.opening import GRAPH_PAGES, CorrectedFile, is_model, page_for
 
+from . import reading
 from .lab import Lab
 from .session import Notice, noticing, session
 
-_READERS = {
-    **dict.fromkeys([".tsp", ".atsp"], ("tours",)),
-    **dict.fromkeys([".uai", ".evid", ".gml", ".graphml", ".col", ".edgelist"], PAGES[:6]),
-}
+
+@dataclass
+class Opening:
+    """The files last given to Open, kept so that their reading can be corrected."""
+
+    sources: Sequence[tuple[str, bytes | str]]
+    meaning: Meaning  # of the drawing before, which a corrected format goes back to
+    options: dict[str, Any] = field(default_factory=dict)
+    questions: dict[str, Sequence[object]] = field(default_factory=dict)
+    graph_file: File | None = None  # set if the file is read as a graph
+    graph: nx.Graph | None = None  # set if that succeeded
+    message: str = ""
+    failed: bool = False
+    beside: tuple[str, Drawing] | None = None  # the page and drawing that all this is about
 
 
 def opener(lab: Lab) -> None:
     """Upload or paste the page's own kinds of file, or a scene for any page."""
     # A new key empties the uploader, so that the same file can be opened again.
-    key = st.session_state.setdefault("uploader", token())
+    key, pasted = st.session_state.setdefault("uploader", token()), f"{lab.slot}-pasted"
+
+    def start(sources: Sequence[tuple[str, bytes | str]]) -> None:
+        if sources:
+            _open(lab, Opening(sources, lab.scene.drawing.meaning), first=True)
 
     def on_upload() -> None:
         uploads, st.session_state.uploader = st.session_state[key], token()
-        with noticing():
-            if uploads:
-                _open(lab, [(upload.name, decode(upload.getvalue())) for upload in uploads])
+        start([(upload.name, upload.getvalue()) for upload in uploads or ()])
 
-    def on_paste() -> None:
-        with noticing():
-            _open(lab, [("pasted text", st.session_state[f"{lab.slot}-pasted"])])
-
+    # Always there, so that the fields below keep their place.
+    with st.container(key="reading", gap="xsmall"):
+        opening = st.session_state.get("opening")
+        if opening and opening.beside == (lab.scene.page, lab.scene.drawing):
+            _show_reading(lab, opening)
     label = f"{lab.view.opens}, or a saved scene"
     st.file_uploader(label, accept_multiple_files=True, key=key, on_change=on_upload)
-    st.text_area("Or paste its text, or a link", key=f"{lab.slot}-pasted", height=120)
-    st.button("Open the pasted text", on_click=on_paste)
+    st.text_area("Or paste its text, or a link", key=pasted, height=120, persist_state="session")
+    st.button(
+        "Open the pasted text", on_click=lambda: start([("pasted text", st.session_state[pasted])])
+    )
 
 
-def _page_for(name: str, current: str) -> str:
-    """The current page, unless the file's ending says that only others can read it."""
-    pages = _READERS.get(PurePath(name).suffix.lower(), (current,))
-    return current if current in pages else pages[0]
+def _show_reading(lab: Lab, opening: Opening) -> None:
+    def correct(**options: Any) -> None:
+        opening.options = {k: v for k, v in (opening.options | options).items() if v is not None}
+        _open(lab, opening)
+
+    if not (opening.graph_file or opening.questions):
+        return
+    reading.summary(opening.sources[0][0], opening.message, opening.failed, opening.graph)
+    for option, choices in opening.questions.items():
+        if option != "format":
+            reading.question(option, choices, opening.options.get(option), correct)
+    if opening.graph_file:
+        reading.corrections(opening.graph_file, opening.graph, opening.options, correct)
+    if not opening.failed:
+        st.button("Done", type="primary", on_click=lab.close, args=("Open",))
+    st.divider()
 
 
-def _open(lab: Lab, texts: Sequence[tuple[str, str]]) -> None:
+def _open(lab: Lab, opening: Opening, first: bool = False) -> None:
+    """The tool stays open after a refusal or a correction, or if there are notes to check."""
+    st.session_state.opening = opening
+    opening.graph, opening.failed = None, True
+    page = lab.scene.page
+    with noticing():
+        try:
+            page = _load(lab, opening)
+        except InputError as error:
+            opening.message = str(error)
+            if not isinstance(error, AmbiguousError):
+                raise
+            opening.questions[error.option] = error.choices
+        else:
+            opening.failed = False
+            has_notes = opening.graph is not None and opening.graph.graph["notes"]
+            if page != lab.scene.page or (first and not has_notes):
+                lab.close("Open")
+                if opening.message:
+                    session().notice = Notice(opening.message, alarming=False)
+    scene = lab.scene if page == lab.scene.page else session().workspace.scene(page)
+    opening.beside = page, scene.drawing
+
+
+def _load(lab: Lab, opening: Opening) -> str:
+    """Open the scene or the files, and return their page."""
+    options = dict(opening.options)
+    sheet = options.pop("sheet", None)
+    texts = [(n, s if isinstance(s, str) else decode(s, sheet)) for n, s in opening.sources]
     if shared := decode_shared(texts[0][1]):
         lab.open(shared)
-    else:
-        page = _page_for(texts[0][0], lab.scene.page)
-        before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
-        scene, remark = view_of(page).load(before, [File(name, text) for name, text in texts])
-        lab.open(scene.but(step=None))
-        session().notice = Notice(remark, alarming=False) if remark else None
-    lab.close("Open")
+        return shared.page
+    files = [File(name, text) for name, text in texts]
+    page = page_for(files[0], lab.scene.page)
+    if options:
+        files[0] = CorrectedFile(*texts[0], options=options)
+    if page in GRAPH_PAGES and len(files) == 1 and not is_model(files[0]):
+        opening.graph_file = files[0]
+    before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
+    if opening.graph_file and page == lab.scene.page:
+        before = before.but(drawing=replace(before.drawing, meaning=opening.meaning))
+    scene, opening.message = view_of(page).load(before, files)
+    if opening.graph_file:
+        opening.graph = graph_of(opening.graph_file)
+    lab.open(scene.but(step=None))
+    return page

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from maxent_core.errors import InputError
 from pages.scene.drawing import MAX_NODES, Drawing
 from pages.scene.graphs import Shape, generate
 
@@ -50,17 +51,22 @@ def generator(
     widgets above the buttons.
     """
     size, seed = f"generator-{counted}", "generator-seed"
+    fields = [(counted, size, *sizes[:2]), ("Seed", seed, 0, 10**9)]
 
     def on_click(kind: str) -> None:
         with noticing():
+            # A field with limits of its own would keep its previous value, and that would be used.
+            for label, key, least, most in fields:
+                if not least <= (value := st.session_state[key]) <= most:
+                    raise InputError(f"{label} must be from {least:,} to {most:,}, not {value:,}.")
             drawing = make(kind, st.session_state[size], st.session_state[seed])
             lab.open(lab.scene.on(drawing).but(step=None))
             lab.close("Generate")
 
     def content(_: Lab) -> None:
         with st.container(horizontal=True):
-            st.number_input(counted, *sizes, key=size, persist_state="session")
-            st.number_input("Seed", 0, 10**9, key=seed, persist_state="session")
+            st.number_input(counted, value=sizes[2], key=size, persist_state="session")
+            st.number_input("Seed", value=0, key=seed, persist_state="session")
         more()
         with st.container(horizontal=True, gap="xsmall"):
             for kind in kinds:

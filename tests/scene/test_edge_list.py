@@ -42,6 +42,11 @@ def test_any_drawing_round_trips(mode):
         "a-b -0.5",
         "a -> b: -0.5",
         "a – b: -0.5",
+        "a b: –0.5",
+        "a b: - 0.5",
+        "a b –0.5",
+        "a b -0,5 # note",
+        "a b = -50%",
         "a,b,-0.5",
         "a;b;-0,5",
         "a\tb\t−1/2\r\n",
@@ -61,6 +66,12 @@ def test_two_numbers_are_an_edge_and_a_name_with_a_number_is_a_weight():
     [
         ("a b\nb a", "repeats line 1"),
         ("a a", "different"),
+        ("a b - 2", "Put a colon"),
+        ("a b-2", "Put a colon"),
+        ("a,b,0,5", "Put a colon"),
+        ("a b 0.5x", "Put a colon"),
+        ("a b 1,400", "thousands"),
+        ("a b 1e999", "range"),
         ("a: 1 2", "one number"),
         ('"a b', "not closed"),
     ],
@@ -68,6 +79,11 @@ def test_two_numbers_are_an_edge_and_a_name_with_a_number_is_a_weight():
 def test_a_bad_line_is_named(text, reason):
     with pytest.raises(InputError, match=f"Line .*{reason}"):
         listed(text)
+
+
+def test_a_node_has_no_target():
+    with pytest.raises(InputError, match="Only an edge"):
+        parse_edge_list("a: 0.5", Drawing(), "targets")
 
 
 def test_fuzzed_text_gives_a_drawing_or_an_input_error():

@@ -1,6 +1,5 @@
 """What Johnson's pages share: a drawing as a binary model, as Python, and shaded by marginals."""
 
-import re
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -18,12 +17,12 @@ from pages.scene.drawing import MAX_EDGES, MAX_NODES, Drawing, Edge, File, Node,
 from pages.scene.graphs import layout, to_graph
 from pages.scene.scene import Scene
 from pages.views.graphs import GRAPH_FILES, assignment, load_graph
+from pages.views.opening import is_model
 
 MAX_WEIGHT = 1e9
 MODEL_FILES = f"{GRAPH_FILES}, a UAI model (with its evidence file)"
 
 _MOST_SHADES = 25_000
-_UAI_START = re.compile(r"^\W*(MARKOV|BAYES)\b", re.IGNORECASE | re.MULTILINE)
 
 
 def model_of(drawing: Drawing) -> mx.Model:
@@ -65,11 +64,9 @@ def load_model(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     """A UAI model with its evidence, evidence for the model already open, or any graph file."""
     evidence = [file for file in files if file.name.lower().endswith(".evid")]
     rest = [file for file in files if file not in evidence]
-    models = [f for f in rest if f.name.lower().endswith(".uai") or _UAI_START.search(f.text[:500])]
+    models = [file for file in rest if is_model(file)]
     if not models and not evidence:
-        loaded, remark = load_graph(scene, files)
-        advice = " Under Edges, choose plain weights, Ising or max-cut."
-        return loaded, remark + advice * (scene.mode == "weights")
+        return load_graph(scene, files)
     source = models[0] if models else scene.drawing.file
     evidence += [file for file in rest if file is not source]
     if source is None or len(evidence) > 1 or len(models) > 1:

@@ -23,6 +23,7 @@ from pages.scene.drawing import File
 from pages.scene.scene import Action, Scene, setting
 from pages.views import View
 from pages.views.graphs import assignment
+from pages.views.opening import options_of
 
 from .descent import descent
 from .matrix import DrawnMatrix, drawing_of, matrix_of, parse_entries
@@ -296,9 +297,9 @@ def act(scene: ScalingScene, action: Action) -> Scene:
 def load(scene: ScalingScene, files: Sequence[File]) -> tuple[Scene, str]:
     if len(files) > 1:
         raise mx.InputError("Open one matrix at a time.")
-    entries = parse_entries(files[0].text)
+    entries = parse_entries(files[0].text, **options_of(files[0]))
     remark = f"Read {counted(len(entries), 'row')} and {counted(entries.shape[1], 'column')}."
     return scene.but(drawing=drawing_of(entries, name=files[0].name)), remark
 
 
-VIEW = View(ScalingScene, show, load, "A matrix as CSV or text", act)
+VIEW = View(ScalingScene, show, load, "A matrix as text, CSV or Excel", act)

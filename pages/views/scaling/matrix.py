@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -98,14 +98,14 @@ def drawing_of(entries: Floats, before: Drawing | None = None, name: str = "matr
     return Drawing(tuple(nodes), tuple(edges), file=file)
 
 
-def parse_entries(text: str) -> Floats:
+def parse_entries(text: str, **options: Any) -> Floats:
     """`mx.parse_matrix`, and `1 2; 3 4`, where a semicolon ends a row and not a cell."""
     rows = [row.replace(",", " ").split() for row in re.split(r"[;\n]", text) if row.strip()]
     # Cells between semicolons never make a square, even when their decimal commas split them.
     square = all(len(row) == len(rows) for row in rows)
     if ";" in text and not re.search(r"[\[{]", text) and (square or "\n" not in text.strip()):
         text = "\n".join(map(" ".join, rows))
-    return mx.parse_matrix(text)
+    return mx.parse_matrix(text, **options)
 
 
 def format_matrix(entries: Floats, aligned: bool = True) -> str:
