@@ -77,11 +77,12 @@ def _scattered(size: int, count: int = 3) -> Iterator[Row]:
         exact_time, best = timed(partial(_optimum, table), 0.2) if size <= 100 else (0, None)
         base = best or found.lower_bound
         assert found.lower_bound - 1e-6 <= base <= found.length + 1e-6
-        lengths = np.array([found.length, mx.tour_length(table, tour[:-1])]) / base - 1
-        results.append([our_time, peer_time, exact_time, *lengths])
-    our_time, peer_time, exact_time, ours, theirs = np.mean(results, axis=0)
+        lengths = np.array([found.length, found.lengths.min(), mx.tour_length(table, tour[:-1])])
+        results.append([our_time, peer_time, exact_time, *(lengths / base - 1)])
+    our_time, peer_time, exact_time, ours, raw, theirs = np.mean(results, axis=0)
     job = f"Best of 1,000 tours, {size} random cities"
     quality = f"{ours:.1%} above {'optimal' if exact_time else 'the LP bound'}"
+    quality += f" ({raw:.1%} before local search)"
     mean = f"mean of {count} instances"
     peer = "NetworkX `christofides` (one tour)"
     yield Row(job, peer, our_time, peer_time, f"{quality} against {theirs:.1%}, {mean}")

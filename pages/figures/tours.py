@@ -16,6 +16,7 @@ from .text import literal
 
 WEIGHT_LAYERS = tuple(f"weight {level}" for level in range(5))
 _MOST_NAMED = 12
+_MOST_NAMED_AT_THE_END = 60
 _MOST_ARROWS = 150
 
 # The layers of edges, from the bottom up: colour, width and dash.
@@ -30,6 +31,10 @@ _PENS = {
     "added": (PROXIMAL, 3, ""),
     "tour": (TARGET, 3.2, ""),
 }
+_SIDES = (  # Anticlockwise from the east.
+    *("middle right", "top right", "top center", "top left"),
+    *("middle left", "bottom left", "bottom center", "bottom right"),
+)
 _ARROWED = ("whole", "fractional", "tree", "added", "tour")
 
 
@@ -89,9 +94,30 @@ def map_panel(places: Floats, names: list[str], frames: list[Frame], directed: b
     data.append(_edge_labels(places, frames))
     if len(places) <= _MOST_NAMED:
         data.append(charts.labels(places.T, names, MUTED))
+    elif len(places) <= _MOST_NAMED_AT_THE_END:
+        data.append(_closing_names(places, names, frames))
     x, y = (charts.axis(span=charts.padded(c, 0.05), visible=False) for c in np.vstack(extent).T)
     layout = {"xaxis": x, "yaxis": y | {"scaleanchor": "x"}, "margin": dict.fromkeys("lrtb", 4)}
     return Panel(each([frame.title for frame in frames]), data, layout)
+
+
+def _closing_names(places: Floats, names: list[str], frames: list[Frame]) -> Spec:
+    """The cities' names at the last step alone, each on the side away from its two roads."""
+    tails, heads = frames[-1].pairs("tour", "skipped").T
+    roads = places[heads] - places[tails]
+    roads /= np.maximum(np.hypot(*roads.T), 1e-9)[:, None]
+    away = np.zeros_like(places)
+    away[heads] += roads + 0.2 * roads[:, ::-1] * [-1, 1]  # The turn picks a side of a straight.
+    away[tails] -= roads
+    eighths = np.rint(np.arctan2(away[:, 1], away[:, 0]) / (np.pi / 4)).astype(int)
+    at = [0] * (len(frames) - 1) + [1]
+    return charts.trace(
+        places.T,
+        mode="text",
+        text=each([[""] * len(names), list(map(literal, names))], at),
+        textposition=[_SIDES[eighth] for eighth in eighths],
+        textfont={"color": MUTED, "size": 11},
+    )
 
 
 def _moving_columns(steps: Sequence[Floats]) -> list[Moving]:
