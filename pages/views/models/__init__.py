@@ -111,7 +111,8 @@ def shaded(
     nodes, edges = (
         each(moments[rows][:, c].round(4), latest) for c in drawn_columns(drawing, model)
     )
-    legend += f" Shaded every {stride} steps." * (stride > 1)
+    if stride > 1:
+        legend += f" Shaded every {stride} steps."
     return Paint(nodes=nodes, edges=edges, numbers=True, legend=legend)
 
 
