@@ -19,7 +19,7 @@ from pages.views.opening import GRAPH_PAGES, CorrectedFile, is_model, page_for
 
 from . import reading
 from .lab import Lab
-from .session import Notice, noticing, session
+from .session import Notice, session
 
 
 @dataclass
@@ -34,7 +34,11 @@ class Opening:
     graph: nx.Graph | None = None  # set if that succeeded
     message: str = ""
     failed: bool = False
+    shown: bool = False  # whether Open shows the reading in place of its fields
     beside: tuple[str, Drawing] | None = None  # the page and drawing that all this is about
+
+    def show(self, shown: bool) -> None:
+        self.shown = shown
 
 
 def opener(lab: Lab) -> None:
@@ -44,17 +48,20 @@ def opener(lab: Lab) -> None:
 
     def start(sources: Sequence[tuple[str, bytes | str]]) -> None:
         if sources:
-            _open(lab, Opening(sources, lab.scene.drawing.meaning), first=True)
+            _open(lab, Opening(sources, lab.scene.drawing.meaning))
 
     def on_upload() -> None:
         uploads, st.session_state.uploader = st.session_state[key], token()
         start([(upload.name, upload.getvalue()) for upload in uploads or ()])
 
-    # Always there, so that the fields below keep their place.
-    with st.container(key="reading", gap="xsmall"):
-        opening = st.session_state.get("opening")
-        if opening and opening.beside == (lab.scene.page, lab.scene.drawing):
+    opening = st.session_state.get("opening")
+    is_current = opening and opening.beside == (lab.scene.page, lab.scene.drawing)
+    if opening and is_current and opening.shown:
+        with st.container(key="reading", gap="xsmall"):
             _show_reading(lab, opening)
+        return
+    if opening and is_current and (opening.graph_file or opening.questions):
+        st.button("Check or correct the last reading", on_click=opening.show, args=(True,))
     label = f"{lab.view.opens}, or a saved scene"
     st.file_uploader(label, accept_multiple_files=True, key=key, on_change=on_upload)
     st.text_area("Or paste its text, or a link", key=pasted, height=120, persist_state="session")
@@ -68,39 +75,41 @@ def _show_reading(lab: Lab, opening: Opening) -> None:
         opening.options = {k: v for k, v in (opening.options | options).items() if v is not None}
         _open(lab, opening)
 
-    if not (opening.graph_file or opening.questions):
-        return
+    def done() -> None:
+        opening.show(False)
+        lab.close("Open")
+
     reading.summary(opening.sources[0][0], opening.message, opening.failed, opening.graph)
-    for option, choices in opening.questions.items():
-        if option != "format":
-            reading.question(option, choices, opening.options.get(option), correct)
-    if opening.graph_file:
+    questions = {option: c for option, c in opening.questions.items() if option != "format"}
+    for option, choices in questions.items():
+        reading.question(option, choices, opening.options.get(option), correct)
+    unanswered = opening.failed and questions.keys() - opening.options.keys()
+    if opening.graph_file and not unanswered:
         reading.corrections(opening.graph_file, opening.graph, opening.options, correct)
-    if not opening.failed:
-        st.button("Done", type="primary", on_click=lab.close, args=("Open",))
-    st.divider()
+    with st.container(horizontal=True, gap="xsmall"):
+        if not opening.failed:
+            st.button("Done", type="primary", on_click=done)
+        st.button("Open another", on_click=opening.show, args=(False,))
 
 
-def _open(lab: Lab, opening: Opening, first: bool = False) -> None:
-    """The tool stays open after a refusal or a correction, or if there are notes to check."""
-    st.session_state.opening = opening
-    opening.graph, opening.failed = None, True
-    page = lab.scene.page
-    with noticing():
-        try:
-            page = _load(lab, opening)
-        except InputError as error:
-            opening.message = str(error)
-            if not isinstance(error, AmbiguousError):
-                raise
+def _open(lab: Lab, opening: Opening) -> None:
+    """The reading is shown if it has a question or notes, and for as long as it is corrected."""
+    st.session_state.opening, session().notice = opening, None
+    page, opening.graph = lab.scene.page, None
+    try:
+        page, opening.failed = _load(lab, opening), False
+    except InputError as error:
+        opening.message, opening.failed = str(error), True
+        if isinstance(error, AmbiguousError):
             opening.questions[error.option] = error.choices
-        else:
-            opening.failed = False
-            has_notes = opening.graph is not None and opening.graph.graph["notes"]
-            if page != lab.scene.page or (first and not has_notes):
-                lab.close("Open")
-                if opening.message:
-                    session().notice = Notice(opening.message, alarming=False)
+    has_notes = opening.graph is not None and bool(opening.graph.graph["notes"])
+    opening.shown |= has_notes or bool(opening.questions)
+    opening.shown &= page == lab.scene.page
+    if not opening.shown:
+        if opening.message:
+            session().notice = Notice(opening.message, alarming=opening.failed)
+        if not opening.failed:
+            lab.close("Open")
     scene = lab.scene if page == lab.scene.page else session().workspace.scene(page)
     opening.beside = page, scene.drawing
 

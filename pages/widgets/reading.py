@@ -11,6 +11,7 @@ from maxent_core.errors import InputError
 from maxent_core.formats.edge_lists import header_index
 from maxent_core.formats.graphs import FORMATS, declared_format, graph_table
 from maxent_core.formats.tables import Table, plain_text
+from maxent_core.numerals import is_number
 from pages.scene.drawing import File
 
 from .controls import bound, position
@@ -42,7 +43,18 @@ def summary(name: str, message: str, failed: bool, graph: nx.Graph | None) -> No
 
 def question(option: str, choices: Sequence[Any], answer: Any, correct: Correct) -> None:
     label, wording = _QUESTIONS[option]
-    _menu(label, {c: wording.get(c, c) for c in choices}, answer, lambda c: correct(**{option: c}))
+    labels = {choice: wording.get(choice, choice) for choice in choices}
+
+    def choose(choice: Any) -> None:
+        correct(**{option: choice})
+
+    if wording:
+        binding = bound(f"reading-{option}", answer, choose)
+        st.segmented_control(
+            label, choices, format_func=labels.__getitem__, default=answer, required=True, **binding
+        )
+    else:  # A menu shows the user's names as plain text.
+        _menu(label, labels, answer, choose)
 
 
 def corrections(
@@ -61,12 +73,13 @@ def corrections(
 
 
 def _column_menus(table: Table, read: Mapping[str, Any], correct: Correct) -> None:
-    cells = table.rows[header_index(table)].cells
+    top = table.rows[header_index(table)]
     width = min(max(len(row.cells) for row in table.rows), _MOST_COLUMNS)
     if width < 2:
         return
-    names = {c: f"{c + 1}. {''.join(cells[c : c + 1])[:20]}" for c in range(width)}
-    columns, header = [*read.get("columns", (0, 1)), -1][:3], read.get("header", False)
+    names = {c: f"{c + 1} ({top.cell(c)[:20]})".removesuffix(" ()") for c in range(width)}
+    worded = not any(map(is_number, top.cells)) and any(map(is_number, table.rows[-1].cells))
+    columns, header = [*read.get("columns", (0, 1)), -1][:3], read.get("header", worded)
 
     def choose(role: int, column: int) -> None:
         """A column that had another role swaps with this one's."""
@@ -85,6 +98,8 @@ def _column_menus(table: Table, read: Mapping[str, Any], correct: Correct) -> No
         header,
         **bound("reading-header", header, lambda header: correct(header=header)),
     )
+    if "columns" not in read:
+        st.button("Use these columns", on_click=choose, args=(0, columns[0]))
 
 
 def _menu(label: str, labels: Mapping[Any, str], value: Any, choose: Callable[..., None]) -> None:
