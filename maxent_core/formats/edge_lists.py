@@ -16,7 +16,7 @@ WEIGHT_NAME = re.compile(r"(?:edge)?weights?|w|value|cost|length|distance")
 _INDEX = re.compile(r"|(?:edge|row)?(?:id|index|no|nr|number)|edge|row|key|unnamed0")
 _ARROWS = {"-", "--", "–", "—", "<->", "->", "→"}
 # How NumPy and pandas write a whole number in an array of floats.
-_WHOLE_FLOAT = re.compile(r"\d{1,15}\.0++|\d\.\d++e\+0\d")
+_WHOLE_FLOAT = re.compile(r"\d{1,15}\.0++|\d(?:\.\d++)?[eE]\+0\d")
 TITLE_ROWS = 20
 
 
@@ -103,7 +103,7 @@ def has_row_numbers(table: Table) -> bool:
     return (
         header.cells[1:] == header.filled
         and len(numbers) == len(body) > 0
-        and all(map(is_count, numbers))
+        and all(is_count(number) or whole_number(number) for number in numbers)
         and numbers != {*header.filled}
     )
 
@@ -116,6 +116,7 @@ def _numeric_columns(header: Row, body: list[Row], ends: list[int]) -> list[int]
         for column, name in enumerate(_keywords(header))
         if column not in ends
         and not (_INDEX.fullmatch(name) and all(is_count(row.cell(column)) for row in body))
+        and (column > 0 or header.cells[0])
         and any(is_number(row.cell(column)) for row in body)
         and all(is_number(row.cell(column)) for row in body if row.cell(column))
     ]
@@ -165,6 +166,17 @@ def plain_edges(table: Table, header: bool | None = None) -> Listing:
     columns = (0, 1, 2) if any(row.cell(2) for row in rows) else (0, 1)
     listing.about |= {"columns": columns, "header": start > table.top}
     return listing
+
+
+def check_columns_are_named(table: Table) -> None:
+    """Two words above three columns of numbers leave open which column is the odd one."""
+    top, *body = table.rows[table.top :]
+    worded = len(top.cells) == 3 and len(top.filled) == 2 and not any(map(is_number, top.cells))
+    if worded and body and len(body[-1].filled) == 3 and all(map(is_number, body[-1].cells)):
+        raise InputError(
+            f"Column {top.cells.index('') + 1} has no name in {top}, so it could hold weights or "
+            "number the rows. Choose the columns, or name them source, target and weight."
+        )
 
 
 def check_no_node_weights(table: Table) -> None:
@@ -217,11 +229,11 @@ def listed_edges(table: Table, rows: list[Row]) -> Listing:
         if any(row.cells[3:]):
             raise InputError(
                 f"An edge is two names and perhaps a weight, but {row} has more. Put commas "
-                "between names with spaces, or name the columns source, target and weight. "
-                "An adjacency matrix must be square."
+                "between names with spaces, or name the columns source, target and weight, or choose "
+                "them. An adjacency matrix must be square."
             )
     weights = table.numbers((row.line, row.cells[2:3]) for row in rows if row.cell(2))
-    floats = all(whole_number(name) for row in rows for name in row.cells[:2])
+    floats = all(is_count(name) or whole_number(name) for row in rows for name in row.cells[:2])
     for row in rows:
         u, v, weight = (*row.cells, "", "")[:3]
         if floats:

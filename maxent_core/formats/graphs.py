@@ -187,5 +187,6 @@ def _guessed_listing(table: Table, header: bool | None, only_edges: bool) -> tup
     if layout := named or worded:
         return "edges", edge_lists.edges_in_columns(table, layout)
     if not only_edges:
+        edge_lists.check_columns_are_named(table)
         edge_lists.check_no_node_weights(table)
     return "edges", edge_lists.plain_edges(table, header)

@@ -133,11 +133,18 @@ def test_an_ambiguous_matrix_names_the_option_that_decides(text, option, reading
         (",0,1,2\n0,a,b,5\n1,b,c,6", {}, "a-b:5 b-c:6"),
         (",u,v,km\n0,1,2,5\n1,2,3,6\n2,1,3,7", {}, "1-2:5 1-3:7 2-3:6"),
         ('"","a","b","c"\n"1",0,2,0\n"2",2,0,3\n"3",0,3,0', {}, "a-b:2 b-c:3"),
+        (",u,v\n0.0,0.0,1.0\n1.0,1.0,2.0\n2.0,2.0,3.0", {}, "0-1 1-2 2-3"),
+        ("1E+00 2\n2E+00 3\n3E+00 1", {}, "1-2 1-3 2-3"),
         ("Id,Source,Target\n1,a,b\n2,b,c", {}, "a-b b-c"),
     ],
 )
 def test_readings(text, options, expected):
     assert edges(mx.parse_graph(text, **options)) == expected
+
+
+def test_an_unnamed_column_is_not_taken_for_weights():
+    with pytest.raises(mx.InputError, match="Column 3 has no name"):
+        mx.parse_graph("u,v,\n0,1,0\n1,2,1\n2,3,2\n3,0,3")
 
 
 def test_what_is_left_out_is_noted():
