@@ -1,6 +1,6 @@
 """Entropy paths, max-entropy distributions and their applications."""
 
-from .errors import InputError
+from .errors import AmbiguousError, InputError
 from .families.configurations import Configurations
 from .families.family import Family
 from .families.graphs import EmptyFamilyError
@@ -51,6 +51,7 @@ from .tours.distances import tour_length
 from .tours.rounding import TourRounding, round_tour
 
 __all__ = [
+    "AmbiguousError",
     "Certificate",
     "Configurations",
     "Count",

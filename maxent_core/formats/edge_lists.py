@@ -229,8 +229,8 @@ def listed_edges(table: Table, rows: list[Row]) -> Listing:
         if any(row.cells[3:]):
             raise InputError(
                 f"An edge is two names and perhaps a weight, but {row} has more. Put commas "
-                "between names with spaces, or name the columns source, target and weight, or choose "
-                "them. An adjacency matrix must be square."
+                "between names with spaces. Of more columns, choose three, or name them source, "
+                "target and weight. An adjacency matrix must be square."
             )
     weights = table.numbers((row.line, row.cells[2:3]) for row in rows if row.cell(2))
     floats = all(is_count(name) or whole_number(name) for row in rows for name in row.cells[:2])
