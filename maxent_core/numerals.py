@@ -60,7 +60,7 @@ def ambiguous_number(text: str, where: str) -> AmbiguousError:
     whole, decimal = (text.strip().replace(doubtful_mark(text) or "", mark) for mark in ("", "."))
     decimal = decimal.rstrip("0").rstrip(".") if decimal.endswith("0") else f"{decimal}0"
     cause = f"could be a decimal or a number of thousands. Write {decimal} or {whole}."
-    return AmbiguousError(str(_refusal(text, where, cause)), "decimal", ".,")
+    return AmbiguousError(str(_refusal(text, where, cause)), "decimal", [".", ","])
 
 
 def _ungrouped(digits: str) -> str:

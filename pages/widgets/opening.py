@@ -72,6 +72,8 @@ def opener(lab: Lab) -> None:
 
 def _show_reading(lab: Lab, opening: Opening) -> None:
     def correct(**options: Any) -> None:
+        if "sheet" in options:  # The other corrections were for another table.
+            opening.options, opening.questions = {}, {"sheet": opening.questions["sheet"]}
         opening.options = {k: v for k, v in (opening.options | options).items() if v is not None}
         _open(lab, opening)
 
@@ -131,7 +133,12 @@ def _load(lab: Lab, opening: Opening) -> str:
     before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
     if opening.graph_file and page == lab.scene.page:
         before = before.but(drawing=replace(before.drawing, meaning=opening.meaning))
-    scene, opening.message = view_of(page).load(before, files)
+    try:
+        scene, opening.message = view_of(page).load(before, files)
+    except AmbiguousError as error:
+        if page == "tours":  # Its scene keeps the file's text, so the text itself must be plain.
+            raise InputError(str(error)) from error
+        raise
     if opening.graph_file:
         opening.graph = graph_of(opening.graph_file)
     lab.open(scene.but(step=None))
