@@ -178,7 +178,7 @@ def test_challenges_are_solved_handed_in_and_marked(visitor, arrive, tmp_path):
 
     corners, sides = [(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)], [(0, 1), (1, 2), (0, 2)]
     solve(1, "no cycle", lambda: visitor.draw(corners, sides))
-    solve(2, "cools to 0", type_schedule)
+    solve(2, "still cooling", type_schedule)
     solve(3, "same point", solve_on_the_full_page)
     solve(4, "some distribution", type_numbers(e0=0.9, e3=0.9, e2=0.3, e4=0.3))
     solve(5, "permanent is 0.25", type_matrix)

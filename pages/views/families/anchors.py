@@ -12,7 +12,8 @@ Anchors = tuple[tuple[str, tuple[NodeId, ...]], ...]
 
 def anchored(labels: Sequence[str], drawing: Drawing) -> Anchors:
     """The labels that name a node, or nodes that share an edge, each with those nodes."""
-    ids, found = dict(zip(drawing.names, drawing.ids, strict=True)), []
+    ids = dict(zip(drawing.names, drawing.ids, strict=True))
+    found: list[tuple[str, tuple[int, ...]]] = []
     for label in labels:
         bare = label.rstrip("′")
         names = bare.split("–") if "–" in bare else list(bare)
