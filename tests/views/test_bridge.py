@@ -50,6 +50,11 @@ def test_near_the_boundary_the_page_says_why_and_offers_a_warmer_point(alpha):
     assert show_of(act(scene, Action("warm"))).facts["recovery_error"] < 1e-4
 
 
+@pytest.mark.parametrize("digits", [1, 4])
+def test_a_coarse_tolerance_is_not_blamed_on_the_boundary(digits):
+    assert "stopped short" in show_of(sent(EDGE, 1).but(digits=digits)).notes[0]
+
+
 def test_forbidden_states_are_named():
     drawing = Drawing(file=File("m.uai", "MARKOV 2 2 2 1 2 0 1 4 0 5 3 3"))
     assert "forbids some states" in check_show(sent(drawing, 1))["notes"][0]

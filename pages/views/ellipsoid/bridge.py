@@ -18,7 +18,7 @@ MAX_VARIABLES = 10
 MAX_FEATURES = 30
 
 _SAME_POINT = 1e-7
-_NEARLY_THE_SAME = 1e-4
+_FLAT = 1e-3  # the most that the marginals move for a unit of weight, where g is called flat
 _RECOVERED = 1e-3  # of the largest weight, or of 1
 
 
@@ -83,7 +83,7 @@ def comparison(scene: EllipsoidScene, targets: Targets, film: Film) -> Compariso
         reason = "The model forbids some states, so many weights give this one distribution."
     elif film.newton.tight and targets.pull:
         reason = "The point is on the boundary, to rounding, and was pulled inside."
-    elif abs(film.marginals[-1] - targets.values).max() < _NEARLY_THE_SAME:
+    elif abs(film.marginals[-1] - targets.values).max() < _FLAT * min(error, 1):
         reason = (
             f"At α = {number(scene.alpha)} the point is too near the boundary: g is so flat there "
             "that different weights give nearly the same marginals."
