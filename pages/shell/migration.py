@@ -17,8 +17,8 @@ from pages.views.models import model_of
 from pages.views.models.space import Axis, axis_choices
 from pages.views.models.start import Place, Start
 from pages.views.models.typed import schedules_from_version_1
-from pages.views.relaxations import comparison
-from pages.views.schedules import twins
+
+from .old_picture import start_on_relaxations, start_on_twins
 
 _TWINS_PLACE = [0.8, 0.85]  # where /schedules had another start until it was dragged
 
@@ -84,9 +84,9 @@ def _start(scene: Any, value: object) -> Start | None:
         return None
     if scene.page == "schedules" and scene.moved == "neither" and list(place) == _TWINS_PLACE:
         return None
-    page = comparison if scene.page == "relaxations" else twins
+    seen_at = start_on_relaxations if scene.page == "relaxations" else start_on_twins
     try:
-        return replace(page.start_seen_at(scene, place), place=place)
+        return replace(seen_at(scene, place), place=place)
     except InputError:  # The page will say why it has no picture.
         return Start(place=place)
 

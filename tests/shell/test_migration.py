@@ -1,7 +1,7 @@
 """What was saved in version 1 opens with the numbers that it had there.
 
 The fixtures hold seeded random scenes, and the facts that the release which saved them showed.
-They are never regenerated.
+They are never regenerated. Scenes that it showed differently on different processors are left out.
 """
 
 import json

@@ -98,7 +98,7 @@ class Comparison:
 def compare(scene: RelaxationsScene) -> Comparison:
     model = model_of(scene.drawing)
     alphas = _temperatures(model)
-    entropies, notes = _entropies(scene, model, len(alphas))
+    entropies, notes = entropies_of(scene, model, len(alphas))
     followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
     plain = mx.regularized_path(model, entropies[followed], alphas)
     leaving = departure(model, plain)
@@ -149,7 +149,7 @@ def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
 def _picture(scene: RelaxationsScene) -> tuple[Backdrop, Floats]:
     model = model_of(scene.drawing)
     alphas = _temperatures(model)
-    entropies, _ = _entropies(scene, model, len(alphas))
+    entropies, _ = entropies_of(scene, model, len(alphas))
     followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
     plain = mx.regularized_path(model, entropies[followed], alphas)
     relaxed = list(entropies) != ["exact"]
@@ -181,7 +181,7 @@ def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:
     return max(found, key=lambda certificate: (certificate.optimal, certificate.value))
 
 
-def _entropies(
+def entropies_of(
     scene: RelaxationsScene, model: mx.Model, steps: int
 ) -> tuple[dict[Kind, mx.Entropy], list[str]]:
     """The entropies asked for, and a note for each that this model is too large for."""
