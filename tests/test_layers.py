@@ -40,3 +40,8 @@ def test_a_layer_imports_only_from_those_below(layer):
                 assert name.startswith(allowed), f"{module} imports {name}"
             if name.startswith(("streamlit", "plotly")):
                 assert module.startswith(WITH_STREAMLIT), f"{module} imports {name}"
+
+
+def test_no_page_uses_streamlits_download_button_which_races_a_field():
+    sources = (ROOT / "pages").rglob("*.py")
+    assert [path for path in sources if ".download_button(" in path.read_text("utf-8")] == []

@@ -85,11 +85,25 @@ def test_share_has_the_last_field_copies_over_plain_http_and_closes_on_escape(ar
     expect(field).to_have_value(address)
 
 
-def test_escape_applies_a_matrix(visitor):
-    visitor.visit("scaling").fold("Matrix")
-    visitor.page.locator("textarea").fill("1 2\n3 4")
-    visitor.page.keyboard.press("Escape")
+def test_escape_keeps_a_matrix_pasted_text_and_a_settings_text(visitor):
+    box = visitor.page.locator("textarea").first
+
+    def type_and_escape(tool, text):
+        visitor.settle().fold(tool)
+        box.fill(text)
+        box.press("Escape")
+        expect(box).to_have_count(0)
+
+    visitor.visit("scaling")
+    type_and_escape("Matrix", "1 2\n3 4")
     expect(visitor.edges).to_have_count(4)
+    visitor.open(next(iter(presets("distributions").values())).but(family="sets"))
+    for tool in ("Settings", "Open"):
+        type_and_escape(tool, "x y\ny z")
+        visitor.settle().fold(tool)
+        expect(box).to_have_value("x y\ny z")
+        box.press("Escape")
+        expect(box).to_have_count(0)
 
 
 def test_a_large_model_saves_a_scene_that_opens(visitor, tmp_path):
@@ -146,8 +160,9 @@ def test_work_outlives_its_tab_and_tabs_keep_apart_until_all_is_forgotten(visito
 def test_homework_outlives_its_tab_and_a_lesson_link_goes_on_top(visitor):
     first = new_tab(visitor)
     first.page.goto(f"{first.url}/lessons")
-    first.page.get_by_label("Your name").fill("Ada")
-    assert b"Ada" in downloaded(first, "My answers").read_bytes()
+    for delay, name in zip([0, 5, 20, 80] * 2, [*"BCDEFGH", "Ada"], strict=True):
+        first.page.get_by_label("Your name").fill(name)
+        assert f'"name":"{name}"' in downloaded(first, "My answers", delay).read_text()
     first.page.close()
     visitor.visit("lessons?lesson=curve&beat=2")
     with visitor.page.expect_event("load"):
