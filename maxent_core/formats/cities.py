@@ -18,15 +18,17 @@ EARTH_RADIUS_KM = 6371.0088
 MISSING_ROAD = re.compile(r"\+?(inf|infinity|∞)", re.IGNORECASE)
 
 _ZERO = re.compile(r"0([.,]0*)?(e\+00)?")
+_UNIT = re.compile(r"[(\[]?(k?m|mi|miles|deg|degrees|°)[)\]]?", re.IGNORECASE)
+_AXES = ("x", "y", "z", "latitude", "longitude")
 _HEADINGS = {
-    **{axis: axis for axis in "xyz"},
-    **dict.fromkeys(["lat", "latitude"], "latitude"),
-    **dict.fromkeys(["lon", "lng", "long", "longitude"], "longitude"),
+    **{axis: axis for axis in _AXES},
+    "lat": "latitude",
+    **dict.fromkeys(["lon", "lng", "long"], "longitude"),
     **dict.fromkeys(["name", "city", "town", "place", "label"], "name"),
 }
 _LAYOUTS = (
     "Head the columns name, x, y or name, latitude, longitude, or give a square table of "
-    "distances, or a TSPLIB file."
+    "distances with the same names above and beside it, or a TSPLIB file."
 )
 
 
@@ -56,13 +58,19 @@ def parse_city_table(text: str) -> TourInstance:
     table = parse_table(plain_text(text), "Cities", MAX_CITIES)
     if square := _distances(table):
         return square
-    for index, row in enumerate(table.rows[:-1]):
-        roles = {_role(cell) for cell in row.cells}
-        body = table.rows[index + 1 :]
-        headed = roles >= {"x", "y"} or roles >= {"latitude", "longitude"}
-        if headed and any(map(is_number, body[0].cells)):
-            return _coordinates(table, row.cells, body)
-    return _coordinates(table, *_implied_header(table.rows))
+    rows = table.rows
+    start = next((k for k, row in enumerate(rows) if sum(map(is_number, row.cells)) > 1), None)
+    if start is None:
+        raise InputError(f"There are no cities to read in {rows[-1]}. {_LAYOUTS}")
+    for index in reversed(range(start)):
+        roles = [_role(cell) for cell in rows[index].cells]
+        if {*roles} >= {"x", "y"} or {*roles} >= {"latitude", "longitude"}:
+            below = rows[index + 1]
+            units = all(
+                _UNIT.fullmatch(_cell(below, k)) for k, role in enumerate(roles) if role in _AXES
+            )
+            return _coordinates(table, rows[index].cells, rows[index + (2 if units else 1) :])
+    return _coordinates(table, *_implied_header(rows, start))
 
 
 def _role(heading: str) -> str:
@@ -71,13 +79,12 @@ def _role(heading: str) -> str:
     return _HEADINGS.get(words[0], "") if words else ""
 
 
-def _implied_header(rows: list[Row]) -> tuple[list[str], list[Row]]:
+def _implied_header(rows: list[Row], start: int) -> tuple[list[str], list[Row]]:
     """Without headings, a row is x y, or a name or the row's number and then x y."""
     width = len(rows[-1].filled)
-    start = next((k for k, row in enumerate(rows) if sum(map(is_number, row.cells)) >= 2), None)
-    if start is None or width not in (2, 3):
-        raise InputError(f"There are no cities to read in {rows[-1]}. {_LAYOUTS}")
-    if start and len(rows[start - 1].filled) == width:
+    if width not in (2, 3):
+        raise InputError(f"The cells in {rows[-1]} fit no table of cities. {_LAYOUTS}")
+    if start and len(rows[start - 1].filled) >= 2 and len(rows[start - 1].cells) == width:
         raise InputError(f"The headings in {rows[start - 1]} name no coordinates. {_LAYOUTS}")
     body = rows[start:]
     firsts = [row.cells[0] for row in body]
@@ -111,6 +118,8 @@ def _coordinates(table: Table, header: list[str], body: list[Row]) -> TourInstan
     if (column := _name_column(roles, used, body)) is not None:
         names = _distinct([_cell(row, column) or names[k] for k, row in enumerate(body)])
         used.append(column)
+    if names[-1].lower() in ("total", "sum"):
+        raise InputError(f"The last row, {body[-1]}, is a total and not a city. Remove it.")
     unused = [quoted(cell) for k, cell in enumerate(header) if cell and k not in used]
     notes = [f"Columns not used: {', '.join(unused)}."] if unused else []
     if not on_earth:
@@ -160,7 +169,7 @@ def _distances(table: Table) -> TourInstance | None:
     headed = any(len(row.filled) == width for row in rows[:-width])
     if not headed and all(_ZERO.fullmatch(_cell(row, k)) for k, row in enumerate(body)):
         names = list(numbered(width))
-    elif body[0].filled[1 - width :] == names:
+    elif list(map(str.lower, body[0].filled[1 - width :])) == list(map(str.lower, names)):
         body = body[1:]
     else:
         return None

@@ -113,7 +113,8 @@ def _closing_names(places: Floats, names: list[str], frames: list[Frame]) -> Spe
     at = [0] * (len(frames) - 1) + [1]
     return charts.trace(
         places.T,
-        mode="text",
+        mode="markers+text",
+        marker={"size": 9, "opacity": 0},  # Plotly keeps the text clear of it.
         text=each([[""] * len(names), list(map(literal, names))], at),
         textposition=[_SIDES[eighth] for eighth in eighths],
         textfont={"color": MUTED, "size": 11},
