@@ -37,7 +37,9 @@ class Point(NamedTuple):
         np.fill_diagonal(hessian, degrees * (1 + 1e-12) + damping)
         # f is constant along (1, …, 1). Rounding must not send the step that way.
         gradient = self.gradient - self.gradient.mean()
-        step = lapack.dposv(hessian, gradient, lower=True, overwrite_a=True)[1]
+        _, step, failed = lapack.dposv(hessian, gradient, lower=True, overwrite_a=True)
+        if failed:  # No step gains nothing, so Newton's method tries again with more damping.
+            return np.zeros_like(gradient)
         return step - step.mean()
 
 

@@ -1,5 +1,7 @@
+import csv
 import math
 import re
+from itertools import permutations
 from typing import get_args
 
 import numpy as np
@@ -10,7 +12,7 @@ from pages.figures.scaling import from_log
 from pages.scene.drawing import Drawing, Edge, File, Node
 from pages.scene.scene import Action
 from pages.shell.formats import decode_scene, encode_scene, presets
-from pages.shell.jobs import show_of
+from pages.shell.jobs import csv_text, show_of
 from pages.views.scaling import VIEW, ScalingScene
 from pages.views.scaling.matrix import Kind, drawing_of, format_matrix, generate, matrix_of
 from tests.views.checks import at_step, check_show, played, run_code
@@ -207,3 +209,65 @@ def test_a_dense_matrix_is_drawn_by_its_largest_entries_and_solved_whole():
     entries = generate("random", 25, 0)
     drawing = drawing_of(entries)
     assert len(drawing.edges) == 25 and (matrix_of(drawing).entries == entries).all()
+
+
+@pytest.mark.parametrize("picture", PICTURES)
+def test_the_csv_holds_the_scaled_matrix(picture):
+    text = csv_text(show_of(scene_of([[4, 1], [1, 1]], picture=picture)).table)
+    rows = [row for row in csv.DictReader(text[1:].splitlines()) if row["row"]]
+    scaled = {(row["row"], row["column"]): float(row["scaled"]) for row in rows}
+    assert scaled == pytest.approx(
+        {("r1", "c1"): 2 / 3, ("r1", "c2"): 1 / 3, ("r2", "c1"): 1 / 3, ("r2", "c2"): 2 / 3}
+    )
+
+
+def test_a_nearly_uniform_matrix_is_not_called_uniform():
+    assert "uniform" not in show_of(scene_of([[1.00001, 1], [1, 1]], picture="sandwich")).sentence
+    sentence = show_of(scene_of([[1.00001, 1], [1, 1]], picture="marginals")).sentence
+    assert len(set(re.search(r"(\S+) against (\S+)\.$", sentence).groups())) == 2
+
+
+def awkward_matrix(seed):
+    """Ties, zeros, and entries of very different sizes."""
+    rng = np.random.default_rng(seed)
+    shape = (rng.integers(1, 6),) * 2
+    entries = rng.integers(1, rng.choice([2, 4]), shape) * (
+        rng.random(shape) < rng.uniform(0.5, 1.2)
+    )
+    return entries * 10.0 ** (rng.choice([0, 0, 3, 12, 50]) * rng.integers(-1, 2, shape))
+
+
+def check_claims(entries):
+    size = len(entries)
+    orders = np.array(list(permutations(range(size))))
+    terms = entries[range(size), orders].prod(axis=1)
+    shows = {picture: show_of(scene_of(entries, picture=picture, steps=5)) for picture in PICTURES}
+    facts, notes = shows["sandwich"].facts, " ".join(shows["sandwich"].notes)
+    assert ("no perfect matching" in notes) == (terms.sum() == 0)
+    if terms.sum() == 0:
+        return
+    chances = np.einsum("k,kij->ij", terms / terms.sum(), np.eye(size)[orders])
+    assert ("only a limit" in notes) == ((entries > 0) & (chances == 0)).any()
+    exact, scaled = math.log(terms.sum()), facts["scaled"]
+    assert facts["log_permanent"] == pytest.approx(exact, abs=1e-9)
+    assert facts["log_lower_bound"] - 1e-9 <= facts["log_sparse_bound"] <= exact + 1e-7
+    assert (facts["log_schrijver_bound"] or -np.inf) - 1e-9 <= exact <= facts["log_capacity"] + 1e-9
+    assert np.append(scaled.sum(axis=0), scaled.sum(axis=1)) == pytest.approx(1, abs=1e-9)
+    if "B is uniform" in shows["sandwich"].sentence:
+        assert exact == pytest.approx(facts["log_lower_bound"], abs=1e-9)
+    assert shows["marginals"].facts["marginals"] == pytest.approx(chances, abs=1e-9)
+    assert ("agree" in shows["marginals"].sentence) == (abs(chances - scaled).max() <= 1e-8)
+    proof = shows["proof"]
+    assert not any("converge" in note for note in proof.notes)
+    assert (proof.facts["ratios"] >= proof.facts["factors"] * (1 - 1e-7)).all()
+    assert proof.table["log_capacity"][-1] == pytest.approx(exact, abs=1e-7)
+    ending = shows["descent"].sentence["$each"][-1]
+    for method in "Newton", "Sinkhorn":
+        run = mx.scale_matrix(entries, method.lower(), max_steps=5)
+        error = abs(run.scaled.sum(axis=0) - 1).max()
+        assert (f"{method} has not converged" in ending) == (error > 1e-10)
+
+
+def test_every_claim_holds_against_enumeration():
+    for seed in range(40):
+        check_claims(awkward_matrix(seed))

@@ -18,7 +18,7 @@ from pages.figures.palette import PATH, TARGET
 from pages.figures.scaling import from_log
 from pages.figures.scaling.matrix import difference_panel, entries_panel, shares_panel
 from pages.figures.show import Panel, Show
-from pages.figures.text import counted, number
+from pages.figures.text import counted, number, told_apart
 from pages.scene.drawing import File
 from pages.scene.scene import Action, Scene, setting
 from pages.views import View
@@ -94,7 +94,7 @@ def show(scene: ScalingScene) -> Show:
         shown = replace(proof(entries, scene.sparse, _entries_panel(matrix, best)), paint=paint)
     else:
         shown = _marginals(matrix, best)
-    notes = [best.obstacle.reason] if best.obstacle else []
+    notes = [_reason(matrix, best.obstacle)] if best.obstacle else []
     if scene.drawing.file:
         notes.append(
             "There are too many entries to draw, so the graph has only each row's largest."
@@ -107,8 +107,19 @@ def show(scene: ScalingScene) -> Show:
         notes=[*notes, *shown.notes],
         offers={"prune": "Remove those entries"} if best.obstacle else {},
         facts=_facts(entries, bounds, exact) | {"scaled": best.scaled, **shown.facts},
+        table={**shown.table, **_cells(matrix, scaled=best.scaled)},
         code=code + shown.code,
     )
+
+
+def _reason(matrix: DrawnMatrix, obstacle: Obstacle) -> str:
+    """It gives rows and columns by number, which the drawing's names may not follow."""
+    in_order = all(
+        name == f"{letter}{k}"
+        for letter, names in zip("rc", matrix.names, strict=True)
+        for k, name in enumerate(names, start=1)
+    )
+    return obstacle.reason if in_order else f"{obstacle.reason} Numbers count from the top."
 
 
 def _facts(entries: Floats, bounds: PermanentBounds, exact: float | None) -> dict[str, object]:
@@ -155,10 +166,10 @@ def _unmatched(matrix: DrawnMatrix, obstacle: Obstacle, code: str) -> Show:
         },
         areas=["matrix count"],
         columns=(3, 2),
-        sentence="Every term of the permanent has a zero in it. To mend that, give a marked row "
-        "an entry in a column that is not marked.",
+        sentence="Every term of the permanent has a zero in it. That stays so at least until a "
+        "marked row has an entry in a column that is not marked.",
         readouts={"capacity": "0", "permanent": "0"},
-        notes=[obstacle.reason],
+        notes=[_reason(matrix, obstacle)],
         paint=matrix.paint([], "Marked: rows with too few columns.", obstacle),
         facts=_facts(matrix.entries, mx.permanent_bounds(matrix.entries), -np.inf),
         table=_cells(matrix),
@@ -181,17 +192,20 @@ def _scaled_panel(matrix: DrawnMatrix, best: mx.Scaling) -> Panel:
     return shares_panel(title, [best.scaled], matrix.names, PATH)
 
 
-def _sandwich(
-    matrix: DrawnMatrix, best: mx.Scaling, bounds: PermanentBounds, exact: float | None
-) -> Show:
+def _sandwich_sentence(
+    best: mx.Scaling, bounds: PermanentBounds, exact: float | None
+) -> tuple[str, dict[str, float]]:
+    """The sentence, and the logarithms of the lower bounds that it speaks of."""
     upper, size = bounds.log_capacity, len(best.scaled)
     lower = {"n!/nⁿ · cap": bounds.log_van_der_waerden}
     between = f"between {from_log(bounds.log_van_der_waerden)} and {from_log(upper)}"
     sentence = f"Scaling alone puts the permanent {between}."
+    if not bounds.converged:
+        sentence = f"The permanent is at most {from_log(upper)}. The lower bounds are not proved."
     if exact is not None:
         sentence += f" It is {from_log(exact, 6)}"
-        tight = size > 1 and exact - bounds.log_van_der_waerden < 1e-9
-        sentence += ", and meets the lower bound: B is uniform." if tight else "."
+        uniform = size > 1 and abs(size * best.scaled - 1).max() < 1e-9
+        sentence += ", and meets the lower bound: B is uniform." if uniform else "."
     if bounds.log_sparse > bounds.log_van_der_waerden + 1e-9:
         lower["sparse bound"] = bounds.log_sparse
         sentence += f" The zeros raise the lower bound to {from_log(bounds.log_sparse)}."
@@ -205,6 +219,14 @@ def _sandwich(
             f" From the degree {bounds.degree} alone, Schrijver's bound is "
             f"{from_log(bounds.log_schrijver)}, {verdict}."
         )
+    return sentence, lower
+
+
+def _sandwich(
+    matrix: DrawnMatrix, best: mx.Scaling, bounds: PermanentBounds, exact: float | None
+) -> Show:
+    upper = bounds.log_capacity
+    sentence, lower = _sandwich_sentence(best, bounds, exact)
     logs = {"capacity": upper, **({} if exact is None else {"permanent": exact}), **lower}
     too_large = f"Above {_MOST_ROWS_FOR_PERMANENT} rows the permanent itself is not computed here."
     return Show(
@@ -217,7 +239,7 @@ def _sandwich(
         columns=(2, 3),
         sentence=sentence,
         readouts={name: from_log(log, 6) for name, log in logs.items()},
-        notes=[too_large] * (exact is None),
+        notes=[too_large] if exact is None else [],
         paint=matrix.paint([best.scaled], "Shaded by the scaled matrix.", best.obstacle),
         formula=r"\tfrac{n!}{n^n} \operatorname{cap} A \le \operatorname{per} A "
         r"\le \operatorname{cap} A",
@@ -226,7 +248,7 @@ def _sandwich(
         r"Schrijver, degree *d*: $(d\,G(d))^n$ · $G(k) = (1 - 1/k)^{k-1}$",
         table={"quantity": list(logs), "logarithm": list(logs.values())},
         code="bounds = mx.permanent_bounds(matrix)\n"
-        + "log_permanent = mx.log_permanent(matrix)\n" * (exact is not None)
+        + ("" if exact is None else "log_permanent = mx.log_permanent(matrix)\n")
         + "".join(f"print({name!r}, from_log({_IN_PYTHON[name]}))\n" for name in logs),
     )
 
@@ -241,12 +263,10 @@ def _marginals(matrix: DrawnMatrix, best: mx.Scaling) -> Show:
     change = marginals - best.scaled
     i, j = np.unravel_index(abs(change).round(9).argmax(), change.shape)
     largest = abs(change[i, j])
-    verdict = (
-        f"They differ most at ({rows[i]}, {columns[j]}): {number(marginals[i, j], 3)} against "
-        f"{number(best.scaled[i, j], 3)}."
-        if largest > 1e-8
-        else "Here they happen to agree."
-    )
+    verdict = "Here they agree to within 10⁻⁸."
+    if largest > 1e-8:
+        chance, share = told_apart(marginals[i, j], best.scaled[i, j], 3)
+        verdict = f"They differ most at ({rows[i]}, {columns[j]}): {chance} against {share}."
     return Show(
         panels={
             "scaled": _scaled_panel(matrix, best),

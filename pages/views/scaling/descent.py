@@ -33,24 +33,6 @@ def descent(matrix: DrawnMatrix, best: mx.Scaling, most_steps: int) -> Show:
     if steps > 1 and size <= _MOST_ROWS_FOR_LANDSCAPE:
         panels["landscape"] = figures.landscape_panel(runs, best, steps)
     errors = {m: [number(run.steps[k].error, 2) for k in clocks[m]] for m, run in runs.items()}
-    sentences = [
-        f"Each step rescales the columns, then divides each row by its sum. At step {k} the worst "
-        f"column sum is {slow} from 1 by Sinkhorn's rule, and {fast} by Newton's."
-        for k, (slow, fast) in enumerate(zip(*errors.values(), strict=True))
-    ]
-    sentences[0] = (
-        "Both methods start from A with each row divided by its sum. The column sums, less 1, are "
-        f"the gradient of f, and the worst is {errors['Newton'][0]} off."
-    )
-    sentences[-1] = (
-        f"Newton {_outcome(runs['Newton'])}. Sinkhorn {_outcome(runs['Sinkhorn'])}. Both descend "
-        f"the same f, whose infimum {number(best.log_capacity)} is the logarithm of the capacity."
-    )
-    if steps == 1:
-        sentences = [
-            "Once each row is divided by its sum, every column sums to 1 as well, so neither "
-            "method has a step to take."
-        ]
     slow = runs["Sinkhorn"]
     lower = "landscape" if "landscape" in panels else "gaps"
     return Show(
@@ -59,7 +41,7 @@ def descent(matrix: DrawnMatrix, best: mx.Scaling, most_steps: int) -> Show:
         areas=["matrix matrix sinkhorn sinkhorn newton newton"] * 4
         + [f"{lower} {lower} {lower} gaps gaps gaps"] * 5,
         columns=(1,) * 6,
-        sentence=each(sentences),
+        sentence=each(_sentences(runs, best, errors)),
         readouts={
             "capacity": from_log(best.log_capacity, 6),
             **{f"{method}'s error": each(errors[method]) for method in runs},
@@ -82,15 +64,46 @@ def descent(matrix: DrawnMatrix, best: mx.Scaling, most_steps: int) -> Show:
             for method, run in runs.items()
             for name in ("value", "error")
         },
-        code=f"""scaling = mx.scale_matrix(matrix)
+        code=_code(most_steps),
+    )
+
+
+def _code(most_steps: int) -> str:
+    return f"""scaling = mx.scale_matrix(matrix)
 sinkhorn = mx.scale_matrix(matrix, "sinkhorn", max_steps={most_steps})
 newton = mx.scale_matrix(matrix, "newton", max_steps={most_steps})
 
 print("scaled matrix:", scaling.scaled, sep="\\n")
 print("capacity:", from_log(scaling.log_capacity))
 print("Sinkhorn's error:", sinkhorn.error, "Newton's error:", newton.error)
-""",
+"""
+
+
+def _sentences(
+    runs: dict[str, mx.Scaling], best: mx.Scaling, errors: dict[str, list[str]]
+) -> list[str]:
+    if len(errors["Newton"]) == 1:
+        return [
+            "Once each row is divided by its sum, every column sums to 1 as well, to within "
+            "10⁻¹⁰, so neither method has a step to take."
+        ]
+    sentences = [
+        f"Each step rescales the columns, then divides each row by its sum. At step {k} the worst "
+        f"column sum is {slow} from 1 by Sinkhorn's rule, and {fast} by Newton's."
+        for k, (slow, fast) in enumerate(zip(*errors.values(), strict=True))
+    ]
+    sentences[0] = (
+        "Both methods start from A with each row divided by its sum. The column sums, less 1, are "
+        f"the gradient of f, and the worst is {errors['Newton'][0]} off."
     )
+    infimum = number(best.log_capacity)
+    if not best.converged:
+        infimum = f"(at most {infimum})"
+    sentences[-1] = (
+        f"Newton {_outcome(runs['Newton'])}. Sinkhorn {_outcome(runs['Sinkhorn'])}. Both descend "
+        f"the same f, whose infimum {infimum} is the logarithm of the capacity."
+    )
+    return sentences
 
 
 def _outcome(run: mx.Scaling) -> str:

@@ -13,6 +13,7 @@ from pages.figures.show import Panel, Show
 from pages.figures.text import counted, number
 
 _MOST_TERMS = 15
+_UNCONVERGED = "A capacity did not converge: it is only an upper bound, so nothing here is proved."
 
 
 def proof(entries: Floats, sparse: bool, matrix_panel: Panel) -> Show:
@@ -60,8 +61,7 @@ def proof(entries: Floats, sparse: bool, matrix_panel: Panel) -> Show:
                 reached,
             ),
         },
-        notes=["A capacity did not converge: it is only an upper bound."]
-        * (not all(link.converged for link in chain)),
+        notes=[] if all(link.converged for link in chain) else [_UNCONVERGED],
         formula=r"\begin{aligned} q_{k-1} &= \partial q_k / \partial x_k \,\big|_{x_k = 0} \\"
         r"\operatorname{cap} q_{k-1} &\ge G("
         + ("d_k" if sparse else "k")
@@ -69,7 +69,7 @@ def proof(entries: Floats, sparse: bool, matrix_panel: Panel) -> Show:
         r"\end{aligned}",
         key=r"$q_n = \prod_i \sum_j a_{ij} x_j$ · $\operatorname{cap} q = \inf q(x)/\prod_j x_j$  "
         "\n"
-        r"$G(k) = (1 - 1/k)^{k-1}$" + r" · $d_k$ the degree of $x_k$" * sparse,
+        r"$G(k) = (1 - 1/k)^{k-1}$" + (r" · $d_k$ the degree of $x_k$" if sparse else ""),
         facts={"chain_shares": np.exp(logs - logs[0]), "ratios": ratios, "factors": factors},
         table={
             "variables": [link.variables for link in chain],
@@ -91,7 +91,7 @@ def _q(variables: int) -> str:
 
 def _term(log_coefficient: float, exponents: Integers) -> str:
     powers = "".join(
-        f"x{subscript(j)}{superscript(power) * (power > 1)}"
+        f"x{subscript(j)}{superscript(power)}" if power > 1 else f"x{subscript(j)}"
         for j, power in enumerate(exponents.tolist(), 1)
         if power
     )
@@ -114,7 +114,7 @@ def _terms(link: ChainLink, stage: int) -> list[list[str]]:
         cells = [_term(log, exponents), derivative, derivative if degree == 1 else "0"]
         rows.append(cells[: stage + 1] + [""] * (2 - stage))
     hidden = len(degrees) - len(shown)
-    return rows + [[f"and {hidden:,} more", "", ""]] * bool(hidden)
+    return [*rows, [f"and {hidden:,} more", "", ""]] if hidden else rows
 
 
 def _sentences(chain: tuple[ChainLink, ...], ratios: Floats, factors: Floats) -> list[str]:

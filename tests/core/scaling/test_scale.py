@@ -149,3 +149,10 @@ def test_a_watcher_can_cancel():
 def test_bad_input(matrix, options, cause):
     with pytest.raises(mx.InputError, match=cause):
         mx.scale_matrix(matrix, **options)
+
+
+def test_a_failed_factorization_gives_no_step(monkeypatch):
+    """LAPACK hands back the gradient, which would pass for a step."""
+    monkeypatch.setattr("maxent_core.scaling.potential.lapack.dposv", lambda a, b, **_: (a, b, 1))
+    run = mx.scale_matrix([[4, 1], [1, 1]], "newton")
+    assert run.status is mx.Status.STALLED and len(run.steps) == 1
