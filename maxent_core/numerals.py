@@ -17,6 +17,7 @@ _NUMBER = re.compile(
     rf"(?P<sign>{_SIGN})?[{_SPACES}]*+(?P<digits>{_DECIMAL})(?P<exponent>[eE]{_SIGN}?\d++)?"
     rf"(?:/(?P<divisor>{_DECIMAL})|[{_SPACES}]?(?P<percent>%))?"
 )
+_ORDINARY = re.compile(r"-?\d{1,20}+(?:\.\d{1,20}+)?(?:[eE][-+]?\d{1,2})?")
 _ONE_GROUP = re.compile(rf"{_SIGN}?[{_SPACES}]*+[1-9]\d{{0,2}}([.,])\d{{3}}")
 _PLAIN = str.maketrans(_MINUS_SIGNS + ",", "-" * len(_MINUS_SIGNS) + ".", _SPACES + "'’")
 
@@ -38,6 +39,8 @@ def parse_number(text: str, where: str = "", decimal: str | None = None) -> floa
     `decimal` is the decimal mark, if it is known. Without it `1.400` is 1.4, and `1,400` is
     refused as ambiguous. An InputError's message starts with `where`, such as "Line 3".
     """
+    if decimal != "," and _ORDINARY.fullmatch(text):  # Most cells of a large file.
+        return float(text)
     if not (match := _NUMBER.fullmatch(text.strip())):
         raise _refusal(text, where, "is not a number such as 2, 0.5, 1e-3 or 1/3.")
     digits = match["digits"]

@@ -181,10 +181,9 @@ def check_columns_are_named(table: Table) -> None:
 
 def check_no_node_weights(table: Table) -> None:
     """Among weighted edges, `4 -1.5` is more likely a node's weight than an edge to "-1.5"."""
-    weighted = [row for row in table.rows if is_number(row.cell(2))]
-    names = {name for row in weighted for name in row.cells[:2]}
+    names = {name for row in table.rows if row.cell(2) for name in row.cells[:2]}
     for row in table.rows:
-        if row.cells[0] in names and not row.cell(2) and is_number(last := row.cell(1)):
+        if not row.cell(2) and row.cells[0] in names and is_number(last := row.cell(1)):
             if is_count(last) or last in names:
                 continue
             raise AmbiguousError(
@@ -233,7 +232,8 @@ def listed_edges(table: Table, rows: list[Row]) -> Listing:
                 "target and weight. An adjacency matrix must be square."
             )
     weights = table.numbers((row.line, row.cells[2:3]) for row in rows if row.cell(2))
-    floats = all(is_count(name) or whole_number(name) for row in rows for name in row.cells[:2])
+    others = {name for row in rows for name in row.cells[:2] if not is_count(name)}
+    floats = others and all(map(whole_number, others))
     for row in rows:
         u, v, weight = (*row.cells, "", "")[:3]
         if floats:

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..errors import InputError, check_limit, quoted
 from ..numerals import ambiguous_number, doubtful_mark, is_number, parse_number
@@ -71,7 +72,7 @@ class Table:
     decimal: str | None = None
     hidden: Sequence[Row] = ()
 
-    @property
+    @cached_property
     def top(self) -> int:
         """The index of the first row below any title."""
         widths = [len(row.filled) for row in self.rows]
@@ -88,16 +89,12 @@ class Table:
 
     def _decimal_mark(self, lines: dict[str, int]) -> str:
         """What the mark of a number such as 1.400 is, going by the other numbers."""
-        doubtful: dict[str, str] = {}
-        certain: set[str] = set()
-        for cell in lines:
-            if mark := doubtful_mark(cell):
-                doubtful.setdefault(mark, cell)
-            else:
-                certain.update(mark for mark in ".," if mark in cell)
+        doubtful = {cell: mark for cell in lines if (mark := doubtful_mark(cell))}
+        others = "".join(cell for cell in lines if cell not in doubtful)
+        certain = {mark for mark in ".," if mark in others}
         # Spreadsheets separate by semicolons where the decimal mark is a comma.
         marks = certain or {"," if self.separator == ";" else "."}
-        for mark, cell in doubtful.items():
+        for cell, mark in doubtful.items():
             if marks != {mark}:
                 raise ambiguous_number(cell, f"Line {lines[cell]}")
         return min(marks)
