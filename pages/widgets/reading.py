@@ -7,7 +7,7 @@ from typing import Any
 import networkx as nx
 import streamlit as st
 
-from maxent_core.errors import InputError
+from maxent_core.errors import InputError, quoted
 from maxent_core.formats.edge_lists import header_index
 from maxent_core.formats.graphs import FORMATS, declared_format, graph_table
 from maxent_core.formats.tables import Table, plain_text
@@ -30,7 +30,9 @@ _QUESTIONS: dict[str, tuple[str, dict[Any, str]]] = {
 
 
 def summary(name: str, message: str, failed: bool, graph: nx.Graph | None) -> None:
-    st.text(f"{name[:60]} is not open yet. {message}" if failed else f"{name[:60]}: {message}")
+    st.text(
+        f"{quoted(name)} is not open yet. {message}" if failed else f"{quoted(name)}: {message}"
+    )
     if graph is not None:
         terms = [(str(node), w) for node, w in graph.nodes(data="weight") if w is not None]
         terms += [(f"{u} – {v}", w) for u, v, w in graph.edges(data="weight")]
