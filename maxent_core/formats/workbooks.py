@@ -38,7 +38,7 @@ def _filled_sheets(data: bytes) -> dict[str, str]:
     sheets = {}
     with warnings.catch_warnings(action="ignore"):  # They are about styles.
         for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs misstate them.
+            sheet.reset_dimensions()  # Some programs misstate them.
             sheets[sheet.title] = _tab_separated(sheet.iter_rows(values_only=True))
     return {name: text for name, text in sheets.items() if text.strip()}
 
@@ -46,7 +46,8 @@ def _filled_sheets(data: bytes) -> dict[str, str]:
 def _tab_separated(rows: Iterable[tuple[object, ...]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    lines, width = [], 0
+    lines: list[tuple[object, ...]] = []
+    width = 0
     for row in rows:
         width = max(width, len(row))
         cells = width * (len(lines) + 1)

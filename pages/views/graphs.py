@@ -25,7 +25,8 @@ _MODELS: dict[str, tuple[Meaning, str]] = {
 
 def graph_of(file: File) -> nx.Graph:
     """The graph in a file, if a drawing can hold it."""
-    options = {"format": declared_format(file.text, file.name)} | options_of(file)
+    options = dict(options_of(file))
+    options.setdefault("format", declared_format(file.text, file.name))
     graph = mx.parse_graph(file.text, **options)
     if graph.is_multigraph():
         check_drawable(len(graph), nx.Graph(graph).number_of_edges())

@@ -1,5 +1,6 @@
 """Files as people and their programs save them, and the options that correct a reading."""
 
+import contextlib
 import io
 import itertools
 import math
@@ -11,7 +12,7 @@ import openpyxl
 import pytest
 
 import maxent_core as mx
-from maxent_core.errors import AmbiguousError
+from maxent_core.formats.graphs import FORMATS
 from maxent_core.formats.text import decode
 
 INPUTS = Path(__file__).parents[2] / "inputs"
@@ -109,7 +110,7 @@ def test_matrix_files():
     ],
 )
 def test_an_ambiguous_matrix_names_the_option_that_decides(text, option, readings):
-    with pytest.raises(AmbiguousError) as caught:
+    with pytest.raises(mx.AmbiguousError) as caught:
         mx.parse_matrix(text)
     assert caught.value.option == option
     assert [mx.parse_matrix(text, **{option: c}).tolist() for c in caught.value.choices] == readings
@@ -202,7 +203,31 @@ def test_workbooks():
     assert edges(mx.parse_graph(decode(workbook(roads=roads)))) == "#1-New York:1.234 7-a;b:1400"
     both = workbook(roads=roads, matrix=[[1, None], [0.5, 2]])
     assert mx.parse_matrix(decode(both, "matrix")).tolist() == [[1, 0], [0.5, 2]]
-    with pytest.raises(AmbiguousError, match="“roads”, “matrix”"):
+    with pytest.raises(mx.AmbiguousError, match="“roads”, “matrix”"):
         decode(both)
     with pytest.raises(mx.InputError, match=r"readable \.xlsx"):
         decode(both[:500])
+
+
+def test_any_file_under_any_options_gives_a_graph_or_an_input_error():
+    rng, accepted = random.Random(0), 0
+    texts = [decode(path.read_bytes()) for path in sorted(INPUTS.iterdir())]
+    choices = {
+        "format": list(FORMATS),
+        "columns": [[0, 1], [2, 0, 1], ["Source", "Target"]],
+        "header": [True, False],
+        "decimal": ".,",
+        "comments": [False],
+        "parallel": ["keep", "sum", "mean"],
+    }
+    for _ in range(2000):
+        text = rng.choice(texts)
+        for _ in range(rng.randint(0, 2)):
+            at = rng.randrange(len(text) + 1)
+            text = text[:at] + rng.choice(' \n,;"#*0²x') + text[at + rng.choice([0, 1, 9, 999]) :]
+        options = {name: rng.choice(c) for name, c in choices.items() if rng.random() < 0.3}
+        with contextlib.suppress(mx.InputError):
+            graph = mx.parse_graph(text, **options)
+            assert len(mx.parse_graph(mx.format_graphml(graph)).edges) == len(graph.edges)
+            accepted += 1
+    assert accepted > 300
