@@ -1,13 +1,16 @@
 """Input past each limit of docs/api/limits.md. As a script, it prints how each was refused."""
 
+import io
 import json
 import signal
 from itertools import combinations, repeat
 
 import networkx as nx
 import numpy as np
+import openpyxl
 
 import maxent_core as mx
+from maxent_core.formats.text import decode
 
 MEMORY, SECONDS = 1_500_000_000, 5
 
@@ -36,12 +39,20 @@ def matchings(side):
     return mx.PerfectMatchings(nx.complete_bipartite_graph(side, side))
 
 
+def workbook_with_a_far_cell():
+    book = openpyxl.Workbook()
+    book.active["XFD9999"] = 1
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
 REFUSALS = {
     "Bytes in a file or pasted text": lambda: mx.parse_graph("a b\n" * 2_500_001),
     "Nodes in a graph file": lambda: mx.parse_graph("p edge 9999999999 1\ne 1 2"),
     "Edges in a graph file": lambda: mx.parse_graph("a b\n" * 2_400_000),
     "Characters in a node's name": lambda: mx.parse_graph("a " + "b" * 1001),
     "Rows or columns in a matrix file": lambda: mx.parse_matrix("1\n" * 4_000_000),
+    "Cells in a workbook's sheet": lambda: decode(workbook_with_a_far_cell()),
     "Factors in a UAI file": lambda: mx.parse_uai("MARKOV 1 2 9999999999"),
     "Variables": lambda: mx.parse_uai("MARKOV 9999999999"),
     "Features": lambda: mx.Model({tuple(range(v, v + 12)): 1 for v in range(0, 40_000, 12)}),
