@@ -81,7 +81,7 @@ def _scattered(size: int, count: int = 3) -> Iterator[Row]:
         results.append([our_time, peer_time, exact_time, *(lengths / base - 1)])
     our_time, peer_time, exact_time, ours, raw, theirs = np.mean(results, axis=0)
     job = f"Best of 1,000 tours, {size} random cities"
-    quality = f"{ours:.1%} above {'optimal' if exact_time else 'the LP bound'}"
+    quality = f"{abs(ours):.1%} above {'optimal' if exact_time else 'the LP bound'}"
     quality += f" ({raw:.1%} before local search)"
     mean = f"mean of {count} instances"
     peer = "NetworkX `christofides` (one tour)"
