@@ -22,7 +22,7 @@ def do_the_main_job(visitor):
     expect(visitor.player).to_have_attribute("data-step", "24")
     assert (visitor.number("upper bound"), visitor.number("best found")) == (3, 2)
     assert visitor.number("distance") < 1e-9
-    expect(visitor.sentence).to_contain_text(f"polytope at α = {1 / math.log(2):.3f}")
+    expect(visitor.sentence).to_contain_text(f"polytope by α = {1 / math.log(2):.3f}")
 
     visitor.switch("Ellipsoid")
     for k, target in enumerate([0.8, 0.7, 0.5]):
