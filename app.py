@@ -1,14 +1,20 @@
 """MaxEnt Lab. Start it with `streamlit run app.py`."""
 
+from importlib import import_module
+from pathlib import Path
+
 import streamlit as st
 
-from pages.shell.assets import ROUTES
-from pages.shell.startup import lifespan
-from pages.widgets.site import run_site
+# Streamlit runs this file as a script, from a checkout or from the installed package.
+PACKAGE = "pages" if Path(__file__).with_name("pages").is_dir() else "maxent_lab"
+navigation, assets, startup = (
+    import_module(f"{PACKAGE}.{name}")
+    for name in ("navigation", "common.runtime.assets", "common.runtime.startup")
+)
 
 
 def main() -> None:
-    run_site()
+    navigation.run_site()
 
 
-app = st.App(main, routes=ROUTES, lifespan=lifespan)
+app = st.App(main, routes=assets.ROUTES, lifespan=startup.lifespan)

@@ -17,8 +17,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from pages.scene.drawing import Drawing
-from pages.views import PAGES
+from pages.common.display.view import PAGES
+from pages.common.scene.drawing import Drawing
 from tests.browser.server import Server
 
 from .drawings import drawing_for, edited

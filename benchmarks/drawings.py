@@ -3,8 +3,8 @@
 import numpy as np
 from msgspec.structs import replace
 
-from pages.scene.drawing import Drawing, Edge, Node
-from pages.scene.graphs import generate
+from pages.common.scene.drawing import Drawing, Edge, Node
+from pages.common.scene.graphs import generate
 
 
 def drawing_for(page: str, size: int, rng: np.random.Generator) -> Drawing:

@@ -8,8 +8,8 @@ import numpy as np
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
-from pages.shell.formats import presets
-from pages.views import PAGES
+from pages.common.display.view import PAGES
+from pages.common.runtime.formats import presets
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 

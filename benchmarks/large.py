@@ -11,8 +11,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import maxent_core as mx
-from pages.shell.formats import presets
-from pages.shell.jobs import show_of, solved
+from pages.common.runtime.formats import presets
+from pages.common.runtime.jobs import show_of, solved
 
 from .drawings import drawing_for
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Locator, sync_playwright
 
-from pages.shell.formats import presets
+from pages.common.runtime.formats import presets
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 

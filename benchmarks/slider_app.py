@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pages.shell.formats import presets
-from tests.views.checks import at_step, played
+from pages.common.runtime.formats import presets
+from tests.pages.checks import at_step, played
 
 show = st.cache_resource(lambda: played(presets("paths")["Frustrated triangle"]))()
 step = st.slider("Step", 0, show["steps"] - 1)

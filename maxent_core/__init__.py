@@ -5,9 +5,7 @@ from .families.configurations import Configurations
 from .families.family import Family
 from .families.graphs import EmptyFamilyError
 from .families.lists import HamiltonianCycles, IndependentSets, Matchings
-from .families.markov import MarkovChainOracle
 from .families.matchings import PerfectMatchings
-from .families.oracles import CountingOracle, NoisyOracle
 from .families.subsets import Subsets
 from .families.trees import SpanningTrees
 from .fitting.compare import extreme_distribution, kl_divergence
@@ -19,15 +17,8 @@ from .formats.cities import TourInstance
 from .formats.graphs import parse_graph, read_graph
 from .formats.markup import format_graphml
 from .formats.matrices import parse_matrix, read_matrix
-from .formats.tsplib import (
-    parse_tsplib,
-    parse_tsplib_tour,
-    read_tsplib,
-    read_tsplib_tour,
-)
+from .formats.tsplib import parse_tsplib, parse_tsplib_tour, read_tsplib, read_tsplib_tour
 from .formats.uai import format_uai, parse_uai, read_uai, write_uai
-from .graphical.certificate import Certificate, certify, exact_map
-from .graphical.cycles import CycleInequality, most_violated_cycle
 from .graphical.entropy import (
     Entropy,
     block_entropy,
@@ -38,10 +29,14 @@ from .graphical.entropy import (
     tree_cover,
     tree_entropy,
 )
+from .graphical.map.certificate import Certificate, certify, exact_map
+from .graphical.map.cycles import CycleInequality, most_violated_cycle
+from .graphical.map.tightening import Tightening, propose_blocks, tighten
 from .graphical.model import Model, ising_model, max_cut_model
 from .graphical.paths import EntropyPath, proximal_path, regularized_path
-from .graphical.schedules import Schedule, equivalent_alphas, equivalent_betas, schedule
-from .graphical.tightening import Tightening, propose_blocks, tighten
+from .graphical.schedules.schedule import Schedule, equivalent_alphas, equivalent_betas, schedule
+from .oracles.counting import CountingOracle, NoisyOracle
+from .oracles.markov import MarkovChainOracle
 from .progress import watching
 from .scaling.gurvits import gurvits_chain, log_permanent, permanent_bounds
 from .scaling.scale import Scaling, scale_matrix

@@ -1,1 +1,1 @@
-"""The app. Each script here is one page; the folders hold what the pages share."""
+"""The app: one folder for each page, and `common` for what they share."""

@@ -12,10 +12,10 @@ from scipy.special import softmax
 from ..arrays import Booleans, Floats, Integers
 from ..checks import listing
 from ..errors import check_limit
+from ..scaling.permanent import MAX_SIDE, Permanent
 from ..scaling.support import find_obstacle
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
-from .permanent import MAX_SIDE, Permanent
 from .polytope import Rows
 from .subsets import Subsets
 

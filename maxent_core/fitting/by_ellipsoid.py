@@ -10,7 +10,7 @@ from scipy.linalg.blas import ddot, dgemv
 from ..arrays import Floats
 from ..errors import InputError
 from ..families.family import Family
-from ..families.oracles import CountingOracle, RandomOracle
+from ..oracles.counting import CountingOracle, RandomOracle
 from ..progress import report
 from ..solvers.ellipsoid import (
     Cut,

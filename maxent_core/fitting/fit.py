@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
 from ..families.family import Family
-from ..families.oracles import CountingOracle, RandomOracle
+from ..oracles.counting import CountingOracle, RandomOracle
 from ..solvers.ellipsoid import MAX_STEPS
 from .by_ellipsoid import Source, by_ellipsoid
 from .dual import NEWTON_STEPS, BelowZero

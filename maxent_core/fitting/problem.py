@@ -8,8 +8,8 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..families.family import Family
-from ..families.oracles import CountingOracle
 from ..families.polytope import TOUCHING, Inequality, complement
+from ..oracles.counting import CountingOracle
 from .dual import Dual
 from .interior import Face, feasible, rounding_reach, smallest_face
 

@@ -11,8 +11,8 @@ from ..arrays import Booleans, Floats
 from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
-from .elimination import Clique, junction_tree, owners_of
-from .messages import LOG_ZERO, Messages
+from .inference.elimination import Clique, junction_tree, owners_of
+from .inference.messages import LOG_ZERO, Messages
 from .model import Feature, Model, Variable, check_hyperedge, checked
 from .polytope import IMPOSSIBLE, LocalPolytope, normalized, propagate_zeros
 from .states import Scope, mask_of, restriction, subsets

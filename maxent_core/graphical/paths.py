@@ -16,13 +16,13 @@ from ..checks import as_count, as_number, check_choice
 from ..errors import InputError, check_limit
 from ..progress import report
 from ..status import Status
-from .agreement import Agreement, Solution
-from .ending import Ending
 from .entropy import Entropy
+from .inner.agreement import Agreement, Solution
+from .inner.ending import Ending
+from .inner.projections import IterativeScaling
+from .inner.start import starting_parameters
 from .model import Model, checked
-from .projections import IterativeScaling
-from .schedules import equivalent_alphas, temperatures
-from .start import starting_parameters
+from .schedules.schedule import equivalent_alphas, temperatures
 
 MAX_PATH_ENTRIES = 30_000_000
 MAX_WORK = 100_000

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..errors import check_limit
-from ..families.permanent import Permanent
 from ..solvers.newton import DenseExpansion, newton
 from ..status import Status
+from .permanent import Permanent
 from .potential import normalized_rows
 from .scale import scale_matrix
 from .support import NoMatchingError, checked, find_obstacle, log_entries

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.shell.formats import presets
+from pages.common.runtime.formats import presets
 
 
 def test_a_cold_point_says_why_and_a_warm_one_gives_the_weights_back(visitor):

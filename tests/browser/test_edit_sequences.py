@@ -13,20 +13,20 @@ from msgspec.structs import replace
 
 import maxent_core as mx
 from maxent_core.numerals import parse_number
-from pages.scene.drawing import FRESH_WEIGHTS
-from pages.scene.edge_list import format_edge_list, parse_edge_list
-from pages.scene.graphs import generate
-from pages.scene.scene import LASTING, Action
-from pages.shell.assets import scripts_folder
-from pages.shell.formats import presets
-from pages.shell.jobs import to_json
-from pages.shell.workspace import Workspace
-from pages.views import view_of
-from pages.views.families import family_of
-from pages.views.families.targets import typed_targets
-from pages.views.models import model_of
-from pages.views.models.space import axis_choices, choose_space
-from pages.views.relaxations.scene import blocks_of, trees_of
+from pages.common.display.view import view_of
+from pages.common.families.drawn import family_of
+from pages.common.families.targets import typed_targets
+from pages.common.models.drawn import model_of
+from pages.common.models.space import axis_choices, choose_space
+from pages.common.runtime.assets import scripts_folder
+from pages.common.runtime.formats import presets
+from pages.common.runtime.jobs import to_json
+from pages.common.runtime.workspace import Workspace
+from pages.common.scene.drawing import FRESH_WEIGHTS
+from pages.common.scene.edge_list import format_edge_list, parse_edge_list
+from pages.common.scene.graphs import generate
+from pages.common.scene.scene import LASTING, Action
+from pages.relaxations.settings import blocks_of, trees_of
 
 DRAWN = ("paths", "relaxations", "schedules")
 LOAD = """async (data) => {
@@ -226,7 +226,7 @@ def play(session, moves):
 
 
 def test_no_move_changes_a_setting_that_it_did_not_touch(visitor):
-    visitor.page.goto(f"{visitor.url}/{scripts_folder()}edits.js")
+    visitor.page.goto(f"{visitor.url}/{scripts_folder()}editor/edits.js")
     lost = set().union(*(play(Session(visitor.page, seed), 60) for seed in range(8)))
     assert lost == {"block", "tree", "target", "η", "y", "start"}
 
@@ -235,7 +235,7 @@ def test_the_editor_reads_a_number_as_python_does_or_refuses_it(visitor):
     rng, pieces = random.Random(0), [*"0127.,-–+/%e x", "400"]
     common = ["–2", "- 2", "0,5", "1/3", "10%", "5e-1", "1.400"]
     texts = ["1,400", *("".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(3000))]
-    visitor.page.goto(f"{visitor.url}/{scripts_folder()}edits.js")
+    visitor.page.goto(f"{visitor.url}/{scripts_folder()}editor/edits.js")
     values = visitor.page.evaluate(READ, common + texts)
     assert None not in values[: len(common)]
     for text, value in zip(common + texts, values, strict=True):

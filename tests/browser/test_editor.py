@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.scene.graphs import generate
-from pages.shell.formats import presets
+from pages.common.runtime.formats import presets
+from pages.common.scene.graphs import generate
 
 TRIANGLE = [(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)]
 SIDES = [(0, 1), (1, 2), (0, 2)]

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.shell.formats import presets
+from pages.common.runtime.formats import presets
 
 PRESETS = presets("ellipsoid")
 ENTROPY = 1.029653  # of the probabilities 0.2, 0.3 and 0.5

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import maxent_core as mx
-from pages.shell.formats import decode_scene, presets
+from pages.common.runtime.formats import decode_scene, presets
 from tests.browser.test_editor import SIDES, TRIANGLE
 
 EDGE = presets("paths")["One edge"]

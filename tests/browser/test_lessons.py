@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pages.shell.formats import decode_shared
-from pages.teaching.course import phases_of
-from pages.teaching.figure import first_step, played
-from tests.teaching.constructions import FIXTURES, built_in
+from pages.common.runtime.formats import decode_shared
+from pages.lessons.course import phases_of
+from pages.lessons.figure import first_step, played
+from tests.pages.lessons.constructions import FIXTURES, built_in
 
 # What each beat's explanation must say.
 NUMBERS = {

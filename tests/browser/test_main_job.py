@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 from tests.browser.server import ROOT, Server
 from tests.browser.test_editor import SIDES, TRIANGLE
 
+FROM_ELSEWHERE = f"""import sys; sys.path.append({str(ROOT)!r})
+from pages.common.runtime.launcher import main; main()"""
+
 
 def do_the_main_job(visitor):
     """Draw a frustrated triangle, play both methods, then step the ellipsoid on the same graph."""
@@ -38,9 +41,7 @@ def do_the_main_job(visitor):
 
 
 def test_a_cold_server_follows_a_deep_link_and_does_the_main_job(arrive, tmp_path):
-    with Server(
-        [sys.executable, "-P", str(ROOT / "pages/shell/launcher.py")], cwd=tmp_path
-    ) as cold:
+    with Server([sys.executable, "-c", FROM_ELSEWHERE], cwd=tmp_path) as cold:
         do_the_main_job(arrive(cold.url))
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.shell.formats import presets
+from pages.common.runtime.formats import presets
 
 EXAMPLES = presets("relaxations")
 

@@ -10,13 +10,13 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 import maxent_core as mx
-from pages.shell.formats import decode_scene, link, presets
-from pages.shell.jobs import show_of
-from pages.views import PAGES
-from pages.views.tours.cities import Pattern
+from pages.common.display.view import PAGES
+from pages.common.runtime.formats import decode_scene, link, presets
+from pages.common.runtime.jobs import show_of
+from pages.tours.cities import Pattern
 from tests.browser.server import Server
 from tests.browser.test_editor import SIDES, TRIANGLE, assert_lists
-from tests.views.test_every_page import AWKWARD_NAMES, renamed
+from tests.pages.test_every_page import AWKWARD_NAMES, renamed
 
 EDGE = presets("paths")["One edge"]
 
@@ -123,7 +123,9 @@ def test_loopback_answers_only_to_its_own_names(server):
 
 
 def test_a_scene_file_opens_on_its_own_page(visitor):
-    visitor.visit("paths").upload(Path(__file__).parents[1] / "shell/scenes/v1/scaling.json")
+    visitor.visit("paths").upload(
+        Path(__file__).parents[1] / "pages/common/runtime/scenes/v1/scaling.json"
+    )
     expect(visitor.page).to_have_url(f"{visitor.url}/scaling")
     expect(visitor.player).to_have_attribute("data-step", "2")
 
@@ -150,7 +152,7 @@ def test_a_broken_link_or_file_leaves_the_work_alone(visitor, tmp_path):
 def test_a_classroom_keeps_students_apart_and_a_restart_loses_nothing(arrive):
     # The room's address is given as loopback, and the last flag keeps the server there too.
     room = ["--classroom", "127.0.0.1", "--server.address=127.0.0.1"]
-    with Server([sys.executable, "-m", "pages.shell.launcher", *room]) as server:
+    with Server([sys.executable, "-m", "pages.common.runtime.launcher", *room]) as server:
         ann, ben = arrive(server.url), arrive(server.url)
         ben.page.goto(server.url)
         expect(ben.page.get_by_role("heading", name="Join at")).to_contain_text(server.url)

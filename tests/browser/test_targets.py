@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.views.test_ellipsoid import scene_of
+from tests.pages.ellipsoid.test_view import scene_of
 
 
 def test_typed_text_follows_its_nodes_through_edits_and_undo(visitor):

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from pages.shell.formats import presets
-from pages.views.tours import show
+from pages.common.runtime.formats import presets
+from pages.tours.view import show
 from tests.core.tours.instances import prism
-from tests.views.test_tours import matrix_file
+from tests.pages.tours.test_view import matrix_file
 
 
 def test_stepping_from_the_lp_to_the_best_tour(visitor):

@@ -1,4 +1,4 @@
-"""Seeded random clicks and keys on every page. tests/views/test_every_page.py goes further."""
+"""Seeded random clicks and keys on every page. tests/pages/test_every_page.py goes further."""
 
 import random
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pages.views import PAGES
+from pages.common.display.view import PAGES
 
 MOVES = 12
 KEYS = ["Home", "End", "ArrowRight", "PageDown", "Delete", "Control+z", "Control+y", "n"]

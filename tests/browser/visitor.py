@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from pages.shell.formats import link
+from pages.common.runtime.formats import link
 
 expect.set_options(timeout=20_000)
 

@@ -1,0 +1,164 @@
+// Draws a drawing (pages/common/scene/drawing.py) as SVG, shaded by a Paint (pages/common/display/show.py).
+// A node is [name, x, y, weight, identity] and an edge is [nodes, weight, target]. On the canvas,
+// an item's id is "n" or "e" and its index.
+import { clamp, reconcile, svg } from "../dom.js";
+import { Space, alongEdge, aroundNode, besideEdge } from "../labels.js";
+
+const MOST_LABELS = 70;
+const MEANINGS = { ising: "Ising model: fields and couplings", maxcut: "Max-cut: an edge pays when its ends differ" };
+const MOST_TAB_STOPS = 120;
+
+export const shortNumber = (value) => String(Number(value.toPrecision(4))).replace("-", "−");
+
+/** Where an item keeps the number that this mode edits, if it has one. */
+export function numberSlot({ meaning }, mode, id) {
+  if (id[0] === "n") return mode === "weights" && meaning !== "maxcut" ? 3 : null;
+  return { weights: 1, matrix: 1, targets: 2 }[mode] ?? null;
+}
+
+export const itemOf = (drawing, id) => drawing[id[0] === "n" ? "nodes" : "edges"][id.slice(1)];
+
+const captionOf = ({ meaning, file }, mode) => mode === "weights" && !file && MEANINGS[meaning];
+
+const centreOf = (points) => [0, 1].map((k) => points.reduce((sum, p) => sum + p[k], 0) / points.length);
+
+function outline(points) {
+  const [cx, cy] = centreOf(points);
+  const angle = ([x, y]) => Math.atan2(y - cy, x - cx);
+  return `M${points.toSorted((a, b) => angle(a) - angle(b)).join("L")}${points.length > 2 ? "Z" : ""}`;
+}
+
+/** Stands for a number that has no room. A click on it opens the number, as on any label. */
+const ellipsis = (id, place, size) =>
+  svg("g", { class: "label boxed ellipsis", "data-label": id, transform: `translate(${place})`, "font-size": size },
+    svg("rect", { x: -0.6 * size, y: -0.35 * size, width: 1.2 * size, height: 0.7 * size, rx: 4 }),
+    svg("text", { y: -0.3 * size }, "…"));
+
+export class Canvas {
+  element = svg("svg", { class: "canvas", role: "group", "aria-label": "Drawing" });
+
+  /** Scale so that the unit square and every node are in view. */
+  fit(drawing) {
+    const { width, height } = this.element.getBoundingClientRect();
+    const ranges = [1, 2].map((k) => {
+      const values = drawing.nodes.map((node) => node[k]);
+      return [Math.min(0, ...values), Math.max(1, ...values)];
+    });
+    const margin = drawing.nodes.length > 30 ? 24 : 56;
+    const room = [width, height - (drawing.meaning in MEANINGS ? 18 : 0)];
+    this.size = [width, height];
+    this.scale = Math.max(1, Math.min(...ranges.map(([low, high], k) => (room[k] - margin) / (high - low))));
+    this.origin = ranges.map(([low, high], k) => (room[k] - this.scale * (low + high)) / 2);
+  }
+
+  toPixels = (point) => point.map((x, k) => this.origin[k] + this.scale * x);
+
+  fromPixels = (pixels) => pixels.map((x, k) => {
+    const inside = clamp(x, 10, this.size[k] - 10);
+    return Number(clamp((inside - this.origin[k]) / this.scale, -4, 5).toFixed(3));
+  });
+
+  draw(drawing, { mode, paint, selected = new Set(), editable = false }) {
+    const { nodes, edges } = drawing;
+    const points = nodes.map(([, x, y]) => this.toPixels([x, y]));
+    const em = parseFloat(getComputedStyle(this.element).fontSize) || 15;
+    const radius = mode === "cities" ? clamp(40 / Math.sqrt(nodes.length), 3, 7)
+      : clamp((0.2 * this.scale) / Math.sqrt(nodes.length), 2.5, 1.05 * em);
+    const control = (id, label) => editable && {
+      "data-id": id, role: "button", "aria-label": label, "aria-pressed": String(selected.has(id)),
+      tabindex: nodes.length + edges.length <= MOST_TAB_STOPS ? 0 : -1,
+    };
+    const classes = (kind, id, marks) =>
+      [kind, selected.has(id) && "selected", marks?.includes(Number(id.slice(1))) && "marked"].filter(Boolean).join(" ");
+
+    const edgeShapes = edges.map(([ends], i) => {
+      const [id, shade] = [`e${i}`, paint?.edges?.[i]];
+      const d = outline(ends.map((end) => points[end]));
+      const thickness = ends.length > 2 ? 2 * radius + 10 : clamp(radius / 8, 0.6, 2) * (1 + 2.5 * (shade ?? 0.1));
+      return svg("g", {
+        class: classes(ends.length > 2 ? "hyperedge" : "edge", id, paint?.marked_edges),
+        "data-testid": "graph-edge", "data-shade": shade, style: `--shade: ${shade ?? 0}; --width: ${thickness}px`,
+        ...control(id, `Edge ${ends.map((end) => nodes[end][0]).join(", ")}`),
+      }, svg("path", { d, class: "halo" }), svg("path", { d, class: "line" }));
+    });
+    const ringed = new Set(paint?.ringed_nodes);
+    const nodeShapes = nodes.map(([name], i) => {
+      const [id, shade] = [`n${i}`, paint?.nodes?.[i]];
+      return svg("g", {
+        class: classes(shade > 0.6 ? "node filled" : "node", id, paint?.marked_nodes) + (ringed.has(i) ? " ringed" : ""),
+        transform: `translate(${points[i]})`,
+        "data-testid": "graph-node", "data-shade": shade, style: `--shade: ${shade ?? 0}`,
+        ...control(id, `Node ${name}`),
+      }, svg("circle", { r: radius + 5, class: "halo" }), svg("circle", { r: radius, class: "disc" }),
+      svg("title", {}, name), this.holdsName(name, radius) && svg("text", { "font-size": Math.min(em, 1.2 * radius) }, name));
+    });
+    const groups = (paint?.groups ?? []).map((group) =>
+      svg("path", { class: "group", d: outline(group.map((i) => points[i])), "stroke-width": paint.groups.length > 12 ? 1 : 2 * radius + 14 }));
+    const links = (paint?.links ?? []).map((link) => svg("path", { class: "link", d: outline(link.map((i) => points[i])) }));
+    const divider = mode === "matrix" ? [svg("path", { class: "divider", d: `M${this.toPixels([0.5, 0])[0]} 0V${this.size[1]}` })] : [];
+    const caption = captionOf(drawing, mode);
+    const captions = caption ? [svg("text", { class: "meaning", x: 8, y: this.size[1] - 0.7 * em }, caption)] : [];
+    const isWide = (shape) => shape.classList.contains("hyperedge");
+
+    this.element.classList.toggle("dense", edges.length > 5 * nodes.length);
+    const focused = this.element.querySelector(":focus")?.dataset.id;
+    const labelled = (shown) => this.labels(drawing, points, radius, em, { mode, paint: shown, selected });
+    let labels = labelled(paint);
+    // The drawing's own numbers come before painted ones, which the shades still show.
+    if (this.hidden && paint?.numbers) labels = labelled({ ...paint, numbers: false });
+    const layers = [[...divider, ...captions, ...groups], edgeShapes.filter(isWide), links,
+      edgeShapes.filter((shape) => !isWide(shape)), nodeShapes, labels];
+    reconcile(this.element, layers.map((layer) => svg("g", {}, layer)));
+    if (focused) (this.find(focused) ?? this.element).focus({ preventScroll: true });
+  }
+
+  find = (id) => this.element.querySelector(`[data-id="${id}"]`);
+
+  holdsName = (name, radius) => radius >= 8 && [...name].length <= (radius >= 12 ? 3 : 2);
+
+  /** For each item: its name if the disc cannot hold it, its number, and its painted value. */
+  labels(drawing, points, radius, em, { mode, paint, selected }) {
+    const { nodes, edges } = drawing;
+    const space = new Space(...this.size);
+    if (captionOf(drawing, mode)) space.take([0, this.size[1]], 36 * em, 2.6 * em);
+    for (const point of points) space.take(point, 2 * radius, 2 * radius);
+    const crowded = nodes.length + edges.length > MOST_LABELS || drawing.file || mode === "cities";
+    const all = [...nodes.map((_, i) => `n${i}`), ...edges.map((_, i) => `e${i}`)];
+    const size = em * (nodes.length + edges.length > 20 ? 0.76 : 0.9);
+    const sides = edges.map(([ends]) => ends.map((end) => points[end]));
+    this.anchors = new Map();
+    this.hidden = crowded && !drawing.file && ["n0", "e0"].some((id) => numberSlot(drawing, mode, id));
+    return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
+      const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(drawing, mode, id)];
+      const isNode = id[0] === "n";
+      const value = item[slot] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
+      const numbered = slot || (isNode && value != null);
+      const shade = paint?.numbers && nodes.length + edges.length <= 20 ? paint[isNode ? "nodes" : "edges"]?.[i] : null;
+      const lines = [
+        ["name", isNode && !this.holdsName(item[0], radius) && item[0].replace(/^(.{13}).{2,}/u, "$1…")],
+        [slot && item[slot] == null ? "number assumed" : "number", numbered && (value == null ? "?" : shortNumber(value))],
+        ["painted", shade?.toFixed(3)],
+      ].filter(([, text]) => text);
+      if (!lines.length) return [];
+      const width = size * (0.9 + 0.52 * Math.max(2, ...lines.map(([, text]) => text.length)));
+      const height = size * (0.35 + 1.08 * lines.length);
+      const ends = isNode ? edges.flatMap(([pair]) => (pair.includes(i) ? pair.filter((end) => end !== i) : [])) : item[0];
+      const near = ends.map((end) => points[end]);
+      const places = isNode ? aroundNode(points[i], near, radius + 2 + width / 2, radius + 2 + height / 2)
+        : ends.length > 2 ? near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)])
+        : [...alongEdge(...near, crowded ? [] : sides.filter((side, k) => k !== i && side.length === 2)),
+          ...besideEdge(...near, width / 2, height / 2)];
+      const place = space.claim(places, width, height, selected.has(id));
+      if (!place && numbered) {
+        this.hidden = true;
+        const spot = space.claim(places, 1.2 * size, 0.7 * size);
+        return spot ? ellipsis(id, spot, size) : [];
+      }
+      if (!place) return [];
+      this.anchors.set(id, place);
+      return svg("g", { class: !numbered ? "label" : isNode ? "label tinted" : "label boxed", "data-label": id, transform: `translate(${place})`, "font-size": size },
+        svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: isNode ? 10 : 4 }),
+        lines.map(([kind, text], line) => svg("text", { class: kind, y: 1.08 * size * (line - (lines.length - 1) / 2) }, text)));
+    });
+  }
+}

@@ -1,0 +1,335 @@
+// The graph editor: turns pointer and key presses into edits, and tells Python of each.
+import { Canvas, itemOf, numberSlot } from "./canvas.js";
+import { button, clamp, html, isTyping } from "../dom.js";
+import * as edits from "./edits.js";
+import { unrestored } from "../host/keeper.js";
+import { Sheet } from "./sheet.js";
+import { themeOf } from "../theme.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const DRAG_PIXELS = 5;
+const RETRY_MS = 3000;
+const TEXT_FIELDS = "input:read-write:not([role=combobox]), textarea, [contenteditable]";
+const GROUP = { name: "group", label: "Group", kind: "n", least: 2 };
+const HINTS = {
+  weights: "Click to add a node, two nodes to join them, a number to change it.",
+  targets: "Click to add a node, two nodes to join them, a target to change it.",
+  plain: "Click to add a node, and two nodes to join them.",
+  cities: "Click to add a city. Drag to move it.",
+  matrix: "Rows on the left, columns on the right. Click one of each to join them.",
+};
+const HIDDEN = "Some numbers have no room: click a node or an edge to see its own.";
+const KEYS = "Keys: N adds a node, Tab moves between items, Enter selects and joins, arrows move, " +
+  "W edits the number, F2 renames, G groups, Delete removes, Ctrl+Z undoes.";
+
+export default class Editor {
+  selected = new Set();
+
+  constructor(parent) {
+    this.canvas = new Canvas();
+    this.tools = html("div", { class: "tools" });
+    this.status = html("div", { class: "status", role: "status" });
+    this.frame = html("div", { class: "frame" }, this.canvas.element);
+    this.element = html("section",
+      { class: "lab editor", "aria-label": "Graph editor", onkeydown: (event) => this.press(event) },
+      this.tools, this.frame, this.status);
+    Object.assign(this.canvas.element, {
+      onpointerdown: (event) => this.grab(event),
+      onpointermove: (event) => this.pull(event),
+      onpointerup: (event) => this.release(event),
+      onpointercancel: () => this.render((this.grip = null)),
+      // The browser would move the focus after a tap, and so close the field that the tap opened.
+      onmousedown: (event) => event.preventDefault(),
+      onkeyup: (event) => event.key === "Tab" && this.render((this.keyboard = true)),
+      tabIndex: 0,
+    });
+    // Otherwise a quick drag starts a fling, and the browser spends the next tap on ending it.
+    this.canvas.element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+    this.canvas.element.dataset.testid = "graph-editor";
+    this.canvas.element.setAttribute("aria-description", KEYS);
+    parent.append(this.element);
+    this.repaint = ({ detail }) => {
+      this.offered = detail;
+      if (this.sheet && detail.sheet === this.sheet.id) this.render();
+    };
+    addEventListener("maxent-paint", this.repaint);
+    addEventListener("keydown", this.pressAnywhere);
+    dispatchEvent(new Event("maxent-paint-wanted"));
+    this.resizes = new ResizeObserver(() => this.sheet && this.refit());
+    this.resizes.observe(this.frame);
+  }
+
+  update(data, send) {
+    if (unrestored(data)) return;
+    const arriving = data.session !== this.data?.session || data.shelf !== this.data.shelf;
+    Object.assign(this, { data, send, sheet: Sheet.of(data.shelf) });
+    themeOf(this.element, data.palette);
+    this.heard = JSON.parse(data.sheet);
+    const replaced = this.sheet.receive(this.heard);
+    if (replaced) Object.assign(this, { selected: new Set(), paint: null, picking: null, grip: null });
+    else if (arriving && this.sheet.revision > this.heard.revision) this.tell();
+    if (replaced || arriving) this.refit();
+    else this.render();
+  }
+
+  refit() {
+    this.canvas.fit(this.sheet.drawing);
+    this.render();
+  }
+
+  /** Repeated until Python has it, since the server may be down. */
+  tell() {
+    this.send("edit", { ...this.sheet.message(), sent: Date.now() });
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.sheet.revision > this.heard.revision && this.tell(), RETRY_MS);
+  }
+
+  /** Apply `edit`, or show why not. Moves keep the selection. */
+  commit(edit, { moved = false } = {}) {
+    try {
+      const drawing = edit(this.sheet.drawing);
+      if (!drawing) return this.render();
+      this.sheet.edit(drawing);
+    } catch (error) {
+      if (!(error instanceof edits.Refusal)) throw error;
+      this.refusal = error.message;
+      return this.render();
+    }
+    this.edited(moved);
+  }
+
+  edited(moved) {
+    if (!moved) Object.assign(this, { selected: new Set(), picking: null });
+    const { nodes, edges } = this.sheet.drawing;
+    if (this.paint && `${nodes.length} ${edges.length}` !== this.painted) this.paint = null;
+    this.refusal = null;
+    dispatchEvent(new Event("maxent-edit"));
+    this.tell();
+    this.render();
+  }
+
+  travel(from, to) {
+    if (!from.length) return;
+    this.sheet.travel(from, to);
+    this.edited(false);
+    this.refit();
+  }
+
+  undo = () => this.travel(this.sheet.past, this.sheet.future);
+  redo = () => this.travel(this.sheet.future, this.sheet.past);
+  add = (point = edits.freeSpot(this.sheet.drawing)) => this.commit((d) => edits.addNode(d, point, this.data));
+  remove = (ids = this.selected) => this.commit((d) => edits.remove(d, ids));
+  clear = () => this.commit((d) => edits.clear(d, this.data));
+
+  /** A tap on an item: join it to the node already chosen, or select it. */
+  choose(id, adding) {
+    const [first] = this.selected;
+    const joins = this.selected.size === 1 && first[0] === "n" && id[0] === "n" && first !== id;
+    this.refusal = null;
+    if (adding || this.picking || this.selected.has(id)) this.selected.delete(id) || this.selected.add(id);
+    else if (joins && this.data.mode !== "cities") return this.join([first, id]);
+    else this.selected = new Set([id]);
+    this.render();
+  }
+
+  join(ids) {
+    const ends = edits.indices(ids, "n");
+    const existing = edits.findEdge(this.sheet.drawing, ends);
+    if (existing < 0) return this.commit((d) => edits.connect(d, ends, this.data));
+    Object.assign(this, { selected: new Set([`e${existing}`]), picking: null });
+    this.render();
+  }
+
+  /** Grouping and a page's own picks: the first press starts choosing items, the second ends it. */
+  pick(pick) {
+    if (edits.indices(this.selected, pick.kind).length < pick.least) {
+      this.picking = this.picking?.name === pick.name ? null : pick;
+    } else if (pick === GROUP) return this.join(this.selected);
+    else {
+      const [nodes, edges] = ["n", "e"].map((kind) => edits.indices(this.selected, kind));
+      this.send("action", { name: pick.name, nodes, edges });
+      Object.assign(this, { selected: new Set(), picking: null });
+    }
+    this.render();
+  }
+
+  pixels(event) {
+    const box = this.canvas.element.getBoundingClientRect();
+    return [event.clientX - box.left, event.clientY - box.top];
+  }
+
+  grab(event) {
+    if (event.button !== 0 || !event.isPrimary || !this.sheet || this.sheet.drawing.file) return;
+    const { id, label } = event.target.closest("[data-id], [data-label]")?.dataset ?? {};
+    const dismissing = Boolean(this.field) && !id && !label;
+    this.keyboard = false;
+    this.canvas.element.focus({ preventScroll: true });
+    this.canvas.element.setPointerCapture(event.pointerId);
+    if (!dismissing) this.grip = { id, label, from: this.pixels(event) };
+  }
+
+  pull(event) {
+    if (!this.grip) return;
+    const [to, { from, id }] = [this.pixels(event), this.grip];
+    this.grip.pulled ||= Math.hypot(to[0] - from[0], to[1] - from[1]) > DRAG_PIXELS;
+    if (!this.grip.pulled || id?.[0] !== "n") return;
+    this.grip.preview = edits.move(this.sheet.drawing, id, this.canvas.fromPixels(to), this.data);
+    this.render();
+  }
+
+  release(event) {
+    if (!this.grip) return;
+    const { id, label, pulled, preview } = this.grip;
+    this.grip = null;
+    if (preview) {
+      // Dropping a node on another joins them, and the node springs back.
+      const under = document.elementsFromPoint(event.clientX, event.clientY)
+        .map((element) => element.closest(".node")?.dataset.id).find((other) => other && other !== id);
+      if (under && this.data.mode !== "cities") this.join([id, under]);
+      else this.commit(() => preview, { moved: true });
+    } else if (pulled) return;
+    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberSlot(this.sheet.drawing, this.data.mode, label) && !this.nodeTarget(label));
+    else if (id || label) this.choose(id ?? label, event.shiftKey);
+    else if (!this.picking) this.add(this.canvas.fromPixels(this.pixels(event)));
+  }
+
+  /** A node's target belongs to the page, which paints it and is told of a new one. */
+  nodeTarget(id) {
+    const [i, value] = [Number(id.slice(1)), id[0] === "n" ? this.paint?.node_targets?.[id.slice(1)] : null];
+    const set = (text) => {
+      const typed = edits.readNumber(text, true);
+      this.send("action", { name: "target", nodes: [i], point: typed === null ? [] : [typed] });
+    };
+    return value == null ? null : { value, set };
+  }
+
+  /** Open a field on the drawing for an item's number, or for a node's name. */
+  type(id, naming) {
+    const slot = naming ? 0 : numberSlot(this.sheet.drawing, this.data.mode, id);
+    const target = !naming && this.nodeTarget(id);
+    if ((slot == null && !target) || (naming && id[0] !== "n")) return;
+    this.selected = new Set([id]);
+    this.render();
+    const item = itemOf(this.sheet.drawing, id);
+    const [x, y] = this.canvas.anchors.get(id) ?? this.canvas.toPixels(item.slice(1, 3));
+    const value = String(item[slot] ?? target?.value ?? "");
+    const close = (keep) => {
+      if (this.field !== field) return;
+      this.field = null;
+      this.selected = new Set();
+      field.remove();
+      if (!keep || field.value === value) return this.render();
+      this.commit((d) => naming ? edits.rename(d, id, field.value, this.data)
+        : target ? target.set(field.value) : edits.setNumber(d, id, slot, field.value, this.data));
+    };
+    const field = html("input", {
+      value, class: "field", "aria-label": naming ? "Name" : "Number", "data-testid": "graph-field",
+      style: `left: ${clamp(x, 44, this.canvas.size[0] - 44)}px; top: ${y}px`,
+      onblur: () => close(true),
+      onkeydown: (event) => {
+        if (event.key !== "Enter" && event.key !== "Escape") return;
+        event.preventDefault();
+        close(event.key === "Enter");
+        this.canvas.find(id)?.focus();
+      },
+    });
+    this.field = field;
+    this.frame.append(field);
+    field.select();
+    field.focus();
+  }
+
+  /** Undo and redo work wherever the focus is, except in a field's own text or under a dialog. */
+  pressAnywhere = (event) => {
+    const [target] = event.composedPath();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !this.sheet) return;
+    if (target.matches?.(TEXT_FIELDS) || target.closest?.("[aria-modal=true]")) return;
+    const action = { z: event.shiftKey ? this.redo : this.undo, y: this.redo }[event.key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+
+  press(event) {
+    if (isTyping(event) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (!this.sheet || this.sheet.drawing.file) return;
+    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const focused = event.target.dataset.id;
+    const id = focused ?? [...this.selected][0];
+    const nudge = () => {
+      const point = this.canvas.toPixels(itemOf(this.sheet.drawing, id).slice(1, 3));
+      const to = this.canvas.fromPixels(point.map((x, k) => x + 10 * ARROWS[key][k]));
+      this.commit((d) => edits.move(d, id, to, this.data), { moved: true });
+    };
+    const choose = focused && (() => this.choose(id, event.shiftKey));
+    const remove = id && (() => this.remove(this.selected.has(id) ? this.selected : new Set([id])));
+    const actions = {
+      n: () => this.add(),
+      g: this.data.mode === "weights" && (() => this.pick(GROUP)),
+      w: id && (() => this.type(id, false)),
+      F2: id && (() => this.type(id, true)),
+      Escape: () => this.render(Object.assign(this, { selected: new Set(), picking: null })),
+      Enter: choose, " ": choose, Delete: remove, Backspace: remove,
+      ...(key in ARROWS && id?.[0] === "n" && { [key]: nudge }),
+    };
+    if (!actions[key]) return;
+    event.preventDefault();
+    actions[key]();
+  }
+
+  render() {
+    const { drawing, past, future, id } = this.sheet;
+    const { mode, picks } = this.data;
+    if (this.offered?.sheet === id) {
+      this.paint = this.offered.paint;
+      this.painted = `${drawing.nodes.length} ${drawing.edges.length}`;
+    }
+    const { paint, selected, picking } = this;
+    this.canvas.draw(this.grip?.preview ?? drawing, { mode, paint, selected, editable: !drawing.file });
+    this.element.dataset.sheet = id;
+
+    const [only] = selected.size === 1 ? selected : [];
+    const picker = (pick) => [pick.label, () => this.pick(pick), !drawing.file, null, picking?.name === pick.name];
+    this.showTools([
+      ["Undo", this.undo, past.length, "undo"],
+      ["Redo", this.redo, future.length, "redo"],
+      ["Add a node", () => this.add(), !drawing.file, "add"],
+      ...(mode === "weights" ? [picker(GROUP)] : []),
+      ["Rename", () => this.type([...this.selected][0], true), only?.[0] === "n"],
+      ["Delete", () => this.remove(), selected.size],
+      ["Clear", this.clear, drawing.nodes.length || drawing.file],
+      ...picks.map(picker),
+    ]);
+    const hint = this.refusal ??
+      (picking ? `Choose the ${picking.kind === "n" ? "nodes" : "edges"}, then press “${picking.label}” again.`
+        : drawing.file ? `From ${drawing.file.name}. Press Clear to draw your own.`
+        : only?.[0] === "n" && mode !== "cities" ? "Click another node to join them."
+        : this.keyboard ? KEYS : [this.canvas.hidden && HIDDEN, paint?.legend, !this.canvas.hidden && HINTS[mode]].filter(Boolean).join(" "));
+    if (this.status.textContent !== hint) this.status.textContent = hint;
+    this.status.classList.toggle("keys", hint === KEYS);
+    this.status.classList.toggle("refused", Boolean(this.refusal));
+  }
+
+  /** Buttons are kept between renders, so that a press in progress is never lost. */
+  showTools(tools) {
+    const labels = tools.map(([label]) => label).join();
+    if (labels !== this.toolLabels) {
+      this.tools.replaceChildren(...tools.map(([label, action, , picture]) => button(label, action, picture)));
+    }
+    this.toolLabels = labels;
+    tools.forEach(([, , enabled, , pressed], i) => {
+      // A disabled button would keep the focus and swallow every key.
+      if (!enabled && this.tools.children[i].matches(":focus")) this.canvas.element.focus({ preventScroll: true });
+      this.tools.children[i].disabled = !enabled;
+      this.tools.children[i].ariaPressed = pressed == null ? null : String(pressed);
+    });
+  }
+
+  destroy() {
+    clearTimeout(this.retry);
+    removeEventListener("maxent-paint", this.repaint);
+    removeEventListener("keydown", this.pressAnywhere);
+    this.resizes.disconnect();
+    this.element.remove();
+  }
+}

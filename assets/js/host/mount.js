@@ -1,0 +1,35 @@
+// The one Streamlit component: loads the widget that `data.module` names and keeps it updated.
+
+const mounted = new WeakMap();
+
+/** Streamlit sets window.Plotly too, so keep ours and put theirs back. */
+function loadPlotly(folder) {
+  return (window.maxentPlotly ??= new Promise((resolve, reject) => {
+    const theirs = window.Plotly;
+    const onload = () => {
+      resolve(window.Plotly);
+      window.Plotly = theirs ?? window.Plotly;
+    };
+    const script = { src: new URL("plotly.min.js", folder), onload, onerror: reject };
+    document.head.append(Object.assign(document.createElement("script"), script));
+  }));
+}
+
+async function create(parent, { module, folder }) {
+  const base = new URL(folder, location.href);
+  const plotly = loadPlotly(base);
+  const { default: Widget } = await import(new URL(`${module}.js`, base));
+  return new Widget(parent, module === "player/player" ? await plotly : undefined);
+}
+
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+  if (!mounted.has(parentElement)) mounted.set(parentElement, create(parentElement, data));
+  const widget = mounted.get(parentElement);
+  // An edit is state, so that the last one always arrives. Everything else is an event.
+  const send = (name, value) => (name === "edit" ? setStateValue : setTriggerValue)(name, value);
+  widget.then((ready) => ready.update(data, send));
+  return () => {
+    mounted.delete(parentElement);
+    widget.then((ready) => ready.destroy());
+  };
+}

@@ -1,0 +1,58 @@
+// A point that can be dragged over a Plotly figure, by pointer or by arrow keys.
+import { html } from "../dom.js";
+import { dot, viewOf } from "./projection.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** The nearest point to `point` whose picture lies `shift` pixels further. */
+function slide({ project, spans }, point, shift) {
+  const here = project(point);
+  const nudged = point.map((_, i) => project(point.map((x, j) => x + (i === j) * spans[j] * 1e-3)));
+  const [u, v] = [0, 1].map((k) => nudged.map((there) => there[k] - here[k]));
+  const [uu, uv, vv] = [dot(u, u), dot(u, v), dot(v, v)];
+  const area = uu * vv - uv * uv;
+  const [a, b] = [(vv * shift[0] - uv * shift[1]) / area, (uu * shift[1] - uv * shift[0]) / area];
+  return point.map((x, i) => x + (a * u[i] + b * v[i]) * spans[i] * 1e-3);
+}
+
+export class Handle {
+  constructor(plot, onMove) {
+    const move = (shift) => {
+      this.point = slide(viewOf(plot), this.point, shift);
+      this.place(viewOf(plot));
+      onMove(this.name, this.point);
+    };
+    this.element = html("button", {
+      type: "button",
+      class: "handle",
+      "data-testid": "handle",
+      onpointerdown: (event) => {
+        this.element.setPointerCapture(event.pointerId);
+        this.grip = event;
+      },
+      onpointermove: (event) => {
+        if (!this.grip) return;
+        move([event.clientX - this.grip.clientX, event.clientY - this.grip.clientY]);
+        this.grip = event;
+      },
+      onlostpointercapture: () => (this.grip = null),
+      onkeydown: (event) => {
+        if (!ARROWS[event.key]) return;
+        event.preventDefault();
+        move(ARROWS[event.key].map((x) => 6 * x));
+      },
+    });
+  }
+
+  place({ project }) {
+    this.element.style.translate = project(this.point).map((x) => `${x.toFixed(1)}px`).join(" ");
+  }
+
+  /** Python's position wins, except while a move is still under way. */
+  update({ name, label, point }, moving) {
+    this.name = name;
+    this.element.title = `${label}: drag, or use the arrow keys`;
+    this.element.setAttribute("aria-label", this.element.title);
+    if (!this.point || !(this.grip || moving)) this.point = point;
+  }
+}

@@ -1,0 +1,28 @@
+// Reads the moving values that pages/common/display/motion.py writes into any spec.
+
+const isObject = (value) => value !== null && typeof value === "object";
+const position = (mover, step) => (mover.at ? mover.at[step] : step);
+
+const MOVERS = {
+  $each: (mover, step) => mover.$each[position(mover, step)],
+  $upto: (mover, step) => mover.$upto.slice(0, position(mover, step) + 1),
+  $affine(mover, step) {
+    const [offset, ...row] = mover.rows[position(mover, step)];
+    return mover.$affine.map((point) => point.reduce((sum, x, i) => sum + x * row[i], offset));
+  },
+};
+
+const moverOf = (spec) => MOVERS[Object.keys(spec)[0]];
+
+/** A fresh copy of `spec` as it stands at `step`, with each colour in `recolour` swapped. */
+export function atStep(spec, step, recolour = new Map()) {
+  if (!isObject(spec)) return recolour.get(spec) ?? spec;
+  if (Array.isArray(spec)) return spec.map((item) => atStep(item, step, recolour));
+  const mover = moverOf(spec);
+  if (mover) return atStep(mover(spec, step), step, recolour);
+  return Object.fromEntries(
+    Object.entries(spec).map(([key, value]) => [key, atStep(value, step, recolour)]));
+}
+
+export const moves = (spec) =>
+  isObject(spec) && (Array.isArray(spec) ? spec.some(moves) : Boolean(moverOf(spec)) || Object.values(spec).some(moves));

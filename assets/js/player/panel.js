@@ -1,0 +1,136 @@
+// One titled panel of the player: a Plotly figure, a table or a message.
+import { html, svg } from "../dom.js";
+import { Handle } from "./handle.js";
+import { Marks, isMarks } from "./marks.js";
+import { atStep, moves } from "./motion.js";
+import { viewOf } from "./projection.js";
+import { Tags, isTags } from "./tags.js";
+import { template } from "../theme.js";
+
+const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
+
+/** A key to the named traces. Plotly's own legend would cost a layout pass at every step. */
+function legend(traces) {
+  return traces.filter((trace) => trace.showlegend).map((trace) => {
+    const { line = {}, marker = {}, mode = "" } = trace;
+    const colour = [line.color, marker.color, trace.color].find((c) => typeof c === "string");
+    const hollow = marker.symbol?.includes?.("open");
+    const mark = mode.includes("lines")
+      ? svg("path", { d: "M0 6h18", stroke: colour, "stroke-width": 2.5, "stroke-dasharray": line.dash && "4 3" })
+      : svg("rect", { x: 4, y: 1, width: 10, height: 10, rx: /^circle/.test(marker.symbol ?? "circle") && mode ? 5 : 1,
+        fill: hollow ? "none" : colour, stroke: colour, "stroke-width": 1.5, transform: marker.symbol?.startsWith?.("diamond") && "translate(9 6) rotate(45) scale(.8) translate(-9 -6)" });
+    // Names arrive escaped for Plotly.
+    const name = new DOMParser().parseFromString(trace.name, "text/html").body.textContent;
+    return html("span", {}, svg("svg", { viewBox: "0 0 18 12", "aria-hidden": "true" }, mark), name);
+  });
+}
+
+const table = ([head, ...rows]) =>
+  html("table", {},
+    html("thead", {}, html("tr", {}, head.map((cell) => html("th", {}, cell)))),
+    html("tbody", {}, rows.map((row) => html("tr", {}, row.map((cell) => html("td", {}, cell))))));
+
+export class Panel {
+  constructor(name, Plotly, { onPoint, onDrag }) {
+    Object.assign(this, { Plotly, onPoint, onDrag });
+    const touch = () => (this.touched = true);
+    this.title = html("span", { class: "title" });
+    this.menuTitle = html("span");
+    this.kind = html("span", { class: "kind" });
+    this.legend = html("div", { class: "legend" });
+    this.plot = html("div", { class: "plot", role: "img", onpointerdown: touch, onwheel: touch });
+    this.tags = new Tags();
+    this.marks = new Marks();
+    this.body = html("div", { class: "body" }, this.plot, this.marks.element, this.tags.element);
+    this.element = html("figure", { class: "panel", "data-panel": name, style: `grid-area: ${name}` },
+      html("figcaption", {}, this.title, this.kind), this.body, this.legend);
+  }
+
+  load(spec, theme, dragging) {
+    const plotted = spec.data.filter((trace) => !isTags(trace) && !isMarks(trace));
+    const moving = moves([plotted, spec.layout, spec.rows, spec.message]);
+    Object.assign(this, { spec, theme, plotted, moving, marked: spec.data.filter(isMarks), drawn: null });
+    this.kind.textContent = spec.kind;
+    this.legend.replaceChildren(...legend(atStep(spec.data.map(({ x, y, z, ...rest }) => rest), 0, theme.recolour)));
+    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), plotted);
+    if (!spec.data.length) this.destroy();
+    else if (this.plot.dataset.text) this.plot.replaceChildren();
+    this.plot.dataset.text = spec.data.length ? "" : "yes";
+    this.plot.setAttribute("role", spec.data.length ? "img" : "group");
+    this.plot.tabIndex = spec.rows.length ? 0 : -1;
+    if (spec.handle && !this.handle) {
+      this.handle = new Handle(this.plot, this.onDrag);
+      this.body.append(this.handle.element);
+    } else if (!spec.handle) {
+      this.handle?.element.remove();
+      this.handle = null;
+    }
+    this.handle?.update(spec.handle, dragging);
+  }
+
+  figure(traces, step) {
+    const { data, layout } = atStep({ data: traces, layout: this.spec.layout }, step, this.theme.recolour);
+    // A touch rotation is lost on the next update unless the live camera is copied in.
+    const camera = this.touched && this.plot._fullLayout?.scene?._scene?.getCamera();
+    const size = { width: this.body.clientWidth, height: this.body.clientHeight };
+    // Plotly fits a 3-D scene to the height alone, so step back from one in a narrow panel.
+    const eye = layout.scene?.camera?.eye ?? {};
+    for (const axis in eye) eye[axis] *= Math.max(1, (1.05 * size.height) / size.width);
+    if (camera && layout.scene) layout.scene.camera = camera;
+    for (const side in layout.margin) layout.margin[side] *= this.theme.scale;
+    return { data, layout: { ...layout, ...size, showlegend: false, template: template(this.theme) } };
+  }
+
+  draw(step) {
+    const { spec, plot, body } = this;
+    this.title.textContent = this.menuTitle.textContent = atStep(spec.title, step);
+    plot.setAttribute("aria-label", this.title.textContent);
+    this.marks.load(atStep(this.marked, step, this.theme.recolour));
+    const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
+    if (state === this.drawn) return this.overlay();
+    this.drawn = state;
+    if (!spec.data.length) {
+      const rows = atStep(spec.rows, step);
+      plot.replaceChildren(rows.length ? table(rows) : html("p", {}, atStep(spec.message, step)));
+      return;
+    }
+    const fresh = !plot._fullLayout;
+    const drawing = this.Plotly.react(plot, { ...this.figure(this.plotted, step), config: CONFIG });
+    if (fresh) {
+      const point = ({ points: [{ data, pointNumber }] }) => this.onPoint(data.meta?.paints?.[pointNumber]);
+      plot.on("plotly_hover", point);
+      plot.on("plotly_click", point);
+      plot.on("plotly_unhover", () => this.onPoint(null));
+    }
+    return drawing.then(this.overlay);
+  }
+
+  /** Place what is drawn over the figure: at every frame in 3-D, whose camera moves unannounced. */
+  overlay = () => {
+    cancelAnimationFrame(this.frame);
+    const view = viewOf(this.plot);
+    if (!view) return;
+    for (const layer of [this.marks, this.tags, this.handle]) layer?.place(view);
+    if (view.spans.length === 3) this.frame = requestAnimationFrame(this.overlay);
+  };
+
+  /** The figure as a data URL, with the title and key that stand outside it on screen. */
+  image(step, format) {
+    const { data, layout } = this.figure(this.spec.data, step);
+    const text = html("i", {}, [this.title.textContent, this.spec.kind].filter(Boolean).join(" · ")).innerHTML;
+    Object.assign(layout, {
+      title: { text, x: 0.02, font: { size: 15 } },
+      margin: { t: 44, r: Math.max(24, layout.margin?.r ?? 0), l: 24, b: 24 },
+      paper_bgcolor: this.theme.colours.paper,
+      showlegend: true,
+      legend: { orientation: "h", yref: "container", y: 0 },
+    });
+    for (const trace of data) trace.showlegend ??= false;
+    const size = { width: 900, height: Math.max(480, Math.round((900 * layout.height) / layout.width)) };
+    return this.Plotly.toImage({ data, layout, config: CONFIG }, { format, ...size, scale: format === "png" ? 2 : 1 });
+  }
+
+  destroy() {
+    this.Plotly.purge(this.plot);
+  }
+}

@@ -1,0 +1,171 @@
+// Plays a Show (pages/common/display/show.py): one clock moves every panel, the text and the drawing.
+import { button, download, html, icon, reconcile } from "../dom.js";
+import { unrestored } from "../host/keeper.js";
+import { atStep } from "./motion.js";
+import { Panel } from "./panel.js";
+import { themeOf } from "../theme.js";
+import { Transport } from "./transport.js";
+
+const recall = (slot) => JSON.parse(sessionStorage.getItem(`maxent-step-${slot}`));
+
+export default class Player {
+  panels = new Map();
+
+  constructor(parent, Plotly) {
+    this.Plotly = Plotly;
+    this.clock = new Transport(() => this.requestDraw());
+    this.grid = html("div", { class: "panels" });
+    this.notes = html("div", { class: "notes", role: "status", "data-testid": "notes" });
+    this.readouts = html("dl", { class: "readouts" });
+    this.sentence = html("p", { class: "sentence", "data-testid": "sentence" });
+    this.figures = html("div", { class: "menu" });
+    this.saver = html("details", {},
+      html("summary", { "aria-label": "Save a figure", title: "Save a figure" }, icon("save")), this.figures);
+    this.offers = html("div", { class: "offers" });
+    this.share = button("Share", () => this.act("share"));
+    this.element = html("section",
+      { class: "lab player", tabindex: 0, "data-testid": "player", "aria-label": "Player" },
+      this.notes, this.grid, this.readouts, this.sentence,
+      html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share));
+    parent.append(this.element);
+    this.point = () => (this.clicked = true);
+    this.press = (event) => {
+      this.clicked = false;
+      this.clock.press(event, this.data?.clicker);
+    };
+    document.addEventListener("keydown", this.press);
+    document.addEventListener("pointerdown", this.point, true);
+    addEventListener("maxent-paint-wanted", this.paint);
+    this.resizes = new ResizeObserver(() => this.data && this.refresh());
+    this.resizes.observe(this.grid);
+  }
+
+  update(data, send) {
+    if (send && unrestored(data)) return;
+    const before = this.data;
+    Object.assign(this, { data, send });
+    this.share.hidden = !send || data.loop;
+    this.sendDrag();
+    this.refresh(data.show === before?.show ? this.show : JSON.parse(data.show));
+    // A menu that was just clicked would keep the arrow keys from the clock.
+    const menu = "[role=radiogroup] *, [data-testid=stSelectbox] [aria-expanded=false]";
+    if (this.clicked && document.activeElement.matches(menu) && !document.activeElement.closest("[role=dialog]")) {
+      this.element.focus({ preventScroll: true });
+    }
+    // Stay at the same step, or at the end, until another scene is opened.
+    const last = this.show.steps - 1;
+    const kept = this.place ?? (send && recall(data.slot));
+    const stays = kept && kept.opening === data.opening;
+    let step = data.step ?? this.show.start;
+    if (stays) step = kept.story !== this.show.story ? this.show.start : kept.ended ? last : kept.step;
+    this.clock.load(this.show.steps, step < 0 ? last : step);
+    if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
+  }
+
+  /** Type grows with the screen, so a new size can be a new theme. */
+  refresh(show = this.show) {
+    const theme = themeOf(this.element, this.data.palette);
+    if (show !== this.show || theme.id !== this.theme.id) this.load(show, theme);
+    this.frame ??= requestAnimationFrame(() => this.draw());
+  }
+
+  load(show, theme) {
+    Object.assign(this, { show, theme, pointed: null, shows: (this.shows ?? 0) + 1 });
+    for (const [name, panel] of this.panels) {
+      if (name in show.panels) continue;
+      panel.destroy();
+      panel.element.remove();
+      this.panels.delete(name);
+    }
+    for (const [name, spec] of Object.entries(show.panels)) {
+      if (!this.panels.has(name)) this.addPanel(name);
+      this.panels.get(name).load(spec, theme, this.dragSent);
+    }
+    Object.assign(this.grid.style, {
+      gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
+      gridTemplateColumns: show.columns.map((share) => `minmax(0, ${share}fr)`).join(" "),
+    });
+    const offers = Object.entries(this.send ? show.offers : {})
+      .map(([name, label]) => button(label, () => this.act(name)));
+    this.notes.classList.toggle("hint", !this.panels.size);
+    this.notes.replaceChildren(...show.notes.map((note) => html("p", {}, note)));
+    this.offers.replaceChildren();
+    (show.notes.length ? this.notes : this.offers).append(...offers);
+    const figures = [...this.panels].filter(([, panel]) => panel.spec.data.length);
+    this.saver.hidden = !figures.length;
+    this.figures.replaceChildren(...figures.map(([name, panel]) =>
+      html("div", {}, panel.menuTitle,
+        ["svg", "png"].map((format) => button(format.toUpperCase(), async () => {
+          this.saver.open = false;
+          download(`${name}.${format}`, await panel.image(this.clock.step, format));
+        })))));
+  }
+
+  addPanel(name) {
+    const panel = new Panel(name, this.Plotly, {
+      onPoint: (paint) => {
+        this.pointed = paint;
+        this.paint();
+      },
+      onDrag: (name, point) => {
+        this.drag = { name, point };
+        if (!this.dragSent) this.sendDrag();
+      },
+    });
+    this.panels.set(name, panel);
+    this.grid.append(panel.element);
+  }
+
+  act(name, details) {
+    this.send?.("action", { name, step: this.clock.step, ...details });
+  }
+
+  /** One drag message at a time: the next leaves when the answer to the last is back. */
+  sendDrag() {
+    this.dragSent = Boolean(this.drag);
+    if (this.drag) this.act(this.drag.name, { point: this.drag.point });
+    this.drag = null;
+  }
+
+  requestDraw() {
+    const { step, steps } = this.clock;
+    if (!this.show) return;
+    if (steps > 1) {
+      this.place = { opening: this.data.opening, story: this.show.story, step, ended: step === steps - 1 };
+      if (this.send) sessionStorage.setItem(`maxent-step-${this.data.slot}`, JSON.stringify(this.place));
+    }
+    this.element.ariaBusy = "true";
+    this.frame ??= requestAnimationFrame(() => this.draw());
+  }
+
+  async draw() {
+    const { show, shows, data } = this;
+    const { step } = this.clock;
+    this.frame = null;
+    this.sentence.textContent = atStep(show.sentence, step);
+    this.sentence.ariaLive = this.clock.playing ? "off" : "polite";
+    reconcile(this.readouts, Object.entries(show.readouts).map(([label, value]) =>
+      html("div", {}, html("dt", {}, label), html("dd", { "data-readout": label }, atStep(value, step)))));
+    this.paint();
+    await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
+    Object.assign(this.element.dataset, { step, steps: show.steps, shows, sheet: data.sheet });
+    this.element.ariaBusy = String(this.frame != null);
+  }
+
+  paint = () => {
+    if (!this.show) return;
+    const paint = this.pointed ?? atStep(this.show.paint, this.clock.step);
+    dispatchEvent(new CustomEvent("maxent-paint", { detail: { paint, sheet: this.data.sheet } }));
+  };
+
+  destroy() {
+    this.clock.play(false);
+    cancelAnimationFrame(this.frame);
+    document.removeEventListener("keydown", this.press);
+    document.removeEventListener("pointerdown", this.point, true);
+    removeEventListener("maxent-paint-wanted", this.paint);
+    this.resizes.disconnect();
+    for (const panel of this.panels.values()) panel.destroy();
+    this.element.remove();
+  }
+}

@@ -1,0 +1,1 @@
+"""Polytopes, and their projections into two or three dimensions."""

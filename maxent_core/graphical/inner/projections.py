@@ -1,0 +1,84 @@
+"""The inner problem of both paths, by iterative scaling (Bregman projections).
+
+One projection takes a set of variables and rescales every region that holds it, so that each
+has the weighted geometric mean of their marginals there. A sweep does so for every shared set.
+"""
+
+from collections import defaultdict
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Integers
+from ...status import Status
+from ..entropy import Entropy
+from ..states import Scope, moebius, subsets
+from .agreement import Agreement, Solution, Tick
+
+_LEAST_PROBABILITY = 1e-14  # Smaller ones, read off moments, are mostly rounding.
+
+
+class _Projections(NamedTuple):
+    """Sets of one size with no region in common. A row is one region's copy of one set."""
+
+    slots: Integers
+    owners: Integers  # Which set each row belongs to.
+    starts: Integers  # The first row of each set.
+    shares: Floats
+    moebius: Floats
+
+
+class IterativeScaling(Agreement):
+    """The same problem as `Agreement`, with a sweep as the unit of work."""
+
+    def __init__(self, entropy: Entropy) -> None:
+        super().__init__(entropy)
+        self._sweep = _plan_sweep(entropy)
+
+    def solve(
+        self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
+    ) -> Solution:
+        weights, infer = self.entropy.slot_weights, self.messages.infer
+        parameters = centre + self.balance((guess - centre) * weights) / weights
+        moments, sweeps = infer(parameters)[1], 0
+        while (residual := float(abs(self.balance(moments)).max())) > tol and sweeps < max_work:
+            for slots, owners, starts, shares, matrix in self._sweep:
+                tables = moments[slots] @ matrix.T[1:] + matrix[:, 0]
+                logs = np.log(np.maximum(tables, _LEAST_PROBABILITY))
+                factors = np.add.reduceat(shares * logs, starts)[owners] - logs
+                parameters[slots] += factors @ matrix[:, 1:]
+                moments = infer(parameters)[1]
+                tick()
+            sweeps += 1
+        status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
+        return Solution(parameters, sweeps, residual, status, moments)
+
+
+def _plan_sweep(entropy: Entropy) -> list[_Projections]:
+    """Colour the shared sets greedily, so that those of one colour can be projected at once."""
+    regions = list({id(slots): slots for slots in entropy.slots}.values())
+    holders = defaultdict(list)
+    for region, slots in enumerate(regions):
+        for scope in slots:
+            holders[scope].append(region)
+    taken: list[set[int]] = [set() for _ in regions]
+    implied: set[Scope] = set()
+    batches = defaultdict(list)
+    for scope in sorted(holders, key=len, reverse=True):
+        if len(held := holders[scope]) == 1 or scope in implied:
+            continue
+        parts = subsets(scope)[1:]
+        implied.update(part for part in parts if len(holders[part]) == len(held))
+        colour = next(c for c in count() if all(c not in taken[region] for region in held))
+        for region in held:
+            taken[region].add(colour)
+        batches[colour, len(scope)].append([[regions[r][part] for part in parts] for r in held])
+    sweep = []
+    for (_, size), sets in sorted(batches.items()):
+        rows, sizes = np.concatenate(sets), np.array([len(copies) for copies in sets])
+        owners = np.repeat(np.arange(len(sets)), sizes)
+        weights = entropy.slot_weights[rows[:, 0]]
+        shares = (weights / np.bincount(owners, weights)[owners])[:, None]
+        sweep.append(_Projections(rows, owners, sizes.cumsum() - sizes, shares, moebius(size)))
+    return sweep

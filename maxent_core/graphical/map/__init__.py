@@ -1,0 +1,1 @@
+"""Assignments, proofs that they are optimal, and tighter relaxations."""

@@ -1,0 +1,1 @@
+"""Schedules of α or β, from lists or typed formulas."""

@@ -1,0 +1,135 @@
+"""Schedules of temperatures α or proximal weights β, linked by 1/α_k = 1/β_1 + … + 1/β_k."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import zeta
+
+from ...arrays import Floats
+from ...checks import as_count, as_floats, as_vector, check_choice
+from ...errors import InputError, check_limit
+from ...numerals import parse_number
+from .formula import read_formula
+from .limits import fate_of_alphas, fate_of_betas
+
+MAX_STEPS = 10_000
+MAX_TEMPERATURE = 1e300
+
+Kind = Literal["constant", "harmonic", "power", "geometric", "list", "formula"]
+Symbol = Literal["alpha", "beta"]
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """One schedule in both forms. `betas` is None if there is no proximal twin.
+
+    `stalls` says whether α stays clear of 0 if the schedule goes on for ever, and `limit` is where
+    it ends up. Each is None where it is not known, as for any list.
+    """
+
+    alphas: Floats
+    betas: Floats | None
+    no_twin: str | None  # Why there is no twin.
+    limit: float | None
+    stalls: bool | None
+
+
+def schedule(
+    kind: Kind,
+    steps: int = 50,
+    *,
+    given: Symbol = "alpha",
+    scale: float = 1.0,
+    exponent: float = 2.0,
+    ratio: float = 0.5,
+    text: str = "",
+) -> Schedule:
+    """The schedule whose α or β (`given`) is, for k = 1, 2, …, `steps`:
+
+    constant: scale; harmonic: scale/k; power: scale/k^exponent; geometric: scale·ratio^k;
+    formula: `text`, such as "2^k"; list: the numbers in `text`, however many.
+    """
+    check_choice(kind, "A schedule's kind", Kind)
+    check_choice(given, "What is given", Symbol)
+    steps = as_count(steps, "Steps", MAX_STEPS, low=1)
+    if not isinstance(text, str):
+        raise InputError("Give a list or a formula as text.")
+    settings = [scale, exponent, ratio]
+    scale, exponent, ratio = as_vector(settings, 3, "settings", largest=MAX_TEMPERATURE)
+    k = np.arange(1.0, steps + 1)
+    symbol = "α" if given == "alpha" else "β"
+    stalls: bool | None = None
+    limit: float | None = None
+    with np.errstate(all="ignore"):
+        if kind == "list":
+            values = temperatures(_read_list(text), symbol)
+        elif kind == "formula":
+            formula = read_formula(text)
+            values = temperatures(formula(k), symbol)
+            stalls, limit = (fate_of_alphas if given == "alpha" else fate_of_betas)(formula)
+        else:
+            exponent = {"power": exponent, "harmonic": 1.0}.get(kind, 0.0)
+            ratio = ratio if kind == "geometric" else 1.0
+            values = temperatures(scale * ratio**k / k**exponent, symbol)
+            limit = float(scale * _known_limit(given, exponent, ratio))
+            stalls = limit > 0
+    alphas = values if given == "alpha" else equivalent_alphas(values)
+    try:
+        betas = values if given == "beta" else equivalent_betas(values)
+    except InputError as error:
+        return Schedule(alphas, None, str(error), limit, stalls)
+    return Schedule(alphas, betas, None, limit, stalls)
+
+
+def equivalent_alphas(betas: ArrayLike) -> Floats:
+    """The temperatures at which the proximal iterates land: α_k = 1/(1/β_1 + … + 1/β_k)."""
+    return 1 / np.cumsum(1 / temperatures(betas, "β"))
+
+
+def equivalent_betas(alphas: ArrayLike) -> Floats:
+    """The proximal weights that land at these temperatures: 1/β_k = 1/α_k − 1/α_(k−1)."""
+    values = temperatures(alphas, "α")
+    drops = values[:-1] - values[1:]
+    if (drops <= 0).any():
+        step = int(np.argmax(drops <= 0)) + 1
+        raise InputError(
+            f"α does not decrease at step {step + 1} (from {values[step - 1]:g} to "
+            f"{values[step]:g}), so it has no proximal twin: every proximal step lowers α."
+        )
+    with np.errstate(over="ignore"):
+        return np.append(values[0], np.minimum(values[1:] * (values[:-1] / drops), MAX_TEMPERATURE))
+
+
+def temperatures(values: ArrayLike, symbol: str) -> Floats:
+    """A checked sequence of αs or βs."""
+    array = as_floats(values, f"values of {symbol}").copy()
+    if array.ndim != 1 or not len(array):
+        raise InputError(f"Give a list with at least one value of {symbol}.")
+    check_limit("Steps", len(array), MAX_STEPS, "Use fewer steps.")
+    if (wrong := ~((array >= 1 / MAX_TEMPERATURE) & (array <= MAX_TEMPERATURE))).any():
+        step = int(wrong.argmax())
+        raise InputError(
+            f"{symbol} must be positive, within the limits {1 / MAX_TEMPERATURE:g} and "
+            f"{MAX_TEMPERATURE:g}, but at step {step + 1} it is {array[step]:g}."
+        )
+    return array
+
+
+def _known_limit(given: Symbol, exponent: float, ratio: float) -> float:
+    """Where α goes when α or β is ratio^k / k^exponent, with one of the two factors constant."""
+    if given == "alpha":
+        return 0.0 if exponent > 0 or ratio < 1 else 1.0 if (exponent, ratio) == (0, 1) else np.inf
+    return 1 / zeta(-exponent) if exponent < -1 else max(ratio - 1, 0.0)
+
+
+def _read_list(text: str) -> Floats:
+    """Numbers or fractions, separated by commas, semicolons or spaces."""
+    check_limit("Characters in a list", len(text), 30 * MAX_STEPS, "Use fewer steps.")
+    text = text.strip().strip("[](){}")
+    # "1; 0,5" and "1 0,5" use a decimal comma, since something else separates the numbers.
+    if ";" in text or ("." not in text and re.search(r"\d\s+\d", text) and ", " not in text):
+        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return np.array([parse_number(word, "The list") for word in re.findall(r"[^\s,;]+", text)])

@@ -1,0 +1,1 @@
+"""Oracles: ways to count a family, exactly or approximately."""

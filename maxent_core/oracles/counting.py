@@ -1,0 +1,156 @@
+"""Counting oracles that are not families: a user's own function, and one with noise."""
+
+import math
+from collections.abc import Callable, Hashable, Iterable
+from copy import copy
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import orth
+
+from ..arrays import Floats, Seed
+from ..checks import as_floats, as_generator, as_number, as_vector
+from ..errors import InputError, check_limit
+from ..families.family import Family, check_family
+from ..progress import report
+
+MAX_COUNTED_ELEMENTS = 500  # A covariance costs m²/2 counts.
+
+
+class Estimate(NamedTuple):
+    """ln Z to within `error`, and marginals that are off by at most `spread` in any direction."""
+
+    log_partition: float
+    marginals: Floats
+    error: float
+    spread: float
+
+
+class RandomOracle:
+    """An approximate count of `family`, whose polytope is still known exactly."""
+
+    estimate: Callable[[Floats], Estimate]
+
+    def __init__(self, family: Family, rng: Seed) -> None:
+        check_family(family)
+        self.family, self.elements = family, family.elements
+        self._seed, self.rng = rng, as_generator(rng)
+
+    def on(self, face: Family) -> Self:
+        """This oracle for a face of its family, started again from its seed."""
+        twin = copy(self)
+        twin.family, twin.rng = face, as_generator(self._seed)
+        return twin
+
+
+class NoisyOracle(RandomOracle):
+    """Every count is multiplied by its own random factor between 1 − `error` and 1 + `error`.
+
+    An element's marginal comes from two such counts: of the members with it, and without.
+    """
+
+    def __init__(self, family: Family, error: float, rng: Seed = 0) -> None:
+        super().__init__(family, rng)
+        self.error = as_number(error, "The oracle's error", 0, 0.5)
+
+    def estimate(self, log_weights: Floats) -> Estimate:
+        log_partition, exact = self.family.weigh(log_weights)
+        exact = np.clip(exact, 0, 1)
+        factors = 1 + self.error * self.rng.uniform(-1, 1, (2, len(exact)))
+        inside, outside = exact * factors[0], (1 - exact) * factors[1]
+        marginals = inside / (inside + outside)
+        ratio = (1 + self.error) / (1 - self.error)  # the most that the odds can be off
+        errors = marginals * (1 - marginals) * (ratio - 1)
+        log_partition += math.log1p(self.error * self.rng.uniform(-1, 1))
+        spread = float(np.linalg.norm(errors))
+        return Estimate(log_partition, marginals, -math.log1p(-self.error), spread)
+
+
+class CountingOracle:
+    """A family known only through `count(γ)` = Σ_S Π_{e∈S} γₑ, right to a factor 1 ± `error`.
+
+    Setting γₑ = 0 counts the members without e, which gives the marginals (self-reducibility).
+    With `log`, `count` takes ln γ, −∞ included, and returns the logarithm, so nothing overflows.
+    Approximate counts cannot reveal the affine hull: then list as `equations` every vector a for
+    which a·1_S is the same for all members.
+    """
+
+    def __init__(
+        self,
+        elements: Iterable[Hashable],
+        count: Callable[[Floats], float],
+        error: float = 0.0,
+        log: bool = False,
+        equations: ArrayLike | None = None,
+    ) -> None:
+        if not np.iterable(elements) or not callable(count):
+            raise InputError("A counting oracle needs a list of elements, then a function.")
+        self.elements = tuple(islice(elements, MAX_COUNTED_ELEMENTS + 1))
+        advice = "Use a smaller family."
+        check_limit("Elements (at least)", len(self.elements), MAX_COUNTED_ELEMENTS, advice)
+        self.count, self.log = count, log
+        self.error = as_number(error, "The oracle's error", 0, 0.5)
+        if equations is not None and as_floats(equations, "coefficients").size:
+            rows = as_vector(equations, len(self.elements), "coefficients", batch=True)
+            self.across = orth(np.atleast_2d(rows).T)
+        elif equations is not None:
+            self.across = np.zeros((len(self.elements), 0))
+        elif error:
+            raise InputError(
+                "Approximate counts cannot reveal which sums are the same for all members. "
+                "Pass their coefficients as `equations`, or [] if there are none."
+            )
+
+    @cached_property
+    def across(self) -> Floats:
+        """Orthonormal columns across the affine hull: the directions with no variance."""
+        variances, axes = np.linalg.eigh(self.raw_covariance(np.zeros(len(self.elements))))
+        return axes[:, variances < 1e-10]
+
+    def log_partition(self, log_weights: ArrayLike) -> Any:
+        """ln Z: a float, or an array if the log-weights have leading axes."""
+        points = as_vector(log_weights, len(self.elements), "log-weights", batch=True)
+        return np.apply_along_axis(self._log_count, -1, points)[()]
+
+    def marginals(self, log_weights: ArrayLike) -> Floats:
+        return self.weigh(as_vector(log_weights, len(self.elements), "log-weights"))[1]
+
+    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+        whole = self._log_count(log_weights)
+        without = np.array([self._log_count(log_weights, e) for e in range(len(log_weights))])
+        return whole, -np.expm1(np.minimum(without - whole, 0))
+
+    def estimate(self, log_weights: Floats) -> Estimate:
+        log_partition, marginals = self.weigh(log_weights)
+        spread = np.linalg.norm(1 - marginals) * 2 * self.error / (1 - self.error)
+        return Estimate(log_partition, marginals, -math.log1p(-self.error), float(spread))
+
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        whole = self._log_count(log_weights)
+        neither = np.empty((len(log_weights),) * 2)
+        for e in range(len(log_weights)):
+            report("Counting", e / len(log_weights))
+            counts = np.array([self._log_count(log_weights, e, f) for f in range(e + 1)])
+            neither[e, : e + 1] = neither[: e + 1, e] = np.exp(np.minimum(counts - whole, 0))
+        return neither - np.outer(neither.diagonal(), neither.diagonal())
+
+    def _log_count(self, log_weights: Floats, *left_out: int) -> float:
+        point = log_weights.copy()
+        point[list(left_out)] = -np.inf
+        with np.errstate(all="ignore"):
+            answer = self.count(point if self.log else np.exp(point))
+            try:
+                # A determinant that should be zero may come out slightly negative.
+                value = float(answer if self.log else np.log(max(float(answer), 0)))
+            except (TypeError, ValueError, OverflowError):
+                raise InputError(f"The counting function gave {answer!r}, not a number.") from None
+        if math.isfinite(value) or (value == -math.inf and left_out):
+            return value
+        raise InputError(
+            f"The counting function gave {answer!r} for log-weights of size up to "
+            f"{abs(log_weights).max(initial=0):.3g}. A count must be positive and finite; "
+            "if it overflowed, work with logarithms and pass log=True."
+        )

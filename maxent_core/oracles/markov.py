@@ -1,0 +1,144 @@
+"""A Markov-chain estimate of the permanent, in the manner of Jerrum, Sinclair and Vigoda.
+
+The chain moves on perfect matchings and on those that miss one pair of nodes (a hole). Each hole
+has a weight, learnt on the way, that makes all holes equally likely. The entries are annealed from
+all ones, where the permanent is n!. The sample sizes are practical ones, without their guarantee.
+"""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import logsumexp
+
+from ..arrays import Floats, Integers, Seed
+from ..checks import as_count
+from ..errors import InputError, check_limit
+from ..families.matchings import PerfectMatchings
+from ..progress import report
+from .counting import Estimate, RandomOracle
+
+MAX_CHAINS = 100_000
+MAX_CHAIN_SIDE = 12
+_STRIDE = 0.6  # the standard deviation of the log-weights that one phase adds
+_SIGMAS = 3.5  # standard errors in the stated error
+
+
+class MarkovChainOracle(RandomOracle):
+    """Counts perfect matchings with `chains` chains at once. Its errors are statistical."""
+
+    family: PerfectMatchings
+
+    def __init__(self, family: PerfectMatchings, chains: int = 2000, rng: Seed = 0) -> None:
+        if not isinstance(family, PerfectMatchings):
+            raise InputError("The Markov chain counts the perfect matchings of a bipartite graph.")
+        super().__init__(family, rng)
+        side = len(family.left)
+        check_limit("Nodes a side for the chain", side, MAX_CHAIN_SIDE, "Use the exact count.")
+        self.chains = as_count(chains, "Chains", MAX_CHAINS, low=max(8 * side**2, 200))
+
+    def estimate(self, log_weights: Floats) -> Estimate:
+        scores, log_scale = self._scores(log_weights)
+        chains = _Chains(scores, self.chains, self.rng)
+        log_total, variance = chains.anneal()
+        visits = chains.perfect_visits(25 * len(scores))[:, self.family.rows, self.family.columns]
+        visits *= self.family.shares(log_weights)
+        perfect = visits.sum(axis=1) / len(scores)
+        share = perfect.mean()
+        marginals = visits.mean(axis=0) / share
+        misses = (visits - np.outer(perfect, marginals)) / (share * len(perfect))
+        variance += perfect.var() / share**2 / len(perfect)
+        spread = _SIGMAS * float(np.linalg.norm(misses, 2)) + 1 / len(perfect)
+        # Resampling ties the chains together, which about doubles the variance.
+        error = _SIGMAS * math.sqrt(2 * variance) + 1 / len(perfect)
+        return Estimate(log_scale + log_total + math.log(share), marginals, error, spread)
+
+    def _scores(self, log_weights: Floats) -> tuple[Floats, float]:
+        """Log-entries with the scale of rows and columns taken out, and absent edges just poor."""
+        scores, log_scale = self.family.log_entries(log_weights), 0.0
+        for axis in (0, 1) * 5:
+            sums = np.logaddexp.reduce(scores, axis=axis, keepdims=True)
+            scores, log_scale = scores - sums, log_scale + float(sums.sum())
+        best = self.family.raw_maximize(log_weights[None])[0]
+        floor = scores[self.family.rows, self.family.columns][best].sum() - 20
+        return np.maximum(scores, floor), log_scale
+
+
+class _Chains:
+    """A state is a permutation. It stands for its perfect matching and, summed with it, the n
+    matchings that leave one of its edges out as a hole. Each column of `columns` is one chain.
+
+    The first half of the chains choose the schedule and the holes' weights. Only the second half
+    estimate the total, since weights tuned to a sample would bias an estimate from that sample.
+    """
+
+    def __init__(self, scores: Floats, count: int, rng: np.random.Generator) -> None:
+        side = len(scores)
+        self.scores, self.side, self.rng, self.half = scores.ravel(), side, rng, count // 2
+        self.starts = side * np.arange(side)[:, None]
+        self.columns = rng.permuted(np.tile(self.starts // side, 2 * self.half), axis=0)
+        self.heat = 0.0
+        self.bonus = np.full(side**2, -math.log(side))  # ln of a hole's weight over its edge's
+
+    def _weigh(self, columns: Integers) -> tuple[Floats, Floats]:
+        """ln of each state's weight, and ln of that over its perfect matching's."""
+        entries = columns + self.starts
+        bonuses = self.bonus.take(entries)
+        top = np.maximum(bonuses.max(axis=0), 0)
+        holes = top + np.log(np.exp(-top) + np.exp(bonuses - top).sum(axis=0))
+        return self.heat * self.scores.take(entries).sum(axis=0) + holes, holes
+
+    def anneal(self) -> tuple[float, float]:
+        """Raise the heat to 1. Returns ln of the total weight of all states, and its variance."""
+        log_total, variance = math.lgamma(self.side + 1) + math.log(2), 0.0
+        while self.heat < 1:
+            report("Running Markov chains", self.heat)
+            before, holes = self._weigh(self.columns)
+            self._advance(self.columns[:, : self.half] + self.starts, holes[: self.half])
+            gains = (self._weigh(self.columns)[0] - before).reshape(2, -1)
+            log_means = logsumexp(gains, axis=1, keepdims=True) - math.log(self.half)
+            weights = np.exp(gains - log_means)
+            log_total += float(log_means[1, 0])
+            variance += weights[1].var() / self.half
+            marks = np.arange(weights.size) + self.rng.random()
+            survivors = weights.cumsum().searchsorted(marks).clip(max=weights.size - 1)
+            self.columns = self.columns.take(survivors, axis=1)
+            deque(self._walk(3 * self.side), maxlen=0)
+        return log_total, variance
+
+    def _advance(self, entries: Integers, holes: Floats) -> None:
+        """Take one step of heat, and move each hole's weight so that it stays as likely as any."""
+        totals = self.scores[entries].sum(axis=0)
+        perfect, shares = np.exp(-holes), np.exp(self.bonus[entries] - holes)
+        typical = perfect @ totals / perfect.sum()
+        seen = np.bincount(entries.ravel(), shares.ravel(), self.side**2)
+        excess = np.bincount(entries.ravel(), (shares * (totals - typical)).ravel(), len(seen))
+        drift = -excess / np.maximum(seen, 1e-300)
+        step = _STRIDE / ((totals + (shares * drift[entries]).sum(axis=0)).std() + 1e-9)
+        step = min(step, 1 - self.heat, self.heat + 1 / (1 + np.ptp(self.scores)))
+        self.bonus += step * drift + 0.7 * np.log((perfect.sum() / len(seen) + 1) / (seen + 1))
+        self.heat += step
+
+    def perfect_visits(self, moves: int) -> Floats:
+        """For each chain and entry, the share of time in a perfect matching that holds it."""
+        visits = np.zeros((2 * self.half, self.side, self.side))
+        cells = self.starts + self.side**2 * np.arange(len(visits))
+        for holes in self._walk(moves):
+            visits.ravel()[cells + self.columns] += np.exp(-holes) / moves
+        return visits
+
+    def _walk(self, moves: int) -> Iterator[Floats]:
+        """Metropolis moves that swap two rows' columns. Yields `_weigh`'s second part each time."""
+        weight, holes = self._weigh(self.columns)
+        for _ in range(moves):
+            # Swapping a row with itself, now and then, breaks the parity of the permutations.
+            picks = self.rng.integers(self.side, size=(2, len(weight)))
+            cells = picks * len(weight) + np.arange(len(weight))
+            trial = self.columns.copy()
+            trial.ravel()[cells] = self.columns.take(cells[::-1])
+            new_weight, new_holes = self._weigh(trial)
+            taken = weight - new_weight < self.rng.standard_exponential(len(weight))
+            self.columns = np.where(taken, trial, self.columns)
+            weight, holes = np.where(taken, new_weight, weight), np.where(taken, new_holes, holes)
+            yield holes

@@ -1,0 +1,1 @@
+"""What Johnson's pages share: a drawing as a model, its polytopes and its paths."""

@@ -1,0 +1,111 @@
+"""An assignment in the user's terms: in words, on the drawing, as a table and as Python."""
+
+import math
+from dataclasses import replace
+
+import maxent_core as mx
+
+from ..display.motion import each
+from ..display.show import Paint
+from ..display.text import number
+from ..scene.drawing import Drawing
+from .drawn import feature_label
+from .graphs import assignment
+
+_MOST_LISTED_CHARACTERS = 24
+
+
+def bound_text(found: mx.Certificate) -> str:
+    """A bound that meets its assignment differs from it only by rounding."""
+    return value_text(found) if found.optimal else number(found.upper_bound, _digits(found))
+
+
+def value_text(found: mx.Certificate) -> str:
+    return number(found.value, _digits(found))
+
+
+def _digits(found: mx.Certificate) -> int:
+    """Enough that a score and a bound which differ also look different."""
+    apart = (d for d in range(6, 18) if number(found.value, d) != number(found.upper_bound, d))
+    return 6 if found.optimal else next(apart, 6)
+
+
+def scoring(drawing: Drawing, found: mx.Certificate) -> str:
+    """A clause such as "cutting nodes a and d from the rest scores 11.5"."""
+    if not math.isfinite(found.value):
+        return "no allowed assignment was found"
+    ones, (low, high) = _ones(found), _values(drawing)
+    alike = len(ones) in (0, len(found.assignment))
+    if _meaning(drawing) == "maxcut":
+        subject = "cutting no edge" if alike else f"cutting {_listed(drawing, ones)} from the rest"
+    elif alike:
+        subject = f"setting every node to {number(high if ones else low)}"
+    else:
+        subject = f"setting only {_listed(drawing, ones)} to {high}"
+    return f"{subject} scores {value_text(found)}"
+
+
+def ringed(
+    paint: Paint, drawing: Drawing, found: mx.Certificate, steps: int, first: int = -1
+) -> Paint:
+    """The paint with the assignment's nodes at 1 ringed, from step `first` on."""
+    if not drawing.nodes or not math.isfinite(found.value) or not (ones := _ones(found)):
+        return paint
+    shown = [int(step >= first % steps) for step in range(steps)]
+    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "nodes set to 1"
+    return replace(
+        paint,
+        ringed_nodes=each([[], ones], shown),
+        legend=each([paint.legend, f"Ringed: {role}. {paint.legend}"], shown),
+    )
+
+
+def assignment_tables(drawing: Drawing, found: mx.Certificate) -> dict[str, dict[str, list]]:
+    """The assignment as a Show's further table, if there is one."""
+    if not math.isfinite(found.value):
+        return {}
+    column = {"weights": "value", "ising": "spin", "maxcut": "side"}[_meaning(drawing)]
+    values = [_values(drawing)[bit] for bit in found.assignment.values()]
+    return {"Assignment": {"node": _names(drawing, found), column: values}}
+
+
+def assignment_code(drawing: Drawing, found: mx.Certificate) -> str:
+    """Python that scores the assignment on screen. Another run may find another that ties."""
+    if not math.isfinite(found.value):
+        return ""
+    named = dict(zip(_names(drawing, found), found.assignment.values(), strict=True))
+    spins = " A spin of -1 is 0 here." if _meaning(drawing) == "ising" else ""
+    return f"""
+# The assignment on the page, by node.{spins}
+{assignment("assignment", named)}
+score = model.score({{v: assignment[model.name(v)] for v in model.variables}})
+print(assignment, "scores", score)
+"""
+
+
+def _meaning(drawing: Drawing) -> str:
+    return "weights" if drawing.file else drawing.meaning
+
+
+def _values(drawing: Drawing) -> tuple[int, int]:
+    return (-1, 1) if _meaning(drawing) == "ising" else (0, 1)
+
+
+def _ones(found: mx.Certificate) -> list[int]:
+    return [variable for variable, bit in found.assignment.items() if bit]
+
+
+def _names(drawing: Drawing, found: mx.Certificate) -> list[str]:
+    return [feature_label(drawing, [variable]) for variable in found.assignment]
+
+
+def _listed(drawing: Drawing, nodes: list[int]) -> str:
+    """Nodes by name, as far as a sentence has room for them."""
+    names = [feature_label(drawing, [node]) for node in nodes]
+    if len(", ".join(names)) <= _MOST_LISTED_CHARACTERS:
+        *others, last = names
+        return f"nodes {', '.join(others)} and {last}" if others else f"node {last}"
+    if not drawing.nodes:
+        return f"{len(nodes):,} of the nodes (listed under Share)"
+    group = f"{len(nodes):,} ringed nodes" if nodes[1:] else "ringed node"
+    return f"the {group} (named under Share)"

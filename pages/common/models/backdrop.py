@@ -1,0 +1,147 @@
+"""The polytopes behind a picture of several paths, and a start that is dragged within them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+from scipy.optimize import linprog
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.geometry.projection import Shadow
+
+from ..display import polytope
+from ..display.show import Handle, Panel, Spec
+from ..display.text import number
+from ..scene.drawing import Drawing
+from ..scene.scene import setting
+from . import space as model_space
+from .drawn import feature_label
+from .runs import scale_of
+from .start import Part, Start, realizable_centre
+
+MOST_FEATURES_BY_SCORE = 60
+_ROOM = np.array([[[-0.1, 0]], [[0.1, 0]]])
+_REACH = 0.94  # How far toward the boundary a start may go.
+
+Picture = Literal["solid", "flat", "score"]
+Axes = Annotated[
+    tuple[model_space.Axis, ...],
+    setting(
+        "Axes",
+        "Pick two for a flat picture or three for a solid one. η is a marginal, and y the "
+        "probability that an edge's ends disagree.",
+        placeholder="automatic",
+        max_length=3,
+    ),
+]
+
+
+@dataclass(frozen=True)
+class Backdrop:
+    """`true` is None for a model too wide to tell; `relaxed`, if no relaxation is in play."""
+
+    drawing: Drawing
+    model: mx.Model
+    space: model_space.Space
+    true: Shadow | None
+    relaxed: Shadow | None
+    by_score: bool
+
+    @property
+    def outer(self) -> Shadow:
+        outer = self.relaxed or self.true
+        assert outer
+        return outer
+
+    def start_seen_at(self, place: Sequence[float], centre: Floats) -> Start:
+        """The start that is seen at `place`, or else pulled inside toward `centre`."""
+        if self.true:
+            centre = realizable_centre(self.model, centre)
+        shadow, origin = self.true or self.outer, self.space.of(centre)
+        spokes = (shadow.corners - origin).T
+        offset = np.append(place, origin[len(place) :])[: len(origin)] - origin
+        offset = spokes @ np.linalg.lstsq(spokes, offset, rcond=1e-9)[0]
+        length = float(np.linalg.norm(offset)) or 1.0
+        mixture = linprog(np.ones(spokes.shape[1]), A_eq=spokes, b_eq=offset / length)
+        if not mixture.success or not mixture.fun:
+            return Start()
+        shares = (min(length, _REACH / mixture.fun) * mixture.x).round(12)
+        if not self.true:
+            return Start(moments=tuple((centre + shares @ (shadow.sources - centre)).tolist()))
+        states = shadow.sources[:, : len(self.model.variables)].round().astype(int).tolist()
+        parts = [Part(float(shares[k]), tuple(states[k])) for k in np.flatnonzero(shares > 0)]
+        return Start(tuple(model_space.ids_of(self.drawing, self.model)), tuple(parts))
+
+    def panel(
+        self,
+        title: str,
+        data: Sequence[Spec],
+        points: Floats,
+        start: Floats | None = None,
+        end: Floats | None = None,
+    ) -> Panel:
+        """`data` over the polytopes, in a view that holds and spreads `points`.
+
+        A `start` can be dragged. Given the path's `end`, an arrow shows θ.
+        """
+        drawing, model, space, outer = self.drawing, self.model, self.space, self.outer
+        traces = model_space.polytope_traces(drawing, model, space, self.true, self.relaxed)
+        extent, equal = outer.corners, len(space.titles) == 3
+        if self.by_score:  # Its labels are long, and up is the objective.
+            extent = np.vstack(extent + np.ptp(extent[:, 0]) * _ROOM)
+        elif end is not None:
+            objective, extent = model_space.objective_arrow(space, model, outer, end)
+            traces, equal = traces + objective, True
+        shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
+        labelled = len(space.variables) <= model_space.MOST_LABELLED_VARIABLES
+        return Panel(
+            title + f" (corners: values of {shown})" * (labelled and len(shown) <= 13),
+            [*traces, *data],
+            polytope.space(
+                space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)
+            ),
+            kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
+            handle=None if start is None else Handle("start", "Start η₀", space.of(start).tolist()),
+        )
+
+
+def backdrop(
+    drawing: Drawing,
+    model: mx.Model,
+    moments: Floats,
+    axes: Sequence[model_space.Axis],
+    cycle: mx.CycleInequality | None,
+    picture: Picture,
+    relaxed: bool,
+) -> Backdrop:
+    """On the picked `axes`, or else on those that show the `cycle` or the path of `moments`."""
+    if picture == "score" and len(axes) < 2 and (space := _score_space(model, cycle)):
+        exact, local = mx.exact_entropy(model), mx.edgewise_entropy(model)
+        outer = model_space.entropy_shadow(space, local) if relaxed else None
+        return Backdrop(
+            drawing, model, space, model_space.entropy_shadow(space, exact), outer, True
+        )
+    dimension = 3 if picture == "solid" else 2
+    space = model_space.choose_space(drawing, model, moments, axes, cycle, dimension)
+    try:
+        true = model_space.true_shadow(space, model)
+    except mx.InputError:  # Too wide for a junction tree. The local polytope can still be drawn.
+        true = None
+    outer = model_space.local_shadow(space, model) if relaxed else None
+    return Backdrop(drawing, model, space, true, outer, False)
+
+
+def _score_space(model: mx.Model, cycle: mx.CycleInequality | None) -> model_space.Space | None:
+    """The score upward and the inequality to the right, if that is affordable and not a line."""
+    title, across = "expected number of ones", np.array([len(f) == 1 for f in model.features])
+    if cycle:
+        title, across = f"cycle inequality (at most {number(cycle.bound)})", cycle.normal
+    flat = np.linalg.matrix_rank(np.array([across, model.theta / scale_of(model)]), 1e-6) < 2
+    if flat or len(across) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
+        return None
+    height = "score θ·η" + " less its constant" * bool(model.constant)
+    return model_space.Space(
+        [title, height], np.array([across, model.theta]), list(model.variables)
+    )

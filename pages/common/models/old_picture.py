@@ -1,0 +1,54 @@
+"""The picture in which version 1 placed a start, traced as that version traced it.
+
+Its automatic axes came from the path, and among equally good ones the last bits of the path chose.
+So this repeats that arithmetic, where today's `regularized_path` is more accurate.
+"""
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.graphical.inner.agreement import Agreement
+from maxent_core.graphical.inner.start import starting_parameters
+from maxent_core.graphical.paths import Trail
+
+from .runs import scale_of
+
+
+def broken_cycle(model: mx.Model, points: Floats, least: float) -> mx.CycleInequality | None:
+    cycles = (mx.most_violated_cycle(model, point) for point in points)
+    return next((cycle for cycle in cycles if cycle and cycle.violation > least), None)
+
+
+def old_path(entropy: mx.Entropy, count: int) -> tuple[Floats, Floats]:
+    """The centre, and the moments at `count` + 5 temperatures."""
+    model = entropy.model
+    alphas = scale_of(model) * np.append(np.geomspace(6, 0.002, count), np.logspace(-3, -7, 5))
+    origin, share = starting_parameters(entropy, None), entropy.share(model.theta)
+    if entropy.exact:
+        steps = [origin + coldness * share for coldness in 1 / alphas]
+    else:
+        steps = _solutions(Agreement(entropy), origin, share, (1 / alphas).tolist())
+    moments = entropy.moments(np.array([origin, *steps]))
+    return moments[0], moments[1:]
+
+
+def _solutions(
+    problem: Agreement, origin: Floats, share: Floats, coldnesses: list[float]
+) -> list[Floats]:
+    scale, rounding = max(float(abs(share).max()), 1e-250), 16 * float(np.finfo(float).eps)
+    trail, reached, steps = Trail(origin), 0.0, []
+    for coldness in coldnesses:
+        while reached < coldness:
+            size = float(abs(trail.last).max())
+            stop = min(coldness, reached + 2 * (1 + size) / scale)
+            if trail.slope is None or trail.converged:
+                guess = trail.extrapolated(stop - reached, share)
+            else:
+                guess = origin + (trail.last - origin) * (stop / reached)
+            floor = rounding * (size + (stop - reached) * scale)
+            tol = max(1e-11 if stop == coldness else 1e-5, floor)
+            trail.add(stop - reached, problem.solve(origin + stop * share, guess, tol, 200))
+            reached = stop
+        steps.append(trail.last)
+    return steps

@@ -1,0 +1,61 @@
+"""Running paths for a picture: their temperatures, their cost, and what to say of them."""
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.graphical.inference.elimination import TooWide, junction_tree
+from maxent_core.graphical.model import typical_weight
+
+from ..display.text import number
+
+MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
+
+
+def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
+    cycle = mx.most_violated_cycle(model, moments)
+    return cycle if cycle and cycle.violation > 1e-4 else None
+
+
+def scale_of(model: mx.Model) -> float:
+    return float(abs(model.theta).max()) or 1.0
+
+
+def fine_scale_of(model: mx.Model) -> float:
+    """The scale at which a path still moves, once any huge weights have had their say."""
+    return min(scale_of(model), 100 * typical_weight(model))
+
+
+def whole_path(model: mx.Model, count: int) -> Floats:
+    """`count` temperatures from hot to cold, then long strides that stand for α → 0."""
+    scale, fine = scale_of(model), fine_scale_of(model)
+    return np.append(np.geomspace(6 * scale, 0.002 * fine, count), fine * np.logspace(-3, -7, 5))
+
+
+def affordable_exact_entropy(
+    model: mx.Model, steps: int, moved: bool = False, advice: str = "Use a relaxed entropy."
+) -> mx.Entropy:
+    """Fitting a `moved` start costs about ten steps for each feature."""
+    states = MAX_EXACT_WORK // (max(steps, 100) + 10 * len(model.features) * moved)
+    try:
+        junction_tree(model.hyperedges, states)
+    except TooWide as error:
+        raise mx.InputError(
+            f"The exact entropy{' from another start' * moved} is limited here to {states:,} "
+            f"junction-tree states, and this graph needs more. {advice}".strip()
+        ) from error
+    return mx.exact_entropy(model)
+
+
+def unconverged(paths: dict[str, mx.EntropyPath]) -> list[str]:
+    """One note on the paths, by name, whose inner solves fell short."""
+    short = {name: path for name, path in paths.items() if not path.converged}
+    if not short:
+        return []
+    name, path = next(iter(short.items()))
+    step = next(k for k, status in enumerate(path.statuses) if status is not mx.Status.CONVERGED)
+    others = f" Also inexact: {', '.join(list(short)[1:])}." if len(short) > 1 else ""
+    return [
+        f"Approximate: the inner solver of {name} {path.statuses[step].value}, "
+        f"first at α = {number(path.alphas[step], 3)}.{others}"
+    ]

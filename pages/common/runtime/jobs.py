@@ -1,0 +1,84 @@
+"""What can be asked of a scene: its picture, its facts, or its exports."""
+
+import csv
+import io
+from collections.abc import Callable, Mapping
+from dataclasses import fields
+from itertools import zip_longest
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from maxent_core.errors import InputError
+
+from ..display.show import Show
+from ..display.view import view_of
+from ..scene.scene import Scene
+
+_SERVER_SIDE = {"formula", "key", "facts", "table", "tables", "code"}
+
+
+class Solved(msgspec.Struct, frozen=True):
+    """`played` is the JSON that the player reads."""
+
+    played: str
+    formula: str = ""
+    key: str = ""
+
+
+class Exported(msgspec.Struct, frozen=True):
+    csv: str
+    code: str
+    tables: dict[str, str]
+
+
+def builtin(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise NotImplementedError(type(value))
+
+
+def to_json(value: Any) -> str:
+    """JSON of specs and arrays. NaN and infinities become null, which Plotly draws as gaps."""
+    return msgspec.json.encode(value, enc_hook=builtin).decode()
+
+
+def show_of(scene: Scene) -> Show:
+    """The scene's Show, or the hint that says why there is none."""
+    try:
+        return view_of(scene.page).show(scene)
+    except InputError as error:
+        return Show(notes=[str(error)])
+
+
+def solved(show: Show) -> Solved:
+    played = {f.name: getattr(show, f.name) for f in fields(show) if f.name not in _SERVER_SIDE}
+    return Solved(to_json(played), show.formula, show.key)
+
+
+def exported(show: Show) -> Exported:
+    tables = {title: csv_text(table) for title, table in show.tables.items()}
+    return Exported(csv_text(show.table), show.code, tables)
+
+
+def csv_text(table: Mapping[str, Any]) -> str:
+    """Columns as CSV. The byte-order mark tells spreadsheets that it is UTF-8."""
+    rows = [list(table), *zip_longest(*table.values(), fillvalue="")]
+    out = io.StringIO()
+    csv.writer(out).writerows([_cell(value) for value in row] for row in rows)
+    return "\ufeff" + out.getvalue() if table else ""
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str):
+        # The apostrophe stops a spreadsheet from running a name as a formula.
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return "" if value is None or value != value else np.asarray(value).item()
+
+
+JOBS: dict[str, Callable[[Show], object]] = {
+    "solve": solved,
+    "facts": lambda show: show.facts,
+    "export": exported,
+}

@@ -1,0 +1,192 @@
+"""A page's frame: the toolbar above, the problem on the left, the player on the right."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from maxent_core.progress import Watcher, watching
+
+from ..display.view import View, view_of
+from ..runtime.formats import presets
+from ..runtime.jobs import Solved, to_json
+from ..runtime.solving import solve
+from ..runtime.workspace import LESSON
+from ..scene import drawing
+from ..scene.scene import LASTING, Action, Scene
+from . import browser, controls
+from .session import noticing, session
+from .share import share
+
+_PROGRESS_AFTER_SECONDS = 0.5
+_PROGRESS_EVERY_SECONDS = 0.15
+_EDITOR_LIMITS = {
+    "nodes": drawing.MAX_NODES,
+    "edges": drawing.MAX_EDGES,
+    "ends": drawing.MAX_EDGE_SIZE,
+    "name": drawing.MAX_NAME_LENGTH,
+}
+
+
+class Lab:
+    """The widgets of one slot of the workspace: a page, or the lessons."""
+
+    def __init__(self, slot: str) -> None:
+        self.slot = slot
+
+    @property
+    def scene(self) -> Scene:
+        return session().workspace.scene(self.slot)
+
+    @property
+    def view(self) -> View:
+        return view_of(self.scene.page)
+
+    @property
+    def shelf(self) -> str:
+        """Drawings on one shelf share their undo history."""
+        return session().workspace.shelf(self.slot)
+
+    def open(self, scene: Scene) -> None:
+        """Show another scene, from its own step, on its own page if this is not the one."""
+        if scene.page == self.scene.page:
+            session().workspace.open(self.slot, scene)
+        else:
+            session().go(scene)
+
+    def change(self, alter: Callable[[Any], Scene]) -> None:
+        """Replace the scene by `alter(scene)`. An InputError becomes a notice."""
+        with noticing():
+            scene = alter(self.scene)
+            if scene.page == self.scene.page:
+                session().workspace.change(self.slot, scene)
+            else:
+                session().go(scene)
+
+    def control(self, name: str, options: Mapping[Any, str] | None = None, **style: Any) -> None:
+        """The control for one of the scene's settings."""
+
+        def on_change(value: Any) -> None:
+            self.change(lambda scene: scene.but(**{name: value}))
+
+        key = f"{self.slot}-{self.scene.page}-{name}"
+        controls.control(self.scene, name, key, on_change, options, **style)
+
+    @contextmanager
+    def toolbar(self) -> Iterator[None]:
+        """The row above the stage. It begins with the page's examples."""
+        examples, scene = presets(self.slot), self.scene
+        chosen = next((title for title, example in examples.items() if example == scene), None)
+
+        def on_change(title: str | None) -> None:
+            if title:
+                with noticing():
+                    self.open(examples[title])
+
+        with st.container(key="toolbar", horizontal=True, vertical_alignment="bottom"):
+            st.selectbox(
+                "Example",
+                list(examples),
+                index=controls.position(chosen, examples),
+                placeholder="Choose an example",
+                filter_mode=None,
+                width=260,
+                **controls.bound(f"{self.slot}-example", chosen, on_change),
+            )
+            yield
+
+    def fold(self, label: str, icon: str, content: Callable[[], None], **style: Any) -> None:
+        """A popover, whose `content` is only built while it is open."""
+        key = f"{self.slot}-fold-{label}"
+        popover = st.popover(label, icon=f":material/{icon}:", key=key, on_change="rerun", **style)
+        if popover.open:
+            with popover:
+                content()
+
+    def close(self, label: str) -> None:
+        """Close a `fold`, from a callback."""
+        st.session_state[f"{self.slot}-fold-{label}"] = False
+
+    def stage(self, tools: Callable[["Lab"], None]) -> Solved:
+        """The editor with the page's `tools` and formula beneath it, and the player."""
+        with st.container(key="stage", horizontal=True):
+            problem = st.container(key="problem", gap="xsmall")
+            result = st.container(key="result", gap=None)
+        with problem:
+            self.editor()
+            with st.container(key="tools", horizontal=True, gap="xsmall", wrap=False):
+                tools(self)
+        with result:
+            solved = self.player()
+        with problem, st.container(key="formula", gap="xxsmall"):
+            if solved.formula:
+                st.latex(solved.formula)
+                st.caption(solved.key)
+        return solved
+
+    def editor(self) -> None:
+        workspace = session().workspace
+
+        def on_edit(message: object) -> None:
+            with noticing(clear=False):
+                session().workspace.edit(self.slot, message)
+
+        data = {
+            "sheet": to_json(workspace.sheet(self.slot)),
+            "shelf": self.shelf,
+            "mode": self.scene.mode,
+            "picks": msgspec.to_builtins(self.view.picks),
+            "lasting": LASTING,
+            "limits": _EDITOR_LIMITS,
+            "fresh": drawing.FRESH_WEIGHTS,
+        }
+        browser.mount("editor/editor", f"{self.slot}-editor", data, edit=on_edit, action=self._act)
+
+    def player(self, alter: Callable[[str], str] = str) -> Solved:
+        """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""
+        workspace, scene = session().workspace, self.scene
+        sheet = workspace.sheet(self.slot)
+        bar = st.container(key="progress").empty()
+        with watching(_progress_shown_in(bar)):
+            solved = solve(scene)
+        bar.empty()
+        data = {
+            "show": alter(solved.played),
+            "slot": self.slot,
+            "sheet": f"{sheet.epoch}:{sheet.revision}",
+            "opening": workspace.openings.get(self.slot, ""),
+            "step": scene.step,
+            "clicker": self.slot != LESSON,
+            # Changes with each answer, which tells a drag that it may send its next point.
+            "answers": st.session_state.get("answers", 0),
+        }
+        browser.mount("player/player", f"{self.slot}-player", data, action=self._act)
+        if sharing := st.session_state.pop("sharing", None):
+            share(scene.but(step=sharing.step))
+        return solved
+
+    def _act(self, message: object) -> None:
+        action, act = msgspec.convert(message, Action), self.view.act
+        st.session_state.answers = st.session_state.get("answers", 0) + 1
+        if action.name == "share":
+            # The scene is read later, once a field left by the same click has changed it.
+            st.session_state.sharing = action
+        elif act:
+            self.change(lambda scene: act(scene, action))
+
+
+def _progress_shown_in(bar: DeltaGenerator) -> Watcher:
+    """Drawing the bar is also where Streamlit stops a run that a newer edit has replaced."""
+    due = time.monotonic() + _PROGRESS_AFTER_SECONDS
+
+    def watcher(task: str, fraction: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            due = time.monotonic() + _PROGRESS_EVERY_SECONDS
+            bar.progress(min(max(float(fraction), 0.0), 1.0), task[:1].upper() + task[1:])
+
+    return watcher

@@ -1,0 +1,88 @@
+"""The visitor's session: their workspace, links that open into it, and notices."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from maxent_core.errors import InputError
+
+from ..runtime.formats import PARAMETER, decode_link
+from ..runtime.workspace import Workspace, token
+from ..scene.scene import Scene
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    alarming: bool
+    id: str = field(default_factory=token)
+
+
+@dataclass
+class Session:
+    workspace: Workspace = field(default_factory=Workspace)
+    id: str = field(default_factory=token)
+    restored: bool = False
+    unreadable: bool = False  # what the browser kept
+    linked: Scene | None = None  # the scene that the visitor arrived with
+    destination: str | None = None  # the page to switch to
+    notice: Notice | None = None
+    changes: dict[str, Callable[[], None]] = field(default_factory=dict)  # by widget, yet to apply
+
+    def apply_changes(self) -> None:
+        """Apply the widgets' changes, in order.
+
+        A click just after a change stops its callback, and Streamlit never calls it again. That
+        stop is no Exception, so the change stays here for the next run.
+        """
+        for key, change in list(self.changes.items()):
+            try:
+                change()
+            except Exception:
+                self.changes.pop(key, None)
+                raise
+            self.changes.pop(key, None)
+
+    def go(self, scene: Scene) -> None:
+        """Open `scene` on its own page."""
+        self.workspace.open(scene.page, scene)
+        self.destination = scene.page
+
+    def restore(self, packed: str) -> None:
+        """Take back the work that the browser kept. A link just followed goes on top of it."""
+        self.restored = True
+        try:
+            self.workspace = Workspace.unpacked(packed)
+        except InputError as error:
+            self.unreadable = True
+            self.notice = Notice(f"The kept work could not be restored. {error}", True)
+        if self.linked:
+            self.workspace.open(self.linked.page, self.linked)
+
+
+def session() -> Session:
+    if "session" not in st.session_state:
+        st.session_state.session = Session()
+    return st.session_state.session
+
+
+@contextmanager
+def noticing(clear: bool = True) -> Iterator[None]:
+    """Turn bad input into a notice. The work stays as it was."""
+    if clear:
+        session().notice = None
+    try:
+        yield
+    except InputError as error:
+        session().notice = Notice(str(error), alarming=True)
+
+
+def follow_link() -> None:
+    """Open the scene in the address, once: a refresh must not undo later edits."""
+    if PARAMETER in st.query_params:
+        with noticing():
+            session().linked = scene = decode_link(st.query_params[PARAMETER])
+            session().go(scene)
+        del st.query_params[PARAMETER]

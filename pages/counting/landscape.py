@@ -1,0 +1,79 @@
+"""The maximum entropy as a landscape over a plane through the polytope."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+
+from ..common.display import charts, polytope
+from ..common.display.palette import TARGET
+from ..common.display.show import Spec
+from ..common.families.ellipsoid_marks import circle
+
+_LEVELS = 9
+_NUDGE = 1e-4
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """Rays from the peak outward: `points` is rays × stops × (x, y, entropy)."""
+
+    points: Floats
+
+    @property
+    def peak(self) -> float:
+        return float(self.points[0, 0, 2])
+
+    @property
+    def levels(self) -> Floats:
+        return self.peak * (1 - (np.arange(_LEVELS, 0, -1) / (_LEVELS + 0.5)) ** 1.6)
+
+    def contour(self, level: float) -> Floats:
+        """A closed line around all that is at least this high, as two columns."""
+        # The root of the drop below the peak is nearly linear in the position.
+        depths, depth = np.sqrt(abs(self.peak - self.points[..., 2])), np.sqrt(self.peak - level)
+        rays = zip(np.maximum.accumulate(depths, axis=1), self.points, strict=True)
+        return np.array([[np.interp(depth, d, ray[:, k]) for k in (0, 1)] for d, ray in rays]).T
+
+
+def survey(family: mx.Family, frame: Floats, rays: int, stops: int) -> Landscape:
+    """Above each point of the plane, the most entropy of any marginals that fall on that point.
+
+    Those marginals have their λ in the plane, so following rays of λ needs no solving.
+    """
+    spread = np.linalg.cholesky(frame.T @ family.covariance(np.zeros(len(frame))) @ frame)
+    peak, centre = family.weigh(np.zeros(len(frame)))
+    reaches = np.sqrt(peak) * np.tan(np.linspace(0, 1.54, stops))
+    tilts = reaches[:, None] * (circle(rays)[:-1] @ np.linalg.inv(spread))[:, None]
+    # Only two slopes of ln Z are needed, and differences of it can be had in one batch.
+    nudges = _NUDGE * np.array([np.eye(2), -np.eye(2)])[:, None, None]
+    ahead, behind = family.log_partition((tilts[:, :, None] + nudges) @ frame.T)
+    places = (ahead - behind) / (2 * _NUDGE)
+    entropies = (ahead + behind).mean(axis=2) / 2 - (tilts * places).sum(axis=2)
+    points = np.dstack([places - centre @ frame, entropies])
+    return Landscape(np.concatenate([points, points[:1]]))
+
+
+def terraces(landscape: Landscape, close_up: bool) -> list[Spec]:
+    """The landscape from above: the higher, the deeper the shade. A close-up needs more lines."""
+    contours = [landscape.contour(level).round(3) for level in landscape.levels]
+    traces = [polytope.face(contour, None, TARGET, 0.075) for contour in contours]
+    if close_up:
+        levels = landscape.peak * (1 - 0.25 ** np.arange(3, 16))
+        rings = np.array([landscape.contour(level).T for level in levels])
+        traces.append(charts.line(charts.segments(rings).round(7), TARGET, width=0.8))
+    return traces
+
+
+def hill(landscape: Landscape) -> list[Spec]:
+    """The landscape in relief: its contours, from the floor up, with a skin over them."""
+    levels = landscape.peak * (1 - np.linspace(1, 0, 2 * _LEVELS + 1) ** 1.6)
+    rings = np.array([np.insert(landscape.contour(z), 2, z, axis=0).T for z in levels]).round(3)
+    count, around, _ = rings.shape
+    corners = np.arange(count * around).reshape(count, around)[:-1, :-1].ravel()
+    triangles = np.hstack([np.add.outer((0, side, around + 1), corners) for side in (1, around)])
+    skin = polytope.face(rings.reshape(-1, 3).T, triangles, TARGET, 0.2)
+    skin |= {"flatshading": False, "lighting": {"ambient": 1, "diffuse": 0.1, "specular": 0}}
+    return [skin, charts.line(charts.segments(rings[2::2]), TARGET, width=0.8)]

@@ -1,0 +1,16 @@
+"""Counting by optimization."""
+
+from ..common.widgets.families import family_menu, family_settings
+from ..common.widgets.lab import Lab
+from ..common.widgets.tools import graph_tools
+
+lab = Lab("counting")
+
+
+def page() -> None:
+    with lab.toolbar():
+        family_menu(lab)
+        lab.control("picture")
+        lab.control("start")
+        family_settings(lab, ["digits", "seed"], ["follow"], ["patient"])
+    lab.stage(graph_tools)

@@ -1,0 +1,1 @@
+"""Max-entropy distributions: from marginals to weights."""

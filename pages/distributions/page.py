@@ -1,0 +1,24 @@
+"""Max-entropy distributions: from marginals to weights."""
+
+from typing import cast
+
+from ..common.widgets.families import family_menu, family_settings
+from ..common.widgets.lab import Lab
+from ..common.widgets.tools import graph_tools
+from .settings import DistributionsScene
+
+lab = Lab("distributions")
+
+
+def page() -> None:
+    scene = cast(DistributionsScene, lab.scene)
+    with lab.toolbar():
+        family_menu(lab)
+        lab.control("view", width=195)
+        if scene.view == "weights":
+            lab.control("weights")
+            lab.control("shift", width=170)
+        elif scene.view == "samples":
+            lab.control("samples", width=170)
+        family_settings(lab, ["seed"])
+    lab.stage(graph_tools)

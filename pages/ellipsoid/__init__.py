@@ -1,0 +1,1 @@
+"""The ellipsoid method finds the max-entropy weights."""

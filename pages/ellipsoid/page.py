@@ -1,0 +1,29 @@
+"""The ellipsoid method finds the max-entropy weights."""
+
+from typing import cast
+
+from ..common.widgets.families import family_menu, family_settings
+from ..common.widgets.lab import Lab
+from ..common.widgets.tools import graph_tools
+from .settings import EllipsoidScene
+
+lab = Lab("ellipsoid")
+
+
+def view() -> None:
+    for name in "follow", "newton", "weights", "naive", "shift":
+        lab.control(name)
+
+
+def page() -> None:
+    scene = cast(EllipsoidScene, lab.scene)
+    with lab.toolbar():
+        family_menu(lab)
+        lab.control("cuts")
+        lab.control("goal")
+        if scene.goal == "hunt":
+            lab.control("level", width=100)
+        lab.fold("View", "visibility", view)
+        noise = {"noisy": ["noise", "seed"], "chain": ["chains", "seed"]}.get(scene.oracle, [])
+        family_settings(lab, ["oracle", *noise], ["digits", "radius"], ["patient"])
+    lab.stage(graph_tools)

@@ -1,0 +1,1 @@
+"""Home: the way to each page."""

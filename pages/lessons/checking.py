@@ -1,0 +1,82 @@
+"""Checks an answer to a challenge, and tries out a lesson before it is taught."""
+
+from dataclasses import dataclass
+
+from maxent_core.errors import InputError
+from maxent_core.progress import report
+
+from ..common.scene.scene import Scene
+from .facts import Facts
+from .figure import names_in, played, revealed
+from .lesson import COMPARISONS, Beat, Check, Lesson, at_line, unknown
+
+_UNDECIDED = "This answer could be neither proved right nor wrong. Try one of a simpler form."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`words` are the first failed check's hint, or the challenge's closing remark.
+
+    `solved` is None if a check could be neither proved nor refuted.
+    """
+
+    solved: bool | None
+    words: str
+
+
+def submitted(beat: Beat, scene: Scene) -> Scene:
+    """The challenge's own scene, with only those parts of `scene` that it leaves open."""
+    if scene.page != beat.scene.page:
+        raise InputError(f"This challenge needs a scene of the page “{beat.scene.page}”.")
+    own = beat.scene
+    if beat.drawing == "editor" or "matrix" in beat.controls:
+        own = own.but(drawing=scene.drawing)  # First, as typed settings use this drawing's names.
+    return own.but(**{name: getattr(scene, name) for name in beat.controls if name != "matrix"})
+
+
+def verdict(beat: Beat, scene: Scene) -> Verdict:
+    facts = Facts(beat.scene)
+    try:
+        facts = Facts(submitted(beat, scene))
+        for check in beat.checks:
+            if (holds := _holds(check, facts)) is None:
+                return Verdict(None, _UNDECIDED)
+            if not holds:
+                return Verdict(False, facts.fill(check.hint))
+        return Verdict(True, facts.fill(beat["reveal"]))
+    except InputError as error:
+        # A page that cannot solve a scene has no facts, and says why.
+        notes = [] if facts.of_the_page else played(facts.scene)["notes"]
+        return Verdict(False, notes[0] if notes else str(error))
+
+
+def _holds(check: Check, facts: Facts) -> bool | None:
+    """A check on a list holds if it does for some entry. A yes or no that is None is unknown."""
+    value, compare = facts[check.fact], COMPARISONS[check.comparison]
+    entries = value if isinstance(value, list) else [value]
+    if any(isinstance(x, int | float) and compare(x, check.wanted) for x in entries):
+        return True
+    return None if isinstance(check.wanted, bool) and None in entries else False
+
+
+def rehearse(lesson: Lesson) -> None:
+    """Solve every beat, and refuse any fact, panel or button that its page does not have."""
+    for index, beat in enumerate(lesson.beats):
+        report("trying each beat", index / len(lesson.beats))
+        facts = Facts(revealed(beat))
+        shows = [played(beat.scene), played(facts.scene)]
+        panels = ["drawing", "editor", *dict.fromkeys(n for show in shows for n in show["panels"])]
+        parts = list(dict.fromkeys(name for show in shows for name in names_in(show)))
+        for key, names, known in (
+            ("show", [name for row in beat.rows for name in row], panels),
+            ("hide", beat["hide"].items, parts),
+            ("omit", beat["omit"].items, parts),
+        ):
+            for name in names:
+                if name.lower() not in known:
+                    raise InputError(f"Line {beat[key].line}: {unknown('part', name, known)}")
+        for check in beat.checks:
+            with at_line(check.line):
+                facts[check.fact]
+        for part in beat.texts:
+            facts.fill(part)

@@ -1,0 +1,131 @@
+"""A lesson as data, with the line that each part came from."""
+
+import operator
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+import msgspec
+
+from maxent_core.errors import InputError
+
+from ..common.runtime.migration import with_written
+from ..common.scene.scene import Scene
+
+LAST_STEP = 1_000_000  # The player stops at its own last step.
+TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "≤": operator.le,
+    "≥": operator.ge,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": lambda value, wanted: abs(value - wanted) <= 1e-9,
+}
+FACT = r"[a-zA-Z_]\w*(?:\[[-\w]{1,20}\])*"
+QUOTE = re.compile(rf"\{{\{{ *({FACT}) *(?:: *([0-9e%]) *)?\}}\}}")
+PRESS = re.compile(r"press\s+(.+)", re.IGNORECASE)
+
+
+@dataclass
+class Text:
+    line: int
+    text: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.text.strip())
+
+    @property
+    def items(self) -> list[str]:
+        return [item.strip() for item in self.text.split(",") if item.strip()]
+
+
+@dataclass
+class Check:
+    line: int
+    fact: str
+    comparison: str
+    wanted: float
+    hint: Text
+
+
+@dataclass
+class Beat:
+    """One screen. With `checks` it is a challenge; with `choices` it asks for a prediction."""
+
+    line: int
+    title: str
+    scene: Scene
+    parts: dict[str, Text]  # the keys that stand once, and the opening "prose"
+    choices: list[Text] = field(default_factory=list)
+    right: list[int] = field(default_factory=list)
+    then: list[Text] = field(default_factory=list)
+    checks: list[Check] = field(default_factory=list)
+
+    def __getitem__(self, key: str) -> Text:
+        return self.parts.get(key, Text(self.line))
+
+    @property
+    def texts(self) -> list[Text]:
+        """All that may quote a fact."""
+        prose = [self[key] for key in ("prose", "ask", "try", "reveal")]
+        return [*prose, *self.choices, *(check.hint for check in self.checks)]
+
+    @property
+    def controls(self) -> list[str]:
+        return list(dict.fromkeys(self["controls"].text.replace(",", " ").lower().split()))
+
+    @property
+    def rows(self) -> list[list[str]]:
+        """What `show` names, row by row."""
+        return [row.replace(",", " ").split() for row in self["show"].text.lower().split("/")]
+
+    @property
+    def drawing(self) -> str | None:
+        """Whether the drawing is there as an "editor", only as a "drawing", or not at all."""
+        if not self["show"]:
+            return "editor" if self.checks else "drawing"
+        return next((n for row in self.rows for n in row if n in ("editor", "drawing")), None)
+
+
+@dataclass
+class Lesson:
+    title: str
+    summary: str
+    beats: list[Beat]
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith("Line "):
+            raise
+        raise InputError(f"Line {line}: {error}") from error
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    listed = ", ".join(known) or "none"
+    return InputError(f"There is no {kind} “{name[:40]}” here. Choose from: {listed}.")
+
+
+def settings_in(scene: Scene) -> list[str]:
+    return [name for name in scene.__struct_fields__ if name not in ("version", "drawing")]
+
+
+def with_setting(scene: Scene, assignment: str) -> Scene:
+    """The scene after "name = value"."""
+    name, equals, text = (part.strip() for part in assignment.partition("="))
+    if not equals:
+        raise InputError("Write one setting as “name = value”.")
+    if (name := name.lower()) not in settings_in(scene):
+        raise unknown("setting", name, settings_in(scene))
+    value: object = text.strip('"')
+    if not isinstance(getattr(scene, name), str):
+        value = (TRUTHS | {"last": LAST_STEP}).get(text.lower(), text)
+        with suppress(msgspec.DecodeError, RecursionError, UnicodeError):
+            value = msgspec.json.decode(text.replace("−", "-"))
+    return with_written(scene, name, value)

@@ -1,0 +1,40 @@
+"""The lessons' HTML. A lesson's text is always escaped, and never goes through Markdown."""
+
+import re
+from html import escape
+
+# No line breaks inside a short formula or a vector.
+_TIGHT = re.compile(r" (?=[=<>≤≥+−·] )|(?<= [=<>≤≥+−·]) |(?<=\d,) (?=[−\d])")
+_STYLES = {
+    "strong": r"\*\*(\S[^*]*)\*\*",
+    "em": r"(?<!\w)\*(\w[^*]*)(?<=\S)\*(?!\w)",
+    "sub": r"_\{([^{}]*)\}",
+    "sup": r"\^\{([^{}]*)\}",
+}
+
+
+def tag(name: str, *content: str, **attributes: str | bool) -> str:
+    """An element around `content`, which is HTML already. Its class is given as `kind`."""
+    written = "".join(
+        f' {"class" if key == "kind" else key.replace("_", "-")}="{escape(str(value))}"'
+        for key, value in attributes.items()
+        if value
+    )
+    return f"<{name}{written}>{''.join(content)}</{name}>"
+
+
+def button(command: str, *content: str, **attributes: str | bool) -> str:
+    """Pressing it sends `command` to the server (assets/js/host/commands.js)."""
+    return tag("button", *content, type="button", data_command=command, **attributes)
+
+
+def inline(text: str) -> str:
+    """Text with **bold**, *italics*, x_{sub} and x^{sup}."""
+    markup = escape(_TIGHT.sub("\N{NO-BREAK SPACE}", text))
+    for name, pattern in _STYLES.items():
+        markup = re.sub(pattern, rf"<{name}>\1</{name}>", markup)
+    return markup
+
+
+def paragraphs(text: str) -> str:
+    return "".join(tag("p", inline(part)) for part in text.split("\n\n") if part.strip())

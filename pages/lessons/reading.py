@@ -1,0 +1,205 @@
+"""Reads a lesson file (docs/teaching.md has the format). None of its text is evaluated."""
+
+import re
+from difflib import get_close_matches
+from functools import lru_cache
+
+from maxent_core.errors import InputError, check_limit
+from maxent_core.numerals import is_number, parse_number
+
+from ..common.display.view import PAGES
+from ..common.runtime.formats import decode_shared, presets
+from ..common.scene.scene import Scene
+from .lesson import (
+    COMPARISONS,
+    FACT,
+    PRESS,
+    QUOTE,
+    TRUTHS,
+    Beat,
+    Check,
+    Lesson,
+    Text,
+    at_line,
+    settings_in,
+    unknown,
+    with_setting,
+)
+
+VERSION = 1
+MAX_LESSON_CHARACTERS = 500_000
+MAX_LINES = 5_000
+MAX_BEATS = 40
+MAX_KEYS = 40
+MAX_CHOICES = 6
+MAX_TITLE_CHARACTERS = 100
+MAX_TEXT_CHARACTERS = 2_000
+
+_RUNNING = ("prose", "scene", "ask", "choice", "try", "reveal", "hint")  # may go on for lines
+_ONCE = ("scene", "show", "hide", "omit", "controls", "formula", "ask", "try", "reveal")
+_KEYS = (*_ONCE, "set", "then", "check", "hint", "format")
+_KEY = re.compile(r"([a-zA-Z]{3,10})\s*:(.*)")
+_HEADING = re.compile(r"(#+)(.*)")
+_CHOICE = re.compile(r"(?:[-*•–]\s*)?\[( ?|[xX])\](.*)")
+_CHECK = re.compile(rf"({FACT})\s*({'|'.join(COMPARISONS)})\s*(\S+)")
+
+Entry = tuple[str, Text]
+
+
+@lru_cache(maxsize=16)
+def parse_lesson(text: str) -> Lesson:
+    check_limit("Characters in a lesson", len(text), MAX_LESSON_CHARACTERS, "Split it in two.")
+    for found in re.findall(r"^[ \t]*format[ \t]*:(.*)", text, re.IGNORECASE | re.MULTILINE)[:1]:
+        if found.strip() != str(VERSION):
+            raise InputError(
+                f"This lesson has format “{found.strip()[:20]}”, and this MaxEnt Lab reads format "
+                f"{VERSION}. Upgrade MaxEnt Lab to open it."
+            )
+    sections: list[list[Entry]] = []
+    for key, part in _entries(text):
+        with at_line(part.line):
+            if (key == "#") == bool(sections):
+                raise InputError("A lesson begins with one “# Title”. Each beat has a “## Title”.")
+            if key.startswith("#"):
+                check_limit("Characters in a title", len(part.text), MAX_TITLE_CHARACTERS, "Cut.")
+                check_limit("Beats", len(sections), MAX_BEATS, "Split the lesson in two.")
+                if not part or part.text in (section[0][1].text for section in sections[1:]):
+                    raise InputError("Give this heading a title of its own.")
+                sections.append([])
+            elif len(sections) == 1 and key != "prose":
+                raise InputError("This belongs to a beat. Put “## Title” above it.")
+            elif key != "scene":
+                check_limit("Characters", len(part.text), MAX_TEXT_CHARACTERS, "Split the beat.")
+            check_limit("Entries in a beat", len(sections[-1]), MAX_KEYS, "Split the beat.")
+            sections[-1].append((key, part))
+    if len(sections) < 2:
+        raise InputError("A lesson needs a “# Title” and at least one beat, headed “## Title”.")
+    beats: list[Beat] = []
+    for section in sections[1:]:
+        beats.append(_beat(section, beats[-1].scene if beats else None))
+    title, *summary = (part.text.strip() for _, part in sections[0])
+    return Lesson(title, " ".join(summary), beats)
+
+
+def _entries(text: str) -> list[Entry]:
+    entries: list[Entry] = []
+    running: Text | None = None
+    lines = text.splitlines()
+    check_limit("Lines in a lesson", len(lines), MAX_LINES, "Split it in two.")
+    for number, line in enumerate(map(str.strip, lines), 1):
+        named = _KEY.match(line)
+        if line.startswith("//") or (named and named[1].lower() == "format"):
+            continue
+        if heading := _HEADING.match(line):
+            key, value = heading[1][:2], heading[2]
+        elif choice := _CHOICE.match(line):
+            key, value = "choice" + "!" * bool(choice[1].strip()), choice[2]
+        elif named and named[1].lower() in _KEYS:
+            key, value = named[1].lower(), named[2]
+        elif named and (near := get_close_matches(named[1].lower(), _KEYS, 1, 0.8)):
+            raise InputError(f"Line {number}: Is “{named[1]}:” meant to be “{near[0]}:”?")
+        elif running is not None and not _is_whole(*entries[-1]):
+            running.text += f"\n{line}"
+            continue
+        elif line:
+            key, value = "prose", line
+        else:
+            continue
+        entries.append((key, Text(number, value.strip())))
+        running = entries[-1][1] if key.rstrip("!") in _RUNNING else None
+    return entries
+
+
+def _is_whole(key: str, part: Text) -> bool:
+    """A scene goes on until its braces close."""
+    if key != "scene" or not part:
+        return False
+    text = part.text.strip()
+    return text[0] != "{" or (text[-1] == "}" and text.count("{") <= text.count("}"))
+
+
+def _beat(section: list[Entry], before: Scene | None) -> Beat:
+    (_, heading), *entries = section
+    scene = before
+    for _, part in [entry for entry in entries if entry[0] == "scene"][:1]:
+        with at_line(part.line):
+            scene = _scene(part.text.strip())
+    if scene is None:
+        raise InputError(f"Line {heading.line}: The first beat needs a “scene:”.")
+    beat = Beat(heading.line, heading.text, scene, {})
+    for key, part in entries:
+        with at_line(part.line):
+            _add(beat, key, part)
+    for part in beat.texts:
+        for offset, line in enumerate(part.text.split("\n")):
+            if "{{" in QUOTE.sub("", line):
+                raise InputError(f"Line {part.line + offset}: Quote a fact like {{{{name[0]:3}}}}.")
+    with at_line(beat.line):
+        _validate(beat)
+    return beat
+
+
+def _add(beat: Beat, key: str, part: Text) -> None:
+    if key == "set":
+        beat.scene = with_setting(beat.scene, part.text)
+    elif key == "then":
+        beat.then.append(part)
+    elif key.startswith("choice"):
+        beat.right += [len(beat.choices)] * key.endswith("!")
+        beat.choices.append(part)
+        check_limit("Choices", len(beat.choices), MAX_CHOICES, "Remove some.")
+    elif key == "check":
+        found = _CHECK.fullmatch(part.text)
+        word = found[3].lower() if found else ""
+        decimal = "," if "," in word else "."  # Format 1 has no marks for thousands.
+        wanted = parse_number(word, decimal=decimal) if is_number(word) else TRUTHS.get(word)
+        if not found or wanted is None:
+            raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
+        beat.checks.append(Check(part.line, found[1], found[2], wanted, Text(part.line)))
+    elif key == "hint":
+        if not beat.checks or beat.checks[-1].hint:
+            raise InputError("Each hint comes after a “check:” of its own.")
+        beat.checks[-1].hint = part
+    elif key == "formula" and "$" in part.text:
+        raise InputError("Write the formula's LaTeX without dollar signs.")
+    elif key not in beat.parts:
+        beat.parts[key] = part
+    elif key == "prose":
+        beat.parts[key].text += f"\n\n{part.text}"
+    else:
+        raise InputError(f"This beat already has “{key}:” on line {beat[key].line}.")
+
+
+def _validate(beat: Beat) -> None:
+    if (beat["ask"] or beat.choices) and not (beat["ask"] and beat.right and beat.choices[1:]):
+        raise InputError("A question needs “ask:” and two or more choices, one marked “- [x]”.")
+    if beat.checks and (beat.choices or beat.then):
+        raise InputError("A beat with “check:” is a challenge, and has no “ask:” or “then:”.")
+    for check in beat.checks:
+        if not check.hint:
+            raise InputError(f"Line {check.line}: Follow this check with a “hint:”.")
+    known = settings_in(beat.scene) + ["matrix"] * (beat.scene.mode == "matrix")
+    for name in beat.controls:
+        if name not in known:
+            raise InputError(f"Line {beat['controls'].line}: {unknown('setting', name, known)}")
+    scene = beat.scene
+    for change in beat.then:
+        if PRESS.match(change.text):  # What follows depends on where the button leads.
+            break
+        with at_line(change.line):
+            scene = with_setting(scene, change.text)
+
+
+def _scene(text: str) -> Scene:
+    """A scene file's text, a share link (decoded, never fetched), or "page, example"."""
+    if shared := decode_shared(text.strip("<>")):
+        return shared
+    page, _, title = (part.strip().lower() for part in text.partition(","))
+    if page not in PAGES:
+        raise InputError(
+            f"A scene is a share link, a scene file's text, or a page: {', '.join(PAGES)}."
+        )
+    for name, scene in presets(page).items():
+        if title in ("", name.lower()):
+            return scene
+    raise unknown("example", title, (f"“{name}”" for name in presets(page)))

@@ -1,0 +1,38 @@
+"""What every run does around its page: styles, navigation, links and keeping the work."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+import streamlit as st
+
+from .common.display.view import PAGES
+from .common.runtime.assets import asset
+from .common.runtime.workspace import LESSON
+from .common.widgets import browser
+from .common.widgets.session import follow_link, session
+
+
+def _script(page: str) -> Callable[[], None]:
+    return import_module(f".{page}.page", __package__).page
+
+
+def run_site() -> None:
+    st.set_page_config("MaxEnt Lab", asset("logo.svg"), layout="wide")
+    pages = {"home": st.Page(_script("home"), title="MaxEnt Lab", default=True)}
+    pages |= {
+        page: st.Page(_script(page), title=page.capitalize(), url_path=page)
+        for page in (*PAGES, LESSON)
+    }
+    st.session_state.pages = pages
+    current = st.navigation(list(pages.values()), position="top")
+    session().apply_changes()
+    follow_link()
+    destination, session().destination = session().destination, None
+    if destination and pages[destination].url_path != current.url_path:
+        st.switch_page(pages[destination])
+    unseen = st.container(key="unseen")
+    with unseen:
+        st.html(f"<style>{asset('css/lab.css')}{asset('css/app.css')}</style>")
+        # Before the page, so that an edit is kept even if its solve is cut short.
+        browser.keeper()
+    current.run()

@@ -1,0 +1,1 @@
+"""Entropy regularization and the proximal method, tracing one path."""

@@ -1,0 +1,28 @@
+"""Two methods, one path."""
+
+from contextlib import suppress
+
+from maxent_core import InputError
+
+from ..common.models.drawn import model_of
+from ..common.models.space import axis_choices
+from ..common.widgets.lab import Lab
+from ..common.widgets.tools import graph_tools
+
+lab = Lab("paths")
+
+
+def settings() -> None:
+    with suppress(InputError):
+        drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
+        lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
+    lab.control("steps")
+    lab.control("plane")
+
+
+def page() -> None:
+    with lab.toolbar():
+        lab.control("entropy")
+        lab.control("beta", width=230)
+        lab.fold("Settings", "tune", settings)
+    lab.stage(graph_tools)

@@ -1,0 +1,1 @@
+"""Relaxations, and closing their gap."""

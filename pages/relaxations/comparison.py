@@ -1,0 +1,205 @@
+"""Each entropy's path from one start, and what each of them proves."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+from maxent_core.errors import check_limit
+from maxent_core.graphical.map.certificate import against, tied_assignment
+from maxent_core.graphical.model import score_tolerance
+
+from ..common.models.backdrop import Backdrop, backdrop
+from ..common.models.departure import Departure, departure
+from ..common.models.drawn import model_of
+from ..common.models.runs import affordable_exact_entropy, violated, whole_path
+from ..common.models.start import Start
+from .settings import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of
+
+MAX_BLOCK_ENTRIES = 300_000
+MOST_FEATURES_FINELY = 400
+APART = 1e-3
+_MAP_SECONDS = 2.0
+
+
+class NoEntropy(mx.InputError):
+    """None of the entropies that were asked for can be had."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`alphas` and `moments` have a row for each step of the clock, from α = ∞ to the end."""
+
+    model: mx.Model
+    followed: Kind
+    start: Floats | None
+    plain: mx.EntropyPath  # The followed entropy's path from the uniform start.
+    paths: dict[Kind, mx.EntropyPath]
+    alphas: Floats
+    moments: dict[Kind, Floats]
+    found: dict[Kind, mx.Certificate]
+    truth: mx.Certificate
+    leaving: Departure | None
+    scenery: Backdrop
+    notes: list[str]
+
+    def scores(self, kind: Kind) -> Floats:
+        scores = self.moments[kind] @ self.model.theta + self.model.constant
+        return np.where(abs(scores) < 1e3 * self.tolerance, 0.0, scores)
+
+    @property
+    def tolerance(self) -> float:
+        return score_tolerance(self.model, self.moments[self.followed][-1])
+
+    def arrived(self, kind: Kind) -> bool:
+        """Whether the path's last point scores its own bound, as far as a path can tell."""
+        return bool(
+            abs(self.found[kind].upper_bound - self.scores(kind)[-1]) <= 1e5 * self.tolerance
+        )
+
+    def has_tie(self, *ends: Floats) -> bool:
+        """Whether these points lead to a second optimal assignment. If not, it is unknown."""
+        return self.truth.optimal and any(
+            tied_assignment(self.model, self.truth, end) for end in ends
+        )
+
+    @property
+    def excess(self) -> Floats:
+        """By how much the followed path breaks its cycle inequality at each step, or 0."""
+        if not self.leaving:
+            return np.zeros(len(self.alphas))
+        excess = self.moments[self.followed] @ self.leaving.cycle.normal - self.leaving.cycle.bound
+        return np.where(excess > 1e-6, excess, 0.0)
+
+    def ties(self, kind: Kind) -> dict[Kind, Floats]:
+        """How the ends of the paths that reach the same bound as `kind` differ from its own."""
+        bound, slack = self.found[kind].upper_bound, 100 * self.tolerance
+        return {
+            other: moments[-1] - self.moments[kind][-1]
+            for other, moments in self.moments.items()
+            if abs(self.found[other].upper_bound - bound) <= slack
+            and self.arrived(kind)
+            and self.arrived(other)
+        }
+
+    @property
+    def parting(self) -> tuple[Kind, int] | None:
+        """Another entropy that proves the same optimum but ends elsewhere, and in which feature."""
+        for other, difference in self.ties(self.followed).items():
+            if self.found[other].optimal and abs(difference).max() > APART:
+                return other, int(abs(difference).round(5).argmax())
+        return None
+
+
+def compare(scene: RelaxationsScene) -> Comparison:
+    model = model_of(scene.drawing)
+    alphas = _temperatures(model)
+    entropies, notes = entropies_of(scene, model, len(alphas))
+    followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
+    plain = mx.regularized_path(model, entropies[followed], alphas)
+    leaving = departure(model, plain)
+    scenery = _backdrop(scene, plain, followed, list(entropies) != ["exact"], leaving)
+    start = None
+    if scene.start and scenery.true:
+        start = scene.start.point(scene.drawing, model, plain.start)
+    paths = {
+        kind: plain
+        if kind == followed and start is None
+        else mx.regularized_path(model, entropy, alphas, start)
+        for kind, entropy in entropies.items()
+    }
+    found = {kind: mx.certify(model, path) for kind, path in paths.items()}
+    truth = best_known(model, list(found.values()))
+
+    # The clock skips to the end once every path has settled.
+    rows = {kind: np.vstack([path.start, path.moments]) for kind, path in paths.items()}
+    moving = np.max([abs(moments - moments[-1]).max(axis=1) for moments in rows.values()], axis=0)
+    last = np.flatnonzero(moving > APART / 10).max(initial=len(alphas) // 2) + 2
+    kept = [*range(min(last, len(alphas))), -1]
+    return Comparison(
+        model,
+        followed,
+        start,
+        plain,
+        paths,
+        np.append(np.inf, alphas)[kept],
+        {kind: moments[kept] for kind, moments in rows.items()},
+        {
+            kind: against(model, certificate.upper_bound, truth)
+            for kind, certificate in found.items()
+        },
+        truth,
+        leaving if start is None else departure(model, paths[followed], start),
+        scenery,
+        notes,
+    )
+
+
+def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
+    """The start that the scene's paths would show at `place`."""
+    scenery, centre = _picture(scene.but(start=Start(), step=None))
+    return scenery.start_seen_at(place, centre) if scenery.true else Start()
+
+
+@lru_cache(maxsize=8)  # Every move of a drag asks for the same one.
+def _picture(scene: RelaxationsScene) -> tuple[Backdrop, Floats]:
+    model = model_of(scene.drawing)
+    alphas = _temperatures(model)
+    entropies, _ = entropies_of(scene, model, len(alphas))
+    followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
+    plain = mx.regularized_path(model, entropies[followed], alphas)
+    relaxed = list(entropies) != ["exact"]
+    return _backdrop(scene, plain, followed, relaxed, departure(model, plain)), plain.start
+
+
+def _temperatures(model: mx.Model) -> Floats:
+    return whole_path(model, 40 if len(model.features) <= MOST_FEATURES_FINELY else 10)
+
+
+def _backdrop(
+    scene: RelaxationsScene,
+    plain: mx.EntropyPath,
+    followed: Kind,
+    relaxed: bool,
+    leaving: Departure | None,
+) -> Backdrop:
+    """The axes show a violated cycle, even once repaired, and do not depend on the start."""
+    model, cycle = plain.entropy.model, leaving.cycle if leaving else None
+    if relaxed and not cycle and followed in ("exact", "block"):
+        cycle = violated(model, mx.edgewise_entropy(model).maximize([model.theta])[0])
+    return backdrop(scene.drawing, model, plain.moments, scene.axes, cycle, scene.picture, relaxed)
+
+
+def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:
+    """The true MAP if a relaxation or an exact method proves one, or else the best assignment."""
+    if not any(certificate.optimal for certificate in found):
+        found = [*found, mx.exact_map(model, _MAP_SECONDS)]
+    return max(found, key=lambda certificate: (certificate.optimal, certificate.value))
+
+
+def entropies_of(
+    scene: RelaxationsScene, model: mx.Model, steps: int
+) -> tuple[dict[Kind, mx.Entropy], list[str]]:
+    """The entropies asked for, and a note for each that this model is too large for."""
+    entropies: dict[Kind, mx.Entropy] = {}
+    refusals = defaultdict(list)
+    for kind in (kind for kind in LABELS if kind in (scene.entropy, *scene.beside)):
+        try:
+            if kind == "exact":
+                entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start), "")
+                continue
+            blocks = {*model.hyperedges, *(blocks_of(scene, model) if kind == "block" else ())}
+            entries, what = sum(4 ** len(block) for block in blocks), "Σ 4^size of edges and blocks"
+            check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
+            make = getattr(mx, f"{kind}_entropy")
+            entropies[kind] = make(model, *arguments_of(scene, model, kind))
+        except mx.InputError as error:
+            refusals[str(error)].append(LABELS[kind].lower())
+    notes = [f"Left out: {', '.join(kinds)}. {reason}" for reason, kinds in refusals.items()]
+    if not entropies:
+        raise NoEntropy(" ".join(notes))
+    return entropies, notes

@@ -1,0 +1,1 @@
+"""Matrix scaling and Gurvits' bound."""

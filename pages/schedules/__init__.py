@@ -1,0 +1,1 @@
+"""Schedules, racing along one path."""

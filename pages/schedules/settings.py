@@ -1,0 +1,190 @@
+"""The settings of the schedules page, and the runs that they ask for."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import maxent_core as mx
+from maxent_core.errors import check_limit
+from maxent_core.graphical.schedules.schedule import MAX_TEMPERATURE
+
+from ..common.display.text import number
+from ..common.models.backdrop import Axes, Backdrop, backdrop
+from ..common.models.drawn import model_code
+from ..common.models.graphs import assignment
+from ..common.models.runs import affordable_exact_entropy, violated
+from ..common.models.space import surviving_axes
+from ..common.models.start import Start
+from ..common.models.typed import SYMBOL, typed_schedule
+from ..common.scene.scene import Scene, setting
+
+MAX_SCHEDULES = 6
+MAX_STEPS = 200
+MAX_STEP_FEATURES = 700_000
+_MOST_SWEEPS = 400
+_SWEEP_BUDGET = 8_000_000  # sweeps × features, with a sweep's overhead counted as 150 features
+_COLD_COST = 8
+_LONGEST_LABEL = 60
+
+# The named kinds of schedule, as α and as β.
+KINDS = {
+    "Constant": ("α = 1", "β = 1"),
+    "Harmonic": ("α = 1/k", "β = 1/k"),
+    "Power": ("α = 1/k^2", "β = 1/k^2"),
+    "Geometric": ("α = 0.7^k", "β = 0.7^k"),
+    "List": ("α = 2, 1, 0.3, 0.05", "β = 4, 2, 1, 0.1"),
+}
+_HOW = "Begin each schedule with “alpha =” or “beta =”, as in beta = 1; alpha = 1/k^2."
+
+
+class SchedulesScene(Scene, frozen=True, tag="schedules"):
+    mode = "weights"
+    tied = dict.fromkeys(["moved", "start", "axes"], "schedules")
+
+    view: Annotated[
+        Literal["race", "work", "twins", "fan"],
+        setting(
+            "View",
+            "Race: where the iterates fall. Work: what a small gap costs. Twins: the first "
+            "schedule by both methods. Fan: the paths as the objective turns.",
+            labels={"race": "Race", "work": "Work", "twins": "Twins", "fan": "Fan"},
+        ),
+    ] = "race"
+    schedules: Annotated[
+        str,
+        setting(
+            "Schedules",
+            "Up to six, each a formula in k = 1, 2, … or a list: `beta = 2^k; alpha = 1, 0.5, "
+            "0.1`. Regularization runs an α, and the proximal method a β.",
+            placeholder="beta = 1; alpha = 1/k^2",
+            max_length=3000,
+        ),
+    ] = "β = 1"
+    steps: Annotated[int, setting("Steps", ge=1, le=MAX_STEPS)] = 20
+    entropy: Annotated[
+        Literal["exact", "edgewise"],
+        setting("Entropy", labels={"exact": "Exact", "edgewise": "Edge-wise"}),
+    ] = "edgewise"
+    gap: Annotated[
+        float,
+        setting(
+            "Gap to reach",
+            "How near θ·η must stay to the LP value.",
+            ge=1e-9,
+            le=1e9,
+            labels={gap: number(gap) for gap in (100, 10, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-6, 1e-8)},
+        ),
+    ] = 0.01
+    solver: Annotated[
+        Literal["newton", "scaling"],
+        setting("Inner solver", labels={"newton": "Newton", "scaling": "Iterative scaling"}),
+    ] = "newton"
+    guess: Annotated[
+        Literal["cold", "warm", "extrapolated"],
+        setting(
+            "First guess",
+            "Each inner solve starts afresh, from the last solution, or from the last two.",
+            labels={"cold": "Cold", "warm": "Warm", "extrapolated": "Extrapolated"},
+        ),
+    ] = "extrapolated"
+    cap: Annotated[
+        int,
+        setting(
+            "Inner cap", "Newton steps or sweeps allowed in a step. 0 sets no cap.", ge=0, le=50
+        ),
+    ] = 0
+    moved: Annotated[
+        Literal["neither", "proximal", "both"],
+        setting(
+            "Another start for",
+            "Drag the start in the picture. The theorem needs both methods to share it.",
+            labels={"neither": "Neither", "proximal": "Proximal", "both": "Both"},
+        ),
+    ] = "neither"
+    start: Start | None = None  # None leaves the choice of another start to the page
+    axes: Axes = ()
+
+    def surviving(self) -> dict[str, Any]:
+        start = self.start and self.start.surviving(self.drawing)
+        return {"start": start, "axes": surviving_axes(self.drawing, self.axes)}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A typed schedule, and the arguments of `mx.schedule` that make it."""
+
+    name: str  # All that was typed.
+    label: str  # The same, unless that would fill lines of the screen.
+    arguments: dict[str, Any]
+    schedule: mx.Schedule
+
+    @property
+    def proximal(self) -> bool:
+        return bool(self.arguments["given"] == "beta")
+
+    @property
+    def stall(self) -> float | None:
+        """The α at which it stalls, if it does and that α is known."""
+        limit = self.schedule.limit
+        return limit if limit and 1 / MAX_TEMPERATURE <= limit <= MAX_TEMPERATURE else None
+
+
+def entries_of(scene: SchedulesScene) -> list[Entry]:
+    before, *parts = SYMBOL.split(scene.schedules)
+    if before.strip() or not parts:
+        raise mx.InputError(_HOW)
+    check_limit("Schedules", len(parts) // 2, MAX_SCHEDULES, "Remove some.")
+    entries: list[Entry] = []
+    for word, typed in zip(parts[::2], parts[1::2], strict=True):
+        symbol = "α" if word[0].lower() in "aα" else "β"
+        text = " ".join(typed.strip(" \t\r\n,;").split())
+        label = name = f"{symbol} = {text.replace('**', '^').replace('*', '·')}"
+        if len(name) > _LONGEST_LABEL:
+            head, tail = name[:32].rsplit(", ", 1)[0], name[-16:].split(", ", 1)[-1]
+            label = f"{head} … {tail} (no. {len(entries) + 1})"
+        try:
+            arguments = typed_schedule(text, "alpha" if symbol == "α" else "beta", scene.steps)
+            entries.append(Entry(name, label, arguments, mx.schedule(**arguments)))
+        except mx.InputError as error:
+            raise mx.InputError(f"In “{label}”: {error}") from error
+        check_limit("Values in a list", len(entries[-1].schedule.alphas), MAX_STEPS, "Use fewer.")
+    return entries
+
+
+def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int) -> mx.Entropy:
+    """The scene's entropy, if `steps` steps in all are affordable with it."""
+    if scene.entropy == "exact":
+        moved = scene.view == "twins" and scene.moved != "neither"
+        return affordable_exact_entropy(model, steps, moved)
+    entropy = mx.edgewise_entropy(model)
+    size = steps * max(len(model.features), sum(4 ** len(f) for f in model.features) // 100)
+    limit = MAX_STEP_FEATURES // (_COLD_COST if scene.guess == "cold" else 1)
+    check_limit("Steps × the model's size", size, limit, "Use fewer steps, or a smaller model.")
+    return entropy
+
+
+def inner_options(scene: SchedulesScene, model: mx.Model, steps: int) -> dict[str, Any]:
+    """Iterative scaling can crawl, so it always has a cap that keeps the page answering."""
+    options = {"guess": scene.guess, "solver": scene.solver, "max_work": scene.cap or None}
+    if scene.solver == "newton":
+        return options
+    affordable = max(1, _SWEEP_BUDGET // (steps * (len(model.features) + 150)))
+    tol = 1e-8 if scene.view == "twins" else 1e-5
+    return options | {"max_work": min(scene.cap or _MOST_SWEEPS, affordable), "tol": tol}
+
+
+def work_unit(scene: SchedulesScene) -> str:
+    if scene.entropy == "exact":
+        return "exact solve"
+    return "Newton step" if scene.solver == "newton" else "sweep"
+
+
+def backdrop_of(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) -> Backdrop:
+    axes = scene.axes[:2] if scene.view == "fan" else scene.axes
+    cycle, relaxed = violated(model, curve.moments[-1]), not curve.entropy.exact
+    return backdrop(scene.drawing, model, curve.moments, axes, cycle, "flat", relaxed)
+
+
+def code_for(scene: SchedulesScene, body: str, **values: object) -> str:
+    """Python that makes `model`, `entropy` and the `values`, and then runs `body`."""
+    lines = [model_code(scene.drawing), f"entropy = mx.{scene.entropy}_entropy(model)"]
+    return "\n".join([*lines, *(assignment(*pair) for pair in values.items()), body])

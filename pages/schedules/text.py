@@ -1,0 +1,82 @@
+"""What the Race and Work views say."""
+
+import math
+from collections.abc import Sequence
+
+from ..common.display.text import counted, number
+from .figures import Track
+from .runs import Run, rank_of, ranked
+from .settings import Entry
+
+
+def schedule_notes(entries: list[Entry]) -> list[str]:
+    twinless = [f"“{e.label}”: {e.schedule.no_twin}" for e in entries if e.schedule.no_twin]
+    formulas = [entry for entry in entries if entry.arguments["kind"] == "formula"]
+    if unknown := [entry for entry in formulas if entry.schedule.stalls is None]:
+        return [*twinless[:1], f"Whether {_names(unknown, 'or')} ever stalls could not be decided."]
+    return twinless[:1]
+
+
+def standing(runs: list[Run], track: Track, step: int) -> str:
+    if not step:
+        return "Every schedule sets out from α = ∞ along the same path. Only the strides differ."
+    alphas = [run.alphas[: step + 1][-1] for run in runs]
+    least = min(alphas)
+    level = [run.entry for run, a in zip(runs, alphas, strict=True) if math.isclose(a, least)]
+    verb = "are level" if len(level) > 1 else "leads" if len(runs) > 1 else "is"
+    sentence = f"After {counted(step, 'step')}, {_names(level)} {verb} {_place(track, least)}."
+    stalled = next((run.entry for run in runs if run.entry.schedule.stalls), None)
+    if stalled is None:
+        return sentence
+    where = f" {_place(track, stalled.stall)}" if stalled.stall else ""
+    why = "Σ 1/β is finite" if stalled.proximal else "α does not go to 0"
+    return f"{sentence} “{stalled.label}” stalls{where}, because {why}."
+
+
+def arrivals(runs: list[Run], step: int, goal: str, unit: str) -> str:
+    arrived = [run for run in ranked(runs) if run.arrival is not None and run.arrival <= step]
+    opening = f"After {counted(step, 'step')}, "
+    if not arrived:
+        least = number(min(run.gaps[: step + 1][-1] for run in runs), 3)
+        return f"{opening}no schedule has settled within {goal}. The least gap is now {least}."
+    extremes = [arrived[0], arrived[-1]] if len(arrived) > 1 else arrived
+    costs = ", and ".join(f"“{run.entry.label}” took {_outcome(run, unit)}" for run in extremes)
+    share = f"{len(arrived)} of {counted(len(runs), 'schedule')}"
+    return f"{opening}{share} reached a gap of {goal}. {costs}."
+
+
+def ranking_rows(runs: list[Run], goal: str, unit: str) -> list[list[str]]:
+    heading = ["Rank", "Schedule", "Method", f"Work to a gap of {goal}", "Steps", "Last gap"]
+    return [heading] + [
+        [
+            str(rank_of(run, runs) or "–"),
+            run.entry.label,
+            "proximal" if run.entry.proximal else "regularization",
+            _outcome(run, unit),
+            "–" if run.arrival is None else str(run.arrival),
+            number(run.gaps[-1], 3),
+        ]
+        for run in ranked(runs)
+    ]
+
+
+def _outcome(run: Run, unit: str) -> str:
+    if run.hopeless and run.entry.stall:
+        return f"stalls at α = {number(run.entry.stall, 3)}"
+    if run.arrival is None:
+        outcome = f"not reached in {counted(len(run.gaps) - 1, 'step')}"
+    else:
+        outcome = counted(int(run.cost), unit)
+    return f"{outcome} (inexact)" if run.inexact else outcome
+
+
+def _place(track: Track, alpha: float) -> str:
+    if not track.moves:
+        return f"at α = {number(alpha, 3)}, on a path that is a single point"
+    share = track.place(alpha)
+    return f"at α = {number(alpha, 3)}, {'over 99%' if share > 0.99 else f'{share:.0%}'} of the way"
+
+
+def _names(entries: Sequence[Entry], conjunction: str = "and") -> str:
+    *others, last = (f"“{entry.label}”" for entry in entries)
+    return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -1,0 +1,26 @@
+"""Tours from max-entropy trees."""
+
+from typing import get_args
+
+from ..common.scene.drawing import MAX_NODES
+from ..common.widgets.lab import Lab
+from ..common.widgets.opening import opener
+from ..common.widgets.tools import generator, tool
+from .cities import Pattern, generate_cities
+
+
+def tools(lab: Lab) -> None:
+    generator(lab, "Cities", (2, MAX_NODES, 50), get_args(Pattern), generate_cities)
+    tool(lab, "Open", "folder_open", opener)
+
+
+lab = Lab("tours")
+
+
+def page() -> None:
+    with lab.toolbar():
+        lab.control("travel", disabled=bool(lab.scene.drawing.file))
+        lab.control("samples", width=150)
+        lab.control("followed", width=170)
+        lab.fold("Settings", "tune", lambda: lab.control("seed"))
+    lab.stage(tools)

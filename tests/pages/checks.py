@@ -1,0 +1,62 @@
+"""What must hold of every Show, and ways to read one as the player would."""
+
+import contextlib
+import io
+import json
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pages.common.runtime.jobs import show_of, solved
+
+
+def at_step(spec, step):
+    """The spec as the player resolves it (assets/js/player/motion.js)."""
+    if isinstance(spec, list):
+        return [at_step(item, step) for item in spec]
+    if not isinstance(spec, dict):
+        return spec
+    position = step if spec.get("at") is None else spec["at"][step]
+    if "$each" in spec:
+        return at_step(spec["$each"][position], step)
+    if "$upto" in spec:
+        return spec["$upto"][: position + 1]
+    if "$affine" in spec:
+        offset, *row = spec["rows"][position]
+        return (offset + np.array(spec["$affine"]) @ row).tolist()
+    return {key: at_step(value, step) for key, value in spec.items()}
+
+
+def played(scene):
+    return json.loads(solved(show_of(scene)).played)
+
+
+def check_show(scene, validate=True):
+    """The scene gives a hint, or valid figures and text with no NaN. Returns its last step."""
+    show = played(scene)
+    assert show["panels"] or show["notes"], "a blank page"
+    assert set(" ".join(show["areas"]).split()) == set(show["panels"])
+    for step in sorted({0, show["steps"] // 2, show["steps"] - 1}):
+        now = at_step(show, step)
+        words = [now["sentence"], now["notes"], now["readouts"]]
+        for panel in now["panels"].values():
+            words += [panel["title"], panel["rows"], panel["message"]]
+            assert panel["data"] or panel["rows"] or panel["message"], "a blank panel"
+            if panel["data"]:
+                drawn = [v for trace in panel["data"] for key in "xz" for v in trace.get(key, [])]
+                assert any(value is not None for value in drawn), "a blank figure"
+                if validate:
+                    go.Figure(panel["data"], panel["layout"])
+        assert not re.search(r"\b(nan|NaN|inf|None)\b", json.dumps(words)), words
+        for shades, items in (("nodes", scene.drawing.nodes), ("edges", scene.drawing.edges)):
+            assert now["paint"][shades] is None or len(now["paint"][shades]) == len(items)
+    return now
+
+
+def run_code(scene):
+    """The variables that the scene's "Copy as Python" leaves behind."""
+    variables = {}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(show_of(scene).code, variables)
+    return variables
