@@ -32,12 +32,12 @@ def _edit_times(visitor: Visitor, page: str, size: int) -> Iterator[float]:
     for _ in range(GRAPHS):
         example, drawing = next(iter(presets(page).values())), drawing_for(page, size, rng)
         if page == "tours":
-            visitor.open(example.on(drawing))
+            visitor.open(example.with_drawing(drawing))
             yield lap(visitor.nodes.first, "ArrowDown", _REDRAWN, 1)
             continue
         u, v = nx.find_cycle(nx.Graph(edge.nodes for edge in drawing.edges))[0]
         others = tuple(edge for edge in drawing.edges if {*edge.nodes} != {u, v})
-        visitor.open(example.on(replace(drawing, edges=others)))
+        visitor.open(example.with_drawing(replace(drawing, edges=others)))
         visitor.nodes.nth(u).press("Enter")
         yield lap(visitor.nodes.nth(v), "Enter", _REDRAWN, 1)
 

@@ -44,7 +44,7 @@ def fitting(size):
     yield Row(job, "NetworkX `spanning_tree_distribution`", ours, theirs, agreement, 500)
 
     def dual(point):
-        log_partition, marginals = family.weigh(point)
+        log_partition, marginals = family.log_partition_and_marginals(point)
         return log_partition - point @ target, marginals - target
 
     options = {"gtol": 1e-10, "ftol": 0}
@@ -79,14 +79,17 @@ class CertifiedOracle:
     """Our oracle in hull coordinates, for ellalgo. It ends the run at our certified gap."""
 
     def __init__(self, family, target, space, gap):
-        self.weigh, self.basis = family.weigh, family.polytope.basis
+        self.log_partition_and_marginals, self.basis = (
+            family.log_partition_and_marginals,
+            family.polytope.basis,
+        )
         self.target, self.space, self.gap = target @ self.basis, space, gap
         self.lower, self.last = -np.inf, np.inf
 
     def assess_optim(self, point, best):
         if self.last < np.inf:
             self.lower = max(self.lower, self.last - self.space.tsq() ** 0.5)
-        log_partition, marginals = self.weigh(self.basis.dot(point))
+        log_partition, marginals = self.log_partition_and_marginals(self.basis.dot(point))
         value = self.last = log_partition - float(point.dot(self.target))
         gradient = marginals.dot(self.basis) - self.target
         if best - self.lower <= self.gap:

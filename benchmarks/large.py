@@ -52,7 +52,9 @@ def _scaling(rng: np.random.Generator) -> bool:
 
 
 def _page(page: str, size: int, settings: dict, rng: np.random.Generator) -> bool:
-    scene = next(iter(presets(page).values())).but(drawing=drawing_for(page, size, rng), **settings)
+    scene = next(iter(presets(page).values())).replace(
+        drawing=drawing_for(page, size, rng), **settings
+    )
     show = show_of(scene)
     return bool(show.panels and solved(show).played)
 

@@ -44,7 +44,7 @@ def rows() -> Iterator[Row]:
         browser = launch(playwright)
         with Server() as server:
             visitor = Visitor(browser, server.url)
-            visitor.open(presets("paths")["Frustrated triangle"].but(step=0))
+            visitor.open(presets("paths")["Frustrated triangle"].replace(step=0))
             ours = _median_step(visitor.player, _OURS)
             visitor.context.close()
         with Server([sys.executable, "-m", "streamlit", "run", "benchmarks/slider_app.py"]) as peer:

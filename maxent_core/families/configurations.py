@@ -41,7 +41,7 @@ class Configurations(Family):
         self._tree = exact_entropy(model)
         self.row_cost = self._tree.messages.states
 
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         log_partitions, moments = self._tree.messages.infer(np.append(log_weights, 0.0))
         return float(log_partitions.sum()), moments[:-1]
 

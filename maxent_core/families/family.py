@@ -44,7 +44,7 @@ class Family(ABC):
 
     def marginals(self, log_weights: ArrayLike) -> Floats:
         """The probability of each element, which is the gradient of the log-partition."""
-        return np.clip(self.weigh(self._checked(log_weights))[1], 0, 1)
+        return np.clip(self.log_partition_and_marginals(self._checked(log_weights))[1], 0, 1)
 
     def covariance(self, log_weights: ArrayLike) -> Floats:
         """The covariance of 1_S, which is the Hessian of the log-partition."""
@@ -53,7 +53,7 @@ class Family(ABC):
     def entropy(self, log_weights: ArrayLike) -> float:
         """The entropy of the distribution."""
         point = self._checked(log_weights)
-        log_partition, marginals = self.weigh(point)
+        log_partition, marginals = self.log_partition_and_marginals(point)
         return max(log_partition - float(point @ marginals), 0.0)
 
     def sample(self, log_weights: ArrayLike, size: int, rng: Seed = 0) -> Booleans:
@@ -70,7 +70,7 @@ class Family(ABC):
     def members(self) -> Booleans:
         """Every member, one a row, found by deciding one element at a time."""
         size = len(self.elements)
-        count = round(np.exp(min(self.weigh(np.zeros(size))[0], 40)))
+        count = round(np.exp(min(self.log_partition_and_marginals(np.zeros(size))[0], 40)))
         advice = "Draw samples."
         check_limit(f"Number of {self.noun}s (at least)", count, MAX_MEMBERS, advice)
         check_limit(f"{self.noun.capitalize()}s × elements²", count * size**2, MAX_CELLS, advice)
@@ -91,7 +91,7 @@ class Family(ABC):
         return Polytope(self)
 
     @abstractmethod
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         """The counting oracle: the log-partition and the marginals."""
 
     @abstractmethod

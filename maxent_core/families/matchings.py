@@ -68,10 +68,12 @@ class PerfectMatchings(EdgeElements, Family):
         sets = self._edges(np.array(list(permutations(range(side))))) & (self._barred == 0)
         return Subsets.from_table(self.elements, sets[sets.sum(axis=1) == side])
 
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         if self._listed:
-            return self._listed.weigh(log_weights)
-        log_partition, marginals = Permanent(self.log_entries(log_weights)).weigh()
+            return self._listed.log_partition_and_marginals(log_weights)
+        log_partition, marginals = Permanent(
+            self.log_entries(log_weights)
+        ).log_partition_and_marginals()
         return log_partition, marginals[self.rows, self.columns] * self.shares(log_weights)
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
@@ -83,7 +85,10 @@ class PerfectMatchings(EdgeElements, Family):
         covariance = Permanent(self.log_entries(log_weights)).covariance()
         covariance = covariance[self.rows, self.columns][:, self.rows, self.columns]
         if self._parallel:
-            shares, marginals = self.shares(log_weights), self.weigh(log_weights)[1]
+            shares, marginals = (
+                self.shares(log_weights),
+                self.log_partition_and_marginals(log_weights)[1],
+            )
             covariance *= np.outer(shares, shares)
             for bundle in self._parallel:  # At most one of them is used.
                 own = marginals[bundle]

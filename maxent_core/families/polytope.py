@@ -60,7 +60,7 @@ class Polytope:
     @cached_property
     def centre(self) -> Floats:
         """The marginals of the uniform distribution."""
-        return self.family.weigh(np.zeros(self.size))[1]
+        return self.family.log_partition_and_marginals(np.zeros(self.size))[1]
 
     @cached_property
     def listed(self) -> Rows:

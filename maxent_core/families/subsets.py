@@ -71,7 +71,7 @@ class Subsets(Family):
         total = weights.sum()
         return float(top + np.log(total)), weights / total
 
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         log_partition, probabilities = self._distribution(log_weights)
         return log_partition, probabilities.dot(self._table)
 

@@ -54,7 +54,7 @@ class SpanningTrees(EdgeElements, Family):
         self._incidence = 1.0 * (ends[0][:, None] == nodes) - (ends[1][:, None] == nodes)
         self._paths = self._tree_paths(np.zeros((1, ends.shape[1])))[1][0]
 
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         log_partition, frame = self._frame(log_weights)
         return log_partition, np.einsum("ij,ij->i", frame, frame)
 

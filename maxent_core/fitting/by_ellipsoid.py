@@ -120,7 +120,7 @@ def _dual_oracle(source: Source, problem: Problem, radius: float) -> Oracle:
     """g and its gradient in hull coordinates, with the counting oracle's errors."""
     basis, counter = np.asfortranarray(problem.basis), problem.counter
     target = problem.target @ basis
-    weigh = counter.weigh
+    weigh = counter.log_partition_and_marginals
 
     def exact(point: Floats, _: Floats) -> Cut:
         log_partition, marginals = weigh(basis.dot(point))

@@ -17,8 +17,13 @@ def kl_divergence(family: Family, log_weights: ArrayLike, other: ArrayLike) -> f
     first, second = (
         as_vector(w, len(family.elements), "log-weights") for w in (log_weights, other)
     )
-    log_partition, marginals = family.weigh(first)
-    return max(family.weigh(second)[0] - log_partition + float((first - second) @ marginals), 0.0)
+    log_partition, marginals = family.log_partition_and_marginals(first)
+    return max(
+        family.log_partition_and_marginals(second)[0]
+        - log_partition
+        + float((first - second) @ marginals),
+        0.0,
+    )
 
 
 def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) -> Floats:

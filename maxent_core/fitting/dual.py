@@ -22,7 +22,7 @@ _FEW_ELEMENTS = 64
 class Exact(Protocol):
     """What Newton's method needs of a family or an oracle."""
 
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]: ...
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]: ...
 
     def raw_covariance(self, log_weights: Floats) -> Floats: ...
 
@@ -99,7 +99,7 @@ class Point:
 
     def __init__(self, dual: Dual, log_weights: Floats) -> None:
         self.dual, self.log_weights = dual, log_weights
-        log_partition, self.marginals = dual.counter.weigh(log_weights)
+        log_partition, self.marginals = dual.counter.log_partition_and_marginals(log_weights)
         self.value = log_partition - float(log_weights @ dual.target)
         self.gradient = self.marginals - dual.target
 

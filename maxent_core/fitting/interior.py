@@ -80,12 +80,12 @@ class Face:
     def lift(self, log_weights: Floats) -> Floats:
         """Finite log-weights that give the whole family the distribution that these give the
         face, to rounding. The exact ones lie at infinity along the normals."""
-        wanted = self.chain[-1].weigh(log_weights)[1]
+        wanted = self.chain[-1].log_partition_and_marginals(log_weights)[1]
         for family, normal in zip(self.chain[-2::-1], self.normals[::-1], strict=True):
             push = 24.0
             while True:
                 pushed = log_weights + push * normal
-                miss = abs(family.weigh(pushed)[1] - wanted).max()
+                miss = abs(family.log_partition_and_marginals(pushed)[1] - wanted).max()
                 if miss <= 1e-13 + 2e-15 * abs(pushed).sum():
                     break
                 push *= 1.3

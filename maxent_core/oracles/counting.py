@@ -57,7 +57,7 @@ class NoisyOracle(RandomOracle):
         self.error = as_number(error, "The oracle's error", 0, 0.5)
 
     def estimate(self, log_weights: Floats) -> Estimate:
-        log_partition, exact = self.family.weigh(log_weights)
+        log_partition, exact = self.family.log_partition_and_marginals(log_weights)
         exact = np.clip(exact, 0, 1)
         factors = 1 + self.error * self.rng.uniform(-1, 1, (2, len(exact)))
         inside, outside = exact * factors[0], (1 - exact) * factors[1]
@@ -116,15 +116,17 @@ class CountingOracle:
         return np.apply_along_axis(self._log_count, -1, points)[()]
 
     def marginals(self, log_weights: ArrayLike) -> Floats:
-        return self.weigh(as_vector(log_weights, len(self.elements), "log-weights"))[1]
+        return self.log_partition_and_marginals(
+            as_vector(log_weights, len(self.elements), "log-weights")
+        )[1]
 
-    def weigh(self, log_weights: Floats) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         whole = self._log_count(log_weights)
         without = np.array([self._log_count(log_weights, e) for e in range(len(log_weights))])
         return whole, -np.expm1(np.minimum(without - whole, 0))
 
     def estimate(self, log_weights: Floats) -> Estimate:
-        log_partition, marginals = self.weigh(log_weights)
+        log_partition, marginals = self.log_partition_and_marginals(log_weights)
         spread = np.linalg.norm(1 - marginals) * 2 * self.error / (1 - self.error)
         return Estimate(log_partition, marginals, -math.log1p(-self.error), float(spread))
 

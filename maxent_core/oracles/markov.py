@@ -81,7 +81,7 @@ class _Chains:
         self.heat = 0.0
         self.bonus = np.full(side**2, -math.log(side))  # ln of a hole's weight over its edge's
 
-    def _weigh(self, columns: Integers) -> tuple[Floats, Floats]:
+    def _log_partition_and_marginals(self, columns: Integers) -> tuple[Floats, Floats]:
         """ln of each state's weight, and ln of that over its perfect matching's."""
         entries = columns + self.starts
         bonuses = self.bonus.take(entries)
@@ -94,9 +94,9 @@ class _Chains:
         log_total, variance = math.lgamma(self.side + 1) + math.log(2), 0.0
         while self.heat < 1:
             report("Running Markov chains", self.heat)
-            before, holes = self._weigh(self.columns)
+            before, holes = self._log_partition_and_marginals(self.columns)
             self._advance(self.columns[:, : self.half] + self.starts, holes[: self.half])
-            gains = (self._weigh(self.columns)[0] - before).reshape(2, -1)
+            gains = (self._log_partition_and_marginals(self.columns)[0] - before).reshape(2, -1)
             log_means = logsumexp(gains, axis=1, keepdims=True) - math.log(self.half)
             weights = np.exp(gains - log_means)
             log_total += float(log_means[1, 0])
@@ -130,14 +130,14 @@ class _Chains:
 
     def _walk(self, moves: int) -> Iterator[Floats]:
         """Metropolis moves that swap two rows' columns. Yields `_weigh`'s second part each time."""
-        weight, holes = self._weigh(self.columns)
+        weight, holes = self._log_partition_and_marginals(self.columns)
         for _ in range(moves):
             # Swapping a row with itself, now and then, breaks the parity of the permutations.
             picks = self.rng.integers(self.side, size=(2, len(weight)))
             cells = picks * len(weight) + np.arange(len(weight))
             trial = self.columns.copy()
             trial.ravel()[cells] = self.columns.take(cells[::-1])
-            new_weight, new_holes = self._weigh(trial)
+            new_weight, new_holes = self._log_partition_and_marginals(trial)
             taken = weight - new_weight < self.rng.standard_exponential(len(weight))
             self.columns = np.where(taken, trial, self.columns)
             weight, holes = np.where(taken, new_weight, weight), np.where(taken, new_holes, holes)

@@ -41,7 +41,7 @@ class Permanent:
         whole = self._add(self._empty, 0, range(self.side))[self._half]
         return np.log(whole[..., 0, 0]) + self._log_scale
 
-    def weigh(self) -> tuple[float, Floats]:
+    def log_partition_and_marginals(self) -> tuple[float, Floats]:
         """ln per, and the probability of each entry: the entry times its minor, over per."""
         minors, absent = np.empty_like(self.entries), _absent(self.side, self._half, 1)[0]
         for (row,), values in self._minors(self._empty, 0, [range(self.side)]):
@@ -52,7 +52,7 @@ class Permanent:
 
     def covariance(self) -> Floats:
         """Of the entries (i, j) and (k, l), at [i, j, k, l]."""
-        side, marginals = self.side, self.weigh()[1]
+        side, marginals = self.side, self.log_partition_and_marginals()[1]
         both = np.zeros((side,) * 4)
         if side > 1:
             first, second = _absent(side, self._half, 2)
@@ -86,11 +86,11 @@ class Permanent:
         for done, row in enumerate(rows, size):
             if self.side >= _WATCHED:
                 report("Summing over matchings", done / self.side)
-            right.weigh(self.entries[..., row, half:])
+            right.log_partition_and_marginals(self.entries[..., row, half:])
             if not half:
                 layer = {0: layer[0] @ right.maps[done]}
                 continue
-            left.weigh(self.entries[..., row, :half])
+            left.log_partition_and_marginals(self.entries[..., row, :half])
             fitting = (a for a in layer if done - a < self.side - half)
             grown = {a: layer[a] @ right.maps[done - a] for a in fitting}
             for a, block in layer.items():
@@ -176,7 +176,7 @@ class _Extension:
         self._entries = np.zeros((*batch, length))
         self.maps = [self._entries[..., span].reshape(*batch, *shape) for span, shape in spans]
 
-    def weigh(self, weights: Floats) -> None:
+    def log_partition_and_marginals(self, weights: Floats) -> None:
         self._entries.T[self._places] = weights.T[self._columns]
 
 

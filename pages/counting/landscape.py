@@ -44,7 +44,7 @@ def survey(family: mx.Family, frame: Floats, rays: int, stops: int) -> Landscape
     Those marginals have their λ in the plane, so following rays of λ needs no solving.
     """
     spread = np.linalg.cholesky(frame.T @ family.covariance(np.zeros(len(frame))) @ frame)
-    peak, centre = family.weigh(np.zeros(len(frame)))
+    peak, centre = family.log_partition_and_marginals(np.zeros(len(frame)))
     reaches = np.sqrt(peak) * np.tan(np.linspace(0, 1.54, stops))
     tilts = reaches[:, None] * (circle(rays)[:-1] @ np.linalg.inv(spread))[:, None]
     # Only two slopes of ln Z are needed, and differences of it can be had in one batch.

@@ -69,4 +69,4 @@ def warmed(scene: EllipsoidScene) -> EllipsoidScene:
         return scene
     alpha = warm_alpha(drawn.family.model)
     moments = drawn.family.marginals(drawn.family.model.theta / alpha)
-    return with_targets(scene.but(alpha=alpha), drawn, moments)
+    return with_targets(scene.replace(alpha=alpha), drawn, moments)

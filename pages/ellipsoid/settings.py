@@ -23,7 +23,7 @@ _LEFT_OUT = -1e11  # a log-weight that is as good as −∞, which families do n
 
 
 class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
-    tied = TargetScene.tied | {"alpha": "ellipsoid"}
+    drawing_scopes = TargetScene.drawing_scopes | {"alpha": "ellipsoid"}
 
     cuts: Annotated[
         Literal["central", "deep"],

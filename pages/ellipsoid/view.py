@@ -43,7 +43,9 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
     naive = drawn.family.marginals(np.log(np.maximum(asked.values, 1e-300)))
     log_weights, marginals = film.log_weights + scene.shift, film.marginals
     if scene.shift:
-        marginals = np.array([drawn.family.weigh(row)[1] for row in log_weights]).clip(0, 1)
+        marginals = np.array(
+            [drawn.family.log_partition_and_marginals(row)[1] for row in log_weights]
+        ).clip(0, 1)
     moved = float(abs(marginals - film.marginals).max())
 
     level = scene.level if scene.goal == "hunt" else None
@@ -217,7 +219,9 @@ def _table(asked: Targets, film: Film) -> dict[str, Any]:
 def act(scene: EllipsoidScene, action: Action) -> Scene:
     if action.name == "newton":
         return (
-            view_of("distributions").scene(seed=scene.seed).on(scene.drawing, scene.tied_settings())
+            view_of("distributions")
+            .scene(seed=scene.seed)
+            .with_drawing(scene.drawing, scene.drawing_settings())
         )
     return bridge.warmed(scene) if action.name == "warm" else editing.act(scene, action)
 

@@ -30,8 +30,10 @@ def submitted(beat: Beat, scene: Scene) -> Scene:
         raise InputError(f"This challenge needs a scene of the page “{beat.scene.page}”.")
     own = beat.scene
     if beat.drawing == "editor" or "matrix" in beat.controls:
-        own = own.but(drawing=scene.drawing)  # First, as typed settings use this drawing's names.
-    return own.but(**{name: getattr(scene, name) for name in beat.controls if name != "matrix"})
+        own = own.replace(
+            drawing=scene.drawing
+        )  # First, as typed settings use this drawing's names.
+    return own.replace(**{name: getattr(scene, name) for name in beat.controls if name != "matrix"})
 
 
 def verdict(beat: Beat, scene: Scene) -> Verdict:

@@ -56,7 +56,7 @@ _TOO_LARGE = {
 
 class PathsScene(Scene, frozen=True, tag="paths"):
     mode = "weights"
-    tied = dict.fromkeys(["axes"], "paths")
+    drawing_scopes = dict.fromkeys(["axes"], "paths")
 
     entropy: Annotated[
         Literal["exact", "edgewise"],
@@ -191,7 +191,7 @@ def _refusal(model: mx.Model, kind: str, error: mx.InputError) -> Show:
 
 def act(scene: PathsScene, action: Action) -> Scene:
     if action.name in _ENTROPIES:
-        return scene.but(entropy=action.name)
+        return scene.replace(entropy=action.name)
     # The bridge: hand the current point to the ellipsoid, which should recover θ/α.
     model = model_of(scene.drawing)
     entropy = _ENTROPIES[scene.entropy](model)

@@ -141,7 +141,7 @@ def compare(scene: RelaxationsScene) -> Comparison:
 
 def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
     """The start that the scene's paths would show at `place`."""
-    scenery, centre = _picture(scene.but(start=Start(), step=None))
+    scenery, centre = _picture(scene.replace(start=Start(), step=None))
     return scenery.start_seen_at(place, centre) if scenery.true else Start()
 
 

@@ -21,7 +21,7 @@ lab = Lab("relaxations")
 
 
 def keep(field: str, regions: list[object]) -> None:
-    lab.change(lambda scene: scene.but(**{field: regions}))
+    lab.change(lambda scene: scene.replace(**{field: regions}))
 
 
 def reweigh(field: str, index: int, weight: float) -> None:

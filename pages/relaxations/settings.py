@@ -39,7 +39,7 @@ class Tree(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
 
 class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
     mode = "weights"
-    tied = dict.fromkeys(["blocks", "trees", "start", "axes"], "relaxations")
+    drawing_scopes = dict.fromkeys(["blocks", "trees", "start", "axes"], "relaxations")
 
     view: Annotated[
         Literal["paths", "tightening"],

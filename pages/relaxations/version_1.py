@@ -15,7 +15,7 @@ from .settings import RelaxationsScene
 def old_start(scene: RelaxationsScene, place: Sequence[float]) -> Start:
     model = model_of(scene.drawing)
     count = 40 if len(model.features) <= 400 else 10
-    entropies, _ = entropies_of(scene.but(start=Start()), model, count + 5)
+    entropies, _ = entropies_of(scene.replace(start=Start()), model, count + 5)
     followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
     centre, path = old_path(entropies[followed], count)
     scanned = path[:0:-6] if len(model.features) <= 150 else path[-1:]

@@ -26,9 +26,9 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
     model = model_of(scene.drawing)
     match action.name:
         case "start":
-            return scene.but(start=start_seen_at(scene, action.point))
+            return scene.replace(start=start_seen_at(scene, action.point))
         case "no start":
-            return scene.but(start=None)
+            return scene.replace(start=None)
         case "block":
             check_limit("Nodes in a block", len(action.nodes), MAX_EDGE_SIZE, "Pick fewer.")
             return _with_blocks(scene, model, [model.scope(action.nodes)])
@@ -37,14 +37,14 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
         case "tighten":
             return _tightened(scene, model)
         case "follow blocks":
-            return scene.but(entropy="block")
+            return scene.replace(entropy="block")
         case "tightening":
-            return scene.but(view="tightening")
+            return scene.replace(view="tightening")
         case "keep":
             rounds, singly = tightening_options(scene, model)
             steps = min(rounds, max(0, action.step))
             run = mx.tighten(model, blocks_of(scene, model), max_steps=steps, one_at_a_time=singly)
-            return _with_blocks(scene, model, run.blocks).but(view="paths")
+            return _with_blocks(scene, model, run.blocks).replace(view="paths")
     return scene
 
 
@@ -54,7 +54,7 @@ def _tightened(scene: RelaxationsScene, model: mx.Model) -> RelaxationsScene:
     if proposals := mx.propose_blocks(model, picked):
         return _with_blocks(scene, model, proposals[0].blocks)
     if picked and scene.entropy != "block":
-        return scene.but(entropy="block")
+        return scene.replace(entropy="block")
     raise mx.InputError("No further block was found that cuts this optimum off.")
 
 
@@ -65,7 +65,7 @@ def _with_blocks(
     weights |= {block: weights.get(block, 1.0) for block in added}
     check_limit("Blocks", len(weights), MAX_BLOCKS, "Use maxent_core from Python for more.")
     blocks = [Block(tuple(ids[v] for v in block), weight) for block, weight in weights.items()]
-    return scene.but(blocks=blocks, entropy="block")
+    return scene.replace(blocks=blocks, entropy="block")
 
 
 def _with_tree(scene: RelaxationsScene, model: mx.Model, picked: Sequence[int]) -> RelaxationsScene:
@@ -74,7 +74,7 @@ def _with_tree(scene: RelaxationsScene, model: mx.Model, picked: Sequence[int]) 
     edges = [edge.nodes for i, edge in enumerate(scene.drawing.edges) if i in picked]
     mx.tree_entropy(model, [edges])  # Refuses a cycle or a hyperedge, by name.
     tree = Tree(tuple((ids[u], ids[v]) for u, v in edges))
-    return scene.but(trees=[*scene.trees, tree], entropy="tree", view="paths")
+    return scene.replace(trees=[*scene.trees, tree], entropy="tree", view="paths")
 
 
 PICKS = (Pick("block", "Block", "n", 2), Pick("tree", "Tree", "e", 1))

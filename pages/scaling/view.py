@@ -311,7 +311,7 @@ def act(scene: ScalingScene, action: Action) -> Scene:
     obstacle = mx.scale_matrix(entries).obstacle
     if action.name != "prune" or not obstacle:
         return scene
-    return scene.but(drawing=drawing_of(entries * ~obstacle.vanishing, scene.drawing))
+    return scene.replace(drawing=drawing_of(entries * ~obstacle.vanishing, scene.drawing))
 
 
 def load(scene: ScalingScene, files: Sequence[File]) -> tuple[Scene, str]:
@@ -319,7 +319,7 @@ def load(scene: ScalingScene, files: Sequence[File]) -> tuple[Scene, str]:
         raise mx.InputError("Open one matrix at a time.")
     entries = parse_entries(files[0].text, **options_of(files[0]))
     remark = f"Read {counted(len(entries), 'row')} and {counted(entries.shape[1], 'column')}."
-    return scene.but(drawing=drawing_of(entries, name=files[0].name)), remark
+    return scene.replace(drawing=drawing_of(entries, name=files[0].name)), remark
 
 
 VIEW = View(ScalingScene, show, load, "A matrix as text, CSV or Excel", act)

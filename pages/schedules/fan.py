@@ -48,7 +48,7 @@ def show_fan(scene: SchedulesScene) -> Show:
     model = model_of(scene.drawing)
     degrees = np.arange(0, 360, 15 if len(model.features) <= _MOST_FEATURES_FINELY else 45)
     alphas, angles = whole_path(model, _CURVE_POINTS), np.radians(degrees)
-    entropy = entropy_of(scene.but(guess="extrapolated"), model, len(degrees) * len(alphas))
+    entropy = entropy_of(scene.replace(guess="extrapolated"), model, len(degrees) * len(alphas))
     scenery = backdrop_of(scene, model, mx.regularized_path(model, entropy, alphas))
     space = scenery.space
 

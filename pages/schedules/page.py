@@ -18,7 +18,7 @@ IN_THE_TOOLBAR = {"race": ["entropy"], "work": ["gap"], "twins": ["cap", "moved"
 
 def add(text: str) -> None:
     def longer(scene: SchedulesScene) -> SchedulesScene:
-        scene = scene.but(schedules=f"{scene.schedules.rstrip('; ')}; {text}".lstrip("; "))
+        scene = scene.replace(schedules=f"{scene.schedules.rstrip('; ')}; {text}".lstrip("; "))
         entries_of(scene)  # A seventh is refused, and the race stays on show.
         return scene
 

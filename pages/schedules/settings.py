@@ -38,7 +38,7 @@ _HOW = "Begin each schedule with “alpha =” or “beta =”, as in beta = 1; 
 
 class SchedulesScene(Scene, frozen=True, tag="schedules"):
     mode = "weights"
-    tied = dict.fromkeys(["moved", "start", "axes"], "schedules")
+    drawing_scopes = dict.fromkeys(["moved", "start", "axes"], "schedules")
 
     view: Annotated[
         Literal["race", "work", "twins", "fan"],

@@ -144,7 +144,7 @@ def _other_start(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) 
 
 def start_seen_at(scene: SchedulesScene, place: Sequence[float]) -> Start:
     """The start that Twins shows at `place`."""
-    scenery, centre = _picture(scene.but(view="twins", moved="both", start=None, step=None))
+    scenery, centre = _picture(scene.replace(view="twins", moved="both", start=None, step=None))
     return scenery.start_seen_at(place, centre)
 
 

@@ -11,7 +11,7 @@ from .settings import SchedulesScene, entropy_of
 
 def old_start(scene: SchedulesScene, place: Sequence[float]) -> Start:
     model = model_of(scene.drawing)
-    entropy = entropy_of(scene.but(view="twins", moved="both"), model, 80)
+    entropy = entropy_of(scene.replace(view="twins", moved="both"), model, 80)
     centre, path = old_path(entropy, 40)
     cycle = broken_cycle(model, path[-1:], 1e-4)
     picture = backdrop(scene.drawing, model, path, scene.axes, cycle, "flat", not entropy.exact)

@@ -18,8 +18,8 @@ def show(scene: SchedulesScene) -> Show:
 def act(scene: SchedulesScene, action: Action) -> SchedulesScene:
     if action.name == "start":
         moved = "proximal" if scene.moved == "neither" else scene.moved
-        return scene.but(start=start_seen_at(scene, action.point), moved=moved)
-    return scene.but(entropy="edgewise") if action.name == "edgewise" else scene
+        return scene.replace(start=start_seen_at(scene, action.point), moved=moved)
+    return scene.replace(entropy="edgewise") if action.name == "edgewise" else scene
 
 
 VIEW = View(SchedulesScene, show, load_model, MODEL_FILES, act, old_start=old_start)

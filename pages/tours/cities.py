@@ -129,7 +129,7 @@ def load_cities(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
         points = _estimated_places(instance.distances)
         remarks.append("The file has no coordinates, so the map only approximates its distances.")
     drawing = replace(_drawing(points, instance.names), file=file)
-    return scene.but(drawing=drawing), " ".join(remarks)
+    return scene.replace(drawing=drawing), " ".join(remarks)
 
 
 def _estimated_places(distances: Floats) -> Floats:

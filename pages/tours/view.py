@@ -121,7 +121,7 @@ def act(scene: ToursScene, action: Action) -> Scene:
         drawing = with_random_city(drawing, rng)
         if not mx.round_tour(instance_of(drawing, scene.travel).distances, samples=1).integral:
             break
-    return scene.but(drawing=drawing)
+    return scene.replace(drawing=drawing)
 
 
 def _order_panel(story: Story, names: list[str]) -> Panel:

@@ -5,7 +5,7 @@ from pages.common.runtime.formats import presets
 
 
 def test_a_cold_point_says_why_and_a_warm_one_gives_the_weights_back(visitor):
-    visitor.open(presets("paths")["One edge"].but(beta="1", step=20))
+    visitor.open(presets("paths")["One edge"].replace(beta="1", step=20))
     visitor.button("Send to the ellipsoid").click()
     expect(visitor.notes).to_contain_text("At α = 0.05 the point is too near the boundary")
     visitor.settle().assert_fits_the_screen()

@@ -27,7 +27,7 @@ def test_every_view_of_the_square_shows_its_numbers_and_fits(visitor):
 def test_targets_as_weights_then_a_drag_toward_a_facet(visitor):
     visitor.open(TRIANGLE).choose("Weights γ", "γ = θ")
     assert visitor.shades(visitor.edges) == pytest.approx([0.733, 0.695, 0.573], abs=6e-4)
-    visitor.open(TRIANGLE.but(view="boundary"))
+    visitor.open(TRIANGLE.replace(view="boundary"))
     assert (visitor.number("η"), visitor.number("m/η")) == (0.2449, 12.25)
     norm = visitor.number("‖λ*‖")
     visitor.drag_handle(0, -24)

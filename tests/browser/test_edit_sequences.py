@@ -98,7 +98,7 @@ class Session:
         drawing = generate("cycle", 4, seed)
         nodes = tuple(replace(node, y=self.random.random()) for node in drawing.nodes)
         example = next(iter(presets("distributions").values()))
-        scene = example.but(drawing=replace(drawing, nodes=nodes), family="model")
+        scene = example.replace(drawing=replace(drawing, nodes=nodes), family="model")
         self.workspace.open("distributions", scene)
         self.change("schedules", view="twins")
         self.receive()
@@ -116,7 +116,7 @@ class Session:
         self.workspace.edit(self.random.choice([*DRAWN, "distributions"]), json.loads(message))
 
     def change(self, page, **settings):
-        self.workspace.change(page, self.workspace.scene(page).but(**settings))
+        self.workspace.change(page, self.workspace.scene(page).replace(**settings))
 
     def act(self, page, name, **details):
         with suppress(mx.InputError):  # such as a tree with a cycle

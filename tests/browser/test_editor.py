@@ -85,7 +85,7 @@ def test_a_generated_graph_can_be_undone(visitor):
 
 
 def test_a_picked_block_is_undone_and_cleared_with_its_drawing(visitor):
-    visitor.open(presets("relaxations")["A block closes the gap"].but(blocks=()))
+    visitor.open(presets("relaxations")["A block closes the gap"].replace(blocks=()))
     with visitor.changing():
         for item in [visitor.button("Block"), *visitor.nodes.all(), visitor.button("Block")]:
             item.click()
@@ -125,8 +125,8 @@ def test_undo_works_after_any_button_and_delete_removes_what_has_the_focus(visit
 
 
 def test_a_slow_drag_on_twins_is_undone_as_one_and_axes_follow_a_rename(visitor):
-    twins = presets("schedules")["A start for one method only"].but(moved="neither", start=None)
-    page = visitor.open(twins.but(axes=[["η", [1]], ["η", [0]]])).page
+    twins = presets("schedules")["A start for one method only"].replace(moved="neither", start=None)
+    page = visitor.open(twins.replace(axes=[["η", [1]], ["η", [0]]])).page
     handle = page.get_by_test_id("handle")
     x, y = centre(handle)
     page.mouse.move(x, y)
@@ -150,7 +150,7 @@ def test_a_slow_drag_on_twins_is_undone_as_one_and_axes_follow_a_rename(visitor)
 
 def test_a_number_without_room_leaves_a_sign(visitor):
     drawing = generate("random", 12)
-    page = visitor.open(presets("paths")["One edge"].but(drawing=drawing, steps=2)).page
+    page = visitor.open(presets("paths")["One edge"].replace(drawing=drawing, steps=2)).page
     expect(page.locator(".editor .status")).to_contain_text("Some numbers have no room")
     sign = page.locator(".label.ellipsis[data-label^=e]").last
     weight = drawing.edges[int(sign.get_attribute("data-label")[1:])].weight

@@ -97,7 +97,7 @@ def test_escape_keeps_a_matrix_pasted_text_and_a_settings_text(visitor):
     visitor.visit("scaling")
     type_and_escape("Matrix", "1 2\n3 4")
     expect(visitor.edges).to_have_count(4)
-    visitor.open(next(iter(presets("distributions").values())).but(family="sets"))
+    visitor.open(next(iter(presets("distributions").values())).replace(family="sets"))
     for tool in ("Settings", "Open"):
         type_and_escape(tool, "x y\ny z")
         visitor.settle().fold(tool)

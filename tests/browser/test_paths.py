@@ -10,7 +10,7 @@ CAMERA = "plot => plot._fullLayout.scene._scene.getCamera().eye"
 def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
     sent = []
     visitor.page.on("websocket", lambda socket: socket.on("framesent", lambda _: sent.append(1)))
-    visitor.open(EDGE.but(beta="1", step=0)).assert_fits_the_screen()
+    visitor.open(EDGE.replace(beta="1", step=0)).assert_fits_the_screen()
     assert visitor.shades(visitor.nodes) == [0.5, 0.5]
     before = len(sent)
     visitor.press("ArrowRight")
@@ -56,7 +56,7 @@ def test_the_keys_still_step_after_a_menu_is_clicked(visitor):
 
 
 def test_pointing_at_a_vertex_shows_its_configuration(visitor):
-    visitor.open(EDGE.but(axes=[["η", [0]], ["η", [1]]], step=0))
+    visitor.open(EDGE.replace(axes=[["η", [0]], ["η", [1]]], step=0))
     corners = visitor.page.locator("[data-panel=polytope] .scatterlayer .points:has(.point)").first
     box = min(
         (point.bounding_box() for point in corners.locator(".point").all()),
@@ -71,7 +71,7 @@ def test_a_uai_file_opens_and_a_bad_one_leaves_it_alone(visitor, tmp_path):
     good, bad = tmp_path / "net.uai", tmp_path / "three.uai"
     good.write_text("BAYES\n2\n2 2\n2\n1 0\n2 0 1\n2 .3 .7\n4 .9 .1 .2 .8\n")
     bad.write_text("MARKOV\n1\n3\n1\n1 0\n3 1 1 1\n")
-    with visitor.open(EDGE.but(beta="1")).changing():
+    with visitor.open(EDGE.replace(beta="1")).changing():
         visitor.upload(good)
     visitor.go_to(1)
     assert visitor.shades(visitor.nodes) == [0.7, 0.59]

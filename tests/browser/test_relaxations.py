@@ -19,7 +19,7 @@ def pick(visitor, button, items):
 
 
 def test_a_block_picked_on_the_drawing_closes_the_gap_and_a_tree_does_not(visitor):
-    visitor.open(EXAMPLES["A frustrated triangle"].but(picture="flat")).assert_fits_the_screen()
+    visitor.open(EXAMPLES["A frustrated triangle"].replace(picture="flat")).assert_fits_the_screen()
     assert bounds(visitor) == [3, 2, 1]
     expect(visitor.sentence).to_contain_text("violates the cycle a–b–c. Only bounded")
     expect(visitor.canvas.locator(".marked")).to_have_count(3)
@@ -36,7 +36,7 @@ def test_a_block_picked_on_the_drawing_closes_the_gap_and_a_tree_does_not(visito
 
 
 def test_a_dragged_start_changes_the_path_and_not_its_end(visitor):
-    visitor.open(EXAMPLES["Another start, the same end"].but(start=None, step=0))
+    visitor.open(EXAMPLES["Another start, the same end"].replace(start=None, step=0))
     assert visitor.shades(visitor.nodes) == [0.5, 0.5]
     visitor.drag_handle(-900, 0)
     assert visitor.shades(visitor.nodes) == pytest.approx([0.03, 0.5], abs=1e-3)
@@ -46,7 +46,7 @@ def test_a_dragged_start_changes_the_path_and_not_its_end(visitor):
 
 
 def test_tightening_closes_the_gap_a_step_at_a_time(visitor):
-    visitor.open(EXAMPLES["Tighten a step at a time"].but(step=0)).assert_fits_the_screen()
+    visitor.open(EXAMPLES["Tighten a step at a time"].replace(step=0)).assert_fits_the_screen()
     assert bounds(visitor) == [5.05, 3.5, 1.55]
     assert bounds(visitor.press("ArrowRight")) == [4.15, 3.5, 0.65]
     with visitor.changing():

@@ -27,7 +27,7 @@ def test_a_typed_schedule_races_stalls_and_is_ranked(visitor):
 
 
 def test_breaking_a_hypothesis_parts_the_methods(visitor):
-    visitor.open(EXAMPLES["Inexact inner solves"].but(cap=0, solver="newton"))
+    visitor.open(EXAMPLES["Inexact inner solves"].replace(cap=0, solver="newton"))
     assert visitor.number("largest distance") < 1e-9
     visitor.fill("Inner cap", 1)
     assert visitor.number("largest distance") > 0.01

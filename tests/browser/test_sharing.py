@@ -43,7 +43,7 @@ def serious_findings(visitor):
 def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     page, arrive, server, tmp_path
 ):
-    scene = renamed(next(iter(presets(page).values()))).but(seed=5, step=0)
+    scene = renamed(next(iter(presets(page).values()))).replace(seed=5, step=0)
     author = arrive(server.url, color_scheme=["light", "dark"][PAGES.index(page) % 2]).open(scene)
     sentence = author.press("ArrowRight").sentence.inner_text()
     assert serious_findings(author) == []
@@ -56,8 +56,8 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
         saved(author, author.page.get_by_role("button", name=name), tmp_path)
         for name in ("Scene file", "Data as CSV", "Offline player")
     )
-    assert decode_scene(file.read_bytes()) == scene.but(step=author.step)
-    assert address == link(scene.but(step=author.step), server.url)
+    assert decode_scene(file.read_bytes()) == scene.replace(step=author.step)
+    assert address == link(scene.replace(step=author.step), server.url)
     with table.open(encoding="utf-8-sig", newline="") as rows:
         assert len(next(csv.reader(rows))) == len(show_of(scene).table)
     author.context.close()

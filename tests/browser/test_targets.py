@@ -5,7 +5,7 @@ from tests.pages.ellipsoid.test_view import scene_of
 
 def test_typed_text_follows_its_nodes_through_edits_and_undo(visitor):
     scene = scene_of({"ab": None, "bc": None}, family="sets", targets="a: 0.25\nc: 0.125")
-    page = visitor.open(scene.but(sets="[a, b], [b, c], [b], []")).page
+    page = visitor.open(scene.replace(sets="[a, b], [b, c], [b], []")).page
     targets = page.get_by_label("Targets of nodes and other elements", exact=True)
 
     def settings_hold(sets, listed):

@@ -41,7 +41,7 @@ def renamed(scene):
     nodes = [
         replace(node, name=names.get(i, node.name)) for i, node in enumerate(scene.drawing.nodes)
     ]
-    return scene.but(drawing=replace(scene.drawing, nodes=tuple(nodes)))
+    return scene.replace(drawing=replace(scene.drawing, nodes=tuple(nodes)))
 
 
 def strings(value):
@@ -142,10 +142,10 @@ def wander(page, seed, moves):
         try:
             roll = rng.random()
             if roll < 0.45:
-                scene = scene.but(drawing=random_edit(scene.drawing, rng))
+                scene = scene.replace(drawing=random_edit(scene.drawing, rng))
             else:
                 scene = (
-                    scene.but(**random_setting(scene, rng))
+                    scene.replace(**random_setting(scene, rng))
                     if roll < 0.85
                     else random_action(scene, rng)
                 )

@@ -21,7 +21,7 @@ def dragged(page, place, **settings):
 @pytest.mark.parametrize("picture", ["flat", "solid", "score"])
 def test_a_start_is_the_same_in_every_picture(picture):
     scene = dragged("relaxations", (0.2, 0.7, 0.1), drawing=EDGE, picture="solid")
-    assert show_of(scene.but(picture=picture)).facts["start"] == pytest.approx([0.2, 0.7, 0.1])
+    assert show_of(scene.replace(picture=picture)).facts["start"] == pytest.approx([0.2, 0.7, 0.1])
 
 
 def test_a_model_too_wide_for_assignments_keeps_its_start_as_moments():
@@ -30,8 +30,8 @@ def test_a_model_too_wide_for_assignments_keeps_its_start_as_moments():
     tables = "4 1 2 2 0 " + "4 1 2 2 4.1 " * (len(pairs) - 1)
     drawing = Drawing(file=File("m.uai", f"MARKOV 26 {'2 ' * 26}{len(pairs)} {scopes} {tables}"))
     axes = [["η", [2]], ["η", [3]]]
-    scene = view_of("schedules").scene(drawing=drawing, view="twins", steps=1).but(axes=axes)
+    scene = view_of("schedules").scene(drawing=drawing, view="twins", steps=1).replace(axes=axes)
     scene = view_of("schedules").act(scene, Action("start", point=(0.4, 0.6)))
     assert scene.start.moments
-    facts = show_of(decode_scene(encode_scene(scene.but(axes=())))).facts
+    facts = show_of(decode_scene(encode_scene(scene.replace(axes=())))).facts
     assert facts["start"][2:4] == pytest.approx([0.4, 0.6])

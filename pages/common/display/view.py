@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from ..scene.drawing import File
 from ..scene.scene import Action, Scene
+from .guide import Guide
 from .show import Show
 
 PAGES = (
@@ -45,6 +46,7 @@ class View:
     opens: str  # the kinds of file that `load` reads, in words
     act: Callable[[Any, Action], Scene] | None = None
     picks: Sequence[Pick] = ()
+    guide: Callable[[Any], Guide] | None = None
     old_start: Callable[[Any, Sequence[float]], Any] | None = None  # reads version 1's start
 
 

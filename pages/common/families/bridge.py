@@ -35,7 +35,7 @@ def bridge(
     instead = "The ellipsoid lists every state, so use a smaller model."
     check_limit("Variables for the ellipsoid", len(model.variables), MAX_VARIABLES, instead)
     check_limit("Weights for the ellipsoid", len(model.features), MAX_FEATURES, instead)
-    scene = cast(TargetScene, view_of("ellipsoid").scene()).but(
+    scene = cast(TargetScene, view_of("ellipsoid").scene()).replace(
         drawing=drawing, family="model", cuts="deep", digits=10, weights=True, alpha=float(alpha)
     )
     drawn = family_of(scene)

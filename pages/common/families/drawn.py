@@ -41,7 +41,7 @@ _ON_GRAPHS: dict[str, Callable[[Any], mx.Family]] = {
 
 class FamilyScene(Scene, frozen=True):
     # The subsets outlast their drawing, and then find their nodes by name again.
-    tied = dict.fromkeys(["family", "sets"], LASTING) | {"set_nodes": "sets"}
+    drawing_scopes = dict.fromkeys(["family", "sets"], LASTING) | {"set_nodes": "sets"}
 
     family: Annotated[
         Literal[
@@ -238,7 +238,7 @@ def _distinct(labels: Iterable[str]) -> list[str]:
 def load_family(scene: F, files: Sequence[File]) -> tuple[F, str]:
     """Open a graph, or a UAI model as the family of its states."""
     opened, remark = load_model(scene, files)
-    return cast(F, opened.but(family="model") if opened.drawing.file else opened), remark
+    return cast(F, opened.replace(family="model") if opened.drawing.file else opened), remark
 
 
 def hint(scene: FamilyScene, error: mx.InputError) -> Show:
@@ -255,7 +255,7 @@ def hint(scene: FamilyScene, error: mx.InputError) -> Show:
 
 def take_offer(scene: F, action: Action) -> F:
     """Answer an offer that only changes a setting."""
-    return scene.but(**SETTING_OFFERS.get(action.name, {}))
+    return scene.replace(**SETTING_OFFERS.get(action.name, {}))
 
 
 def same_size(family: mx.Family) -> bool:

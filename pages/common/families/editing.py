@@ -95,7 +95,7 @@ def act(scene: S, action: Action) -> S:
         return with_targets(scene, drawn, dict.fromkeys(elements, value))
     if action.name == "forget":
         gone = dict.fromkeys(unknown_elements(scene, drawn))
-        return scene.but(targets=renamed_targets(scene.targets, gone))
+        return scene.replace(targets=renamed_targets(scene.targets, gone))
     if action.name == "refill":
         return with_targets(scene, drawn, np.full(body.size, np.nan))
     try:
@@ -112,7 +112,7 @@ def act(scene: S, action: Action) -> S:
 
 def with_family(scene: F, family: str) -> F:
     """The scene with another family, and without its targets if they are impossible there."""
-    changed = scene.but(family=family)
+    changed = scene.replace(family=family)
     if isinstance(changed, TargetScene):
         try:
             targets_of(changed, family_of(changed))
@@ -159,4 +159,4 @@ def load(scene: S, files: Sequence[File]) -> tuple[S, str]:
         return loaded, remark
     edges = tuple(msgspec.structs.replace(e, target=e.weight) for e in drawing.edges)
     drawing = msgspec.structs.replace(drawing, edges=edges)
-    return loaded.but(drawing=drawing), f"{remark} The edges' numbers are their targets."
+    return loaded.replace(drawing=drawing), f"{remark} The edges' numbers are their targets."

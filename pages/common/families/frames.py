@@ -84,7 +84,7 @@ class Film(Frames):
     @cached_property
     def marginals(self) -> Floats:
         """Those of the `points`. Exact, whatever the run's oracle."""
-        weigh = self.newton.problem.counter.weigh
+        weigh = self.newton.problem.counter.log_partition_and_marginals
         return np.array([weigh(row)[1] for row in self.points @ self.fit.basis.T]).clip(0, 1)
 
     @cached_property

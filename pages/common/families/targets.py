@@ -40,7 +40,7 @@ Shift = Annotated[float, setting("Add to every λ", ge=-5, le=5, step=0.25, widg
 class TargetScene(FamilyScene, frozen=True):
     """A drawn edge carries its own target. Those of other elements are in `targets`."""
 
-    tied = FamilyScene.tied | dict.fromkeys(
+    drawing_scopes = FamilyScene.drawing_scopes | dict.fromkeys(
         ["targets", "target_nodes", "boundary", "pull"], "targets"
     )
 
@@ -207,7 +207,7 @@ def with_targets(scene: S, drawn: Drawn, values: Floats | Mapping[int, float]) -
         if value is not None and e not in carried
     ]
     drawing = replace(scene.drawing, edges=edges, typed=None)
-    return scene.but(drawing=drawing, targets="\n".join(lines))
+    return scene.replace(drawing=drawing, targets="\n".join(lines))
 
 
 def on_edges(scene: TargetScene, drawn: Drawn) -> Sequence[int | None]:
@@ -259,7 +259,7 @@ def _tilted(family: mx.Family, leans: Floats, wanted: Floats) -> Floats:
     placing = np.eye(len(wanted))[given]
 
     def dual(tilt: Floats) -> tuple[float, Floats]:
-        log_partition, marginals = family.weigh(leans + tilt @ placing)
+        log_partition, marginals = family.log_partition_and_marginals(leans + tilt @ placing)
         return log_partition - float(tilt @ wanted[given]), (marginals - wanted)[given]
 
     bounds = [(-_STRONGEST_TILT, _STRONGEST_TILT)] * len(placing)

@@ -76,7 +76,9 @@ def load_model(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     model = model_of(Drawing(file=file))
     remark = f"Read {counted(len(model.variables), 'variable')} from {file.name}"
     remark += f", with the evidence in {evidence[0].name}." if evidence else ", with no evidence."
-    return scene.on(replace(_picture_of(file, model), meaning=scene.drawing.meaning)), remark
+    return scene.with_drawing(
+        replace(_picture_of(file, model), meaning=scene.drawing.meaning)
+    ), remark
 
 
 def _picture_of(file: File, model: mx.Model) -> Drawing:

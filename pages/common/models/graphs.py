@@ -57,7 +57,7 @@ def load_graph(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
         for *_, fields in [*graph.nodes(data=True), *graph.edges(data=True)]:
             fields["weight"] = 0.0 - fields.get("weight", 0.0)
     remarks = [f"Read {size}, with {weights}.", *graph.graph["notes"], advice]
-    return scene.on(from_graph(graph, meaning)), " ".join(remarks).strip()
+    return scene.with_drawing(from_graph(graph, meaning)), " ".join(remarks).strip()
 
 
 def assignment(name: str, value: object) -> str:

@@ -111,16 +111,16 @@ def from_version_1(saved: dict[str, Any], origin: Drawing | None = None) -> Scen
     kind = view_of(saved["page"]).scene
     if saved["page"] == "schedules":
         saved = {"start": _TWINS_PLACE} | saved
-    named = [name for name in _READERS if name in saved and name in kind.tied]
+    named = [name for name in _READERS if name in saved and name in kind.drawing_scopes]
     unchanged = {name: _respelt(name, value) for name, value in saved.items() if name not in named}
     scene = msgspec.convert(unchanged | {"version": VERSION}, kind)
     if origin and not scene.drawing.file:
         ids = {node.name: node.id for node in origin.nodes}
         nodes = tuple(replace(node, id=ids.get(node.name, NEW)) for node in scene.drawing.nodes)
-        scene = scene.but(drawing=replace(scene.drawing, nodes=nodes, next_id=origin.next_id))
+        scene = scene.replace(drawing=replace(scene.drawing, nodes=nodes, next_id=origin.next_id))
     if saved.get("picture") == "score" and "axes" in named and _lists_two(saved["axes"]):
         # Two listed axes overruled "By score", even if their nodes were gone.
-        scene = scene.but(picture="score" if _axes(scene, saved["axes"])[1:] else "flat")
+        scene = scene.replace(picture="score" if _axes(scene, saved["axes"])[1:] else "flat")
     for name in named:
         scene = _with_read(scene, name, saved[name])
     return scene
@@ -155,7 +155,7 @@ def with_written(scene: Scene, name: str, value: object) -> Scene:
     scene = _with_read(scene, name, _respelt(name, value))
     if name in ("family", "sets") and (targets := getattr(scene, "targets", "")):
         return _with_read(scene, "targets", targets)  # Other elements ignore other targets.
-    if "start" not in scene.tied or name in ("start", "step"):
+    if "start" not in scene.drawing_scopes or name in ("start", "step"):
         return scene
     if start := getattr(scene, "start"):  # noqa: B009
         return _with_read(scene, "start", start.place) if start.place else scene
@@ -163,9 +163,9 @@ def with_written(scene: Scene, name: str, value: object) -> Scene:
 
 
 def _with_read(scene: Scene, name: str, value: object) -> Scene:
-    if name in _READERS and name in scene.tied:
+    if name in _READERS and name in scene.drawing_scopes:
         try:
             value = _READERS[name](scene, value)
         except msgspec.ValidationError as error:
             raise InputError(f"That value of “{name}” cannot be used: {error}.") from error
-    return scene.but(**{name: value})
+    return scene.replace(**{name: value})

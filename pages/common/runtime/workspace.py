@@ -31,7 +31,9 @@ class Sheet(msgspec.Struct, frozen=True):
     drawing: Drawing
     epoch: str
     revision: int = 0
-    tied: dict[str, dict[str, Any]] = msgspec.field(default_factory=dict)  # see Scene.tied
+    tied: dict[str, dict[str, Any]] = msgspec.field(
+        default_factory=dict
+    )  # see Scene.drawing_scopes
 
 
 class _Packed(msgspec.Struct):
@@ -63,16 +65,16 @@ class Workspace:
         if own := self.sheets.get(self.shelf(slot)):
             return own
         example = next(iter(presets(slot).values()))
-        return Sheet(example.drawing, f"example-{slot}", tied=example.tied_settings())
+        return Sheet(example.drawing, f"example-{slot}", tied=example.drawing_settings())
 
     def scene(self, slot: str) -> Scene:
         sheet = self.sheet(slot)
-        return self._settings(slot).on(sheet.drawing, sheet.tied)
+        return self._settings(slot).with_drawing(sheet.drawing, sheet.tied)
 
     def open(self, slot: str, scene: Scene) -> None:
         """Show another scene, from its own step."""
         self.scenes[slot] = replace(scene, drawing=Drawing())
-        before, tied = self.sheets.get(self.shelf(slot)), scene.tied_settings()
+        before, tied = self.sheets.get(self.shelf(slot)), scene.drawing_settings()
         if before and LASTING in before.tied:
             tied.setdefault(LASTING, before.tied[LASTING])
         self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=tied)
@@ -80,8 +82,8 @@ class Workspace:
 
     def change(self, slot: str, scene: Scene) -> None:
         """Alter the scene on show. The player keeps its place."""
-        before, tied = self.scene(slot), scene.tied_settings()
-        if (scene.drawing, tied) != (before.drawing, before.tied_settings()):
+        before, tied = self.scene(slot), scene.drawing_settings()
+        if (scene.drawing, tied) != (before.drawing, before.drawing_settings()):
             tied = self.sheet(slot).tied | tied
             self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=tied)
         self.scenes[slot] = replace(scene, drawing=Drawing())
@@ -104,7 +106,7 @@ class Workspace:
         tied = dict(sheet.tied)
         for other in {slot, *self.scenes}:
             if self.shelf(other) == shelf:
-                pruned = self.scene(other).tied_settings()
+                pruned = self.scene(other).drawing_settings()
                 tied |= {scope: pruned[scope] for scope in pruned.keys() & tied.keys()}
         self.sheets[shelf] = replace(sheet, tied=tied)
 
@@ -134,7 +136,7 @@ def _from_version_1(kept: _Packed) -> Workspace:
             scene = on_version_1_sheet(saved or {"page": slot}, sheet.drawing, sheet.tied)
             tied = workspace.sheets[shelf].tied if shelf in workspace.sheets else {}
             workspace.sheets[shelf] = Sheet(
-                scene.drawing, token(), tied=tied | scene.tied_settings()
+                scene.drawing, token(), tied=tied | scene.drawing_settings()
             )
             if saved:
                 workspace.scenes[slot] = replace(scene, drawing=Drawing())

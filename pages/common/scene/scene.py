@@ -42,7 +42,7 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     mode: ClassVar[Mode]
     # Settings that describe the drawing, and so are undone and cleared with it, each with its
     # scope. Pages that name the same scope share the setting.
-    tied: ClassVar[dict[str, str]] = {}
+    drawing_scopes: ClassVar[dict[str, str]] = {}
 
     version: int = VERSION
     drawing: Drawing = Drawing()
@@ -61,29 +61,31 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     def page(self) -> str:
         return str(self.__struct_config__.tag)
 
-    def but(self, **changes: Any) -> Self:
+    def replace(self, **changes: Any) -> Self:
         """A copy with some fields changed, and checked as if it had been read from a file."""
         try:
             return msgspec.convert(msgspec.structs.asdict(self) | changes, type(self), strict=True)
         except msgspec.ValidationError as error:
             raise InputError(f"That value cannot be used: {error}.") from error
 
-    def tied_settings(self) -> dict[str, dict[str, Any]]:
+    def drawing_settings(self) -> dict[str, dict[str, Any]]:
         """By scope, as plain data."""
         scopes: dict[str, dict[str, Any]] = {}
-        for name, scope in self.tied.items():
+        for name, scope in self.drawing_scopes.items():
             scopes.setdefault(scope, {})[name] = getattr(self, name)
         return msgspec.json.decode(msgspec.json.encode(scopes))
 
-    def on(self, drawing: Drawing, tied: Mapping[str, Mapping[str, Any]] | None = None) -> Self:
+    def with_drawing(
+        self, drawing: Drawing, tied: Mapping[str, Mapping[str, Any]] | None = None
+    ) -> Self:
         """These settings on another drawing, with the `tied` ones that it brings, or none."""
-        tied = {LASTING: self.tied_settings().get(LASTING, {})} if tied is None else tied
+        tied = {LASTING: self.drawing_settings().get(LASTING, {})} if tied is None else tied
         blank = type(self)()
         changes = {
             name: tied.get(scope, {}).get(name, getattr(blank, name))
-            for name, scope in self.tied.items()
+            for name, scope in self.drawing_scopes.items()
         }
-        return self.but(drawing=drawing, **changes)
+        return self.replace(drawing=drawing, **changes)
 
 
 class Action(Struct, frozen=True):

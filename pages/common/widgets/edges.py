@@ -22,7 +22,7 @@ _EXAMPLES = {"weights": "`a: 1`, `a b: -2`, `a b c: 0.5`", "targets": "`a b: 0.8
 
 def redraw(lab: Lab, make: Callable[[Drawing], Drawing]) -> None:
     """Replace the drawing by `make(drawing)`. Undo in the editor brings the old one back."""
-    lab.change(lambda scene: scene.but(drawing=make(scene.drawing)))
+    lab.change(lambda scene: scene.replace(drawing=make(scene.drawing)))
 
 
 def edges_box(lab: Lab) -> None:

@@ -18,7 +18,7 @@ _REFILLED = "This family cannot have those targets, so new ones are filled in. U
 def family_menu(lab: Lab) -> None:
     def switched(scene: FamilyScene, family: str) -> FamilyScene:
         changed = with_family(scene, family)
-        if changed != scene.but(family=family):
+        if changed != scene.replace(family=family):
             session().notice = Notice(_REFILLED, alarming=False)
         return changed
 

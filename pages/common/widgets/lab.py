@@ -71,7 +71,7 @@ class Lab:
         """The control for one of the scene's settings."""
 
         def on_change(value: Any) -> None:
-            self.change(lambda scene: scene.but(**{name: value}))
+            self.change(lambda scene: scene.replace(**{name: value}))
 
         key = f"{self.slot}-{self.scene.page}-{name}"
         controls.control(self.scene, name, key, on_change, options, **style)
@@ -166,7 +166,7 @@ class Lab:
         }
         browser.mount("player/player", f"{self.slot}-player", data, action=self._act)
         if sharing := st.session_state.pop("sharing", None):
-            share(scene.but(step=sharing.step))
+            share(scene.replace(step=sharing.step))
         return solved
 
     def _act(self, message: object) -> None:

@@ -132,7 +132,7 @@ def _load(lab: Lab, opening: Opening) -> str:
         opening.graph_file = files[0]
     before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
     if opening.graph_file and page == lab.scene.page:
-        before = before.but(drawing=replace(before.drawing, meaning=opening.meaning))
+        before = before.replace(drawing=replace(before.drawing, meaning=opening.meaning))
     try:
         scene, opening.message = view_of(page).load(before, files)
     except AmbiguousError as error:
@@ -141,5 +141,5 @@ def _load(lab: Lab, opening: Opening) -> str:
         raise
     if opening.graph_file:
         opening.graph = graph_of(opening.graph_file)
-    lab.open(scene.but(step=None))
+    lab.open(scene.replace(step=None))
     return page

@@ -60,7 +60,7 @@ def generator(
                 if not least <= (value := st.session_state[key]) <= most:
                     raise InputError(f"{label} must be from {least:,} to {most:,}, not {value:,}.")
             drawing = make(kind, st.session_state[size], st.session_state[seed])
-            lab.open(lab.scene.on(drawing).but(step=None))
+            lab.open(lab.scene.with_drawing(drawing).replace(step=None))
             lab.close("Generate")
 
     def content(_: Lab) -> None:

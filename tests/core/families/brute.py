@@ -124,7 +124,7 @@ def cases():
     }
 
 
-def weigh(members, log_weights):
+def distribution(members, log_weights):
     scores = members @ log_weights
     return logsumexp(scores), softmax(scores)
 
@@ -138,7 +138,7 @@ def max_entropy(members, target):
     """The dual's infimum, by BFGS over the listed members."""
 
     def dual(point):
-        log_partition, probabilities = weigh(members, point)
+        log_partition, probabilities = distribution(members, point)
         return log_partition - point @ target, probabilities @ members - target
 
     return minimize(dual, 0 * target, jac=True, tol=1e-11).fun if len(target) else 0.0

@@ -25,10 +25,10 @@ def test_weighing(family, members, scale):
     batch = np.random.default_rng(1).normal(size=(2, 3, members.shape[1])) * scale
     close = {"rtol": 1e-13, "atol": 1e-12 + 1e-14 * scale}
     for point, batched in zip(batch[1], family.log_partition(batch)[1], strict=True):
-        log_partition, probabilities = brute.weigh(members, point)
+        log_partition, probabilities = brute.distribution(members, point)
         offsets = members - probabilities @ members
         assert_allclose([family.log_partition(point), batched], log_partition, **close)
-        assert_allclose(family.weigh(point)[0], log_partition, **close)
+        assert_allclose(family.log_partition_and_marginals(point)[0], log_partition, **close)
         assert_allclose(family.marginals(point), probabilities @ members, **close)
         assert_allclose(family.covariance(point), offsets.T * probabilities @ offsets, **close)
         assert_allclose(
@@ -43,7 +43,7 @@ def test_samples_fit(family, members, scale):
     point = scale * rng.normal(size=members.shape[1]).round() + rng.normal(size=members.shape[1])
     samples = family.sample(point, 6000, rng=3)
     seen = (samples @ (2 * members.T - 1) == members.sum(axis=1)).sum(axis=0)
-    expected = 6000 * brute.weigh(members, point)[1]
+    expected = 6000 * brute.distribution(members, point)[1]
     assert samples.dtype == bool and seen.sum() == 6000
     assert not seen[expected < 1e-6].any()
     bins = np.where(expected < 5, expected.argmax(), np.arange(len(members)))
@@ -90,7 +90,7 @@ def test_fits_inside_and_on_faces(family, members, method, mixed):
     chosen = rng.permutation(members)[:mixed]
     target = rng.dirichlet(np.ones(len(chosen))) @ chosen
     fit = mx.max_entropy(family, target, method)
-    log_partition, probabilities = brute.weigh(members, fit.log_weights)
+    log_partition, probabilities = brute.distribution(members, fit.log_weights)
     assert fit.converged
     assert fit.entropy == pytest.approx(brute.max_entropy(members, target), abs=1e-7)
     assert fit.entropy == pytest.approx(log_partition - fit.log_weights @ target, abs=1e-9)

@@ -35,7 +35,9 @@ def test_closed_forms_beyond_enumeration():
     )
     wide = np.random.default_rng(0).normal(size=400) * 30
     ring = mx.SpanningTrees(nx.cycle_graph(400))
-    assert ring.weigh(wide)[0] == pytest.approx(wide.sum() + np.logaddexp.reduce(-wide), abs=1e-9)
+    assert ring.log_partition_and_marginals(wide)[0] == pytest.approx(
+        wide.sum() + np.logaddexp.reduce(-wide), abs=1e-9
+    )
     board = mx.PerfectMatchings(nx.grid_2d_graph(4, 6))
     assert math.exp(board.log_partition(np.zeros(38))) == pytest.approx(281)  # domino tilings
 

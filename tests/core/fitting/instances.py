@@ -49,7 +49,7 @@ class Instance:
             np.zeros(size),
         ][rng.integers(4)]
         along = orth((used - used[0]).T)
-        chances = brute.weigh(used, weights)[1]
+        chances = brute.distribution(used, weights)[1]
         solution = along @ (along.T @ weights)
         return cls(family, members, used, solution, chances @ used, entr(chances).sum())
 
@@ -58,10 +58,10 @@ class Instance:
         return len(self.used) < len(self.members)
 
     def marginals(self, log_weights):
-        return brute.weigh(self.members, log_weights)[1] @ self.members
+        return brute.distribution(self.members, log_weights)[1] @ self.members
 
     def dual(self, log_weights):
-        return brute.weigh(self.members - self.target, log_weights)[0]
+        return brute.distribution(self.members - self.target, log_weights)[0]
 
 
 def rough_counts(members, error, rng):

@@ -8,7 +8,7 @@ import maxent_core as mx
 from tests.core.families import brute
 
 K4, TREES = brute.trees(nx.complete_graph(4))
-TARGET = brute.weigh(TREES, np.array([1, 0, -1, 0.5, 0, 0.3]))[1] @ TREES
+TARGET = brute.distribution(TREES, np.array([1, 0, -1, 0.5, 0, 0.3]))[1] @ TREES
 ENTROPY = brute.max_entropy(TREES, TARGET)
 
 
@@ -153,7 +153,7 @@ def test_an_oracle_worse_than_it_says_gives_no_proof():
 def test_markov_chain_parts_an_entry_among_parallel_edges():
     family, members = brute.perfect_matchings(nx.MultiGraph([*nx.cycle_graph(6).edges, (0, 1)]))
     log_weights = np.linspace(-1, 1, 7)
-    log_partition, chances = brute.weigh(members, log_weights)
+    log_partition, chances = brute.distribution(members, log_weights)
     found = mx.MarkovChainOracle(family).estimate(log_weights)
     assert abs(found.log_partition - log_partition) <= found.error
     assert abs(found.marginals - chances @ members).max() <= found.spread < 0.1

@@ -38,7 +38,7 @@ def test_each_preset_brackets_its_count_and_its_code_agrees(title, count):
 def test_the_bounds_on_screen_hold_at_every_step(start, seed):
     graph = nx.connected_watts_strogatz_graph(5 + seed, 4, 0.5, seed=seed)
     truth = math.log(nx.number_of_spanning_trees(graph))
-    show = played(TRIANGLE.but(drawing=from_graph(graph), start=start, seed=seed))
+    show = played(TRIANGLE.replace(drawing=from_graph(graph), start=start, seed=seed))
     for step in range(show["steps"]):
         readouts = at_step(show["readouts"], step)
         assert float(readouts["ln |M| ≥"]) <= truth <= float(readouts["ln |M| ≤"])
@@ -57,7 +57,7 @@ def test_the_two_kinds_of_cut_are_told_apart():
         assert [t["name"] for t in marks if t["x"][-1] is not None] == [f"{kind} cut"]
 
 
-@pytest.mark.parametrize("scene", [TRIANGLE, SQUARE.but(picture="map")])
+@pytest.mark.parametrize("scene", [TRIANGLE, SQUARE.replace(picture="map")])
 def test_every_drawn_ellipsoid_holds_the_peak(scene):
     show = played(scene)
     for step in range(show["steps"]):
@@ -78,7 +78,7 @@ def test_contours_lie_at_their_level():
 
 
 def test_a_run_out_of_steps_says_so_and_can_go_on():
-    scene = TRIANGLE.but(drawing=generate("complete", 9), digits=8)
+    scene = TRIANGLE.replace(drawing=generate("complete", 9), digits=8)
     show = show_of(scene)
     assert "ran out of steps" in show.notes[0]
     assert show.facts["lower"] <= 7 * math.log(9) <= show.facts["upper"]
@@ -105,13 +105,13 @@ def test_any_drawing_gets_the_count_or_the_cause(graph, family, words):
     drawing = from_graph(graph) if graph else Drawing()
     for picture in "map", "hill":
         last = check_show(
-            TRIANGLE.but(drawing=drawing, family=family, picture=picture, follow=True)
+            TRIANGLE.replace(drawing=drawing, family=family, picture=picture, follow=True)
         )
         assert words in (last["sentence"] or last["notes"][0])
 
 
 def test_a_symmetric_graph_is_solved_by_its_middle():
-    assert show_of(PETERSEN.but(start="middle")).facts["solver_calls"] == 1
+    assert show_of(PETERSEN.replace(start="middle")).facts["solver_calls"] == 1
     assert show_of(PETERSEN).facts["solver_calls"] > 500
 
 
@@ -123,7 +123,7 @@ def test_the_page_opens_on_a_cut(title):
 
 @pytest.mark.parametrize("picture", ["map", "hill"])
 def test_each_kind_of_cut_has_one_shape_in_every_panel(picture):
-    panels = check_show(SQUARE.but(picture=picture))["panels"]
+    panels = check_show(SQUARE.replace(picture=picture))["panels"]
     traces = panels["landscape"]["data"] + panels["gap"]["data"]
     shapes = {(t["name"], t["marker"]["symbol"]) for t in traces if t["name"].endswith(" cut")}
     assert shapes == {("entropy cut", "circle"), ("facet cut", "square")}

@@ -24,7 +24,7 @@ VIEWS = ("weights", "rounding", "samples", "entropy", "duality", "boundary")
 
 
 def facts(scene, **changes):
-    return show_of(scene.but(**changes)).facts
+    return show_of(scene.replace(**changes)).facts
 
 
 def aiming(scene, targets):
@@ -60,7 +60,7 @@ def test_each_preset_draws(title):
     ],
 )
 def test_the_code_reproduces_the_numbers(drawing, view, names):
-    scene = SQUARE.but(drawing=drawing, view=view, shift=0.5, weights="targets", seed=3)
+    scene = SQUARE.replace(drawing=drawing, view=view, shift=0.5, weights="targets", seed=3)
     variables, shown = run_code(scene), facts(scene)
     for name in names:
         assert variables[name] == pytest.approx(shown[name], rel=1e-6, abs=1e-12)
@@ -77,8 +77,10 @@ def test_a_shift_changes_nothing_unless_members_differ_in_size():
     plain, shifted = facts(TRIANGLE), facts(TRIANGLE, shift=2)
     assert shifted["log_weights"] == pytest.approx(plain["log_weights"] + 2)
     assert shifted["marginals"] == pytest.approx(plain["targets"], abs=1e-10)
-    assert "no probability changes" in show_of(TRIANGLE.but(shift=2)).sentence
-    assert "differ in size" in show_of(TRIANGLE.but(shift=2, family="independent-sets")).sentence
+    assert "no probability changes" in show_of(TRIANGLE.replace(shift=2)).sentence
+    assert (
+        "differ in size" in show_of(TRIANGLE.replace(shift=2, family="independent-sets")).sentence
+    )
 
 
 def test_the_diagonal_needs_half_as_much_again():
@@ -93,7 +95,7 @@ def test_the_gallery_paints_each_tree_beside_its_probability():
 
 
 def test_the_rounded_weights_in_the_table_give_the_marginals_beside_them():
-    scene = aiming(SQUARE.but(view="rounding"), [0.9, 0.6, 0.3, 0.45, 0.75])
+    scene = aiming(SQUARE.replace(view="rounding"), [0.9, 0.6, 0.3, 0.45, 0.75])
     show, members = played(scene), trees(scene)
     for step in range(show["steps"]):
         _, *rows = at_step(show["panels"]["weights"]["rows"], step)
@@ -110,7 +112,7 @@ def test_samples_come_within_four_standard_errors():
 @pytest.mark.parametrize("most_listed", [2000, 1])
 def test_rivals_and_their_mixtures_against_enumeration(monkeypatch, most_listed):
     monkeypatch.setattr(distributions_fitted, "MOST_LISTED", most_listed)
-    scene = SQUARE.but(drawing=generate("complete", 6), view="entropy")
+    scene = SQUARE.replace(drawing=generate("complete", 6), view="entropy")
     found, variables, members = facts(scene), run_code(scene), trees(scene)
     pool, best = variables["pool"], chances(members, variables["fit"].log_weights)
     rival = min(variables["rivals"], key=entropy) @ (pool.members @ members.T == 5)
@@ -121,7 +123,9 @@ def test_rivals_and_their_mixtures_against_enumeration(monkeypatch, most_listed)
 
 
 def test_a_simplex_has_no_rival():
-    assert check_show(TRIANGLE.but(view="entropy"))["sentence"].startswith("No other distribution")
+    assert check_show(TRIANGLE.replace(view="entropy"))["sentence"].startswith(
+        "No other distribution"
+    )
 
 
 def test_the_values_meet_and_the_gap_is_the_divergence_from_the_optimum():
@@ -148,7 +152,7 @@ def test_the_norm_grows_like_a_logarithm_and_its_bound_like_a_reciprocal():
 
 @pytest.mark.parametrize("scene", [TRIANGLE, SQUARE])
 def test_the_polar_body_touches_its_ball_and_holds_the_weights(scene):
-    scene = scene.but(view="boundary")
+    scene = scene.replace(view="boundary")
     show = played(scene)
     for step, margin in enumerate(facts(scene)["margins"]):
         _, polar, _, _, point = at_step(show["panels"]["polar"]["data"], step)
@@ -158,7 +162,7 @@ def test_the_polar_body_touches_its_ball_and_holds_the_weights(scene):
 
 
 def test_dragging_past_a_facet_stops_on_it():
-    scene = VIEW.act(TRIANGLE.but(view="boundary"), Action("target", point=(0.0, 5.0)))
+    scene = VIEW.act(TRIANGLE.replace(view="boundary"), Action("target", point=(0.0, 5.0)))
     assert "λ* is infinite" in check_show(scene)["notes"][-1]
 
 
@@ -167,33 +171,33 @@ def test_dragging_past_a_facet_stops_on_it():
     "scene",
     [
         PRESETS["A target on a face"],
-        PRESETS["A target on a face"].but(boundary="pull", pull=1e-6),
-        aiming(SQUARE, [1, 1, 1, 0, 0]).but(weights="targets"),
+        PRESETS["A target on a face"].replace(boundary="pull", pull=1e-6),
+        aiming(SQUARE, [1, 1, 1, 0, 0]).replace(weights="targets"),
         aiming(SQUARE, [1, 0.5, 1, 0, 0.5]),
         aiming(TRIANGLE, [1 - 1e-9, 0.5, 0.5 + 1e-9]),
         aiming(TRIANGLE, [0.67, 0.67, 0.67]),
-        SQUARE.but(drawing=from_graph(nx.lollipop_graph(3, 2)), samples=10),
-        SQUARE.but(drawing=generate("cycle", 4), family="perfect-matchings"),
-        SQUARE.but(drawing=generate("path", 2), family="model"),
-        SQUARE.but(drawing=generate("random", 20)),
-        SQUARE.but(drawing=Drawing(), family="sets"),
+        SQUARE.replace(drawing=from_graph(nx.lollipop_graph(3, 2)), samples=10),
+        SQUARE.replace(drawing=generate("cycle", 4), family="perfect-matchings"),
+        SQUARE.replace(drawing=generate("path", 2), family="model"),
+        SQUARE.replace(drawing=generate("random", 20)),
+        SQUARE.replace(drawing=Drawing(), family="sets"),
     ],
 )
 def test_hard_targets_and_odd_families_get_a_picture(scene, view):
-    assert check_show(scene.but(view=view), validate=False)["panels"]
+    assert check_show(scene.replace(view=view), validate=False)["panels"]
 
 
 @pytest.mark.parametrize(
     ("scene", "words"),
     [
         (aiming(SQUARE, [0.9, 0.15, 0.9, 0.9, 0.15]), "among a, b, c must be at most 2"),
-        (SQUARE.but(drawing=from_graph(nx.Graph([(0, 1), (2, 3)]))), "not connected"),
-        (TRIANGLE.but(family="perfect-matchings"), "not bipartite"),
+        (SQUARE.replace(drawing=from_graph(nx.Graph([(0, 1), (2, 3)]))), "not connected"),
+        (TRIANGLE.replace(family="perfect-matchings"), "not bipartite"),
         (
-            SQUARE.but(drawing=generate("path", 3), family="perfect-matchings"),
+            SQUARE.replace(drawing=generate("path", 3), family="perfect-matchings"),
             "no perfect matching",
         ),
-        (SQUARE.but(drawing=generate("path", 3), view="boundary"), "only one spanning tree"),
+        (SQUARE.replace(drawing=generate("path", 3), view="boundary"), "only one spanning tree"),
     ],
 )
 def test_a_hint_names_the_cause(scene, words):
@@ -203,7 +207,7 @@ def test_a_hint_names_the_cause(scene, words):
 @pytest.mark.parametrize("view", VIEWS)
 def test_names_stay_text(view):
     graph = nx.cycle_graph(["<b>x</b>", "$a$", "'); print(1)"])
-    scene = TRIANGLE.but(drawing=from_graph(graph), view=view)
+    scene = TRIANGLE.replace(drawing=from_graph(graph), view=view)
     for panel in check_show(scene)["panels"].values():
         plotted = [{k: v for k, v in trace.items() if k != "meta"} for trace in panel["data"]]
         assert "<b>" not in json.dumps([plotted, panel["layout"]])
@@ -212,6 +216,6 @@ def test_names_stay_text(view):
 
 @pytest.mark.parametrize("view", ["weights", "rounding"])
 def test_on_a_face_the_sentence_counts_only_its_members(view):
-    scene = PRESETS["A target on a face"].but(view=view)
+    scene = PRESETS["A target on a face"].replace(view=view)
     used = (chances(trees(scene), facts(scene, view="weights")["log_weights"]) > 1e-9).sum()
     assert used == 6 and "the face's 6 spanning trees" in check_show(scene)["sentence"]

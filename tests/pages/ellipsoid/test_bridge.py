@@ -52,7 +52,7 @@ def test_near_the_boundary_the_page_says_why_and_offers_a_warmer_point(alpha):
 
 @pytest.mark.parametrize("digits", [1, 4])
 def test_a_coarse_tolerance_is_not_blamed_on_the_boundary(digits):
-    assert "stopped short" in show_of(sent(EDGE, 1).but(digits=digits)).notes[0]
+    assert "stopped short" in show_of(sent(EDGE, 1).replace(digits=digits)).notes[0]
 
 
 def test_forbidden_states_are_named():

@@ -74,7 +74,7 @@ def test_each_preset_is_drawn_and_its_code_gives_its_numbers(title):
 
 
 def test_the_numbers_of_the_lesson():
-    found = facts(TRIANGLE.but(shift=2.0))
+    found = facts(TRIANGLE.replace(shift=2.0))
     assert found["entropy"] == pytest.approx(ENTROPY, abs=1e-6)
     assert found["naive_marginals"] == pytest.approx([0.733, 0.695, 0.573], abs=5e-4)
     assert (
@@ -107,7 +107,7 @@ def test_the_first_frame_has_the_ball_and_its_centre_but_no_answer():
     "title", ["A triangle's three trees", "A square: three dimensions", "A square with a diagonal"]
 )
 def test_what_is_drawn_is_an_ellipsoid_step(title, cuts):
-    show = played(PRESETS[title].but(cuts=cuts))
+    show = played(PRESETS[title].replace(cuts=cuts))
     for step in range(1, show["steps"] - 1, 3):
         panel = at_step(show["panels"]["dual"], step)
         now, after, best = (points(panel, name) for name in ("ellipsoid", "next", "λ*"))
@@ -127,7 +127,7 @@ def test_what_is_drawn_is_an_ellipsoid_step(title, cuts):
 
 
 def test_the_contours_are_level_sets_and_the_lion_is_at_its_level():
-    panel = at_step(played(TRIANGLE.but(goal="hunt", level=1.2, digits=3)), 1)["panels"]["dual"]
+    panel = at_step(played(TRIANGLE.replace(goal="hunt", level=1.2, digits=3)), 1)["panels"]["dual"]
     frame = frame_of(np.linalg.svd(np.ones((1, 3)))[2][1:].T)
 
     def g(at):
@@ -142,10 +142,10 @@ def test_the_contours_are_level_sets_and_the_lion_is_at_its_level():
 
 @pytest.mark.parametrize("cuts", ["central", "deep"])
 def test_a_lion_is_found_just_when_there_is_one(cuts):
-    hunt = TRIANGLE.but(goal="hunt", cuts=cuts, digits=4)
-    found = facts(hunt.but(level=ENTROPY + 1e-3))
+    hunt = TRIANGLE.replace(goal="hunt", cuts=cuts, digits=4)
+    found = facts(hunt.replace(level=ENTROPY + 1e-3))
     assert found["status"] == "found" and found["entropy"] <= ENTROPY + 1e-3
-    none = hunt.but(level=ENTROPY - 1e-3)
+    none = hunt.replace(level=ENTROPY - 1e-3)
     assert facts(none)["status"] == "no_lion"
     assert facts(none)["cuts"] <= facts(none)["iteration_bound"]
     assert ("less volume" if cuts == "central" else "rules out") in check_show(none)["sentence"]
@@ -153,7 +153,7 @@ def test_a_lion_is_found_just_when_there_is_one(cuts):
 
 @pytest.mark.parametrize("oracle", ["exact", "counts", "noisy", "chain"])
 def test_every_oracle_brackets_the_entropy(oracle):
-    scene = PRESETS["Counting by a Markov chain"].but(oracle=oracle, chains=400)
+    scene = PRESETS["Counting by a Markov chain"].replace(oracle=oracle, chains=400)
     found = facts(scene)  # Its three matchings have the probabilities 0.2, 0.3 and 0.5.
     assert found["lower"] <= ENTROPY <= found["upper"]
     assert bool(show_of(scene).notes) == (oracle in ("noisy", "chain"))
@@ -214,11 +214,11 @@ def test_an_impossible_target_is_marked_and_repaired():
 
 def test_both_remedies_on_the_boundary():
     scene = PRESETS["A target on the boundary"]
-    face, pulled = facts(scene), facts(scene.but(boundary="pull"))
+    face, pulled = facts(scene), facts(scene.replace(boundary="pull"))
     assert (face["dimension"], pulled["dimension"]) == (2, 3)
     assert face["entropy"] == pytest.approx(ENTROPY, abs=1e-6)
     assert pulled["marginals"][0] == pytest.approx(0.9975, abs=1e-4)
-    assert "pulled" in show_of(scene.but(boundary="pull")).notes[0]
+    assert "pulled" in show_of(scene.replace(boundary="pull")).notes[0]
 
 
 def test_a_drag_moves_the_target_and_stops_at_the_boundary():
@@ -235,14 +235,14 @@ def test_a_drag_moves_the_target_and_stops_at_the_boundary():
     ("scene", "cause", "marked"),
     [
         (scene_of({"ab": None, "bc": None, "de": None}), "not connected", [3, 4]),
-        (TRIANGLE.but(family="perfect-matchings"), "not bipartite", [0, 1, 2]),
+        (TRIANGLE.replace(family="perfect-matchings"), "not bipartite", [0, 1, 2]),
         (scene_of({"ab": 0.5, "bc": 1}), "exactly 1", [0, 1]),
         (scene_of({"abc": None}), "hyperedge", []),
         (EllipsoidScene(), "empty", []),
         (EllipsoidScene(drawing=generate("grid", 28)), "limit of 200", []),
-        (TRIANGLE.but(oracle="chain"), "perfect matchings", []),
-        (TRIANGLE.but(family="sets", sets="{a b} c"), "braces", []),
-        (TRIANGLE.but(family="sets", targets="a: half"), "a: half", []),
+        (TRIANGLE.replace(oracle="chain"), "perfect matchings", []),
+        (TRIANGLE.replace(family="sets", sets="{a b} c"), "braces", []),
+        (TRIANGLE.replace(family="sets", targets="a: half"), "a: half", []),
     ],
 )
 def test_a_hint_names_the_cause(scene, cause, marked):
@@ -259,7 +259,7 @@ def test_dimensions_zero_and_one():
 
 
 def test_a_ball_that_misses_the_optimum_certifies_nothing():
-    last = check_show(TRIANGLE.but(radius=0.1))
+    last = check_show(TRIANGLE.replace(radius=0.1))
     assert "not certified" in last["notes"][0]
     assert last["readouts"]["lower"] == "not certified"
 
@@ -281,10 +281,10 @@ def test_names_stay_text():
     nodes = tuple(
         replace(n, name=name) for n, name in zip(TRIANGLE.drawing.nodes, names, strict=True)
     )
-    scene = TRIANGLE.but(drawing=replace(TRIANGLE.drawing, nodes=nodes))
+    scene = TRIANGLE.replace(drawing=replace(TRIANGLE.drawing, nodes=nodes))
     assert "<b>" not in json.dumps(check_show(scene)["panels"]["dual"])
     assert run_code(scene)["nodes"] == names
-    dragged = act(scene.but(family="independent-sets"), Action("target", point=(0, 0, 0)))
+    dragged = act(scene.replace(family="independent-sets"), Action("target", point=(0, 0, 0)))
     assert facts(dragged)["targets"] == pytest.approx([0.25] * 3)
 
 

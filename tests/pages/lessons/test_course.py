@@ -41,7 +41,7 @@ def test_a_student_commits_once_and_a_lecturer_need_not(course):
 
 def test_a_construction_is_kept_handed_in_and_taken_up_again(course):
     course.go("challenges")
-    built = course.beat.scene.but(**TRIANGLE)
+    built = course.beat.scene.replace(**TRIANGLE)
     course.workspace.change(LESSON, built)
     course = refreshed(course)
     course.move(1)
@@ -57,7 +57,7 @@ def test_a_construction_is_kept_handed_in_and_taken_up_again(course):
 def test_work_on_the_full_page_counts_and_never_spoils_a_solution(course):
     course.go("challenges")
     workspace, blank = course.workspace, course.beat.scene
-    solved, other = blank.but(**TRIANGLE), blank.but(**model("x y: 1"))
+    solved, other = blank.replace(**TRIANGLE), blank.replace(**model("x y: 1"))
     workspace.open(blank.page, blank)
     course.visit_page()
 

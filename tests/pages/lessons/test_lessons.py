@@ -96,14 +96,14 @@ def test_the_prose_is_true_of_the_numbers():
 @pytest.mark.parametrize(("index", "changes"), ACCEPTED)
 def test_any_right_construction_is_accepted(index, changes):
     beat = built_in("challenges").beats[index]
-    found = verdict(beat, beat.scene.but(**changes))
+    found = verdict(beat, beat.scene.replace(**changes))
     assert found.solved, found.words
 
 
 @pytest.mark.parametrize(("index", "changes", "hint"), REJECTED)
 def test_a_wrong_one_is_told_what_is_missing(index, changes, hint):
     beat = built_in("challenges").beats[index]
-    found = verdict(beat, beat.scene.but(**changes))
+    found = verdict(beat, beat.scene.replace(**changes))
     assert found.solved is False
     assert hint in found.words
 
@@ -111,14 +111,14 @@ def test_a_wrong_one_is_told_what_is_missing(index, changes, hint):
 @pytest.mark.parametrize("text", ["beta = (k+1)^2 - k^2", "beta = 1; beta = 2, 4, 8, 16, 32, 64"])
 def test_an_undecided_one_is_not_marked(text):
     beat = built_in("challenges").beats[1]
-    found = verdict(beat, beat.scene.but(schedules=text))
+    found = verdict(beat, beat.scene.replace(schedules=text))
     assert found.solved is None and "neither proved right nor wrong" in found.words
 
 
 def test_no_challenge_opens_solved_or_yields_to_another_setting():
     beats = built_in("challenges").beats
     assert not any(verdict(beat, beat.scene).solved for beat in beats)
-    assert not verdict(beats[3], beats[3].scene.but(family="matchings")).solved
+    assert not verdict(beats[3], beats[3].scene.replace(family="matchings")).solved
     assert "needs a scene" in verdict(beats[0], beats[4].scene).words
 
 

@@ -59,7 +59,7 @@ def test_a_lesson_as_people_type_it_says_the_same(lesson_text, retype):
 def test_a_beat_without_a_scene_goes_on_from_the_last():
     text = "# L\n## A\nscene: Paths, frustrated triangle\nset: steps = 3\n## B\nset: plane = yes"
     scene = parse_lesson(text).beats[1].scene
-    assert scene == presets("paths")["Frustrated triangle"].but(steps=3, plane=True)
+    assert scene == presets("paths")["Frustrated triangle"].replace(steps=3, plane=True)
 
 
 @pytest.mark.parametrize(

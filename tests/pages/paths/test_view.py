@@ -26,7 +26,7 @@ def tags(panel):
 
 
 def test_one_edge_is_an_exact_tetrahedron_and_the_rings_lie_on_the_curve():
-    panel = check_show(EDGE.but(beta="1"))["panels"]["polytope"]
+    panel = check_show(EDGE.replace(beta="1"))["panels"]["polytope"]
     assert (panel["kind"], tags(panel)) == ("exact", ["00", "01", "10", "11"])
     rings, curve = trace(panel, "proximal"), trace(panel, "path")
     assert rings[0] == pytest.approx([0.5, 0.5, 0.25])
@@ -55,7 +55,7 @@ def test_picked_axes_give_a_flat_picture_and_stale_ones_are_passed_over():
 
 
 def test_the_plane_holds_the_points_that_score_as_much_as_the_current_one():
-    scene = EDGE.but(plane=True, beta="1", steps=1)
+    scene = EDGE.replace(plane=True, beta="1", steps=1)
     panel = check_show(scene)["panels"]["polytope"]
     plane = np.array([panel["data"][-4][key] for key in "xyz"]).T
     assert len(plane) >= 4
@@ -87,12 +87,12 @@ def test_odd_drawings_give_a_picture(drawing, entropy):
     ],
 )
 def test_the_last_sentence_says_whether_the_iterates_arrived(beta, ending):
-    assert ending in check_show(EDGE.but(beta=beta))["sentence"]
+    assert ending in check_show(EDGE.replace(beta=beta))["sentence"]
 
 
 def test_a_corner_of_a_shadow_names_every_state_on_it():
     def labels(*axes):
-        scene = with_written(TRIANGLE.but(entropy="exact"), "axes", axes)
+        scene = with_written(TRIANGLE.replace(entropy="exact"), "axes", axes)
         return tags(check_show(scene)["panels"]["polytope"])
 
     assert labels("y(ab)", "y(ac)", "y(bc)") == ["000 | 111", "001 | 110", "010 | 101", "011 | 100"]
@@ -107,7 +107,7 @@ def test_a_wide_graph_is_offered_the_edgewise_entropy():
 
 def test_an_empty_drawing_and_a_bad_formula_get_hints():
     assert "Click" in check_show(PathsScene())["notes"][0]
-    assert "positive" in check_show(EDGE.but(beta="2 - k"))["notes"][0]
+    assert "positive" in check_show(EDGE.replace(beta="2 - k"))["notes"][0]
 
 
 @pytest.mark.parametrize("title", EXAMPLES)
@@ -122,7 +122,7 @@ def test_a_uai_file_with_evidence_shows_its_conditional_marginals_at_alpha_one()
         File("net.uai", "BAYES 2 2 2 2 1 0 2 0 1 2 .3 .7 4 .9 .1 .2 .8"),
         File("net.evid", "1 1 1"),
     ]
-    scene, _ = VIEW.load(EDGE.but(beta="1"), files[::-1])
+    scene, _ = VIEW.load(EDGE.replace(beta="1"), files[::-1])
     assert show_of(scene).facts["moments"][1, :2] == pytest.approx([0.56 / 0.59, 1])
     assert run_code(scene)["found"].assignment == {0: 1, 1: 1}
     assert check_show(scene)["panels"]

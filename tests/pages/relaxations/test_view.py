@@ -21,7 +21,7 @@ PARITY = Drawing(file=File("parity.uai", "MARKOV 3 2 2 2 1 3 0 1 2 8 0 1 2 0 3 0
 
 
 def facts(scene, **changes):
-    return show_of(scene.but(**changes)).facts
+    return show_of(scene.replace(**changes)).facts
 
 
 def best_by_enumeration(drawing):
@@ -84,7 +84,7 @@ def test_another_start_keeps_the_end_unless_there_is_a_tie():
     found = facts(MOVED)
     assert found["start"][:2] == pytest.approx([0.8, 0.85])
     assert found["end"] == pytest.approx([1, 0, 0]) == found["end_from_uniform"]
-    tie = MOVED.but(drawing=EXAMPLES["A tie: x cannot be read off η"].drawing)
+    tie = MOVED.replace(drawing=EXAMPLES["A tie: x cannot be read off η"].drawing)
     tie = VIEW.act(tie, Action("start", point=(0.8, 0.3)))
     assert "ends elsewhere" in check_show(tie)["sentence"]
 
@@ -92,7 +92,7 @@ def test_another_start_keeps_the_end_unless_there_is_a_tie():
 @pytest.mark.parametrize("picture", ["flat", "solid", "score"])
 @pytest.mark.parametrize("drawing", [MOVED.drawing, BOWTIE.drawing, PARITY])
 def test_a_start_dropped_anywhere_is_pulled_inside_every_polytope(drawing, picture):
-    scene = EXAMPLES["Four entropies on a triangle"].but(drawing=drawing, picture=picture)
+    scene = EXAMPLES["Four entropies on a triangle"].replace(drawing=drawing, picture=picture)
     for point in np.random.default_rng(0).normal(0.5, 3, (3, 3)).tolist():
         show = show_of(VIEW.act(scene, Action("start", point=tuple(point))))
         assert (list(show.notes), len(show.facts["ends"])) == ([], 4)
@@ -119,8 +119,8 @@ def test_trees_are_picked_by_their_edges_and_a_cycle_is_refused():
 
 
 def test_blocks_and_trees_pass_over_what_is_no_longer_drawn():
-    scene = EXAMPLES["Two trees, reweighted"].but(drawing=MOVED.drawing, beside=["block"])
-    made = run_code(scene.but(blocks=[[[0, 1, 2], 1], [[1, 0], 2]]))
+    scene = EXAMPLES["Two trees, reweighted"].replace(drawing=MOVED.drawing, beside=["block"])
+    made = run_code(scene.replace(blocks=[[[0, 1, 2], 1], [[1, 0], 2]]))
     assert (made["blocks"], made["trees"]) == ([(0, 1)], [[(0, 1)]])
 
 
@@ -131,7 +131,7 @@ def test_the_blocks_of_a_tightening_step_can_be_kept():
 
 
 def test_tightening_that_is_cut_short_says_so():
-    last = check_show(BOWTIE.but(rounds=1))
+    last = check_show(BOWTIE.replace(rounds=1))
     assert "before the gap closed" in last["notes"][0]
     assert "Only bounded" in last["sentence"]
 
@@ -157,12 +157,14 @@ def test_the_verdict_agrees_with_enumeration(seed):
     ],
 )
 def test_any_drawing_gets_a_picture(view, drawing):
-    scene = EXAMPLES["Three nested polytopes"].but(view=view, drawing=drawing)
+    scene = EXAMPLES["Three nested polytopes"].replace(view=view, drawing=drawing)
     assert check_show(scene, validate=False)["panels"]
 
 
 def test_a_graph_too_wide_for_the_exact_entropy_keeps_its_relaxations():
-    show = show_of(TRIANGLE.but(drawing=generate("complete", 24), entropy="exact", beside=["tree"]))
+    show = show_of(
+        TRIANGLE.replace(drawing=generate("complete", 24), entropy="exact", beside=["tree"])
+    )
     assert list(show.facts["ends"]) == ["tree"]
     assert "Left out: exact" in show.notes[0]
 

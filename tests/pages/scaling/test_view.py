@@ -28,7 +28,7 @@ def scene_of(matrix, **settings):
 @pytest.mark.parametrize("title", EXAMPLES)
 def test_each_example_has_every_picture(title):
     for picture in PICTURES:
-        scene = EXAMPLES[title].but(picture=picture)
+        scene = EXAMPLES[title].replace(picture=picture)
         last = check_show(scene, validate=picture == EXAMPLES[title].picture)
         assert bool(last["panels"]) == (picture != "proof" or len(scene.drawing.nodes) <= 18)
 
@@ -73,7 +73,7 @@ def test_the_proof_differentiates_and_then_sets_to_zero():
 def test_degrees_sharpen_the_proof():
     scene = EXAMPLES["The proof for a sparse matrix"]
     assert show_of(scene).facts["factors"].prod() == pytest.approx(2 / 16)
-    assert show_of(scene.but(sparse=False)).facts["factors"].prod() == pytest.approx(24 / 256)
+    assert show_of(scene.replace(sparse=False)).facts["factors"].prod() == pytest.approx(24 / 256)
 
 
 def test_scaling_gives_the_golden_ratio_where_the_matchings_give_thirds():
@@ -135,15 +135,15 @@ def test_generated_matrices_can_be_opened_and_saved(kind, size):
     scene, _ = VIEW.load(ScalingScene(), [File("m.csv", format_matrix(matrix))])
     assert np.array_equal(matrix_of(decode_scene(encode_scene(scene)).drawing).entries, matrix)
     assert "sinkhorn" in check_show(scene, validate=False)["panels"]
-    assert "sandwich" in check_show(scene.but(picture="sandwich"), validate=False)["panels"]
+    assert "sandwich" in check_show(scene.replace(picture="sandwich"), validate=False)["panels"]
     if size == 60:
-        assert "limit of 20" in check_show(scene.but(picture="marginals"))["notes"][0]
+        assert "limit of 20" in check_show(scene.replace(picture="marginals"))["notes"][0]
 
 
 def test_the_python_reproduces_the_numbers():
     scene = EXAMPLES["A small matrix"]
-    ran = {picture: run_code(scene.but(picture=picture)) for picture in PICTURES}
-    facts = {picture: show_of(scene.but(picture=picture)).facts for picture in PICTURES}
+    ran = {picture: run_code(scene.replace(picture=picture)) for picture in PICTURES}
+    facts = {picture: show_of(scene.replace(picture=picture)).facts for picture in PICTURES}
     assert ran["descent"]["sinkhorn"].error == facts["descent"]["sinkhorn_error"]
     assert ran["sandwich"]["log_permanent"] == facts["sandwich"]["log_permanent"]
     assert ran["proof"]["chain"][0].factor == facts["proof"]["factors"][0]
@@ -199,7 +199,7 @@ def test_a_row_of_zeros_is_not_said_to_lie_in_no_columns():
 
 @pytest.mark.parametrize("picture", PICTURES[:3])
 def test_the_script_prints_the_capacity_as_the_page_does(picture, capsys):
-    shown = show_of(EXAMPLES["Gurvits' proof, step by step"].but(picture=picture))
+    shown = show_of(EXAMPLES["Gurvits' proof, step by step"].replace(picture=picture))
     exec(shown.code, {})
     printed = re.search(r"capacity:? (\S+)", capsys.readouterr().out)[1]
     assert float(printed) == pytest.approx(shown.facts["capacity"], rel=1e-5)

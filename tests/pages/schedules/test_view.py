@@ -28,7 +28,7 @@ def gibbs(theta):
 
 
 def facts(scene, **changes):
-    return show_of(scene.but(**changes)).facts
+    return show_of(scene.replace(**changes)).facts
 
 
 @pytest.mark.parametrize("title", EXAMPLES)
@@ -65,14 +65,14 @@ def test_a_stall_is_judged_by_the_limit_and_not_by_the_steps_shown(text, limit):
 
 
 def ranking(scene, **changes):
-    return check_show(scene.but(view="work", **changes), validate=False)["panels"]["ranking"][
+    return check_show(scene.replace(view="work", **changes), validate=False)["panels"]["ranking"][
         "rows"
     ]
 
 
 @pytest.mark.parametrize("text", ["β = k^3/(k^2+1)", "β = 1e3 + k", "α = 1, 0.99, 0.98, 0.97"])
 def test_a_schedule_that_only_ran_out_of_steps_does_not_stall(text):
-    last = check_show(EDGE.but(schedules=text))
+    last = check_show(EDGE.replace(schedules=text))
     assert "stall" not in last["sentence"] and not last["notes"]
     assert ranking(EDGE, schedules=text)[1][3].startswith("not reached in")
 
@@ -83,7 +83,7 @@ def test_a_stall_is_blamed_only_if_the_gap_lies_beyond_it():
 
 
 def test_an_undecided_stall_is_said_to_be_so():
-    scene = EDGE.but(schedules="β = (k+1)^2 - k^2")
+    scene = EDGE.replace(schedules="β = (k+1)^2 - k^2")
     assert facts(scene)["stalls"] == [None]
     assert "could not be decided" in check_show(scene)["notes"][0]
 
@@ -91,7 +91,7 @@ def test_an_undecided_stall_is_said_to_be_so():
 def test_different_schedules_never_share_a_name():
     head = "α = " + "1, " * 30
     texts = ["β = k·log(k+1)^1.5", "β = k·log(k+1)^1.6", *(f"{head}{x}{', 1' * 9}" for x in (2, 3))]
-    scene = EDGE.but(schedules="; ".join(texts))
+    scene = EDGE.replace(schedules="; ".join(texts))
     assert list(dict.fromkeys(show_of(scene).table["schedule"])) == texts
     names = {row[1] for row in ranking(scene)[1:]}
     assert len(names) == 4 and names > set(texts[:2])
@@ -109,7 +109,7 @@ def test_equal_work_gets_equal_rank():
     [("0,5", [0.5]), ("4,2,1", [4, 2, 1]), ("2, 1", [2, 1]), ("1,5, 0,25", [1.5, 0.25])],
 )
 def test_commas_with_one_meaning(text, alphas):
-    assert show_of(EDGE.but(schedules=f"α = {text}", steps=1)).table["alpha"][1:] == alphas
+    assert show_of(EDGE.replace(schedules=f"α = {text}", steps=1)).table["alpha"][1:] == alphas
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_every_claim_of_a_show(seed):
     nodes = tuple(Node(f"n{v}", v / size, v % 2, theta[v]) for v in range(size))
     drawing = Drawing(nodes, tuple(map(Edge, pairs, theta[size:])))
     theta = np.array(theta)
-    scene = EDGE.but(
+    scene = EDGE.replace(
         drawing=drawing,
         schedules="β = 0.7^k; α = 1/k^2; β = 2^k; α = 0.5^k; β = k^3/(k^2+1)",
         steps=120,
@@ -160,14 +160,14 @@ def test_every_claim_of_a_show(seed):
     assert found["work_to_gap"] == costs and None not in (costs[0], costs[3])
     reached = sorted(cost for cost in costs if cost is not None)
     assert found["ranks"] == [None if c is None else reached.index(c) + 1 for c in costs]
-    twins = played(scene.but(view="twins", moved="both" if seed % 4 == 1 else "neither"))
+    twins = played(scene.replace(view="twins", moved="both" if seed % 4 == 1 else "neither"))
     assert not twins["notes"]
     assert all(at_step(twins["sentence"], k).endswith("coincide.") for k in range(1, 121))
 
 
 def test_a_gap_once_reached_is_ranked_however_cold_it_gets():
     nodes = (Node("a", 0, 0, 1), Node("b", 1, 1, 1))
-    scene = EDGE.but(drawing=Drawing(nodes, (Edge((0, 1), -2),)), entropy="edgewise", steps=120)
+    scene = EDGE.replace(drawing=Drawing(nodes, (Edge((0, 1), -2),)), entropy="edgewise", steps=120)
     rows = ranking(scene, schedules="β = 1; β = 0.7^k", gap=1e-8)
     assert {row[1]: row[4] for row in rows[1:]} == {"β = 1": "19", "β = 0.7^k": "6"}
 
@@ -183,7 +183,7 @@ def test_constant_beta_and_harmonic_alpha_fall_on_the_same_places():
     "text", ["β = 2; α = 1, 0.5", "BETA=2\nAlpha: 1 1/2;", "b_k = 2, a = [1; 0,5]", "β=2 α=1,.5"]
 )
 def test_schedules_are_read_as_people_type_them(text):
-    table = show_of(EDGE.but(schedules=text, steps=2)).table
+    table = show_of(EDGE.replace(schedules=text, steps=2)).table
     assert table["alpha"] == [np.inf, 2, 1, np.inf, 1, 0.5]
     assert table["beta"] == [None, 2, 2, None, 1, 1]
 
@@ -202,7 +202,7 @@ def test_schedules_are_read_as_people_type_them(text):
     ],
 )
 def test_a_bad_schedule_gets_a_hint(text, cause):
-    last = check_show(EDGE.but(schedules=text))
+    last = check_show(EDGE.replace(schedules=text))
     assert not last["panels"]
     assert cause in last["notes"][0]
 
@@ -210,14 +210,14 @@ def test_a_bad_schedule_gets_a_hint(text, cause):
 @pytest.mark.parametrize("view", ["race", "work"])
 @pytest.mark.parametrize("text", [*itertools.chain(*KINDS.values()), "α = k", "β = 1e-200*k"])
 def test_every_kind_of_schedule_is_drawn(view, text):
-    assert check_show(EDGE.but(view=view, schedules=text), validate=False)["panels"]
+    assert check_show(EDGE.replace(view=view, schedules=text), validate=False)["panels"]
 
 
 def test_a_reheated_schedule_has_no_twin():
     scene = EXAMPLES["Reheating has no proximal twin"]
     assert facts(scene)["has_twin"] == [False, True]
     for view in "race", "twins":
-        assert "no proximal twin" in check_show(scene.but(view=view))["notes"][0]
+        assert "no proximal twin" in check_show(scene.replace(view=view))["notes"][0]
 
 
 def test_the_ranking_counts_the_work_up_to_the_gap():
@@ -244,7 +244,7 @@ def test_the_methods_part_only_when_a_hypothesis_is_broken():
 
 
 def test_dragging_moves_the_proximal_start():
-    scene = VIEW.act(EDGE.but(view="twins"), Action("start", point=(0.3, 0.9)))
+    scene = VIEW.act(EDGE.replace(view="twins"), Action("start", point=(0.3, 0.9)))
     assert scene.moved == "proximal"
     assert facts(scene)["start"][:2] == pytest.approx([0.3, 0.9])
 
@@ -268,19 +268,19 @@ def test_each_path_of_the_fan_ends_at_the_best_assignment_for_its_objective():
     ],
 )
 def test_any_drawing_gets_a_picture(view, drawing):
-    scene = GRID.but(view=view, drawing=drawing, moved="both", steps=4)
+    scene = GRID.replace(view=view, drawing=drawing, moved="both", steps=4)
     assert check_show(scene, validate=False)["panels"]
 
 
 def test_a_long_run_on_a_large_drawing_is_shaded_at_fewer_steps_and_says_so():
-    scene = GRID.but(drawing=generate("grid", 10), schedules="β = 20", steps=200)
+    scene = GRID.replace(drawing=generate("grid", 10), schedules="β = 20", steps=200)
     paint = check_show(scene, validate=False)["paint"]
     assert "Shaded every 3 steps" in paint["legend"]
     assert paint["nodes"] == pytest.approx(facts(scene)["end"][:100], abs=1e-4)
 
 
 def test_what_is_too_large_is_refused_by_name():
-    wide = GRID.but(drawing=generate("complete", 30), entropy="exact")
+    wide = GRID.replace(drawing=generate("complete", 30), entropy="exact")
     assert "Use a relaxed entropy" in check_show(wide)["notes"][0]
-    long = GRID.but(drawing=generate("grid", 25), steps=200)
+    long = GRID.replace(drawing=generate("grid", 25), steps=200)
     assert "Use fewer steps" in check_show(long)["notes"][0]

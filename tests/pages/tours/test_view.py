@@ -59,7 +59,7 @@ def test_the_first_example_shows_why_sampling_wins():
 
 
 def test_the_map_draws_the_lengths_that_the_core_found():
-    scene = PRESETS["Forty cities"].but(followed=7)
+    scene = PRESETS["Forty cities"].replace(followed=7)
     stages, movie = show(scene).facts["stages"], played(scene)
     found = run_code(scene)["found"]
 
@@ -174,7 +174,7 @@ def test_the_sentence_counts_the_cuts_that_are_shaded_and_those_that_are_not():
 
 @pytest.mark.parametrize(("travel", "degree"), [("straight", 2), ("whirlwind", 1)])
 def test_the_formula_has_the_degrees(travel, degree):
-    assert f"(v)) = {degree}" in show(SQUARE.but(travel=travel)).formula
+    assert f"(v)) = {degree}" in show(SQUARE.replace(travel=travel)).formula
 
 
 def test_named_cities_are_in_one_order_on_screen_in_the_csv_and_in_python(capsys):

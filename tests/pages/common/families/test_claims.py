@@ -129,23 +129,23 @@ def test_every_claim_of_the_distributions_page(seed):
     assert f" {len(instance.used)} " in now["sentence"]
     assert_allclose(instance.marginals(np.log(table["gamma"])), instance.target, atol=1e-8)
     assert read(now["readouts"]["entropy"]) == pytest.approx(truth, rel=1e-5, abs=1e-8)
-    shifted = steps_of(scene.but(shift=pick(-5.0, 0.25)))[0]["sentence"]
+    shifted = steps_of(scene.replace(shift=pick(-5.0, 0.25)))[0]["sentence"]
     assert ("no probability changes" in shifted) == (not np.ptp(instance.members.sum(axis=1)))
 
-    rivals = steps_of(scene.but(view="entropy"))
+    rivals = steps_of(scene.replace(view="entropy"))
     simplex = np.linalg.matrix_rank(instance.used - instance.used[0]) == len(instance.used) - 1
     assert rivals[0]["sentence"].startswith("No other distribution") == simplex
-    heights = show_of(scene.but(view="entropy")).facts["mixture_entropies"]
+    heights = show_of(scene.replace(view="entropy")).facts["mixture_entropies"]
     assert heights.max() <= truth + 1e-8 and heights[-1] == pytest.approx(truth, abs=1e-8)
 
-    duality = steps_of(scene.but(view="duality"))
+    duality = steps_of(scene.replace(view="duality"))
     for step in duality[:-1]:
         dual, primal = said("here # and #", step["sentence"])
         assert primal <= truth + 1e-4 and truth - 1e-4 <= dual
     assert said("meet at #", duality[-1]["sentence"]) == pytest.approx([truth], rel=1e-5, abs=1e-8)
     assert ("so is KL(p ‖ p*)" in " ".join(duality[0]["notes"])) == instance.on_face
 
-    walk = steps_of(scene.but(view="boundary"))
+    walk = steps_of(scene.replace(view="boundary"))
     assert ("λ* is infinite" in " ".join(walk[0]["notes"])) == instance.on_face
     for step in walk:
         most, norm = said("‖λ*‖ ≤ #; in fact ‖λ*‖ = #", step["sentence"])
@@ -193,7 +193,7 @@ def test_too_little_volume_leaves_a_small_lion_open():
 def test_the_copied_weights_of_a_face_give_its_marginals(oracle):
     targets = [1, 0.8, 0.7, 0.5]
     scene = EllipsoidScene(drawing=drawing_of([(0, 1), (0, 3), (1, 2), (2, 3)], targets))
-    copied = run_code(scene.but(oracle=oracle))
+    copied = run_code(scene.replace(oracle=oracle))
     assert_allclose(copied["family"].marginals(copied["log_weights"]), targets, atol=1e-3)
 
 

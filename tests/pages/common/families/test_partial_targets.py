@@ -85,7 +85,7 @@ def check_nearest(members, typed, repaired, held):
 def test_refusals_and_repairs_agree_with_a_linear_program(family, shape):
     rng, refused = np.random.default_rng(0), 0
     sets = "a b c; a d; b d e; c e; a b e f; f; c d f"
-    blank = TRIANGLE.but(drawing=generate(*shape), family=family, sets=sets)
+    blank = TRIANGLE.replace(drawing=generate(*shape), family=family, sets=sets)
     drawn = family_of(blank)
     members, size = drawn.family.members * 1.0, len(drawn.labels)
     nothing = np.full(size, np.nan)
@@ -95,7 +95,7 @@ def test_refusals_and_repairs_agree_with_a_linear_program(family, shape):
         scene = with_targets(blank, drawn, typed)
         if scene.mode == "targets":
             carrying = [i for i, e in enumerate(drawn.edges) if e in given]
-            scene = scene.but(drawing=replace(scene.drawing, typed=max(carrying, default=None)))
+            scene = scene.replace(drawing=replace(scene.drawing, typed=max(carrying, default=None)))
         if best(members, np.zeros(size), typed) is not None:
             assert targets_of(scene, drawn).values[given] == pytest.approx(typed[given], abs=1e-9)
             continue

@@ -27,7 +27,7 @@ PAGES = ["ellipsoid", "distributions", "counting"]
 def typing(scene, edge, target):
     edges = list(scene.drawing.edges)
     edges[edge] = replace(edges[edge], target=target)
-    return scene.but(drawing=replace(scene.drawing, edges=tuple(edges), typed=edge))
+    return scene.replace(drawing=replace(scene.drawing, edges=tuple(edges), typed=edge))
 
 
 def on_node(scene, node, *value):
@@ -92,7 +92,7 @@ def test_an_impossible_target_of_a_node_stays_on_show_and_can_be_kept():
 @pytest.mark.parametrize(
     "scene",
     [
-        TRIANGLE.but(family="model"),
+        TRIANGLE.replace(family="model"),
         scene_of({"ab": None, "bc": None}, family="model", targets="a: 0.5268\nb: 0.41702"),
         scene_of({"ab": None, "bc": None}, family="model", targets="a: 0.9\nb: 0.1"),
         scene_of({"ab": 0.1, "ac": None, "ad": None, "bc": None, "cd": 0.9}),
@@ -125,7 +125,7 @@ def test_filled_in_targets_are_well_inside(scene):
     ],
 )
 def test_a_corner_of_a_shadow_is_one_member(family, shape):
-    drawn = family_of(TRIANGLE.but(drawing=generate(*shape), family=family))
+    drawn = family_of(TRIANGLE.replace(drawing=generate(*shape), family=family))
     body = drawn.family.polytope
     frame = frame_of(body.basis)
     places = (drawn.family.members - body.centre) @ frame

@@ -84,7 +84,7 @@ def test_doubtful_subsets_are_refused(text, cause):
     ],
 )
 def test_several_targets_on_a_line(text):
-    assert typed(PATH.but(targets=text)) == {"a": 0.4, "c": 0.3}
+    assert typed(PATH.replace(targets=text)) == {"a": 0.4, "c": 0.3}
 
 
 @pytest.mark.parametrize(
@@ -99,17 +99,17 @@ def test_several_targets_on_a_line(text):
     ],
 )
 def test_a_target_that_cannot_be_used_is_refused(text, cause):
-    show = show_of(PATH.but(targets=text))
+    show = show_of(PATH.replace(targets=text))
     assert cause in show.notes[0] and not show.panels
 
 
 def test_the_offer_removes_only_the_unknown_targets():
-    scene = PATH.but(targets="a = 1/4\nz: 0.1, c: 0.3")
+    scene = PATH.replace(targets="a = 1/4\nz: 0.1, c: 0.3")
     assert act(scene, Action(*show_of(scene).offers)).targets == "a = 1/4\nc: 0.3"
 
 
 def test_an_edges_target_may_be_listed_but_not_contradicted():
-    assert typed(PATH.but(family="model", targets="ab: 0.1")) == {"ab": 0.1}
+    assert typed(PATH.replace(family="model", targets="ab: 0.1")) == {"ab": 0.1}
     scene = scene_of({"ab": 0.2}, family="model", targets="ab: 0.1")
     assert "another under Settings" in show_of(scene).notes[0]
 
@@ -126,11 +126,11 @@ def test_any_name_can_be_written_and_read():
 
 def edited(scene, drawing):
     """As the editor sends it: a new drawing, with the settings as they were."""
-    return scene.on(drawing, scene.tied_settings())
+    return scene.with_drawing(drawing, scene.drawing_settings())
 
 
 def test_targets_follow_renames_and_go_with_their_node():
-    scene = PATH.but(targets="a: 1/4\nc: 0.5")
+    scene = PATH.replace(targets="a: 1/4\nc: 0.5")
     swapped = edited(scene, renamed(scene.drawing, a="c", c="New York: east"))
     assert typed(swapped) == {"c": 0.25, "New York: east": 0.5}
     assert decode_scene(encode_scene(swapped)) == swapped
@@ -148,18 +148,18 @@ def test_the_target_of_part_of_a_hyperedge_follows_too():
 
 
 def test_subsets_follow_renames_and_stay_the_same_family():
-    scene = PATH.but(family="sets", sets="[a, x], [b, ba], [x]", targets="x: 0.6")
+    scene = PATH.replace(family="sets", sets="[a, x], [b, ba], [x]", targets="x: 0.6")
     changed = edited(scene, renamed(scene.drawing, a="x", b="b 2"))
     assert changed.sets == '[x, x′], ["b 2", "b 2–x"], [x′]'
     assert typed(changed) == {"x′": 0.6}
     before, after = family_of(scene), family_of(changed)
     assert (after.nodes, after.edges) == (before.nodes, before.edges)
-    assert scene.on(renamed(generate("cycle", 4), a="z")).sets == scene.sets
+    assert scene.with_drawing(renamed(generate("cycle", 4), a="z")).sets == scene.sets
 
 
 def test_the_remedy_travels_with_the_targets():
     workspace = Workspace()
-    workspace.open("ellipsoid", PATH.but(targets="a: 1", boundary="pull", pull=0.1))
+    workspace.open("ellipsoid", PATH.replace(targets="a: 1", boundary="pull", pull=0.1))
     there = workspace.scene("distributions")
     assert (there.targets, there.boundary, there.pull) == ("a: 1", "pull", 0.1)
 

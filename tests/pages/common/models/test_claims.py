@@ -149,7 +149,7 @@ def test_every_claim_of_the_relaxations_page(seed):
     if "cut off" not in sentence:
         end = show.facts["end"] @ model.theta + model.constant
         assert end == pytest.approx(expected[entropy], abs=1e-2)
-    bounds = check_claims(scene.but(view="tightening"))[0].facts["bounds"]
+    bounds = check_claims(scene.replace(view="tightening"))[0].facts["bounds"]
     assert (bounds[0], bounds[-1]) == pytest.approx((bound, best), abs=1e-6)
 
 
@@ -174,10 +174,10 @@ def test_a_huge_penalty_hides_neither_the_end_of_the_path_nor_its_score():
 
 def test_after_tightening_the_edgewise_path_is_offered_the_blocks():
     triangle = presets("relaxations")["A frustrated triangle"]
-    scene = relaxations.VIEW.act(triangle, Action("tighten")).but(entropy="edgewise")
+    scene = relaxations.VIEW.act(triangle, Action("tighten")).replace(entropy="edgewise")
     for beside in (), ("block",):
-        (offer,) = show_of(scene.but(beside=beside)).offers
-        followed = relaxations.VIEW.act(scene.but(beside=beside), Action(offer))
+        (offer,) = show_of(scene.replace(beside=beside)).offers
+        followed = relaxations.VIEW.act(scene.replace(beside=beside), Action(offer))
         assert followed.blocks == scene.blocks and show_of(followed).facts["proved"]
 
 
@@ -203,7 +203,7 @@ def test_advice_never_leads_to_another_refusal():
 @pytest.mark.parametrize("scene", [PathsScene(steps=3), RelaxationsScene(view="tightening")])
 def test_a_large_cut_is_ringed_and_exported_by_name(scene):
     graph = nx.relabel_nodes(nx.cycle_graph(41), lambda v: f"city {(7 * v) % 41}")
-    scene = scene.but(drawing=from_graph(graph, "maxcut"))
+    scene = scene.replace(drawing=from_graph(graph, "maxcut"))
     show, last, made = show_of(scene), check_show(scene), run_code(scene)
     side = {scene.drawing.names[v] for v in last["paint"]["ringed_nodes"]}
     assert nx.cut_size(graph, side) == made["score"] == 40

@@ -30,7 +30,7 @@ def parameter(address):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_example_round_trips_as_a_file_and_as_a_link(page):
     for example in presets(page).values():
-        scene = example.but(step=3, seed=7)
+        scene = example.replace(step=3, seed=7)
         assert scene.page == page
         assert decode_scene(encode_scene(scene)) == scene
         address = link(scene, "http://localhost:8501/")
@@ -45,7 +45,7 @@ def test_released_scenes_and_links_still_open_whole(page):
     saved = (RELEASED / "v1" / f"{page}.json").read_bytes()
     scene = decode_scene(saved)
     old, new = json.loads(saved), json.loads(encode_scene(scene))
-    for key in old.keys() - {"version", "drawing", *scene.tied}:
+    for key in old.keys() - {"version", "drawing", *scene.drawing_scopes}:
         assert new[key] == old[key]
     assert [node[:4] for node in new["drawing"]["nodes"]] == old["drawing"]["nodes"]
     assert new["drawing"]["edges"] == old["drawing"]["edges"]
@@ -54,7 +54,7 @@ def test_released_scenes_and_links_still_open_whole(page):
 
 
 def test_a_large_scene_has_no_link():
-    assert link(EDGE.but(drawing=generate("grid", 15)), "http://localhost") is None
+    assert link(EDGE.replace(drawing=generate("grid", 15)), "http://localhost") is None
 
 
 @pytest.mark.parametrize(

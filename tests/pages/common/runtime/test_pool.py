@@ -15,7 +15,9 @@ from pages.common.runtime.jobs import Solved, show_of, solved
 from pages.tours.cities import Pattern, generate_cities
 
 SHORT = presets("paths")["One edge"]
-LONG = presets("tours")["Forty cities"].but(drawing=generate_cities(get_args(Pattern)[0], 1000, 0))
+LONG = presets("tours")["Forty cities"].replace(
+    drawing=generate_cities(get_args(Pattern)[0], 1000, 0)
+)
 
 
 class Dropped(Exception):

@@ -25,10 +25,10 @@ def edit(workspace, drawing, revision, epoch=None):
 
 def test_pages_keep_their_examples_until_something_is_drawn():
     workspace = Workspace()
-    workspace.change("paths", first("paths").but(steps=5))
+    workspace.change("paths", first("paths").replace(steps=5))
     assert workspace.scene("ellipsoid") == first("ellipsoid")
     edit(workspace, CYCLE, 1)
-    assert workspace.scene("ellipsoid") == first("ellipsoid").but(drawing=CYCLE)
+    assert workspace.scene("ellipsoid") == first("ellipsoid").replace(drawing=CYCLE)
     assert workspace.scene("paths").steps == 5
     assert workspace.scene("tours") == first("tours")
 
@@ -38,24 +38,24 @@ def test_the_family_travels_with_the_drawing():
     matchings = presets("ellipsoid")["Perfect matchings of K₃,₃"]
     workspace.open("ellipsoid", matchings)
     assert workspace.scene("counting").family == "perfect-matchings"
-    workspace.change("counting", workspace.scene("counting").but(family="trees"))
-    assert workspace.scene("ellipsoid") == matchings.but(family="trees")
+    workspace.change("counting", workspace.scene("counting").replace(family="trees"))
+    assert workspace.scene("ellipsoid") == matchings.replace(family="trees")
 
 
 def test_blocks_go_with_their_drawing():
     workspace = Workspace()
     blocked = presets("relaxations")["A block closes the gap"]
     workspace.open("relaxations", blocked)
-    workspace.change("paths", workspace.scene("paths").but(axes=[["η", [0]], ["η", [1]]]))
+    workspace.change("paths", workspace.scene("paths").replace(axes=[["η", [0]], ["η", [1]]]))
     assert workspace.scene("relaxations") == blocked
-    workspace.open("paths", first("paths").on(GRID))
+    workspace.open("paths", first("paths").with_drawing(GRID))
     assert workspace.scene("relaxations").blocks == ()
 
 
 def test_the_family_outlasts_a_drawing_opened_on_a_page_without_one():
     workspace = Workspace()
-    workspace.change("counting", workspace.scene("counting").but(family="matchings"))
-    workspace.open("paths", first("paths").on(GRID))
+    workspace.change("counting", workspace.scene("counting").replace(family="matchings"))
+    workspace.open("paths", first("paths").with_drawing(GRID))
     assert workspace.scene("counting").family == "matchings"
 
 
@@ -89,5 +89,5 @@ def test_a_bad_edit_is_undone_in_the_browser_too():
 
 def test_a_workspace_survives_packing():
     workspace = Workspace(memory={"beat": "3"})
-    workspace.open("paths", first("paths").but(drawing=GRID, entropy="edgewise"))
+    workspace.open("paths", first("paths").replace(drawing=GRID, entropy="edgewise"))
     assert Workspace.unpacked(workspace.packed()) == workspace

@@ -38,7 +38,9 @@ def test_too_large_a_graph_is_refused_before_it_is_built():
 
 @pytest.mark.parametrize(("meaning", "score"), [("weights", 2), ("maxcut", 3), ("ising", -1)])
 def test_a_file_becomes_a_model_in_three_ways(meaning, score):
-    scene, _ = load_graph(SCENE.but(drawing=Drawing(meaning=meaning)), [File("g", "z y 2\ny x 3")])
+    scene, _ = load_graph(
+        SCENE.replace(drawing=Drawing(meaning=meaning)), [File("g", "z y 2\ny x 3")]
+    )
     assert scene.drawing.names == ["z", "y", "x"]
     assert model_of(scene.drawing).score({0: 1, 1: 1, 2: 0}) == pytest.approx(score)
 
