@@ -126,6 +126,13 @@ class Entropy:
             scores[rows] = self.root_weights @ self.messages.collect(parameters[rows].T, True)[0]
         return scores
 
+    def at(self, parameters: Floats) -> Floats:
+        """Σ w_r H_r for each row of parameters."""
+        values = np.empty(len(parameters))
+        for rows in self.batches(len(parameters)):
+            values[rows] = self.messages.entropy(parameters[rows].T, self.root_weights)
+        return values
+
     def batches(self, count: int) -> Iterator[slice]:
         """Slices of `count` rows, each small enough to pass messages on at once."""
         size = max(1, _BATCH_STATES // self.messages.states)

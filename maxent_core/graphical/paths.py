@@ -6,6 +6,7 @@ are their log-probabilities, because moments lose the small entries at ordinary 
 """
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -51,7 +52,23 @@ class EntropyPath:
     work: Integers
     residuals: Floats
     statuses: tuple[Status, ...]
-    displacement: Floats = field(repr=False)  # The last step's parameters less the start's.
+    parameters: Floats = field(repr=False)  # The regions', at the start and then at each step.
+
+    @property
+    def moments_from_start(self) -> Floats:
+        return np.vstack([self.start, self.moments])
+
+    @property
+    def alphas_from_start(self) -> Floats:
+        return np.append(np.inf, self.alphas)
+
+    @cached_property
+    def entropies(self) -> Floats:
+        return self.entropy.at(self.parameters[1:])
+
+    @property
+    def displacement(self) -> Floats:
+        return self.parameters[-1] - self.parameters[0]
 
     @property
     def converged(self) -> bool:
@@ -277,7 +294,7 @@ def _assemble(
         work=np.array([step.work for step in steps]),
         residuals=np.array([step.residual for step in steps]),
         statuses=tuple(step.status for step in steps),
-        displacement=parameters[-1] - origin,
+        parameters=parameters,
     )
 
 

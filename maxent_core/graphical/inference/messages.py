@@ -91,6 +91,19 @@ class Messages:
         self._distribute(tables.copy(), parameters.shape[1:])  # Scales the tables in place.
         return tables
 
+    def entropy(self, parameters: Floats, weights: Floats) -> Floats:
+        """The trees' entropies, weighted. As ln Z − θ·η it would be lost in rounding when cold."""
+        tables = self.collect(parameters, hard=False)[1]
+        surprises = [-np.log(np.maximum(table, 1e-300)) for table in tables]
+        flow = np.zeros((self._size, *parameters.shape[1:]))
+        flow[self._root_places] = weights[:, None]
+        total = np.zeros(parameters.shape[1:])
+        for inputs, outputs, _, _, transpose in reversed(self._stages):
+            table = tables.pop() * flow[outputs]
+            flow[inputs] += transpose.dot(table.reshape(-1, *parameters.shape[1:]))
+            total += (table * surprises.pop()).sum(axis=(0, 1))
+        return total
+
     def sample(self, parameters: Floats, size: int, rng: np.random.Generator) -> Floats:
         """φ(x) for exact samples x, one a column: every conditional settles on a random state."""
         choices = []

@@ -326,3 +326,13 @@ def test_a_long_cold_proximal_step_from_a_cold_iterate(seed):
     model = spin_glass(nx.gnm_random_graph(20, 45, seed), seed, field=0.1)
     regularized, proximal = both(model, mx.tree_entropy(model), [1e-4, 1e-6], guess="cold")
     assert proximal.converged and distance(regularized, proximal).max() < 1e-6
+
+
+def test_entropies_are_those_of_the_tables():
+    model = mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0})
+    for make, scopes in (mx.exact_entropy, [(0, 1)]), (mx.edgewise_entropy, model.scopes):
+        path = mx.regularized_path(model, make(model), [3, 1, 0.3])
+        tables = [np.concatenate([model.table(s, m) for s in scopes]) for m in path.moments]
+        assert np.allclose(path.entropies, [-table @ np.log(table) for table in tables])
+        assert np.array_equal(path.moments_from_start, [path.start, *path.moments])
+        assert path.alphas_from_start.tolist() == [np.inf, 3, 1, 0.3]
