@@ -60,12 +60,12 @@ class Student:
 
     async def draw(self, page: str, drawing: Drawing) -> float:
         """Seconds from the edit to the server's whole answer."""
-        sheet = json.loads(self.parts["editor"][1]["sheet"])
-        edit = sheet | {"drawing": msgspec.to_builtins(drawing), "revision": sheet["revision"] + 1}
+        draft = json.loads(self.parts["editor"][1]["draft"])
+        edit = draft | {"drawing": msgspec.to_builtins(drawing), "revision": draft["revision"] + 1}
         start = time.perf_counter()
         await self.run(page, edit)
         wait, player = time.perf_counter() - start, self.parts["player"][1]
-        if player["sheet"] != f"{edit['epoch']}:{edit['revision']}":
+        if player["revision"] != f"{edit['epoch']}:{edit['revision']}":
             self.tally.errors.append(f"{page}: the edit was lost")
         elif '"panels":{}' in player["show"][:100]:
             self.tally.errors.append(f"{page}: {json.loads(player['show'])['notes']}")

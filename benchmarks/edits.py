@@ -22,7 +22,8 @@ HEAD = ["Page", *(f"{size} nodes" for size in SIZES)]
 
 _REDRAWN = """(goal) => {
   const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
-  return player.dataset.sheet === editor.dataset.sheet && player.dataset.sheet.endsWith(":" + goal);
+  return player.dataset.revision === editor.dataset.revision
+    && player.dataset.revision.endsWith(":" + goal);
 }"""
 
 

@@ -51,5 +51,5 @@ def page() -> None:
                     qr_code(site(), 110)
                     st.subheader(f"Join at `{site()}`", anchor=False)
             show = solved(overture(presets("paths")["One edge"])).played
-            data = {"show": show, "slot": "home", "opening": "", "loop": True, "clicker": True}
+            data = {"show": show, "page": "home", "opening": "", "loop": True, "clicker": True}
             browser.mount("player/player", "home-player", data)

@@ -30,15 +30,15 @@ from pages.relaxations.settings import blocks_of, trees_of
 
 DRAWN = ("paths", "relaxations", "schedules")
 LOAD = """async (data) => {
-  const [edits, { Sheet }] = await Promise.all([import("./edits.js"), import("./sheet.js")]);
-  const sheet = new Sheet(`test-${Math.random()}`);
-  window.receive = (text) => sheet.receive(JSON.parse(text));
+  const [edits, { Draft }] = await Promise.all([import("./edits.js"), import("./draft.js")]);
+  const draft = new Draft(`test-${Math.random()}`);
+  window.receive = (text) => draft.receive(JSON.parse(text));
   window.perform = ([name, ...values]) => {
-    if (name === "undo") sheet.travel(sheet.past, sheet.future);
-    else if (name === "redo") sheet.travel(sheet.future, sheet.past);
-    else if (name === "remove") sheet.edit(edits.remove(sheet.drawing, new Set(values)));
-    else sheet.edit(edits[name](sheet.drawing, ...values, data));
-    return JSON.stringify(sheet.message());
+    if (name === "undo") draft.travel(draft.past, draft.future);
+    else if (name === "redo") draft.travel(draft.future, draft.past);
+    else if (name === "remove") draft.edit(edits.remove(draft.drawing, new Set(values)));
+    else draft.edit(edits[name](draft.drawing, ...values, data));
+    return JSON.stringify(draft.message());
   };
 }"""
 READ = """async (texts) => {
@@ -109,7 +109,7 @@ class Session:
 
     def receive(self):
         """Whether the editor was given something new, which is then a step to undo."""
-        return self.page.evaluate("(text) => receive(text)", to_json(self.workspace.sheet("paths")))
+        return self.page.evaluate("(text) => receive(text)", to_json(self.workspace.draft("paths")))
 
     def perform(self, *edit):
         message = self.page.evaluate("(edit) => perform(edit)", edit)

@@ -11,7 +11,8 @@ expect.set_options(timeout=20_000)
 
 SETTLED = """() => {
   const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
-  return player?.ariaBusy === "false" && (!editor || editor.dataset.sheet === player.dataset.sheet)
+  return player?.ariaBusy === "false"
+    && (!editor || editor.dataset.revision === player.dataset.revision)
     && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "running";
 }"""
 SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")

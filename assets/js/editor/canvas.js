@@ -11,7 +11,7 @@ const MOST_TAB_STOPS = 120;
 export const shortNumber = (value) => String(Number(value.toPrecision(4))).replace("-", "−");
 
 /** Where an item keeps the number that this mode edits, if it has one. */
-export function numberSlot({ meaning }, mode, id) {
+export function numberColumn({ meaning }, mode, id) {
   if (id[0] === "n") return mode === "weights" && meaning !== "maxcut" ? 3 : null;
   return { weights: 1, matrix: 1, targets: 2 }[mode] ?? null;
 }
@@ -127,16 +127,16 @@ export class Canvas {
     const size = em * (nodes.length + edges.length > 20 ? 0.76 : 0.9);
     const sides = edges.map(([ends]) => ends.map((end) => points[end]));
     this.anchors = new Map();
-    this.hidden = crowded && !drawing.file && ["n0", "e0"].some((id) => numberSlot(drawing, mode, id));
+    this.hidden = crowded && !drawing.file && ["n0", "e0"].some((id) => numberColumn(drawing, mode, id));
     return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
-      const [item, i, slot] = [itemOf(drawing, id), Number(id.slice(1)), numberSlot(drawing, mode, id)];
+      const [item, i, column] = [itemOf(drawing, id), Number(id.slice(1)), numberColumn(drawing, mode, id)];
       const isNode = id[0] === "n";
-      const value = item[slot] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
-      const numbered = slot || (isNode && value != null);
+      const value = item[column] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
+      const numbered = column || (isNode && value != null);
       const shade = paint?.numbers && nodes.length + edges.length <= 20 ? paint[isNode ? "nodes" : "edges"]?.[i] : null;
       const lines = [
         ["name", isNode && !this.holdsName(item[0], radius) && item[0].replace(/^(.{13}).{2,}/u, "$1…")],
-        [slot && item[slot] == null ? "number assumed" : "number", numbered && (value == null ? "?" : shortNumber(value))],
+        [column && item[column] == null ? "number assumed" : "number", numbered && (value == null ? "?" : shortNumber(value))],
         ["painted", shade?.toFixed(3)],
       ].filter(([, text]) => text);
       if (!lines.length) return [];

@@ -1,9 +1,9 @@
 // The graph editor: turns pointer and key presses into edits, and tells Python of each.
-import { Canvas, itemOf, numberSlot } from "./canvas.js";
+import { Canvas, itemOf, numberColumn } from "./canvas.js";
 import { button, clamp, html, isTyping } from "../dom.js";
 import * as edits from "./edits.js";
 import { unrestored } from "../host/keeper.js";
-import { Sheet } from "./sheet.js";
+import { Draft } from "./draft.js";
 import { themeOf } from "../theme.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -50,46 +50,46 @@ export default class Editor {
     parent.append(this.element);
     this.repaint = ({ detail }) => {
       this.offered = detail;
-      if (this.sheet && detail.sheet === this.sheet.id) this.render();
+      if (this.draft && detail.revision === this.draft.id) this.render();
     };
     addEventListener("maxent-paint", this.repaint);
     addEventListener("keydown", this.pressAnywhere);
     dispatchEvent(new Event("maxent-paint-wanted"));
-    this.resizes = new ResizeObserver(() => this.sheet && this.refit());
+    this.resizes = new ResizeObserver(() => this.draft && this.refit());
     this.resizes.observe(this.frame);
   }
 
   update(data, send) {
     if (unrestored(data)) return;
-    const arriving = data.session !== this.data?.session || data.shelf !== this.data.shelf;
-    Object.assign(this, { data, send, sheet: Sheet.of(data.shelf) });
+    const arriving = data.session !== this.data?.session || data.draftName !== this.data.draftName;
+    Object.assign(this, { data, send, draft: Draft.of(data.draftName) });
     themeOf(this.element, data.palette);
-    this.heard = JSON.parse(data.sheet);
-    const replaced = this.sheet.receive(this.heard);
+    this.heard = JSON.parse(data.draft);
+    const replaced = this.draft.receive(this.heard);
     if (replaced) Object.assign(this, { selected: new Set(), paint: null, picking: null, grip: null });
-    else if (arriving && this.sheet.revision > this.heard.revision) this.tell();
+    else if (arriving && this.draft.revision > this.heard.revision) this.tell();
     if (replaced || arriving) this.refit();
     else this.render();
   }
 
   refit() {
-    this.canvas.fit(this.sheet.drawing);
+    this.canvas.fit(this.draft.drawing);
     this.render();
   }
 
   /** Repeated until Python has it, since the server may be down. */
   tell() {
-    this.send("edit", { ...this.sheet.message(), sent: Date.now() });
+    this.send("edit", { ...this.draft.message(), sent: Date.now() });
     clearTimeout(this.retry);
-    this.retry = setTimeout(() => this.sheet.revision > this.heard.revision && this.tell(), RETRY_MS);
+    this.retry = setTimeout(() => this.draft.revision > this.heard.revision && this.tell(), RETRY_MS);
   }
 
   /** Apply `edit`, or show why not. Moves keep the selection. */
   commit(edit, { moved = false } = {}) {
     try {
-      const drawing = edit(this.sheet.drawing);
+      const drawing = edit(this.draft.drawing);
       if (!drawing) return this.render();
-      this.sheet.edit(drawing);
+      this.draft.edit(drawing);
     } catch (error) {
       if (!(error instanceof edits.Refusal)) throw error;
       this.refusal = error.message;
@@ -100,7 +100,7 @@ export default class Editor {
 
   edited(moved) {
     if (!moved) Object.assign(this, { selected: new Set(), picking: null });
-    const { nodes, edges } = this.sheet.drawing;
+    const { nodes, edges } = this.draft.drawing;
     if (this.paint && `${nodes.length} ${edges.length}` !== this.painted) this.paint = null;
     this.refusal = null;
     dispatchEvent(new Event("maxent-edit"));
@@ -110,14 +110,14 @@ export default class Editor {
 
   travel(from, to) {
     if (!from.length) return;
-    this.sheet.travel(from, to);
+    this.draft.travel(from, to);
     this.edited(false);
     this.refit();
   }
 
-  undo = () => this.travel(this.sheet.past, this.sheet.future);
-  redo = () => this.travel(this.sheet.future, this.sheet.past);
-  add = (point = edits.freeSpot(this.sheet.drawing)) => this.commit((d) => edits.addNode(d, point, this.data));
+  undo = () => this.travel(this.draft.past, this.draft.future);
+  redo = () => this.travel(this.draft.future, this.draft.past);
+  add = (point = edits.freeSpot(this.draft.drawing)) => this.commit((d) => edits.addNode(d, point, this.data));
   remove = (ids = this.selected) => this.commit((d) => edits.remove(d, ids));
   clear = () => this.commit((d) => edits.clear(d, this.data));
 
@@ -134,7 +134,7 @@ export default class Editor {
 
   join(ids) {
     const ends = edits.indices(ids, "n");
-    const existing = edits.findEdge(this.sheet.drawing, ends);
+    const existing = edits.findEdge(this.draft.drawing, ends);
     if (existing < 0) return this.commit((d) => edits.connect(d, ends, this.data));
     Object.assign(this, { selected: new Set([`e${existing}`]), picking: null });
     this.render();
@@ -159,7 +159,7 @@ export default class Editor {
   }
 
   grab(event) {
-    if (event.button !== 0 || !event.isPrimary || !this.sheet || this.sheet.drawing.file) return;
+    if (event.button !== 0 || !event.isPrimary || !this.draft || this.draft.drawing.file) return;
     const { id, label } = event.target.closest("[data-id], [data-label]")?.dataset ?? {};
     const dismissing = Boolean(this.field) && !id && !label;
     this.keyboard = false;
@@ -173,7 +173,7 @@ export default class Editor {
     const [to, { from, id }] = [this.pixels(event), this.grip];
     this.grip.pulled ||= Math.hypot(to[0] - from[0], to[1] - from[1]) > DRAG_PIXELS;
     if (!this.grip.pulled || id?.[0] !== "n") return;
-    this.grip.preview = edits.move(this.sheet.drawing, id, this.canvas.fromPixels(to), this.data);
+    this.grip.preview = edits.move(this.draft.drawing, id, this.canvas.fromPixels(to), this.data);
     this.render();
   }
 
@@ -188,7 +188,7 @@ export default class Editor {
       if (under && this.data.mode !== "cities") this.join([id, under]);
       else this.commit(() => preview, { moved: true });
     } else if (pulled) return;
-    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberSlot(this.sheet.drawing, this.data.mode, label) && !this.nodeTarget(label));
+    else if (label && !this.picking && !event.shiftKey) this.type(label, !numberColumn(this.draft.drawing, this.data.mode, label) && !this.nodeTarget(label));
     else if (id || label) this.choose(id ?? label, event.shiftKey);
     else if (!this.picking) this.add(this.canvas.fromPixels(this.pixels(event)));
   }
@@ -205,14 +205,14 @@ export default class Editor {
 
   /** Open a field on the drawing for an item's number, or for a node's name. */
   type(id, naming) {
-    const slot = naming ? 0 : numberSlot(this.sheet.drawing, this.data.mode, id);
+    const column = naming ? 0 : numberColumn(this.draft.drawing, this.data.mode, id);
     const target = !naming && this.nodeTarget(id);
-    if ((slot == null && !target) || (naming && id[0] !== "n")) return;
+    if ((column == null && !target) || (naming && id[0] !== "n")) return;
     this.selected = new Set([id]);
     this.render();
-    const item = itemOf(this.sheet.drawing, id);
+    const item = itemOf(this.draft.drawing, id);
     const [x, y] = this.canvas.anchors.get(id) ?? this.canvas.toPixels(item.slice(1, 3));
-    const value = String(item[slot] ?? target?.value ?? "");
+    const value = String(item[column] ?? target?.value ?? "");
     const close = (keep) => {
       if (this.field !== field) return;
       this.field = null;
@@ -220,7 +220,7 @@ export default class Editor {
       field.remove();
       if (!keep || field.value === value) return this.render();
       this.commit((d) => naming ? edits.rename(d, id, field.value, this.data)
-        : target ? target.set(field.value) : edits.setNumber(d, id, slot, field.value, this.data));
+        : target ? target.set(field.value) : edits.setNumber(d, id, column, field.value, this.data));
     };
     const field = html("input", {
       value, class: "field", "aria-label": naming ? "Name" : "Number", "data-testid": "graph-field",
@@ -242,7 +242,7 @@ export default class Editor {
   /** Undo and redo work wherever the focus is, except in a field's own text or under a dialog. */
   pressAnywhere = (event) => {
     const [target] = event.composedPath();
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || !this.sheet) return;
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !this.draft) return;
     if (target.matches?.(TEXT_FIELDS) || target.closest?.("[aria-modal=true]")) return;
     const action = { z: event.shiftKey ? this.redo : this.undo, y: this.redo }[event.key.toLowerCase()];
     if (!action) return;
@@ -252,12 +252,12 @@ export default class Editor {
 
   press(event) {
     if (isTyping(event) || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (!this.sheet || this.sheet.drawing.file) return;
+    if (!this.draft || this.draft.drawing.file) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const focused = event.target.dataset.id;
     const id = focused ?? [...this.selected][0];
     const nudge = () => {
-      const point = this.canvas.toPixels(itemOf(this.sheet.drawing, id).slice(1, 3));
+      const point = this.canvas.toPixels(itemOf(this.draft.drawing, id).slice(1, 3));
       const to = this.canvas.fromPixels(point.map((x, k) => x + 10 * ARROWS[key][k]));
       this.commit((d) => edits.move(d, id, to, this.data), { moved: true });
     };
@@ -278,15 +278,15 @@ export default class Editor {
   }
 
   render() {
-    const { drawing, past, future, id } = this.sheet;
+    const { drawing, past, future, id } = this.draft;
     const { mode, picks } = this.data;
-    if (this.offered?.sheet === id) {
+    if (this.offered?.revision === id) {
       this.paint = this.offered.paint;
       this.painted = `${drawing.nodes.length} ${drawing.edges.length}`;
     }
     const { paint, selected, picking } = this;
     this.canvas.draw(this.grip?.preview ?? drawing, { mode, paint, selected, editable: !drawing.file });
-    this.element.dataset.sheet = id;
+    this.element.dataset.revision = id;
 
     const [only] = selected.size === 1 ? selected : [];
     const picker = (pick) => [pick.label, () => this.pick(pick), !drawing.file, null, picking?.name === pick.name];

@@ -45,8 +45,8 @@ export function connect(drawing, ends, { mode, limits, fresh }) {
   return { ...drawing, edges: [...drawing.edges, [ends.toSorted((a, b) => a - b), weight, null]] };
 }
 
-export const clear = ({ meaning, next_id, tied }, { lasting }) =>
-  ({ nodes: [], edges: [], meaning, next_id, tied: { [lasting]: tied[lasting] ?? {} } });
+export const clear = ({ meaning, next_id, settings }, { lasting }) =>
+  ({ nodes: [], edges: [], meaning, next_id, settings: { [lasting]: settings[lasting] ?? {} } });
 
 export function remove(drawing, ids) {
   const kept = [...drawing.nodes.keys()].filter((i) => !ids.has(`n${i}`));
@@ -92,7 +92,7 @@ export function readNumber(text, isTarget) {
   return value;
 }
 
-export function setNumber(drawing, id, slot, text, { mode }) {
-  const changed = change(drawing, id, (item) => item.with(slot, readNumber(text, mode === "targets")));
+export function setNumber(drawing, id, column, text, { mode }) {
+  const changed = change(drawing, id, (item) => item.with(column, readNumber(text, mode === "targets")));
   return mode === "targets" ? { ...changed, typed: Number(id.slice(1)) } : changed;
 }

@@ -6,7 +6,7 @@ import { Panel } from "./panel.js";
 import { themeOf } from "../theme.js";
 import { Transport } from "./transport.js";
 
-const recall = (slot) => JSON.parse(sessionStorage.getItem(`maxent-step-${slot}`));
+const recall = (page) => JSON.parse(sessionStorage.getItem(`maxent-step-${page}`));
 
 export default class Player {
   panels = new Map();
@@ -54,7 +54,7 @@ export default class Player {
     }
     // Stay at the same step, or at the end, until another scene is opened.
     const last = this.show.steps - 1;
-    const kept = this.place ?? (send && recall(data.slot));
+    const kept = this.place ?? (send && recall(data.page));
     const stays = kept && kept.opening === data.opening;
     let step = data.step ?? this.show.start;
     if (stays) step = kept.story !== this.show.story ? this.show.start : kept.ended ? last : kept.step;
@@ -132,7 +132,7 @@ export default class Player {
     if (!this.show) return;
     if (steps > 1) {
       this.place = { opening: this.data.opening, story: this.show.story, step, ended: step === steps - 1 };
-      if (this.send) sessionStorage.setItem(`maxent-step-${this.data.slot}`, JSON.stringify(this.place));
+      if (this.send) sessionStorage.setItem(`maxent-step-${this.data.page}`, JSON.stringify(this.place));
     }
     this.element.ariaBusy = "true";
     this.frame ??= requestAnimationFrame(() => this.draw());
@@ -148,14 +148,14 @@ export default class Player {
       html("div", {}, html("dt", {}, label), html("dd", { "data-readout": label }, atStep(value, step)))));
     this.paint();
     await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
-    Object.assign(this.element.dataset, { step, steps: show.steps, shows, sheet: data.sheet });
+    Object.assign(this.element.dataset, { step, steps: show.steps, shows, revision: data.revision });
     this.element.ariaBusy = String(this.frame != null);
   }
 
   paint = () => {
     if (!this.show) return;
     const paint = this.pointed ?? atStep(this.show.paint, this.clock.step);
-    dispatchEvent(new CustomEvent("maxent-paint", { detail: { paint, sheet: this.data.sheet } }));
+    dispatchEvent(new CustomEvent("maxent-paint", { detail: { paint, revision: this.data.revision } }));
   };
 
   destroy() {

@@ -7,14 +7,14 @@ _COUNTED = {"graph": ("node", "nodes"), "cities": ("city", "cities")}
 
 def contents_of(workspace: Workspace) -> str:
     parts = ["lessons"] if LESSON in workspace.memory else []
-    for shelf, sheet in workspace.sheets.items():
-        if shelf == LESSON:
+    for draft_name, draft in workspace.drafts.items():
+        if draft_name == LESSON:
             continue
-        if sheet.drawing.file:
-            parts.append(sheet.drawing.file.name)
-        elif shelf in _COUNTED:
-            count, (one, many) = len(sheet.drawing.nodes), _COUNTED[shelf]
+        if draft.drawing.file:
+            parts.append(draft.drawing.file.name)
+        elif draft_name in _COUNTED:
+            count, (one, many) = len(draft.drawing.nodes), _COUNTED[draft_name]
             parts.append(f"a drawing of {count:,} {one if count == 1 else many}")
         else:
-            parts.append(f"a {shelf}")
+            parts.append(f"a {draft_name}")
     return ", ".join(parts) or "settings"

@@ -126,14 +126,14 @@ def from_version_1(saved: dict[str, Any], origin: Drawing | None = None) -> Scen
     return scene
 
 
-def on_version_1_sheet(
-    saved: dict[str, Any], drawing: Drawing, tied: dict[str, dict[str, Any]]
+def from_version_1_workspace(
+    saved: dict[str, Any], drawing: Drawing, scoped: dict[str, dict[str, Any]]
 ) -> Scene:
-    """A workspace kept a page's settings apart from its drawing and from those `tied` to that."""
+    """A workspace kept a page's settings apart from its drawing and from those `scoped` to that."""
     settings = dict(saved)
     for scope, names in _SCOPES.get(saved["page"], {}).items():
         settings = {name: value for name, value in settings.items() if name not in names}
-        settings |= tied.get(scope, {})
+        settings |= scoped.get(scope, {})
     return from_version_1(settings | {"drawing": drawing})
 
 

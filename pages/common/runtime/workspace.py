@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -11,9 +10,9 @@ from maxent_core.errors import InputError
 
 from ..display.view import PAGES
 from ..scene.drawing import Drawing
-from ..scene.scene import LASTING, VERSION, Scene
+from ..scene.scene import LASTING, VERSION, Scene, ScopedSettings
 from .formats import MAX_SCENE_BYTES, decode_scene, pack, presets, unpack
-from .migration import from_version_1, on_version_1_sheet
+from .migration import from_version_1, from_version_1_workspace
 
 LESSON = "lessons"
 
@@ -22,7 +21,7 @@ def token() -> str:
     return secrets.token_hex(4)
 
 
-class Sheet(msgspec.Struct, frozen=True):
+class Draft(msgspec.Struct, frozen=True):
     """A drawing as the editor and the server pass it between them.
 
     The browser owns it and counts its `revision`s. A new `epoch` says that Python replaced it.
@@ -31,84 +30,88 @@ class Sheet(msgspec.Struct, frozen=True):
     drawing: Drawing
     epoch: str
     revision: int = 0
-    tied: dict[str, dict[str, Any]] = msgspec.field(
-        default_factory=dict
-    )  # see Scene.drawing_scopes
+    settings: ScopedSettings = msgspec.field(default_factory=dict)
+
+
+class _Version1Draft(msgspec.Struct):
+    drawing: Drawing
+    settings: ScopedSettings = msgspec.field(name="tied", default_factory=dict)
 
 
 class _Packed(msgspec.Struct):
     scenes: dict[str, msgspec.Raw]
-    sheets: dict[str, Sheet]
     openings: dict[str, str]
     memory: dict[str, str]
+    drafts: dict[str, Draft] = {}
+    version_1_drafts: dict[str, _Version1Draft] = msgspec.field(name="sheets", default_factory=dict)
     version: int = 1
 
 
 @dataclass
 class Workspace:
-    """A slot is a page, or the lessons. Pages that draw the same kind of thing share a shelf."""
+    """The lessons count as one page. Pages that draw the same kind of thing share a draft."""
 
-    scenes: dict[str, Scene] = field(default_factory=dict)  # by slot, without their drawings
-    sheets: dict[str, Sheet] = field(default_factory=dict)  # by shelf
-    openings: dict[str, str] = field(default_factory=dict)  # by slot; changes rewind the player
+    scenes: dict[str, Scene] = field(default_factory=dict)  # by page, without their drawings
+    drafts: dict[str, Draft] = field(default_factory=dict)  # by draft_name
+    openings: dict[str, str] = field(default_factory=dict)  # by page; changes rewind the player
     memory: dict[str, str] = field(default_factory=dict)  # any other text to keep
 
-    def _settings(self, slot: str) -> Scene:
-        return self.scenes.get(slot) or next(iter(presets(slot).values()))
+    def _without_drawing(self, page: str) -> Scene:
+        return self.scenes.get(page) or next(iter(presets(page).values()))
 
-    def shelf(self, slot: str) -> str:
-        mode = self._settings(slot).mode
-        return slot if slot == LESSON else mode if mode in ("cities", "matrix") else "graph"
+    def draft_name(self, page: str) -> str:
+        mode = self._without_drawing(page).mode
+        return page if page == LESSON else mode if mode in ("cities", "matrix") else "graph"
 
-    def sheet(self, slot: str) -> Sheet:
+    def draft(self, page: str) -> Draft:
         """Until the visitor has a drawing of their own, each page shows its first example."""
-        if own := self.sheets.get(self.shelf(slot)):
+        if own := self.drafts.get(self.draft_name(page)):
             return own
-        example = next(iter(presets(slot).values()))
-        return Sheet(example.drawing, f"example-{slot}", tied=example.drawing_settings())
+        example = next(iter(presets(page).values()))
+        return Draft(example.drawing, f"example-{page}", settings=example.drawing_settings())
 
-    def scene(self, slot: str) -> Scene:
-        sheet = self.sheet(slot)
-        return self._settings(slot).with_drawing(sheet.drawing, sheet.tied)
+    def scene(self, page: str) -> Scene:
+        draft = self.draft(page)
+        return self._without_drawing(page).with_drawing(draft.drawing, draft.settings)
 
-    def open(self, slot: str, scene: Scene) -> None:
+    def open(self, page: str, scene: Scene) -> None:
         """Show another scene, from its own step."""
-        self.scenes[slot] = replace(scene, drawing=Drawing())
-        before, tied = self.sheets.get(self.shelf(slot)), scene.drawing_settings()
-        if before and LASTING in before.tied:
-            tied.setdefault(LASTING, before.tied[LASTING])
-        self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=tied)
-        self.openings[slot] = token()
+        self.scenes[page] = replace(scene, drawing=Drawing())
+        before, settings = self.drafts.get(self.draft_name(page)), scene.drawing_settings()
+        if before and LASTING in before.settings:
+            settings.setdefault(LASTING, before.settings[LASTING])
+        self.drafts[self.draft_name(page)] = Draft(scene.drawing, token(), settings=settings)
+        self.openings[page] = token()
 
-    def change(self, slot: str, scene: Scene) -> None:
+    def change(self, page: str, scene: Scene) -> None:
         """Alter the scene on show. The player keeps its place."""
-        before, tied = self.scene(slot), scene.drawing_settings()
-        if (scene.drawing, tied) != (before.drawing, before.drawing_settings()):
-            tied = self.sheet(slot).tied | tied
-            self.sheets[self.shelf(slot)] = Sheet(scene.drawing, token(), tied=tied)
-        self.scenes[slot] = replace(scene, drawing=Drawing())
+        before, settings = self.scene(page), scene.drawing_settings()
+        if (scene.drawing, settings) != (before.drawing, before.drawing_settings()):
+            settings = self.draft(page).settings | settings
+            self.drafts[self.draft_name(page)] = Draft(scene.drawing, token(), settings=settings)
+        self.scenes[page] = replace(scene, drawing=Drawing())
 
-    def edit(self, slot: str, message: object) -> None:
-        """Take the editor's sheet, unless Python has since replaced the drawing."""
-        held = self.sheet(slot)
+    def edit(self, page: str, message: object) -> None:
+        """Take the editor's draft, unless Python has since replaced the drawing."""
+        held = self.draft(page)
         try:
-            sheet = msgspec.convert(message, Sheet)
+            draft = msgspec.convert(message, Draft)
         except msgspec.ValidationError as error:
-            self.sheets[self.shelf(slot)] = replace(held, epoch=token(), revision=0)
+            self.drafts[self.draft_name(page)] = replace(held, epoch=token(), revision=0)
             raise InputError(f"That edit was undone: {error}") from error
-        if sheet.epoch == held.epoch and sheet.revision > held.revision:
-            self.sheets[self.shelf(slot)] = sheet
-            self._prune(slot)
+        if draft.epoch == held.epoch and draft.revision > held.revision:
+            self.drafts[self.draft_name(page)] = draft
+            self._prune(page)
 
-    def _prune(self, slot: str) -> None:
+    def _prune(self, page: str) -> None:
         """Drop what referred to deleted items, or an edge drawn again would bring it back."""
-        sheet, shelf = self.sheet(slot), self.shelf(slot)
-        tied = dict(sheet.tied)
-        for other in {slot, *self.scenes}:
-            if self.shelf(other) == shelf:
+        draft, draft_name = self.draft(page), self.draft_name(page)
+        settings = dict(draft.settings)
+        for other in {page, *self.scenes}:
+            if self.draft_name(other) == draft_name:
                 pruned = self.scene(other).drawing_settings()
-                tied |= {scope: pruned[scope] for scope in pruned.keys() & tied.keys()}
-        self.sheets[shelf] = replace(sheet, tied=tied)
+                settings |= {scope: pruned[scope] for scope in pruned.keys() & settings.keys()}
+        self.drafts[draft_name] = replace(draft, settings=settings)
 
     def packed(self) -> str:
         return pack(msgspec.json.encode(vars(self) | {"version": VERSION}), level=1)
@@ -121,26 +124,28 @@ class Workspace:
                 return _from_version_1(kept)
         except msgspec.DecodeError as error:
             raise InputError(str(error)) from error
-        scenes = {slot: decode_scene(scene) for slot, scene in kept.scenes.items()}
-        return cls(scenes, kept.sheets, kept.openings, kept.memory)
+        scenes = {page: decode_scene(scene) for page, scene in kept.scenes.items()}
+        return cls(scenes, kept.drafts, kept.openings, kept.memory)
 
 
 def _from_version_1(kept: _Packed) -> Workspace:
-    """Each page's scene is put together as it was shown, migrated, and shelved again."""
+    """Each page's scene is put together as it was shown, migrated, and stored again."""
     workspace = Workspace(openings=kept.openings, memory=kept.memory)
     # Pages left as they came go first, so that settings which are now shared are the visitor's.
-    for slot in sorted({*PAGES, *kept.scenes}, key=lambda slot: (slot in kept.scenes, slot)):
-        saved = msgspec.json.decode(kept.scenes[slot]) if slot in kept.scenes else None
-        shelf = workspace.shelf(slot) if slot in PAGES else LESSON
-        if sheet := kept.sheets.get(shelf):
-            scene = on_version_1_sheet(saved or {"page": slot}, sheet.drawing, sheet.tied)
-            tied = workspace.sheets[shelf].tied if shelf in workspace.sheets else {}
-            workspace.sheets[shelf] = Sheet(
-                scene.drawing, token(), tied=tied | scene.drawing_settings()
+    for page in sorted({*PAGES, *kept.scenes}, key=lambda page: (page in kept.scenes, page)):
+        saved = msgspec.json.decode(kept.scenes[page]) if page in kept.scenes else None
+        draft_name = workspace.draft_name(page) if page in PAGES else LESSON
+        if draft := kept.version_1_drafts.get(draft_name):
+            scene = from_version_1_workspace(saved or {"page": page}, draft.drawing, draft.settings)
+            settings = (
+                workspace.drafts[draft_name].settings if draft_name in workspace.drafts else {}
+            )
+            workspace.drafts[draft_name] = Draft(
+                scene.drawing, token(), settings=settings | scene.drawing_settings()
             )
             if saved:
-                workspace.scenes[slot] = replace(scene, drawing=Drawing())
-        elif saved and slot in PAGES:
-            example = next(iter(presets(slot).values()))
-            workspace.change(slot, from_version_1(saved | {"drawing": example.drawing}))
+                workspace.scenes[page] = replace(scene, drawing=Drawing())
+        elif saved and page in PAGES:
+            example = next(iter(presets(page).values()))
+            workspace.change(page, from_version_1(saved | {"drawing": example.drawing}))
     return workspace

@@ -11,7 +11,8 @@ from maxent_core.errors import InputError
 from .drawing import Drawing
 
 VERSION = 2
-LASTING = "family"  # the one scope of tied settings that outlasts its drawing
+LASTING = "family"  # the one scope of drawing settings that outlasts its drawing
+ScopedSettings = dict[str, dict[str, Any]]  # see Scene.drawing_scopes
 
 # What the editor lets people draw: weighted hypergraphs, graphs with a target on each edge, bare
 # graphs, bare points, or bipartite graphs with a matrix entry on each edge.
@@ -68,21 +69,20 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
         except msgspec.ValidationError as error:
             raise InputError(f"That value cannot be used: {error}.") from error
 
-    def drawing_settings(self) -> dict[str, dict[str, Any]]:
+    def drawing_settings(self) -> ScopedSettings:
         """By scope, as plain data."""
-        scopes: dict[str, dict[str, Any]] = {}
+        scopes: ScopedSettings = {}
         for name, scope in self.drawing_scopes.items():
             scopes.setdefault(scope, {})[name] = getattr(self, name)
         return msgspec.json.decode(msgspec.json.encode(scopes))
 
-    def with_drawing(
-        self, drawing: Drawing, tied: Mapping[str, Mapping[str, Any]] | None = None
-    ) -> Self:
-        """These settings on another drawing, with the `tied` ones that it brings, or none."""
-        tied = {LASTING: self.drawing_settings().get(LASTING, {})} if tied is None else tied
+    def with_drawing(self, drawing: Drawing, settings: ScopedSettings | None = None) -> Self:
+        """These settings on another drawing, with those that it brings, by scope, or none."""
+        if settings is None:
+            settings = {LASTING: self.drawing_settings().get(LASTING, {})}
         blank = type(self)()
         changes = {
-            name: tied.get(scope, {}).get(name, getattr(blank, name))
+            name: settings.get(scope, {}).get(name, getattr(blank, name))
             for name, scope in self.drawing_scopes.items()
         }
         return self.replace(drawing=drawing, **changes)

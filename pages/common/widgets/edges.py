@@ -34,7 +34,7 @@ def edges_box(lab: Lab) -> None:
         redraw(lab, lambda before: parse_edge_list(text, before, mode))
 
     listing = format_edge_list(drawing, mode)
-    binding = bound(f"{lab.slot}-edge-list", listing, on_change)
+    binding = bound(f"{lab.page}-edge-list", listing, on_change)
     label = f"One node or edge a line: {_EXAMPLES.get(mode, '`a b`')}"
     st.text_area(
         "The variables and the pairs that interact. The file holds their tables."

@@ -25,7 +25,7 @@ def family_menu(lab: Lab) -> None:
     def on_change(family: str) -> None:
         lab.change(lambda scene: switched(scene, family))
 
-    control(lab.scene, "family", f"{lab.slot}-family", on_change, width=185)
+    control(lab.scene, "family", f"{lab.page}-family", on_change, width=185)
 
 
 def family_settings(lab: Lab, *own: Sequence[str]) -> None:

@@ -33,28 +33,28 @@ _EDITOR_LIMITS = {
 
 
 class Lab:
-    """The widgets of one slot of the workspace: a page, or the lessons."""
+    """The widgets of one page of the workspace. The lessons count as one."""
 
-    def __init__(self, slot: str) -> None:
-        self.slot = slot
+    def __init__(self, page: str) -> None:
+        self.page = page
 
     @property
     def scene(self) -> Scene:
-        return session().workspace.scene(self.slot)
+        return session().workspace.scene(self.page)
 
     @property
     def view(self) -> View:
         return view_of(self.scene.page)
 
     @property
-    def shelf(self) -> str:
-        """Drawings on one shelf share their undo history."""
-        return session().workspace.shelf(self.slot)
+    def draft_name(self) -> str:
+        """Pages whose drafts have one name share their undo history."""
+        return session().workspace.draft_name(self.page)
 
     def open(self, scene: Scene) -> None:
         """Show another scene, from its own step, on its own page if this is not the one."""
         if scene.page == self.scene.page:
-            session().workspace.open(self.slot, scene)
+            session().workspace.open(self.page, scene)
         else:
             session().go(scene)
 
@@ -63,7 +63,7 @@ class Lab:
         with noticing():
             scene = alter(self.scene)
             if scene.page == self.scene.page:
-                session().workspace.change(self.slot, scene)
+                session().workspace.change(self.page, scene)
             else:
                 session().go(scene)
 
@@ -73,13 +73,13 @@ class Lab:
         def on_change(value: Any) -> None:
             self.change(lambda scene: scene.replace(**{name: value}))
 
-        key = f"{self.slot}-{self.scene.page}-{name}"
+        key = f"{self.page}-{self.scene.page}-{name}"
         controls.control(self.scene, name, key, on_change, options, **style)
 
     @contextmanager
     def toolbar(self) -> Iterator[None]:
         """The row above the stage. It begins with the page's examples."""
-        examples, scene = presets(self.slot), self.scene
+        examples, scene = presets(self.page), self.scene
         chosen = next((title for title, example in examples.items() if example == scene), None)
 
         def on_change(title: str | None) -> None:
@@ -95,13 +95,13 @@ class Lab:
                 placeholder="Choose an example",
                 filter_mode=None,
                 width=260,
-                **controls.bound(f"{self.slot}-example", chosen, on_change),
+                **controls.bound(f"{self.page}-example", chosen, on_change),
             )
             yield
 
     def fold(self, label: str, icon: str, content: Callable[[], None], **style: Any) -> None:
         """A popover, whose `content` is only built while it is open."""
-        key = f"{self.slot}-fold-{label}"
+        key = f"{self.page}-fold-{label}"
         popover = st.popover(label, icon=f":material/{icon}:", key=key, on_change="rerun", **style)
         if popover.open:
             with popover:
@@ -109,7 +109,7 @@ class Lab:
 
     def close(self, label: str) -> None:
         """Close a `fold`, from a callback."""
-        st.session_state[f"{self.slot}-fold-{label}"] = False
+        st.session_state[f"{self.page}-fold-{label}"] = False
 
     def stage(self, tools: Callable[["Lab"], None]) -> Solved:
         """The editor with the page's `tools` and formula beneath it, and the player."""
@@ -133,38 +133,38 @@ class Lab:
 
         def on_edit(message: object) -> None:
             with noticing(clear=False):
-                session().workspace.edit(self.slot, message)
+                session().workspace.edit(self.page, message)
 
         data = {
-            "sheet": to_json(workspace.sheet(self.slot)),
-            "shelf": self.shelf,
+            "draft": to_json(workspace.draft(self.page)),
+            "draftName": self.draft_name,
             "mode": self.scene.mode,
             "picks": msgspec.to_builtins(self.view.picks),
             "lasting": LASTING,
             "limits": _EDITOR_LIMITS,
             "fresh": drawing.FRESH_WEIGHTS,
         }
-        browser.mount("editor/editor", f"{self.slot}-editor", data, edit=on_edit, action=self._act)
+        browser.mount("editor/editor", f"{self.page}-editor", data, edit=on_edit, action=self._act)
 
     def player(self, alter: Callable[[str], str] = str) -> Solved:
         """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""
         workspace, scene = session().workspace, self.scene
-        sheet = workspace.sheet(self.slot)
+        draft = workspace.draft(self.page)
         bar = st.container(key="progress").empty()
         with watching(_progress_shown_in(bar)):
             solved = solve(scene)
         bar.empty()
         data = {
             "show": alter(solved.played),
-            "slot": self.slot,
-            "sheet": f"{sheet.epoch}:{sheet.revision}",
-            "opening": workspace.openings.get(self.slot, ""),
+            "page": self.page,
+            "revision": f"{draft.epoch}:{draft.revision}",
+            "opening": workspace.openings.get(self.page, ""),
             "step": scene.step,
-            "clicker": self.slot != LESSON,
+            "clicker": self.page != LESSON,
             # Changes with each answer, which tells a drag that it may send its next point.
             "answers": st.session_state.get("answers", 0),
         }
-        browser.mount("player/player", f"{self.slot}-player", data, action=self._act)
+        browser.mount("player/player", f"{self.page}-player", data, action=self._act)
         if sharing := st.session_state.pop("sharing", None):
             share(scene.replace(step=sharing.step))
         return solved

@@ -35,7 +35,7 @@ def matrix_box(lab: Lab, height: int = 200) -> None:
         help="Type numbers such as 2, 0.5, 1e-9 or 1/3, or paste cells from a spreadsheet.",
         height=height,
         persist_state="session",
-        **bound(f"{lab.slot}-matrix", text, on_change),
+        **bound(f"{lab.page}-matrix", text, on_change),
     )
     # Pressing it takes the focus from the text, which is what applies the text.
     st.button("Apply")

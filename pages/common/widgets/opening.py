@@ -44,7 +44,7 @@ class Opening:
 def opener(lab: Lab) -> None:
     """Upload or paste the page's own kinds of file, or a scene for any page."""
     # A new key empties the uploader, so that the same file can be opened again.
-    key, pasted = st.session_state.setdefault("uploader", token()), f"{lab.slot}-pasted"
+    key, pasted = st.session_state.setdefault("uploader", token()), f"{lab.page}-pasted"
 
     def start(sources: Sequence[tuple[str, bytes | str]]) -> None:
         if sources:

@@ -42,7 +42,7 @@ class BeatLab(Lab):
         return replace(super().view, picks=()) if self.beat.checks else super().view
 
     @property
-    def shelf(self) -> str:
+    def draft_name(self) -> str:
         return f"{LESSON} {self.beat.title}"
 
     def _allowed(self, scene: Scene) -> Scene:

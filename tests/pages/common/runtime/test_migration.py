@@ -51,8 +51,8 @@ def test_the_fixtures_cover_every_page():
 def test_a_kept_workspace_opens_with_the_same_numbers(row):
     workspace = Workspace.unpacked(row["packed"])
     assert Workspace.unpacked(workspace.packed()) == workspace
-    for slot, facts in row["facts"].items():
-        assert_shows(workspace.scene(slot), facts)
+    for page, facts in row["facts"].items():
+        assert_shows(workspace.scene(page), facts)
 
 
 def test_a_lesson_sets_by_name_what_it_did():

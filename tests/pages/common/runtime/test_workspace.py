@@ -7,7 +7,7 @@ from maxent_core import InputError
 from pages.common.display.view import view_of
 from pages.common.models.drawn import model_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.workspace import Sheet, Workspace
+from pages.common.runtime.workspace import Draft, Workspace
 from pages.common.scene.drawing import File
 from pages.common.scene.graphs import generate
 
@@ -19,8 +19,8 @@ def first(page):
 
 
 def edit(workspace, drawing, revision, epoch=None):
-    sheet = Sheet(drawing, epoch or workspace.sheet("paths").epoch, revision)
-    workspace.edit("paths", msgspec.to_builtins(sheet))
+    draft = Draft(drawing, epoch or workspace.draft("paths").epoch, revision)
+    workspace.edit("paths", msgspec.to_builtins(draft))
 
 
 def test_pages_keep_their_examples_until_something_is_drawn():
@@ -69,7 +69,7 @@ def test_max_cut_outlasts_a_uai_file():
 
 def test_late_and_outdated_edits_are_dropped():
     workspace = Workspace()
-    old = workspace.sheet("paths").epoch
+    old = workspace.draft("paths").epoch
     edit(workspace, CYCLE, 2)
     edit(workspace, GRID, 1)
     assert workspace.scene("paths").drawing == CYCLE
@@ -80,11 +80,11 @@ def test_late_and_outdated_edits_are_dropped():
 
 def test_a_bad_edit_is_undone_in_the_browser_too():
     workspace = Workspace()
-    before = workspace.sheet("paths")
+    before = workspace.draft("paths")
     with pytest.raises(InputError, match="control character"):
         workspace.edit("paths", {"drawing": {"nodes": [["a\n", 0, 0]]}, "epoch": before.epoch})
-    assert workspace.sheet("paths").drawing == before.drawing
-    assert workspace.sheet("paths").epoch != before.epoch
+    assert workspace.draft("paths").drawing == before.drawing
+    assert workspace.draft("paths").epoch != before.epoch
 
 
 def test_a_workspace_survives_packing():

@@ -2,7 +2,7 @@
 // edits that the server has not yet heard of outlive a refresh.
 
 const MOST_UNDO = 200;
-const sheets = new Map();
+const drafts = new Map();
 
 // The press that began the drag of a figure's handle, until anything else is pressed.
 let drag = null;
@@ -12,13 +12,13 @@ for (const type of ["pointerdown", "keydown", "drop"]) {
   }, true);
 }
 
-export class Sheet {
+export class Draft {
   past = [];
   future = [];
 
-  static of(shelf) {
-    if (!sheets.has(shelf)) sheets.set(shelf, new Sheet(`maxent-sheet-${shelf}`));
-    return sheets.get(shelf);
+  static of(draftName) {
+    if (!drafts.has(draftName)) drafts.set(draftName, new Draft(`maxent-draft-${draftName}`));
+    return drafts.get(draftName);
   }
 
   constructor(key) {
@@ -32,16 +32,16 @@ export class Sheet {
   }
 
   /** Take Python's drawing if it is another one, or newer. Says whether it was taken. */
-  receive({ drawing, tied, epoch, revision }) {
+  receive({ drawing, settings, epoch, revision }) {
     if (epoch === this.epoch && revision <= this.revision) {
       // Python has dropped the settings that referred to what this revision deleted.
-      if (revision === this.revision) this.drawing = { ...this.drawing, tied };
+      if (revision === this.revision) this.drawing = { ...this.drawing, settings };
       return false;
     }
     // A drag in a figure sends a burst of drawings, and is undone as one.
     if (this.drawing && !(drag && drag === this.drag)) this.remember();
-    // The settings tied to a drawing ride inside it, and so are undone with it.
-    Object.assign(this, { drawing: { ...drawing, tied }, epoch, revision, drag });
+    // The settings that describe a drawing ride inside it, and so are undone with it.
+    Object.assign(this, { drawing: { ...drawing, settings }, epoch, revision, drag });
     return true;
   }
 
@@ -67,7 +67,7 @@ export class Sheet {
   }
 
   message() {
-    const { tied, ...drawing } = this.drawing;
-    return { drawing, tied, epoch: this.epoch, revision: this.revision };
+    const { settings, ...drawing } = this.drawing;
+    return { drawing, settings, epoch: this.epoch, revision: this.revision };
   }
 }
