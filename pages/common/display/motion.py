@@ -4,27 +4,30 @@
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from maxent_core.arrays import Floats, Integers
 
-Moving = dict[str, Any]
 Positions = Sequence[int] | Integers | None
+Each = TypedDict("Each", {"$each": Any, "at": Positions})
+Upto = TypedDict("Upto", {"$upto": Any, "at": Positions})
+Affine = TypedDict("Affine", {"$affine": Floats, "rows": Floats, "at": Positions})
+Moving = Each | Upto | Affine
 
 
-def each(values: Any, at: Positions = None) -> Moving:
+def each(values: Any, at: Positions = None) -> Each:
     """`values[step]`."""
     return {"$each": values, "at": at}
 
 
-def upto(values: Any, at: Positions = None) -> Moving:
+def upto(values: Any, at: Positions = None) -> Upto:
     """`values[: step + 1]`."""
     return {"$upto": values, "at": at}
 
 
-def mapped(unit: Floats, centres: Floats, matrices: Floats, at: Positions = None) -> list[Moving]:
+def mapped(unit: Floats, centres: Floats, matrices: Floats, at: Positions = None) -> list[Affine]:
     """The points `centres[step] + matrices[step] @ u` for u in `unit`, one coordinate an item.
 
     That is how an ellipsoid travels: one unit mesh, and a dozen numbers a step.

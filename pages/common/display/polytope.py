@@ -1,7 +1,7 @@
 """Polytopes in two or three dimensions, and the space that they are drawn in."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,50 +11,68 @@ from maxent_core.geometry.projection import Shadow
 from . import charts
 from .motion import each
 from .palette import INK
-from .show import Paint, Spec
+from .show import Paint
+from .specs import Layout, Space, Trace
 
 MOST_LABELS = 14
 _EYE = (1.8, -0.96, 0.62)
 
 
 def body(
-    shadow: Shadow, colour: str, name: str = "", opacity: float = 0.12, **pen: Any
-) -> list[Spec]:
+    shadow: Shadow,
+    colour: str,
+    name: str = "",
+    opacity: float = 0.12,
+    role: str = "polytope",
+    **pen: Any,
+) -> list[Trace]:
     """Faces and edges. With no `opacity` it is a wire frame."""
     wire = charts.line(charts.segments(shadow.corners[shadow.edges]), colour, name, 1.3, **pen)
     if shadow.dimension < 2 or not opacity:
-        return [wire]
-    return [face(shadow.corners.T, shadow.triangles.T, colour, opacity), wire]
+        return charts.with_role(role, wire)
+    return charts.with_role(role, face(shadow.corners.T, shadow.triangles.T, colour, opacity), wire)
 
 
-def face(columns: Any, triangles: Any, colour: str, opacity: float, name: str = "") -> Spec:
+def face(
+    columns: Any, triangles: Any, colour: str, opacity: float, name: str = "", role: str = ""
+) -> Trace:
     """A filled polygon in the plane, or a mesh of `triangles` (three columns) in space."""
     if len(columns) == 2:
         return charts.line(
-            columns, colour, name, 0, fill="toself", fillcolor=colour, opacity=opacity
+            columns, colour, name, 0, fill="toself", fillcolor=colour, opacity=opacity, role=role
         )
     mesh = {"type": "mesh3d", **dict(zip("ijk", triangles, strict=True)), "flatshading": True}
-    return charts.trace(columns, name, **mesh, color=colour, opacity=opacity)
+    return charts.trace(columns, name, role, **mesh, color=colour, opacity=opacity)
 
 
 def vertices(
-    corners: Floats, texts: Sequence[str], paints: Sequence[Paint], colour: str = INK
-) -> list[Spec]:
+    corners: Floats,
+    texts: Sequence[str],
+    paints: Sequence[Paint],
+    colour: str = INK,
+    role: str = "corners",
+) -> list[Trace]:
     """Labelled corners, which paint the drawing when pointed at."""
     marks = charts.dots(corners.T, colour, size=8, hoverinfo="none", meta={"paints": paints})
     labelled = any(texts) and len(corners) <= MOST_LABELS
-    return [marks, charts.labels(corners.T, texts, colour)] if labelled else [marks]
+    names = [charts.labels(corners.T, texts, colour)] if labelled else []
+    return charts.with_role(role, marks, *names)
 
 
-def arrow(tail: Floats, head: Floats, colour: str, name: str = "") -> list[Spec]:
+def arrow(
+    tail: Floats, head: Floats, colour: str, name: str = "", role: str = "objective"
+) -> list[Trace]:
     """A shaft with barbs, which cost far less to draw than a cone."""
     along = head - tail
     across = np.linalg.svd(along[None])[2][1:] * np.linalg.norm(along) * 0.07
     barbs = [[head, head - 0.2 * along + side] for side in (*across, *-across)]
-    return [charts.line(charts.segments(np.array([[tail, head], *barbs])), colour, name, 2.2)]
+    strokes = charts.segments(np.array([[tail, head], *barbs]))
+    return [charts.line(strokes, colour, name, 2.2, role=role)]
 
 
-def level_sets(shadow: Shadow, normal: Floats, levels: Floats, colour: str) -> Spec:
+def level_sets(
+    shadow: Shadow, normal: Floats, levels: Floats, colour: str, role: str = "plane"
+) -> Trace:
     """The section of the polytope where normal·x is `levels[step]`."""
     ends = shadow.corners[shadow.edges]
     heights = ends @ normal
@@ -67,10 +85,10 @@ def level_sets(shadow: Shadow, normal: Floats, levels: Floats, colour: str) -> S
         turn = np.arctan2(*frame @ (points - points.sum(axis=0) / max(1, len(points))).T)
         sections.append(np.concatenate([points[turn.argsort()], points[turn.argsort()][:1]]))
     columns = [each([section[:, k] for section in sections]) for k in range(len(normal))]
-    return charts.line(columns, colour, width=1.5)
+    return charts.line(columns, colour, width=1.5, role=role)
 
 
-def space(titles: Sequence[str], points: Floats, equal: bool = False, eye: Any = _EYE) -> Spec:
+def space(titles: Sequence[str], points: Floats, equal: bool = False, eye: Any = _EYE) -> Layout:
     """A layout that holds `points`. `equal` keeps one scale on every axis."""
     room = 0.04 if len(titles) == 3 else 0.12
     axes = {
@@ -80,7 +98,7 @@ def space(titles: Sequence[str], points: Floats, equal: bool = False, eye: Any =
     if len(titles) == 2:
         if equal:
             axes["yaxis"]["scaleanchor"] = "x"
-        return axes
+        return cast(Layout, axes)
     for title, axis in zip(titles, axes.values(), strict=True):
         # WebGL text knows no entities, so a zero-width space keeps a name from being read as a tag.
         axis["title"]["text"] = title.replace("<", "<\u200b")
@@ -91,7 +109,7 @@ def space(titles: Sequence[str], points: Floats, equal: bool = False, eye: Any =
         "aspectratio": dict(zip("xyz", spans / spans.max(), strict=True)),
         "camera": {"eye": dict(zip("xyz", eye, strict=True)), "center": {"z": -0.16}},
     }
-    return {"scene": scene, "margin": {"l": 0, "r": 0, "t": 0, "b": 0}}
+    return {"scene": cast(Space, scene), "margin": {"l": 0, "r": 0, "t": 0, "b": 0}}
 
 
 def eye_for(points: Floats) -> Floats:

@@ -4,10 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from numpy.typing import NDArray
+
 from .motion import Moving
+from .specs import Layout, Text, Trace
 
 Spec = dict[str, Any]
-Text = str | Moving
+Shades = Sequence[float | None] | NDArray[Any] | Moving | None
+Places = Sequence[int] | NDArray[Any] | Moving
+Groups = Sequence[Sequence[int]] | NDArray[Any] | Moving
 
 
 @dataclass(frozen=True)
@@ -28,28 +33,31 @@ class Panel:
     """
 
     title: Text
-    data: Sequence[Spec] = ()
-    layout: Spec = field(default_factory=dict)
+    data: Sequence[Trace] = ()
+    layout: Layout = field(default_factory=lambda: Layout())
     kind: Literal["", "exact", "shadow", "slice", "partial shadow"] = ""
     handle: Handle | None = None
     rows: Sequence[Sequence[Text]] | Moving = ()
     message: Text = ""
+    tab: str = ""  # its short name on a phone, which shows one panel at a time
 
 
 @dataclass(frozen=True, kw_only=True)
 class Paint:
     """How the drawing looks at a step. Nodes and edges are given by position in the drawing."""
 
-    nodes: Any = None  # a shade from 0 to 1 for each node
-    edges: Any = None  # and for each edge
+    nodes: Shades = None  # a shade from 0 to 1 for each node
+    edges: Shades = None  # and for each edge
     numbers: bool = False  # write the shades beside them, where there is room
-    targets: Any = None  # the target in use for each edge, shown where the drawing has none
-    node_targets: Any = None  # one typed there reaches `act` as "target", with `nodes` and `point`
-    marked_nodes: Any = ()  # at fault, or otherwise singled out
-    marked_edges: Any = ()
-    ringed_nodes: Any = ()  # those that an answer chooses
-    groups: Any = ()  # sets of nodes to outline
-    links: Any = ()  # pairs of nodes to join, though the drawing does not
+    targets: Shades = None  # the target in use for each edge, shown where the drawing has none
+    node_targets: Shades = (
+        None  # one typed there reaches `act` as "target"
+    )
+    marked_nodes: Places = ()  # at fault, or otherwise singled out
+    marked_edges: Places = ()
+    ringed_nodes: Places = ()  # those that an answer chooses
+    groups: Groups = ()  # sets of nodes to outline
+    links: Groups = ()  # pairs of nodes to join, though the drawing does not
     legend: Text = ""
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from ..scene.drawing import File
 from ..scene.scene import Action, Scene
+from .former import FormerNames
 from .guide import Guide
 from .show import Show
 
@@ -48,6 +49,7 @@ class View:
     picks: Sequence[Pick] = ()
     guide: Callable[[Any], Guide] | None = None
     old_start: Callable[[Any, Sequence[float]], Any] | None = None  # reads version 1's start
+    former_names: FormerNames | None = None
 
 
 def view_of(page: str) -> View:
