@@ -1,5 +1,7 @@
 """How bad input is refused."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
 

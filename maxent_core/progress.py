@@ -1,5 +1,7 @@
 """Progress of long computations, for whoever is watching."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar

@@ -1,1 +1,1 @@
-"""Families of subsets, their polytopes, and oracles that count them."""
+"""Families of subsets: trees, matchings, lists and a model's configurations."""

@@ -8,13 +8,13 @@ import numpy as np
 
 from ..arrays import Booleans, Floats
 from ..errors import InputError, check_limit
+from ..geometry.hull import hull_equations, tidy
+from ..geometry.polytope import Rows
 from ..graphical.entropy import exact_entropy
 from ..graphical.model import Model, checked
 from ..graphical.polytope import IMPOSSIBLE
 from ..graphical.states import restriction
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
-from .hull import hull_equations, tidy
-from .polytope import Rows
 from .subsets import MAX_TABLE, Subsets
 
 

@@ -1,5 +1,7 @@
 """What every family of subsets offers, given a few kernels of its own."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from copy import copy
@@ -13,8 +15,8 @@ from scipy.special import softmax
 from ..arrays import Booleans, Floats, Seed
 from ..checks import as_count, as_generator, as_vector
 from ..errors import InputError, check_limit
+from ..geometry.polytope import Polytope, Rows
 from ..progress import report
-from .polytope import Polytope, Rows
 
 MAX_ELEMENTS = 3_000
 MAX_MEMBERS = 65_536
@@ -119,7 +121,7 @@ class Family(ABC):
         return self.polytope.listed
 
     @abstractmethod
-    def face(self, normals: Floats) -> "Family":
+    def face(self, normals: Floats) -> Family:
         """The members that maximize every row of `normals`."""
 
     def name(self, element: Any) -> str:

@@ -1,5 +1,7 @@
 """What the families of a graph share."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 

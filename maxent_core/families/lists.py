@@ -1,5 +1,7 @@
 """Ready lists for a small graph: its independent sets, matchings and Hamiltonian cycles."""
 
+from __future__ import annotations
+
 import networkx as nx
 import numpy as np
 

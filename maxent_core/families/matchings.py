@@ -1,5 +1,7 @@
 """Perfect matchings of a bipartite graph, counted by the permanent."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import permutations
@@ -12,11 +14,11 @@ from scipy.special import softmax
 from ..arrays import Booleans, Floats, Integers
 from ..checks import listing
 from ..errors import check_limit
+from ..geometry.polytope import Rows
 from ..scaling.permanent import MAX_SIDE, Permanent
 from ..scaling.support import find_obstacle
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
-from .polytope import Rows
 from .subsets import Subsets
 
 _LISTED_SIDE = 6  # Up to this size, a sum over a list is quicker than the recursion.
@@ -130,7 +132,7 @@ class PerfectMatchings(EdgeElements, Family):
         """None but x ≥ 0 (Birkhoff and von Neumann)."""
         return np.zeros((0, len(self.elements))), np.zeros(0)
 
-    def face(self, normals: Floats) -> "PerfectMatchings":
+    def face(self, normals: Floats) -> PerfectMatchings:
         """Where x ≤ 1 is tight so is x ≥ 0 on the edge's neighbours, and only those matter."""
         face = self._uncached_copy()
         forced = (normals > 0).any(axis=0)

@@ -1,5 +1,7 @@
 """Any family, given as a list of its members."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -12,10 +14,10 @@ from scipy.spatial import ConvexHull
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError, check_limit
+from ..geometry.hull import free_elements, hull_equations, tidy
+from ..geometry.polytope import Rows
 from ..progress import report
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
-from .hull import free_elements, hull_equations, tidy
-from .polytope import Rows
 
 MAX_TABLE = 10_000_000  # members × elements
 
@@ -53,7 +55,7 @@ class Subsets(Family):
         self._tabulate(tuple(column), table)
 
     @staticmethod
-    def from_table(elements: tuple[Any, ...], members: Booleans) -> "Subsets":
+    def from_table(elements: tuple[Any, ...], members: Booleans) -> Subsets:
         """The family with these distinct rows, which are not checked."""
         family = Subsets.__new__(Subsets)
         family._tabulate(elements, members)
@@ -138,7 +140,7 @@ class Subsets(Family):
         normals = np.unique(tidy(normals), axis=0)
         return normals, (normals @ self._table.T).max(axis=1)
 
-    def face(self, normals: Floats) -> "Subsets":
+    def face(self, normals: Floats) -> Subsets:
         scores = self._table @ normals.sum(axis=0)
         face = self._uncached_copy()
         face._tabulate(self.elements, self.members[scores > scores.max() - 1e-7])

@@ -1,5 +1,7 @@
 """Spanning trees, counted by Kirchhoff's theorem in a basis that suits the weights."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 
 import networkx as nx
@@ -12,10 +14,10 @@ from scipy.sparse.csgraph import connected_components
 from ..arrays import Booleans, Floats, Integers
 from ..checks import listing
 from ..errors import InputError
+from ..geometry.polytope import Rows
 from .determinantal import sample_projection
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
-from .polytope import Rows
 from .subtours import all_node_sets, crowded_node_sets
 
 _NARROW = 6.0  # Log-weights within this range lose under three digits in any tree's basis.
@@ -141,7 +143,7 @@ class SpanningTrees(EdgeElements, Family):
         tails, heads = self._ends
         return 1.0 * (sets[:, tails] & sets[:, heads] & (tails != heads)), sets.sum(axis=1) - 1.0
 
-    def face(self, normals: Floats) -> "SpanningTrees":
+    def face(self, normals: Floats) -> SpanningTrees:
         """The trees that span a set of edges are those of the graph with the set pinched off:
         each piece of the set hangs from one node, to which all other edges are moved."""
         ends = self._ends.copy()

@@ -39,7 +39,7 @@ def by_ellipsoid(
     radius: float | None,
     level: float | None,
 ) -> Fit:
-    size, dimension = len(problem.target), len(problem.target) - problem.across.shape[1]
+    size, dimension = len(problem.target), len(problem.target) - problem.hull_normals.shape[1]
     check_dimension(dimension)
     radius, holds = _first_ball(problem, radius, max_steps)
     # g is within `tol` of its minimum up to twice this far from λ*, as its curvature is at most

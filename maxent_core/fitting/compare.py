@@ -1,5 +1,7 @@
 """Other distributions, to set beside the one of maximum entropy."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linprog

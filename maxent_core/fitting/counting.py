@@ -1,5 +1,7 @@
 """Optimization implies counting: ln|M| is the peak of the maximum entropy over the polytope."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..checks import as_count, as_number, as_vector
 from ..families.family import Family, check_family
-from ..families.polytope import TOUCHING, Polytope
+from ..geometry.polytope import TOUCHING, Polytope
 from ..progress import report
 from ..solvers.ellipsoid import (
     MAX_STEPS,
@@ -117,7 +119,7 @@ class _Climb:
 
 def _warm_solver(family: Family) -> Solver:
     """Newton's method, each time from where it last ended."""
-    dual = Dual(family, family.polytope.across, np.zeros(len(family.elements)))
+    dual = Dual(family, family.polytope.hull_normals, np.zeros(len(family.elements)))
     last = np.zeros(len(family.elements))
 
     def solve(marginals: Floats) -> NewtonStep:

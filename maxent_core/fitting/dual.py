@@ -11,7 +11,7 @@ from scipy.special import logit
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..families.polytope import TOUCHING
+from ..geometry.polytope import TOUCHING
 from ..progress import report
 from ..solvers.newton import NewtonRun, newton
 
@@ -44,15 +44,15 @@ class NewtonStep:
 
 
 class Dual:
-    """g for a target on the affine hull. It is flat along the orthonormal columns `across`."""
+    """g for a target on the affine hull. It is flat along the orthonormal columns `hull_normals`."""
 
-    def __init__(self, counter: Exact, across: Floats, target: Floats) -> None:
-        self.counter, self.across, self.target = counter, across, target
+    def __init__(self, counter: Exact, hull_normals: Floats, target: Floats) -> None:
+        self.counter, self.hull_normals, self.target = counter, hull_normals, target
 
     @cached_property
     def flat(self) -> Floats:
-        """The projection across the hull, which fills the Hessian's null space."""
-        return np.dot(self.across, self.across.T)
+        """The projection onto the normals, which fills the Hessian's null space."""
+        return np.dot(self.hull_normals, self.hull_normals.T)
 
     def minimize(
         self, tol: float, max_steps: int, start: Floats | None = None
@@ -85,7 +85,7 @@ class Dual:
             here = there
             if np.linalg.norm(there.gradient) > 0.7 * size:
                 break
-        return here.log_weights - self.across @ (self.across.T @ here.log_weights)
+        return here.log_weights - self.hull_normals @ (self.hull_normals.T @ here.log_weights)
 
     def is_inside(self, near_optimum: Floats) -> bool:
         """Whether the distribution at the optimum proves the target to be interior."""

@@ -1,5 +1,7 @@
 """Counting implies optimization: the max-entropy distribution with given marginals."""
 
+from __future__ import annotations
+
 from contextlib import suppress
 from typing import Literal
 
@@ -93,7 +95,7 @@ def _if_inside(family: Family, requested: Floats, tol: float, max_steps: int) ->
 
 def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit:
     run, steps = problem.dual().minimize(tol, min(max_steps, NEWTON_STEPS))
-    solution = run.point - problem.across @ (problem.across.T @ run.point)
+    solution = run.point - problem.hull_normals @ (problem.hull_normals.T @ run.point)
     value = max(run.expansion.value, 0.0)
     marginals = run.expansion.marginals.clip(0, 1)
     return Fit(problem, solution, marginals, value, 0.0, value, run.status, steps)

@@ -1,5 +1,7 @@
 """Where a target lies: inside, on a face, outside by rounding, or outside."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..families.family import Family
-from ..families.polytope import TOUCHING, Inequality, Polytope
+from ..geometry.polytope import TOUCHING, Inequality, Polytope
 
 _SOLVER_NOISE = 5e-7  # Marginals that another program computed may miss by this much.
 

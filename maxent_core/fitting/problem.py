@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..families.family import Family
-from ..families.polytope import TOUCHING, Inequality, complement
+from ..geometry.polytope import TOUCHING, Inequality, complement
 from ..oracles.counting import CountingOracle
 from .dual import Dual
 from .interior import Face, feasible, rounding_reach, smallest_face
@@ -26,17 +26,19 @@ class Problem:
     notes: tuple[str, ...] = ()
 
     @property
-    def across(self) -> Floats:
-        return (self.counter.polytope if isinstance(self.counter, Family) else self.counter).across
+    def hull_normals(self) -> Floats:
+        return (
+            self.counter.polytope if isinstance(self.counter, Family) else self.counter
+        ).hull_normals
 
     @cached_property
     def basis(self) -> Floats:
         if isinstance(self.counter, Family):
             return self.counter.polytope.basis
-        return complement(self.across)
+        return complement(self.hull_normals)
 
     def dual(self) -> Dual:
-        return Dual(self.counter, self.across, self.target)
+        return Dual(self.counter, self.hull_normals, self.target)
 
     def lift(self, solution: Floats) -> Floats:
         """Log-weights that give the whole family what `solution` gives the target's face."""
@@ -50,7 +52,7 @@ class Problem:
 def presumed_inside(family: Family, requested: Floats) -> Problem | None:
     """The problem for a target that passes the checks which cost nothing."""
     target = family.polytope.project(requested)
-    fixed = np.square(family.polytope.across).sum(axis=1) > 1 - 1e-9
+    fixed = np.square(family.polytope.hull_normals).sum(axis=1) > 1 - 1e-9
     if abs(target - requested).max(initial=0) > 1e-7 or (~fixed & (abs(target - 0.5) >= 0.5)).any():
         return None
     return Problem(family, requested, target, notes=_rounding_note(requested, target))
@@ -75,7 +77,7 @@ def locate(family: Family, requested: Floats, pull: float | None) -> Problem:
 def on_hull(oracle: CountingOracle, requested: Floats) -> Problem:
     """The problem for a bare oracle, of whose polytope only the affine hull is known."""
     uniform = oracle.estimate(np.zeros(len(requested)))
-    miss = oracle.across @ (oracle.across.T @ (requested - uniform.marginals))
+    miss = oracle.hull_normals @ (oracle.hull_normals.T @ (requested - uniform.marginals))
     if (abs(miss) > rounding_reach(requested) + uniform.spread).any():
         raise InputError(
             "No distribution has these marginals: they miss a sum that is the same for all "

@@ -1,5 +1,7 @@
 """What a max-entropy fit returns."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..checks import as_vector
-from ..families.polytope import Inequality
+from ..geometry.polytope import Inequality
 from ..status import Status
 from .problem import Problem
 

@@ -1,5 +1,7 @@
 """Cities in a table: a row of coordinates for each, or a square of the distances between them."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections import Counter

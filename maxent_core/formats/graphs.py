@@ -1,5 +1,7 @@
 """Graphs from people's own files. A chosen format decides, then a declared one, then the shape."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Sequence
 from pathlib import PurePath

@@ -1,5 +1,7 @@
 """Formats with ids and attributes: GraphML, GEXF, GML and Pajek."""
 
+from __future__ import annotations
+
 import io
 import re
 from collections import defaultdict

@@ -1,5 +1,7 @@
 """Matrices of numbers, with or without a title and names for the rows and columns."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from typing import Any

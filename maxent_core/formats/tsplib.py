@@ -1,5 +1,7 @@
 """Reinelt's TSPLIB 95 format: symmetric and asymmetric instances, and tours."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
 

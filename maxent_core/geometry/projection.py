@@ -1,4 +1,4 @@
-"""A polytope's shadow in two or three dimensions, from its linear-optimization oracle alone."""
+"""A polytope's projection in two or three dimensions, from its linear-optimization oracle alone."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,17 +8,17 @@ from scipy.spatial import ConvexHull
 
 from ..arrays import Floats, Integers
 
-MAX_SHADOW_POINTS = 400
+MAX_CORNERS = 400
 _FLAT = 1e-7
 
 Oracle = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
-class Shadow:
+class Projection:
     """`corners[i]` is the image of the polytope's vertex `sources[i]`.
 
-    A shadow of dimension 2 lists its corners in order around it. One that is not `complete` had
+    A projection of dimension 2 lists its corners in order around it. One that is not `complete` had
     too many corners to list, and is the hull of some of them.
     """
 
@@ -30,7 +30,7 @@ class Shadow:
     complete: bool
 
 
-def shadow(maximize: Oracle, axes: Floats) -> Shadow:
+def project(maximize: Oracle, axes: Floats) -> Projection:
     """The image of a polytope under x ↦ axes·x.
 
     `maximize` maps directions, one a row, to vertices that are furthest along them. Each facet of
@@ -41,7 +41,7 @@ def shadow(maximize: Oracle, axes: Floats) -> Shadow:
     if len(frame) < 2:
         sources = maximize(np.vstack([flat, -flat])) if len(frame) else sources[:1]
         edges = np.array([[0, 1]])[: len(frame)]
-        return Shadow(sources @ axes.T, sources, edges, np.empty((0, 3), int), len(frame), True)
+        return Projection(sources @ axes.T, sources, edges, np.empty((0, 3), int), len(frame), True)
 
     settled: set[bytes] = set()
     while True:
@@ -49,7 +49,7 @@ def shadow(maximize: Oracle, axes: Floats) -> Shadow:
         hull = ConvexHull(sources @ flat.T, qhull_options="C-1e-9")
         planes = {(plane.round(7) + 0.0).tobytes(): plane for plane in hull.equations}
         fresh = np.array([plane for key, plane in planes.items() if key not in settled])
-        if not len(fresh) or len(hull.vertices) > MAX_SHADOW_POINTS:
+        if not len(fresh) or len(hull.vertices) > MAX_CORNERS:
             break
         settled.update(planes)
         directions = fresh[:, :-1] @ flat
@@ -65,11 +65,11 @@ def shadow(maximize: Oracle, axes: Floats) -> Shadow:
     else:
         edges, triangles = renumbered[_creases(hull)], renumbered[hull.simplices]
     sources = sources[hull.vertices]
-    return Shadow(sources @ axes.T, sources, edges, triangles, len(frame), not len(fresh))
+    return Projection(sources @ axes.T, sources, edges, triangles, len(frame), not len(fresh))
 
 
 def _spanning_vertices(maximize: Oracle, axes: Floats) -> tuple[Floats, Floats]:
-    """Vertices whose images span the shadow, and an orthonormal frame of its affine hull."""
+    """Vertices whose images span the projection, and an orthonormal frame of its affine hull."""
     sources, unexplored = np.empty((0, axes.shape[1])), np.eye(len(axes))
     while True:
         sources = np.vstack([sources, maximize(np.vstack([unexplored, -unexplored]) @ axes)])

@@ -1,5 +1,7 @@
 """Counting oracles that are not families: a user's own function, and one with noise."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Hashable, Iterable
 from copy import copy
@@ -95,9 +97,9 @@ class CountingOracle:
         self.error = as_number(error, "The oracle's error", 0, 0.5)
         if equations is not None and as_floats(equations, "coefficients").size:
             rows = as_vector(equations, len(self.elements), "coefficients", batch=True)
-            self.across = orth(np.atleast_2d(rows).T)
+            self.hull_normals = orth(np.atleast_2d(rows).T)
         elif equations is not None:
-            self.across = np.zeros((len(self.elements), 0))
+            self.hull_normals = np.zeros((len(self.elements), 0))
         elif error:
             raise InputError(
                 "Approximate counts cannot reveal which sums are the same for all members. "
@@ -105,8 +107,8 @@ class CountingOracle:
             )
 
     @cached_property
-    def across(self) -> Floats:
-        """Orthonormal columns across the affine hull: the directions with no variance."""
+    def hull_normals(self) -> Floats:
+        """Orthonormal columns normal to the affine hull: the directions with no variance."""
         variances, axes = np.linalg.eigh(self.raw_covariance(np.zeros(len(self.elements))))
         return axes[:, variances < 1e-10]
 

@@ -5,6 +5,8 @@ has a weight, learnt on the way, that makes all holes equally likely. The entrie
 all ones, where the permanent is n!. The sample sizes are practical ones, without their guarantee.
 """
 
+from __future__ import annotations
+
 import math
 from collections import deque
 from collections.abc import Iterator

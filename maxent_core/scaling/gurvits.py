@@ -1,5 +1,7 @@
 """The permanent, its bounds from the capacity, and Gurvits' proof of them."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """Scale a non-negative matrix until its rows and columns sum to 1."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,5 +1,7 @@
 """Checks on a matrix, and what its zeros allow."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np

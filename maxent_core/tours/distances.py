@@ -1,5 +1,7 @@
 """A checked table of distances, and its shortest routes."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

@@ -5,6 +5,8 @@ from the max-entropy distribution with those marginals are on average no longer 
 value, and have few odd cities, so completing them is cheap.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field, replace
 from functools import partial

@@ -7,7 +7,7 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.geometry.projection import Shadow
+from maxent_core.geometry.projection import Projection
 
 from ..common.display import charts, polytope
 from ..common.display.motion import each, mapped, upto
@@ -36,7 +36,7 @@ class Climb:
         family: mx.Family,
         frames: Frames,
         frame: Floats,
-        polygon: tuple[Shadow, Sequence[str], Sequence[Paint]],
+        polygon: tuple[Projection, Sequence[str], Sequence[Paint]],
     ) -> None:
         self.family, self.frames, self.frame = family, frames, frame
         self.outline, self.texts, self.paints = polygon

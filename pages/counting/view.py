@@ -9,7 +9,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
-from maxent_core.families.polytope import Inequality
+from maxent_core.geometry.polytope import Inequality
 
 from ..common.display.motion import each
 from ..common.display.rounding import bound

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 
 from maxent_core.arrays import Floats
-from maxent_core.geometry.projection import Shadow
+from maxent_core.geometry.projection import Projection
 
 from . import charts
 from .motion import each
@@ -19,7 +19,7 @@ _EYE = (1.8, -0.96, 0.62)
 
 
 def body(
-    shadow: Shadow,
+    shadow: Projection,
     colour: str,
     name: str = "",
     opacity: float = 0.12,
@@ -71,7 +71,7 @@ def arrow(
 
 
 def level_sets(
-    shadow: Shadow, normal: Floats, levels: Floats, colour: str, role: str = "plane"
+    shadow: Projection, normal: Floats, levels: Floats, colour: str, role: str = "plane"
 ) -> Trace:
     """The section of the polytope where normal·x is `levels[step]`."""
     ends = shadow.corners[shadow.edges]

@@ -11,8 +11,8 @@ from scipy.linalg import qr
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.families.polytope import Polytope
-from maxent_core.fitting.partial import nearest_keeping
+from maxent_core.geometry.partial import nearest_keeping
+from maxent_core.geometry.polytope import Polytope
 
 from ..display.show import Show
 from ..display.text import number

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from maxent_core.arrays import Floats
-from maxent_core.geometry.projection import Shadow, shadow
+from maxent_core.geometry.projection import Projection, project
 
 from ..display import charts, polytope
 from ..display.palette import GREY, TARGET
@@ -44,10 +44,10 @@ def place(drawn: Drawn, marginals: Floats) -> Floats:
     return ((marginals - body.centre) @ frame_of(body.basis)).round(5)
 
 
-def outline_of(drawn: Drawn, frame: Floats) -> tuple[Shadow, list[str], list[Paint]]:
+def outline_of(drawn: Drawn, frame: Floats) -> tuple[Projection, list[str], list[Paint]]:
     """The polytope's shadow about its centre, with each corner's label and paint."""
     body = drawn.family.polytope
-    outline = shadow(body.maximize, frame.T)
+    outline = project(body.maximize, frame.T)
     texts = [drawn.member(source) for source in outline.sources]
     texts = texts if max(map(len, texts)) <= _LONGEST_VERTEX_LABEL else [""] * len(texts)
     paints = [drawn.paint(s, legend=f"One {drawn.family.noun}.") for s in outline.sources]

@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.geometry.projection import Shadow
+from maxent_core.geometry.projection import Projection
 
 from ..display import polytope
 from ..display.show import Handle, Panel, Spec
@@ -45,12 +45,12 @@ class Backdrop:
     drawing: Drawing
     model: mx.Model
     space: model_space.Space
-    true: Shadow | None
-    relaxed: Shadow | None
+    true: Projection | None
+    relaxed: Projection | None
     by_score: bool
 
     @property
-    def outer(self) -> Shadow:
+    def outer(self) -> Projection:
         outer = self.relaxed or self.true
         assert outer
         return outer

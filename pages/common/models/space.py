@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.geometry.projection import Shadow, shadow
+from maxent_core.geometry.projection import Projection, project
 
 from ..display import polytope
 from ..display.palette import GREY, INK, RELAXED, TARGET
@@ -171,12 +171,12 @@ def _space(model: mx.Model, axes: Sequence[tuple[str, Terms]]) -> Space:
     return Space([title for title, _ in axes], matrix, variables)
 
 
-def entropy_shadow(space: Space, entropy: mx.Entropy) -> Shadow:
+def entropy_shadow(space: Space, entropy: mx.Entropy) -> Projection:
     """The shadow of any entropy's polytope."""
-    return shadow(entropy.maximize, space.axes)
+    return project(entropy.maximize, space.axes)
 
 
-def true_shadow(space: Space, model: mx.Model) -> Shadow:
+def true_shadow(space: Space, model: mx.Model) -> Projection:
     """The marginal polytope's shadow. Forbidden states aside, only the axes' features matter."""
     if model.forbidden:
         return entropy_shadow(space, mx.exact_entropy(model))
@@ -184,7 +184,7 @@ def true_shadow(space: Space, model: mx.Model) -> Shadow:
     return _part_shadow(space, model, mx.exact_entropy(mx.Model(dict.fromkeys(used, 0.0))))
 
 
-def local_shadow(space: Space, model: mx.Model) -> Shadow:
+def local_shadow(space: Space, model: mx.Model) -> Projection:
     """The local polytope's shadow. Forbidden states aside, only the axes' variables matter."""
     if model.forbidden:
         return entropy_shadow(space, mx.edgewise_entropy(model))
@@ -192,7 +192,7 @@ def local_shadow(space: Space, model: mx.Model) -> Shadow:
     return _part_shadow(space, model, mx.edgewise_entropy(mx.Model(dict.fromkeys(inside, 0.0))))
 
 
-def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Shadow:
+def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Projection:
     """Setting every other variable to 0 turns a vertex of the part into one of the whole."""
     columns = [model.columns[feature] for feature in part.model.features]
 
@@ -204,15 +204,19 @@ def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Shadow:
             return np.array([model.vertex(row) for row in bits])
         return found
 
-    return shadow(maximize, space.axes)
+    return project(maximize, space.axes)
 
 
 def polytope_traces(
-    drawing: Drawing, model: mx.Model, space: Space, true: Shadow | None, relaxed: Shadow | None
+    drawing: Drawing,
+    model: mx.Model,
+    space: Space,
+    true: Projection | None,
+    relaxed: Projection | None,
 ) -> list[Spec]:
     """The marginal polytope, inside a relaxed one with its fractional vertices."""
 
-    def corners(of: Shadow, kept: Sequence[int] | slice, colour: str) -> list[Spec]:
+    def corners(of: Projection, kept: Sequence[int] | slice, colour: str) -> list[Spec]:
         sources = of.sources[kept]
         texts = _corner_labels(model, space, sources)
         paints = [_paint(drawing, model, space, source) for source in sources]
@@ -229,7 +233,7 @@ def polytope_traces(
     return traces
 
 
-def _beyond(relaxed: Shadow, true: Shadow | None) -> list[int]:
+def _beyond(relaxed: Projection, true: Projection | None) -> list[int]:
     """The relaxed shadow's corners that the true one lacks."""
     known = true.corners if true else np.empty((0, relaxed.corners.shape[1]))
     distances = abs(relaxed.corners[:, None] - known).max(axis=2).min(axis=1, initial=np.inf)
@@ -282,7 +286,7 @@ def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple
 
 
 def objective_arrow(
-    space: Space, model: mx.Model, outer: Shadow, end: Floats
+    space: Space, model: mx.Model, outer: Projection, end: Floats
 ) -> tuple[list[Spec], Floats]:
     """The arrow from the corner that it points out of, and the points that a view must hold.
 

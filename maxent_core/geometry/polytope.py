@@ -1,26 +1,41 @@
 """A family's polytope: affine hull, separation, linear optimization, margin and nearest point."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import null_space, orth
 from scipy.optimize import nnls
 
-from ..arrays import Floats, Seed
+from ..arrays import Booleans, Floats, Seed
 from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..progress import report
 
-if TYPE_CHECKING:
-    from .family import Family
-
 Rows = tuple[Floats, Floats]  # A and b, of A x ≤ b or A x = b
 
 TOUCHING = 1e-11  # A point this close to a hyperplane is on it.
+
+
+class Members(Protocol):
+    """What a polytope asks of the family whose members are its vertices. See `Family`."""
+
+    elements: tuple[Any, ...]
+    noun: str
+
+    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]: ...
+    def raw_covariance(self, log_weights: Floats) -> Floats: ...
+    def maximize(self, directions: ArrayLike) -> Floats: ...
+    def raw_maximize(self, directions: Floats) -> Booleans: ...
+    def equations(self) -> Rows: ...
+    def inequalities(self) -> Rows | None: ...
+    def search(self, point: Floats) -> Rows: ...
+    def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]: ...
 
 
 @dataclass(frozen=True)
@@ -38,7 +53,7 @@ class Inequality:
 class Polytope:
     """The convex hull of a family's members. Distances are measured within its affine hull."""
 
-    def __init__(self, family: "Family") -> None:
+    def __init__(self, family: Members) -> None:
         self.family = family
         self.size = len(family.elements)
         self.equations = matrix, _ = family.equations()
@@ -47,15 +62,17 @@ class Polytope:
         fixed = (matrix != 0)[single].any(axis=0)
         rest = matrix[~single] * ~fixed
         tilted = orth(rest.T) if rest.any() else np.zeros((self.size, 0))
-        self.across = np.hstack([tilted, np.arange(self.size)[:, None] == np.flatnonzero(fixed)])
-        self.dimension = self.size - self.across.shape[1]
+        self.hull_normals = np.hstack(
+            [tilted, np.arange(self.size)[:, None] == np.flatnonzero(fixed)]
+        )
+        self.dimension = self.size - self.hull_normals.shape[1]
         self._anchor = family.raw_maximize(np.zeros((1, self.size)))[0] * 1.0
         self._anchor -= self.along(self._anchor)
 
     @cached_property
     def basis(self) -> Floats:
         """Orthonormal columns along the hull: hull coordinates z stand for the vector basis @ z."""
-        return complement(self.across)
+        return complement(self.hull_normals)
 
     @cached_property
     def centre(self) -> Floats:
@@ -65,7 +82,9 @@ class Polytope:
     @cached_property
     def listed(self) -> Rows:
         """Inequalities A x ≤ b, among them every facet if `complete`. None is constant."""
-        free = np.flatnonzero(np.einsum("ij,ij->i", self.across, self.across) < 1 - 1e-12)
+        free = np.flatnonzero(
+            np.einsum("ij,ij->i", self.hull_normals, self.hull_normals) < 1 - 1e-12
+        )
         walls = np.zeros((2, len(free), self.size))
         walls[:, np.arange(len(free)), free] = [[-1], [1]]
         normals, bounds = walls.reshape(2 * len(free), self.size), np.repeat([0.0, 1.0], len(free))
@@ -81,7 +100,7 @@ class Polytope:
 
     def along(self, vectors: Floats) -> Floats:
         """The part of each vector that is parallel to the hull."""
-        return vectors - vectors @ self.across @ self.across.T
+        return vectors - vectors @ self.hull_normals @ self.hull_normals.T
 
     def project(self, point: ArrayLike) -> Floats:
         """The nearest point of the affine hull."""
@@ -235,7 +254,7 @@ class Polytope:
     def _norms(self, normals: Floats) -> Floats:
         """The length of each normal along the hull, without a second array of their size."""
         squares = np.einsum("ij,ij->i", normals, normals)
-        along = squares - np.square(normals @ self.across).sum(axis=1)
+        along = squares - np.square(normals @ self.hull_normals).sum(axis=1)
         return np.sqrt(np.where(along > 1e-12 * squares, along, 0))
 
     def _varying(self, rows: Rows) -> Rows:

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import nnls
 
 from ..arrays import Floats
-from ..families.polytope import TOUCHING, Inequality, Polytope
 from ..progress import report
+from .polytope import TOUCHING, Inequality, Polytope
 
 _LARGEST_COEFFICIENT = 12
 
