@@ -5,6 +5,7 @@ has the weighted geometric mean of their marginals there. A sweep does so for ev
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
@@ -22,11 +23,20 @@ _LEAST_PROBABILITY = 1e-14  # Smaller ones, read off moments, are mostly roundin
 class _Projections(NamedTuple):
     """Sets of one size with no region in common. A row is one region's copy of one set."""
 
+    sets: list[Scope]
     slots: Integers
     owners: Integers  # Which set each row belongs to.
     starts: Integers  # The first row of each set.
     shares: Floats
     moebius: Floats
+
+
+class Projected(NamedTuple):
+    """The regions, by slot, once they have been made to agree on `sets`."""
+
+    sets: list[Scope]
+    parameters: Floats
+    moments: Floats
 
 
 class IterativeScaling(Agreement):
@@ -43,16 +53,23 @@ class IterativeScaling(Agreement):
         parameters = centre + self.balance((guess - centre) * weights) / weights
         moments, sweeps = infer(parameters)[1], 0
         while (residual := float(abs(self.balance(moments)).max())) > tol and sweeps < max_work:
-            for slots, owners, starts, shares, matrix in self._sweep:
-                tables = moments[slots] @ matrix.T[1:] + matrix[:, 0]
-                logs = np.log(np.maximum(tables, _LEAST_PROBABILITY))
-                factors = np.add.reduceat(shares * logs, starts)[owners] - logs
-                parameters[slots] += factors @ matrix[:, 1:]
-                moments = infer(parameters)[1]
+            for projected in self.sweep(parameters, moments):
+                _, parameters, moments = projected
                 tick()
             sweeps += 1
         status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
         return Solution(parameters, sweeps, residual, status, moments)
+
+    def sweep(self, parameters: Floats, moments: Floats) -> Iterator[Projected]:
+        """Each projection of one sweep, from regions with these parameters and moments."""
+        for sets, slots, owners, starts, shares, matrix in self._sweep:
+            tables = moments[slots] @ matrix.T[1:] + matrix[:, 0]
+            logs = np.log(np.maximum(tables, _LEAST_PROBABILITY))
+            factors = np.add.reduceat(shares * logs, starts)[owners] - logs
+            parameters = parameters.copy()
+            parameters[slots] += factors @ matrix[:, 1:]
+            moments = self.messages.infer(parameters)[1]
+            yield Projected(sets, parameters, moments)
 
 
 def _plan_sweep(entropy: Entropy) -> list[_Projections]:
@@ -64,7 +81,7 @@ def _plan_sweep(entropy: Entropy) -> list[_Projections]:
             holders[scope].append(region)
     taken: list[set[int]] = [set() for _ in regions]
     implied: set[Scope] = set()
-    batches = defaultdict(list)
+    batches: dict[tuple[int, int], dict[Scope, list[list[int]]]] = defaultdict(dict)
     for scope in sorted(holders, key=len, reverse=True):
         if len(held := holders[scope]) == 1 or scope in implied:
             continue
@@ -73,12 +90,14 @@ def _plan_sweep(entropy: Entropy) -> list[_Projections]:
         colour = next(c for c in count() if all(c not in taken[region] for region in held))
         for region in held:
             taken[region].add(colour)
-        batches[colour, len(scope)].append([[regions[r][part] for part in parts] for r in held])
+        batches[colour, len(scope)][scope] = [[regions[r][part] for part in parts] for r in held]
     sweep = []
     for (_, size), sets in sorted(batches.items()):
-        rows, sizes = np.concatenate(sets), np.array([len(copies) for copies in sets])
+        rows = np.concatenate(list(sets.values()))
+        sizes = np.array([len(copies) for copies in sets.values()])
         owners = np.repeat(np.arange(len(sets)), sizes)
         weights = entropy.slot_weights[rows[:, 0]]
         shares = (weights / np.bincount(owners, weights)[owners])[:, None]
-        sweep.append(_Projections(rows, owners, sizes.cumsum() - sizes, shares, moebius(size)))
+        starts = sizes.cumsum() - sizes
+        sweep.append(_Projections(list(sets), rows, owners, starts, shares, moebius(size)))
     return sweep
