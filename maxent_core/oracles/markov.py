@@ -12,10 +12,11 @@ from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
 from ..arrays import Floats, Integers, Seed
-from ..checks import as_count
+from ..checks import as_count, as_vector
 from ..errors import InputError, check_limit
 from ..families.matchings import PerfectMatchings
 from ..progress import report
@@ -23,6 +24,7 @@ from .counting import Estimate, RandomOracle
 
 MAX_CHAINS = 100_000
 MAX_CHAIN_SIDE = 12
+MAX_MOVES = 100_000
 _STRIDE = 0.6  # the standard deviation of the log-weights that one phase adds
 _SIGMAS = 3.5  # standard errors in the stated error
 
@@ -56,6 +58,38 @@ class MarkovChainOracle(RandomOracle):
         error = _SIGMAS * math.sqrt(2 * variance) + 1 / len(perfect)
         return Estimate(log_scale + log_total + math.log(share), marginals, error, spread)
 
+    def walk(self, log_weights: ArrayLike, moves: int = 1000) -> tuple[Integers, Floats]:
+        """Follow one of the chains, once it is annealed.
+
+        Parameters
+        ----------
+        log_weights : array_like
+            One for each edge.
+        moves : int
+            How many swaps of two nodes' partners to propose.
+
+        Returns
+        -------
+        partners : ndarray
+            After each proposal, the index in `family.right` of each left node's partner. A pair
+            that is no edge is a hole: both its nodes are unmatched.
+        weights : ndarray
+            How much each of these states counts in the estimate of the marginals.
+
+        Examples
+        --------
+        >>> square = PerfectMatchings([(0, 1), (1, 2), (2, 3), (3, 0)])
+        >>> partners, weights = MarkovChainOracle(square, 200).walk([0, 0, 0, 0], 50)
+        >>> sorted({tuple(state) for state in partners.tolist()})
+        [(0, 1), (1, 0)]
+        """
+        log_weights = as_vector(log_weights, len(self.family.elements), "log-weights")
+        moves = as_count(moves, "Moves", MAX_MOVES, low=1)
+        chains = _Chains(self._scores(log_weights)[0], self.chains, self.rng)
+        chains.anneal()
+        seen = [(chains.columns[:, -1].copy(), holes[-1]) for holes in chains.walk(moves)]
+        return np.array([state for state, _ in seen]), np.exp([-holes for _, holes in seen])
+
     def _scores(self, log_weights: Floats) -> tuple[Floats, float]:
         """Log-entries with the scale of rows and columns taken out, and absent edges just poor."""
         scores, log_scale = self.family.log_entries(log_weights), 0.0
@@ -83,7 +117,7 @@ class _Chains:
         self.heat = 0.0
         self.bonus = np.full(side**2, -math.log(side))  # ln of a hole's weight over its edge's
 
-    def _log_partition_and_marginals(self, columns: Integers) -> tuple[Floats, Floats]:
+    def _log_weights(self, columns: Integers) -> tuple[Floats, Floats]:
         """ln of each state's weight, and ln of that over its perfect matching's."""
         entries = columns + self.starts
         bonuses = self.bonus.take(entries)
@@ -96,9 +130,9 @@ class _Chains:
         log_total, variance = math.lgamma(self.side + 1) + math.log(2), 0.0
         while self.heat < 1:
             report("Running Markov chains", self.heat)
-            before, holes = self._log_partition_and_marginals(self.columns)
+            before, holes = self._log_weights(self.columns)
             self._advance(self.columns[:, : self.half] + self.starts, holes[: self.half])
-            gains = (self._log_partition_and_marginals(self.columns)[0] - before).reshape(2, -1)
+            gains = (self._log_weights(self.columns)[0] - before).reshape(2, -1)
             log_means = logsumexp(gains, axis=1, keepdims=True) - math.log(self.half)
             weights = np.exp(gains - log_means)
             log_total += float(log_means[1, 0])
@@ -106,7 +140,7 @@ class _Chains:
             marks = np.arange(weights.size) + self.rng.random()
             survivors = weights.cumsum().searchsorted(marks).clip(max=weights.size - 1)
             self.columns = self.columns.take(survivors, axis=1)
-            deque(self._walk(3 * self.side), maxlen=0)
+            deque(self.walk(3 * self.side), maxlen=0)
         return log_total, variance
 
     def _advance(self, entries: Integers, holes: Floats) -> None:
@@ -126,20 +160,20 @@ class _Chains:
         """For each chain and entry, the share of time in a perfect matching that holds it."""
         visits = np.zeros((2 * self.half, self.side, self.side))
         cells = self.starts + self.side**2 * np.arange(len(visits))
-        for holes in self._walk(moves):
+        for holes in self.walk(moves):
             visits.ravel()[cells + self.columns] += np.exp(-holes) / moves
         return visits
 
-    def _walk(self, moves: int) -> Iterator[Floats]:
-        """Metropolis moves that swap two rows' columns. Yields `_weigh`'s second part each time."""
-        weight, holes = self._log_partition_and_marginals(self.columns)
+    def walk(self, moves: int) -> Iterator[Floats]:
+        """Metropolis moves that swap two rows' columns. Yields `_log_weights`' second part."""
+        weight, holes = self._log_weights(self.columns)
         for _ in range(moves):
             # Swapping a row with itself, now and then, breaks the parity of the permutations.
             picks = self.rng.integers(self.side, size=(2, len(weight)))
             cells = picks * len(weight) + np.arange(len(weight))
             trial = self.columns.copy()
             trial.ravel()[cells] = self.columns.take(cells[::-1])
-            new_weight, new_holes = self._log_partition_and_marginals(trial)
+            new_weight, new_holes = self._log_weights(trial)
             taken = weight - new_weight < self.rng.standard_exponential(len(weight))
             self.columns = np.where(taken, trial, self.columns)
             weight, holes = np.where(taken, new_weight, weight), np.where(taken, new_holes, holes)

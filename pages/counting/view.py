@@ -12,9 +12,8 @@ from maxent_core.errors import check_limit
 from maxent_core.geometry.polytope import Inequality
 
 from ..common.display.motion import each
-from ..common.display.rounding import bound
 from ..common.display.show import Show
-from ..common.display.text import counted, number
+from ..common.display.text import bound, counted, number
 from ..common.display.view import View
 from ..common.families.drawn import (
     FamilyScene,

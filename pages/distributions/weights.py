@@ -10,9 +10,8 @@ from maxent_core.arrays import Floats
 from ..common.display import charts
 from ..common.display.motion import each
 from ..common.display.palette import PATH
-from ..common.display.rounding import exponential
 from ..common.display.show import Panel, Show
-from ..common.display.text import counted, number
+from ..common.display.text import counted, exponential, number
 from ..common.families.drawn import same_size
 from ..common.families.picture import place, polytope_panel
 from . import figures

@@ -9,9 +9,8 @@ from maxent_core.arrays import Floats
 from maxent_core.solvers.ellipsoid import EllipsoidStep
 
 from ..common.display.motion import each
-from ..common.display.rounding import bound
 from ..common.display.show import Text
-from ..common.display.text import counted, number
+from ..common.display.text import bound, counted, number
 from ..common.families.frames import Film
 from ..common.families.patience import PATIENCE
 from .settings import EllipsoidScene

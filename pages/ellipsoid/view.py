@@ -13,9 +13,8 @@ from maxent_core.arrays import Floats
 from ..common.display import charts
 from ..common.display.motion import each
 from ..common.display.palette import ALERT, PATH
-from ..common.display.rounding import exponential
 from ..common.display.show import Panel, Show, Text
-from ..common.display.text import number
+from ..common.display.text import exponential, number
 from ..common.display.view import View, view_of
 from ..common.families import editing
 from ..common.families.drawn import same_size

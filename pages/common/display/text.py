@@ -2,6 +2,7 @@
 
 import html
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -15,6 +16,21 @@ def number(value: float, digits: int = 4) -> str:
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     mantissa = mantissa.replace("-", "−")
     return f"{mantissa}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}" if exponent else mantissa
+
+
+def bound(value: float, decimals: int, upper: bool) -> str:
+    """A lower or an `upper` bound to `decimals` places, rounded outward so that it still holds."""
+    if not value or abs(value) > 1e9:
+        return number(value + (1 if upper else -1) * 1e-3 * abs(value))
+    outward = ROUND_CEILING if upper else ROUND_FLOOR
+    return f"{Decimal(value).quantize(Decimal(10) ** -decimals, outward):f}".replace("-", "−")
+
+
+def exponential(logarithm: float, digits: int = 4) -> str:
+    """exp(`logarithm`), even if no float can hold it."""
+    if abs(logarithm) > 700:
+        return f"exp({number(logarithm, digits + int(math.log10(abs(logarithm))) + 1)})"
+    return number(math.exp(logarithm), digits)
 
 
 def told_apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:

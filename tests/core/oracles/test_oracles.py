@@ -163,3 +163,15 @@ def test_noisy_cuts_end_at_the_rim_of_a_ball_that_misses():
     oracle = mx.NoisyOracle(mx.Subsets(["a", "b"]), 0.01)
     fit = mx.max_entropy(oracle, [0.9, 0.1], "ellipsoid", radius=0.2, deep_cuts=False)
     assert fit.ball_holds_optimum is False and fit.iterations < 60
+
+
+def test_a_followed_chain_only_swaps_two_partners_and_finds_the_marginals():
+    family = mx.PerfectMatchings(nx.ladder_graph(3))
+    log_weights = np.random.default_rng(0).normal(size=7)
+    partners, weights = mx.MarkovChainOracle(family, 200).walk(log_weights, 3000)
+    assert (np.sort(partners, axis=1) == [0, 1, 2]).all()
+    assert set((partners[1:] != partners[:-1]).sum(axis=1).tolist()) == {0, 2}
+    used = partners[:, family.rows] == family.columns
+    assert set(used.sum(axis=1).tolist()) == {2, 3}  # perfect, or with one hole
+    assert weights[used.sum(axis=1) == 2].max() < 1e-6
+    assert weights @ used / weights.sum() == pytest.approx(family.marginals(log_weights), abs=0.08)

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pages.common.display.rounding import bound, exponential
+from pages.common.display.text import bound, exponential
 from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.counting.view import CountingScene
