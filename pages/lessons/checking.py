@@ -7,8 +7,9 @@ from maxent_core.progress import report
 
 from ..common.scene.scene import Scene
 from .facts import Facts
-from .figure import names_in, played, revealed
-from .lesson import COMPARISONS, Beat, Check, Lesson, at_line, unknown
+from .figure import names_of, played, revealed
+from .lesson import COMPARISONS, DRAWINGS, Beat, Check, Lesson, at_line, unknown
+from .names import Names
 
 _UNDECIDED = "This answer could be neither proved right nor wrong. Try one of a simpler form."
 
@@ -30,9 +31,8 @@ def submitted(beat: Beat, scene: Scene) -> Scene:
         raise InputError(f"This challenge needs a scene of the page “{beat.scene.page}”.")
     own = beat.scene
     if beat.drawing == "editor" or "matrix" in beat.controls:
-        own = own.replace(
-            drawing=scene.drawing
-        )  # First, as typed settings use this drawing's names.
+        # First, as typed settings use this drawing's names.
+        own = own.replace(drawing=scene.drawing)
     return own.replace(**{name: getattr(scene, name) for name in beat.controls if name != "matrix"})
 
 
@@ -66,19 +66,24 @@ def rehearse(lesson: Lesson) -> None:
     for index, beat in enumerate(lesson.beats):
         report("trying each beat", index / len(lesson.beats))
         facts = Facts(revealed(beat))
-        shows = [played(beat.scene), played(facts.scene)]
-        panels = ["drawing", "editor", *dict.fromkeys(n for show in shows for n in show["panels"])]
-        parts = list(dict.fromkeys(name for show in shows for name in names_in(show)))
-        for key, names, known in (
-            ("show", [name for row in beat.rows for name in row], panels),
-            ("hide", beat["hide"].items, parts),
-            ("omit", beat["omit"].items, parts),
-        ):
-            for name in names:
-                if name.lower() not in known:
-                    raise InputError(f"Line {beat[key].line}: {unknown('part', name, known)}")
+        _check_names(beat, [names_of(beat, beat.scene), names_of(beat, facts.scene)])
         for check in beat.checks:
             with at_line(check.line):
                 facts[check.fact]
         for part in beat.texts:
             facts.fill(part)
+
+
+def _check_names(beat: Beat, figures: list[Names]) -> None:
+    """A name must mean something before the beat's reveal or after it."""
+    for name in (name for row in beat.rows for name in row if name not in DRAWINGS):
+        if not any(names.knows_panel(name) for names in figures):
+            panels = dict.fromkeys(panel for names in figures for panel in names.show["panels"])
+            with at_line(beat["show"].line):
+                raise unknown("part", name, [*DRAWINGS, *panels])
+    for part in (beat["hide"], beat["omit"]):
+        for name in part.items:
+            if not any(names.knows(name.lower()) for names in figures):
+                known = dict.fromkeys(each for names in figures for each in names.listed())
+                with at_line(part.line):
+                    raise unknown("part", name, known)

@@ -1,28 +1,15 @@
 """What a beat does to its page's figure: chooses panels, withholds the answer, and moves on."""
 
-import html
 import json
 import math
 from typing import Any
 
-from ..common.display.palette import SHADES
 from ..common.display.view import view_of
 from ..common.runtime.solving import solve
 from ..common.scene.scene import Action, Scene
 from .lesson import PRESS, Beat, at_line, settings_in, unknown, with_setting
+from .names import Names, Parts, Played, names_for
 
-Played = dict[str, Any]  # a Show as the player reads it
-
-COLOURS = {
-    "blue": SHADES["path"][0],
-    "orange": SHADES["proximal"][0],
-    "green": SHADES["target"][0],
-    "purple": SHADES["relaxed"][0],
-    "red": SHADES["alert"][0],
-    "grey": SHADES["grey"][0],
-    "black": SHADES["ink"][0],
-}
-_PARTS = ("labels", "sentence", "readouts")
 _COVERED = {"title": "", "data": [], "layout": {}, "rows": [], "kind": ""}
 
 
@@ -30,12 +17,9 @@ def played(scene: Scene) -> Played:
     return dict(json.loads(solve(scene).played))
 
 
-def names_in(show: Played) -> list[str]:
-    """All that `hide` and `omit` can name."""
-    traces = [trace for panel in show["panels"].values() for trace in panel["data"]]
-    keyed = [_name(trace) for trace in traces if trace.get("showlegend")]
-    names = [*show["panels"], *keyed, *show["readouts"], *COLOURS, *_PARTS]
-    return list(dict.fromkeys(name.lower() for name in names))
+def names_of(beat: Beat, scene: Scene) -> Names:
+    """What the beat can call the things that `scene` shows."""
+    return names_for(scene.page, played(scene), beat.version)
 
 
 def revealed(beat: Beat) -> Scene:
@@ -44,20 +28,15 @@ def revealed(beat: Beat) -> Scene:
     for change in beat.then:
         with at_line(change.line):
             press = PRESS.match(change.text)
-            scene = _pressed(scene, press[1]) if press else with_setting(scene, change.text)
+            scene = _pressed(beat, scene, press[1]) if press else with_setting(scene, change.text)
     return scene
 
 
-def _offer(show: Played, button: str) -> str | None:
-    offers = show["offers"].items()
-    return next((name for name, label in offers if button.lower() in (name, label.lower())), None)
-
-
-def _pressed(scene: Scene, button: str) -> Scene:
-    show, act = played(scene), view_of(scene.page).act
-    if not act or not (name := _offer(show, button)):
-        raise unknown("button", button, show["offers"].values())
-    return act(scene, Action(name, first_step(scene, show)))
+def _pressed(beat: Beat, scene: Scene, button: str) -> Scene:
+    names, act = names_of(beat, scene), view_of(scene.page).act
+    if not act or not (action := names.button(button.lower())):
+        raise unknown("button", button, names.show["offers"].values())
+    return act(scene, Action(action, first_step(scene, names.show)))
 
 
 def first_step(scene: Scene, show: Played) -> int:
@@ -69,36 +48,52 @@ def first_step(scene: Scene, show: Played) -> int:
 def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     """The player's JSON for this beat. While it is `asking`, the figure is still and silent."""
     show = json.loads(text)
+    names = names_for(scene.page, show, beat.version)
     buttons = [press[1] for change in beat.then if (press := PRESS.match(change.text))]
-    offered = [] if asking else [_offer(show, button) for button in buttons]
+    offered = [names.button(button.lower()) for button in buttons]
     show["offers"] = {name: label for name, label in show["offers"].items() if name in offered}
-    gone = {name.lower() for name in beat["omit"].items + beat["hide"].items * asking}
-    gone |= {"sentence", "readouts"} if asking else set()
-    marks = gone - show["panels"].keys()
-    _arrange(show, [_without(row, gone, show) for row in beat.rows])
+    gone = _withheld(beat, names, asking)
+    rows = [[panel for name in row for panel in names.panels(name)] for row in beat.rows]
+    _arrange(show, [_without(row, gone.panels) for row in rows])
     fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
     for name, panel in show["panels"].items():
-        kept = [trace for trace in panel["data"] if not _is_named(trace, marks)]
-        covered = name in gone or (panel["data"] and not kept)
-        cover = _COVERED | {"message": "Covered until you predict" * asking}
-        panel |= cover if covered else {"data": kept}
+        covered = _remove_marks(panel, gone) or name in gone.panels
+        if covered:
+            panel |= _COVERED | {"message": "Covered until you predict" if asking else ""}
         if panel["handle"] and (asking or covered or panel["handle"]["name"] in fixed):
             panel["handle"] = None
     readouts = show["readouts"].items()
-    show["readouts"] = {k: v for k, v in readouts if not gone & {k.lower(), "readouts"}}
-    if "sentence" in gone:
+    show["readouts"] = {k: v for k, v in readouts if not gone.texts & {k.lower(), "readouts"}}
+    if "sentence" in gone.texts:
         show["sentence"] = ""
     if asking:
-        notes = [] if show["panels"] else ["The page answers once you have made your prediction."]
-        show |= {"notes": notes, "paint": {"targets": show["paint"]["targets"]}}
-        show = _frozen(show, first_step(scene, show)) | {"steps": 1, "start": 0}
+        show = _silenced(show, first_step(scene, show))
     return json.dumps(show, ensure_ascii=False, separators=(",", ":"))
 
 
-def _without(row: list[str], gone: set[str], show: Played) -> list[str]:
+def _withheld(beat: Beat, names: Names, asking: bool) -> Parts:
+    omitted = [name.lower() for name in beat["omit"].items]
+    if not asking:
+        return names.parts(omitted)
+    gone = names.parts([*omitted, *(name.lower() for name in beat["hide"].items)])
+    unforeseen = names.unforeseen()
+    gone.panels |= unforeseen.panels
+    gone.roles |= unforeseen.roles
+    return gone
+
+
+def _remove_marks(panel: dict[str, Any], gone: Parts) -> bool:
+    """Says whether that took all that the panel drew."""
+    traces, layout = panel["data"], panel["layout"]
+    panel["data"] = [trace for trace in traces if not gone.has(trace)]
+    for kind in layout.keys() & {"shapes", "annotations"}:
+        layout[kind] = [item for item in layout[kind] if item.get("name") not in gone.roles]
+    return bool(traces) and not panel["data"]
+
+
+def _without(row: list[str], gone: set[str]) -> list[str]:
     """A row with nothing left keeps its place, covered, so that the others keep their shape."""
-    panels = [name for name in row if name in show["panels"]]
-    return [name for name in panels if name not in gone] or panels
+    return [name for name in row if name not in gone] or row
 
 
 def _arrange(show: Played, wanted: list[list[str]]) -> None:
@@ -117,15 +112,12 @@ def _arrange(show: Played, wanted: list[list[str]]) -> None:
         show["columns"] = [1] * width if rows[1:] else solid  # A 3-D picture needs more width.
 
 
-def _name(trace: dict[str, Any]) -> str:
-    return html.unescape(str(trace.get("name"))).lower()
-
-
-def _is_named(trace: dict[str, Any], names: set[str]) -> bool:
-    spec = json.dumps(trace) if names & COLOURS.keys() else ""
-    by_colour = any(COLOURS[name] in spec for name in names & COLOURS.keys())
-    as_label = "labels" in names and trace.get("mode") == "text"
-    return by_colour or as_label or _name(trace) in names
+def _silenced(show: Played, step: int) -> Played:
+    """The figure alone, held at `step`."""
+    notes = [] if show["panels"] else ["The page answers once you have made your prediction."]
+    show |= {"sentence": "", "readouts": {}, "offers": {}, "notes": notes}
+    show["paint"] = {"targets": show["paint"]["targets"]}
+    return dict(_frozen(show, step)) | {"steps": 1, "start": 0}
 
 
 def _frozen(spec: Any, step: int) -> Any:

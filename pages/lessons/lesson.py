@@ -14,6 +14,7 @@ from ..common.runtime.migration import with_written
 from ..common.scene.scene import Scene
 
 LAST_STEP = 1_000_000  # The player stops at its own last step.
+DRAWINGS = ("drawing", "editor")  # what `show` names besides panels
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 COMPARISONS = {
     "<=": operator.le,
@@ -58,6 +59,7 @@ class Beat:
     line: int
     title: str
     scene: Scene
+    version: int  # its lesson's format, which says what its names mean
     parts: dict[str, Text]  # the keys that stand once, and the opening "prose"
     choices: list[Text] = field(default_factory=list)
     right: list[int] = field(default_factory=list)
@@ -87,7 +89,7 @@ class Beat:
         """Whether the drawing is there as an "editor", only as a "drawing", or not at all."""
         if not self["show"]:
             return "editor" if self.checks else "drawing"
-        return next((n for row in self.rows for n in row if n in ("editor", "drawing")), None)
+        return next((n for row in self.rows for n in row if n in DRAWINGS), None)
 
 
 @dataclass

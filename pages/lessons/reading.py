@@ -2,13 +2,16 @@
 
 import re
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
+
+import msgspec
 
 from maxent_core.errors import InputError, check_limit
 from maxent_core.numerals import is_number, parse_number
 
 from ..common.display.view import PAGES
-from ..common.runtime.formats import decode_shared, presets
+from ..common.runtime.formats import decode_scene, decode_shared, presets
 from ..common.scene.scene import Scene
 from .lesson import (
     COMPARISONS,
@@ -26,7 +29,7 @@ from .lesson import (
     with_setting,
 )
 
-VERSION = 1
+VERSION = 2
 MAX_LESSON_CHARACTERS = 500_000
 MAX_LINES = 5_000
 MAX_BEATS = 40
@@ -35,7 +38,8 @@ MAX_CHOICES = 6
 MAX_TITLE_CHARACTERS = 100
 MAX_TEXT_CHARACTERS = 2_000
 
-_RUNNING = ("prose", "scene", "ask", "choice", "try", "reveal", "hint")  # may go on for lines
+# These may go on for lines.
+_RUNNING = ("prose", "scene", "ask", "choice", "right choice", "try", "reveal", "hint")
 _ONCE = ("scene", "show", "hide", "omit", "controls", "formula", "ask", "try", "reveal")
 _KEYS = (*_ONCE, "set", "then", "check", "hint", "format")
 _KEY = re.compile(r"([a-zA-Z]{3,10})\s*:(.*)")
@@ -49,12 +53,27 @@ Entry = tuple[str, Text]
 @lru_cache(maxsize=16)
 def parse_lesson(text: str) -> Lesson:
     check_limit("Characters in a lesson", len(text), MAX_LESSON_CHARACTERS, "Split it in two.")
-    for found in re.findall(r"^[ \t]*format[ \t]*:(.*)", text, re.IGNORECASE | re.MULTILINE)[:1]:
-        if found.strip() != str(VERSION):
-            raise InputError(
-                f"This lesson has format “{found.strip()[:20]}”, and this MaxEnt Lab reads format "
-                f"{VERSION}. Upgrade MaxEnt Lab to open it."
-            )
+    version, sections = _version(text), _sections(text)
+    beats: list[Beat] = []
+    for section in sections[1:]:
+        beats.append(_beat(section, beats[-1].scene if beats else None, version))
+    title, *summary = (part.text.strip() for _, part in sections[0])
+    return Lesson(title, " ".join(summary), beats)
+
+
+def _version(text: str) -> int:
+    found = re.search(r"^[ \t]*format[ \t]*:(.*)", text, re.IGNORECASE | re.MULTILINE)
+    written = found[1].strip() if found else "1"
+    if written not in map(str, range(1, VERSION + 1)):
+        raise InputError(
+            f"This lesson has format “{written[:20]}”, and this MaxEnt Lab reads formats 1 to "
+            f"{VERSION}. Upgrade MaxEnt Lab to open it."
+        )
+    return int(written)
+
+
+def _sections(text: str) -> list[list[Entry]]:
+    """The entries under the title, and then those of each beat."""
     sections: list[list[Entry]] = []
     for key, part in _entries(text):
         with at_line(part.line):
@@ -74,11 +93,7 @@ def parse_lesson(text: str) -> Lesson:
             sections[-1].append((key, part))
     if len(sections) < 2:
         raise InputError("A lesson needs a “# Title” and at least one beat, headed “## Title”.")
-    beats: list[Beat] = []
-    for section in sections[1:]:
-        beats.append(_beat(section, beats[-1].scene if beats else None))
-    title, *summary = (part.text.strip() for _, part in sections[0])
-    return Lesson(title, " ".join(summary), beats)
+    return sections
 
 
 def _entries(text: str) -> list[Entry]:
@@ -93,7 +108,7 @@ def _entries(text: str) -> list[Entry]:
         if heading := _HEADING.match(line):
             key, value = heading[1][:2], heading[2]
         elif choice := _CHOICE.match(line):
-            key, value = "choice" + "!" * bool(choice[1].strip()), choice[2]
+            key, value = "right choice" if choice[1].strip() else "choice", choice[2]
         elif named and named[1].lower() in _KEYS:
             key, value = named[1].lower(), named[2]
         elif named and (near := get_close_matches(named[1].lower(), _KEYS, 1, 0.8)):
@@ -106,7 +121,7 @@ def _entries(text: str) -> list[Entry]:
         else:
             continue
         entries.append((key, Text(number, value.strip())))
-        running = entries[-1][1] if key.rstrip("!") in _RUNNING else None
+        running = entries[-1][1] if key in _RUNNING else None
     return entries
 
 
@@ -118,15 +133,15 @@ def _is_whole(key: str, part: Text) -> bool:
     return text[0] != "{" or (text[-1] == "}" and text.count("{") <= text.count("}"))
 
 
-def _beat(section: list[Entry], before: Scene | None) -> Beat:
+def _beat(section: list[Entry], before: Scene | None, version: int) -> Beat:
     (_, heading), *entries = section
     scene = before
     for _, part in [entry for entry in entries if entry[0] == "scene"][:1]:
         with at_line(part.line):
-            scene = _scene(part.text.strip())
+            scene = _scene(part.text.strip(), version)
     if scene is None:
         raise InputError(f"Line {heading.line}: The first beat needs a “scene:”.")
-    beat = Beat(heading.line, heading.text, scene, {})
+    beat = Beat(heading.line, heading.text, scene, version, {})
     for key, part in entries:
         with at_line(part.line):
             _add(beat, key, part)
@@ -144,14 +159,15 @@ def _add(beat: Beat, key: str, part: Text) -> None:
         beat.scene = with_setting(beat.scene, part.text)
     elif key == "then":
         beat.then.append(part)
-    elif key.startswith("choice"):
-        beat.right += [len(beat.choices)] * key.endswith("!")
+    elif key in ("choice", "right choice"):
+        if key == "right choice":
+            beat.right.append(len(beat.choices))
         beat.choices.append(part)
         check_limit("Choices", len(beat.choices), MAX_CHOICES, "Remove some.")
     elif key == "check":
         found = _CHECK.fullmatch(part.text)
         word = found[3].lower() if found else ""
-        decimal = "," if "," in word else "."  # Format 1 has no marks for thousands.
+        decimal = "," if "," in word else "."  # A check has no marks for thousands.
         wanted = parse_number(word, decimal=decimal) if is_number(word) else TRUTHS.get(word)
         if not found or wanted is None:
             raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
@@ -178,7 +194,7 @@ def _validate(beat: Beat) -> None:
     for check in beat.checks:
         if not check.hint:
             raise InputError(f"Line {check.line}: Follow this check with a “hint:”.")
-    known = settings_in(beat.scene) + ["matrix"] * (beat.scene.mode == "matrix")
+    known = settings_in(beat.scene) + (["matrix"] if beat.scene.mode == "matrix" else [])
     for name in beat.controls:
         if name not in known:
             raise InputError(f"Line {beat['controls'].line}: {unknown('setting', name, known)}")
@@ -190,7 +206,7 @@ def _validate(beat: Beat) -> None:
             scene = with_setting(scene, change.text)
 
 
-def _scene(text: str) -> Scene:
+def _scene(text: str, version: int) -> Scene:
     """A scene file's text, a share link (decoded, never fetched), or "page, example"."""
     if shared := decode_shared(text.strip("<>")):
         return shared
@@ -199,7 +215,16 @@ def _scene(text: str) -> Scene:
         raise InputError(
             f"A scene is a share link, a scene file's text, or a page: {', '.join(PAGES)}."
         )
-    for name, scene in presets(page).items():
+    examples = _version_1_examples(page) if version == 1 else presets(page)
+    for name, scene in examples.items():
         if title in ("", name.lower()):
             return scene
-    raise unknown("example", title, (f"“{name}”" for name in presets(page)))
+    raise unknown("example", title, (f"“{name}”" for name in examples))
+
+
+@cache
+def _version_1_examples(page: str) -> dict[str, Scene]:
+    """The examples that format 1 lessons were written for. The pages' own are free to change."""
+    text = Path(__file__).with_name("examples_version_1.json").read_bytes()
+    listed = msgspec.json.decode(text, type=dict[str, dict[str, msgspec.Raw]])
+    return {title: decode_scene(scene) for title, scene in listed[page].items()}

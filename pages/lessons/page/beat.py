@@ -24,7 +24,7 @@ from ..answers import LETTERS
 from ..checking import submitted, verdict
 from ..course import Course, Phase, phases_of
 from ..facts import Facts, written
-from ..figure import first_step, names_in, played, revealed, staged
+from ..figure import first_step, names_of, played, revealed, staged
 from ..lesson import Beat, settings_in
 from .commands import do, present, query_of
 from .markup import button, inline, paragraphs, tag
@@ -148,7 +148,7 @@ def _more(course: Course) -> None:
             facts = Facts(revealed(course.beat))
             lines = [
                 f"set: {', '.join(settings_in(course.beat.scene))}",
-                f"hide: {', '.join(names_in(played(course.beat.scene)))}",
+                f"hide: {', '.join(names_of(course.beat, course.beat.scene).listed())}",
                 *(f"{{{{{name}}}}}  {written(facts[name])[:70]}" for name in facts.names),
             ]
             st.html(tag("pre", escape("\n".join(lines)), kind="names", tabindex="0"))

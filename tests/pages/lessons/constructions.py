@@ -1,5 +1,6 @@
 """Answers to the challenges, by the challenge's position: accepted ones, and rejected with why."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,10 @@ from pages.common.scene.edge_list import parse_edge_list
 from pages.lessons.reading import parse_lesson
 
 FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def records(name):
+    return [json.loads(line) for line in (FIXTURES / name).read_text("utf-8").splitlines()]
 
 
 def built_in(name):

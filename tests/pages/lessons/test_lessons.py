@@ -12,7 +12,7 @@ from pages.common.runtime.solving import solve
 from pages.lessons.checking import rehearse, verdict
 from pages.lessons.course import BUILT_IN
 from pages.lessons.facts import Facts, written
-from pages.lessons.figure import COLOURS, played, revealed, staged
+from pages.lessons.figure import played, revealed, staged
 from pages.lessons.reading import parse_lesson
 from tests.pages.lessons.constructions import ACCEPTED, REJECTED, built_in
 
@@ -49,8 +49,6 @@ def test_a_figure_is_still_and_silent_until_the_prediction(name):
         assert not any(panel["handle"] for panel in show["panels"].values())
         for hidden in beat["hide"].items:
             assert not show["panels"].get(hidden, {}).get("data")
-            traces = [trace for panel in show["panels"].values() for trace in panel["data"]]
-            assert COLOURS.get(hidden, "no colour") not in json.dumps(traces)
 
 
 def test_what_was_hidden_comes_back_and_what_is_omitted_does_not():

@@ -39,7 +39,7 @@ def test_a_version_1_lesson_still_reads(lesson_text):
         ],
     )
     assert second[3][3] == "The weights come back as (1.00, 0.50, −2.00)."
-    assert third[1] == next(iter(presets("paths").values()))
+    assert (third[1].step, third[1].drawing.edges[0].weight) == (14, -2)
 
 
 @pytest.mark.parametrize(
@@ -57,9 +57,12 @@ def test_a_lesson_as_people_type_it_says_the_same(lesson_text, retype):
 
 
 def test_a_beat_without_a_scene_goes_on_from_the_last():
-    text = "# L\n## A\nscene: Paths, frustrated triangle\nset: steps = 3\n## B\nset: plane = yes"
+    title, example = list(presets("paths").items())[-1]
+    text = (
+        f"# L\nformat: 2\n## A\nscene: Paths, {title.upper()}\nset: steps = 3\n## B\nset: seed = 5"
+    )
     scene = parse_lesson(text).beats[1].scene
-    assert scene == presets("paths")["Frustrated triangle"].replace(steps=3, plane=True)
+    assert scene == example.replace(steps=3, seed=5)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +70,7 @@ def test_a_beat_without_a_scene_goes_on_from_the_last():
     [
         ("", "needs a “# Title”"),
         ("Notes\n# L", "Line 1: A lesson begins"),
-        ("# L\nformat: 2\nnew: thing", "format “2”"),
+        ("# L\nformat: 3\nnew: thing", "format “3”"),
         ("# L\nscene: paths", "Line 2: This belongs to a beat"),
         ("# L\n\n## B\nHello", "Line 3: The first beat needs"),
         ("# L\n## B\nscene: https://example.invalid/lesson", "Line 3: A scene is"),

@@ -9,12 +9,7 @@ from pages.lessons.checking import verdict
 from pages.lessons.facts import Facts
 from pages.lessons.figure import revealed
 from pages.lessons.reading import parse_lesson
-from tests.pages.lessons.constructions import FIXTURES, built_in
-
-
-def records(name):
-    return [json.loads(line) for line in (FIXTURES / name).read_text("utf-8").splitlines()]
-
+from tests.pages.lessons.constructions import built_in, records
 
 LESSONS = records("lessons_v1.jsonl")
 
