@@ -5,42 +5,72 @@ max θ·η − β D(η, η′) around its previous iterate η′. Both work on t
 are their log-probabilities, because moments lose the small entries at ordinary temperatures.
 """
 
+from __future__ import annotations
+
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
-from ..checks import as_count, as_number, check_choice
 from ..errors import InputError, check_limit
-from ..progress import report
 from ..status import Status
 from .entropy import Entropy
-from .inner.agreement import Agreement, Solution
-from .inner.ending import Ending
-from .inner.projections import IterativeScaling
+from .inner.agreement import InnerSolver, Solution
+from .inner.continuation import Continuation, Guess, SolverName
 from .inner.start import starting_parameters
 from .model import Model, checked
 from .schedules.schedule import equivalent_alphas, temperatures
 
 MAX_PATH_ENTRIES = 30_000_000
-MAX_WORK = 100_000
-_ROUNDING = 16 * float(np.finfo(float).eps)
-_ROUGH = 1e-5  # The residual at which a hidden step stops.
-_LEAST_TOL = 1e-14
-
-Guess = Literal["cold", "warm", "extrapolated"]
-Solver = Literal["newton", "scaling"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class EntropyPath:
-    """One row for each step. `alphas` are the temperatures, or those equivalent to the βs.
+    """The result of `regularized_path` or `proximal_path`. Arrays have one row for each step.
 
-    `values` is θ·η + constant, and `bounds` is above every assignment's score, converged or not.
-    `work` counts Newton steps or sweeps; `residuals` is how far the regions still disagree.
+    Attributes
+    ----------
+    entropy : Entropy
+        The entropy H that was followed.
+    alphas : ndarray
+        The temperatures, or those equivalent to the βs.
+    start : ndarray
+        The moments before the first step, at α = ∞.
+    moments : ndarray
+        η, in the order of `model.features`.
+    alphas_from_start, moments_from_start : ndarray
+        The same with one row more, the start, in front.
+    values : ndarray
+        The expected score θ·η + constant.
+    entropies : ndarray
+        H(η), in nats.
+    bounds : ndarray
+        An upper bound on every assignment's score, valid even if the step did not converge.
+    gaps : ndarray
+        `bounds` − `values`, the duality gap of the linear program.
+    work : ndarray
+        Newton steps or sweeps, hidden steps included. It is 0 where the guess was already right,
+        and always with exact entropy, which has no inner problem.
+    residuals : ndarray
+        How far the regions' moments still disagree.
+    statuses : tuple of Status
+        `CONVERGED` means that the residual is within `tol`, and that rounding is estimated to
+        have moved no moment by more than 1e-6. Otherwise `OUT_OF_STEPS` or `STALLED`.
+    converged : bool
+        Whether every step did.
+
+    Examples
+    --------
+    >>> model = mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0})
+    >>> path = mx.regularized_path(model, mx.exact_entropy(model), [1, 0.1])
+    >>> path
+    EntropyPath(2 steps to α = 0.1, value 0.996609, bound 1, converged)
+    >>> path.moments_from_start.round(2)
+    array([[0.5 , 0.5 , 0.25],
+           [0.56, 0.38, 0.1 ],
+           [0.99, 0.01, 0.  ]])
     """
 
     entropy: Entropy
@@ -53,6 +83,13 @@ class EntropyPath:
     residuals: Floats
     statuses: tuple[Status, ...]
     parameters: Floats = field(repr=False)  # The regions', at the start and then at each step.
+
+    def __repr__(self) -> str:
+        return (
+            f"EntropyPath({len(self.alphas)} steps to α = {self.alphas[-1]:g}, "
+            f"value {self.values[-1]:g}, bound {self.bounds[-1]:g}, "
+            f"{'converged' if self.converged else 'not converged'})"
+        )
 
     @property
     def moments_from_start(self) -> Floats:
@@ -76,7 +113,6 @@ class EntropyPath:
 
     @property
     def gaps(self) -> Floats:
-        """The duality gap of the linear program at each step."""
         return self.bounds - self.values
 
 
@@ -87,25 +123,62 @@ def regularized_path(
     start: ArrayLike | None = None,
     *,
     guess: Guess = "extrapolated",
-    solver: Solver = "newton",
+    solver: SolverName | InnerSolver = "newton",
     max_work: int | None = None,
     tol: float = 1e-11,
 ) -> EntropyPath:
-    """Maximize θ·η + α H(η) for each α; with a `start` η₀, maximize θ·η − α D(η, η₀).
+    """Maximize θ·η + α H(η) over the entropy's polytope, for each temperature α.
 
-    `max_work` caps each step's Newton steps or sweeps, which makes the inner solves inexact.
+    Any temperature may be asked for. A path is cooled until it has provably ended, and colder
+    steps then repeat its end at no work.
+
+    Parameters
+    ----------
+    model : Model
+        Gives θ.
+    entropy : Entropy
+        Gives H. It may have been made for another θ on the same graph.
+    alphas : array_like
+        Positive temperatures, in any order.
+    start : array_like, optional
+        Moments η₀ strictly inside the polytope. H(η) is then replaced by −D(η, η₀).
+    guess : {"extrapolated", "warm", "cold"}
+        Where each inner solve begins: on the line in 1/α through the last two solutions (as
+        "warm" after an unconverged one); with θ split between the regions as in the last
+        solution; or with multipliers of zero.
+    solver : {"newton", "scaling"} or InnerSolver
+        Newton's method, which takes a long step through hidden shorter ones; iterative scaling
+        (Bregman projections), which slows as α falls; or your own.
+    max_work : int, optional
+        The most Newton steps or sweeps for one step, with no hidden steps. The solves are then
+        inexact, and the two methods part. By default 200 Newton steps or 5,000 sweeps.
+    tol : float
+        The residual to reach at every temperature. The least is 1e-14.
+
+    Returns
+    -------
+    EntropyPath
+
+    Examples
+    --------
+    >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+    >>> path = mx.regularized_path(triangle, mx.edgewise_entropy(triangle), [10, 1, 0.01])
+    >>> path.values.round(3)
+    array([1.575, 2.193, 3.   ])
     """
     alphas = temperatures(alphas, "α")
-    inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
-    origin = inner.origin(start, len(alphas))
-    trail, ending, reached = Trail(origin), inner.ending(), 0.0
+    check_entropy(model, entropy)
+    follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
+    origin, reached = _origin(entropy, start, len(alphas)), np.inf
     steps: list[Solution] = []
-    for coldness in np.minimum(1 / alphas, inner.coldest).tolist():
-        if coldness < reached:
-            trail, ending, reached = Trail(origin), inner.ending(), 0.0
-        steps.append(inner.step(origin, reached, coldness, trail, ending, len(steps) / len(alphas)))
-        reached = coldness
-    return _assemble(inner, alphas, origin, steps)
+    for inverse_temperature in np.minimum(1 / alphas, follower.longest).tolist():
+        if inverse_temperature < reached:
+            follower.restart(origin)
+            reached = 0.0
+        follower.progress = len(steps) / len(alphas)
+        steps.append(follower.step(origin, reached, inverse_temperature))
+        reached = inverse_temperature
+    return _assemble(model, follower, alphas, origin, steps)
 
 
 def proximal_path(
@@ -115,153 +188,65 @@ def proximal_path(
     start: ArrayLike | None = None,
     *,
     guess: Guess = "extrapolated",
-    solver: Solver = "newton",
+    solver: SolverName | InnerSolver = "newton",
     max_work: int | None = None,
     tol: float = 1e-11,
 ) -> EntropyPath:
     """Maximize θ·η − β D(η, η′) for each β, where η′ is the previous iterate.
 
-    A step's problem is set by θ, β and that iterate alone. Options are as for `regularized_path`.
+    D is the Bregman divergence of −H. A step's problem is set by θ, β and η′ alone, yet step k
+    lands on the regularized path at 1/α = 1/β_1 + … + 1/β_k.
+
+    Parameters
+    ----------
+    model : Model
+        Gives θ.
+    entropy : Entropy
+        Gives H. It may have been made for another θ on the same graph.
+    betas : array_like
+        Positive weights, one for each step. A smaller one makes a longer step.
+    start : array_like, optional
+        The first iterate, strictly inside the polytope. By default, where H is greatest.
+    guess, solver, max_work, tol
+        As for `regularized_path`. A "cold" step still has its centre η′.
+
+    Returns
+    -------
+    EntropyPath
+
+    Examples
+    --------
+    >>> model = mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0})
+    >>> entropy = mx.edgewise_entropy(model)
+    >>> proximal = mx.proximal_path(model, entropy, [1, 1, 2])
+    >>> proximal.alphas
+    array([1. , 0.5, 0.4])
+    >>> np.allclose(proximal.moments, mx.regularized_path(model, entropy, [1, 0.5, 0.4]).moments)
+    True
     """
     betas = temperatures(betas, "β")
-    inner = InnerSolver(model, entropy, guess, solver, max_work, tol)
-    iterate = origin = inner.origin(start, len(betas))
-    trail, ending = Trail(origin), inner.ending()
+    check_entropy(model, entropy)
+    follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
+    iterate = origin = _origin(entropy, start, len(betas))
+    follower.restart(origin)
     steps: list[Solution] = []
-    for length in _within(1 / betas, inner.coldest).tolist():
-        steps.append(inner.step(iterate, 0.0, length, trail, ending, len(steps) / len(betas)))
+    for length in _within(1 / betas, follower.longest).tolist():
+        follower.progress = len(steps) / len(betas)
+        steps.append(follower.step(iterate, 0.0, length))
         iterate = steps[-1].parameters
-    return _assemble(inner, equivalent_alphas(betas), origin, steps)
+    return _assemble(model, follower, equivalent_alphas(betas), origin, steps)
+
+
+def _origin(entropy: Entropy, start: ArrayLike | None, steps: int) -> Floats:
+    entries = steps * len(entropy.slot_columns)
+    check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
+    return starting_parameters(entropy, start)
 
 
 def _within(lengths: Floats, limit: float) -> Floats:
     """The same steps, cut short where they would go on past `limit`."""
     lengths = np.minimum(lengths, limit)
     return np.clip(limit - np.append(0.0, lengths[:-1].cumsum()), 0.0, lengths)
-
-
-def _largest(parameters: Floats) -> float:
-    return float(np.maximum.reduce(abs(parameters)))
-
-
-class Trail:
-    """The latest solution and the rate at which it was moving, from which to guess the next."""
-
-    def __init__(self, parameters: Floats) -> None:
-        self.last = parameters
-        self.slope: Floats | None = None
-        self.converged = True
-
-    def add(self, length: float, solution: Solution) -> None:
-        if length > 0:
-            self.slope = (solution.parameters - self.last) / length
-        self.last = solution.parameters
-        self.converged = solution.status is Status.CONVERGED
-
-    def extrapolated(self, length: float, direction: Floats) -> Floats:
-        return self.last + length * (direction if self.slope is None else self.slope)
-
-
-class InnerSolver:
-    """Solves max (centre + length·θ)·η + H(η), the inner problem of either method."""
-
-    def __init__(
-        self,
-        model: Model,
-        entropy: Entropy,
-        guess: Guess = "extrapolated",
-        solver: Solver = "newton",
-        max_work: int | None = None,
-        tol: float = 1e-11,
-    ) -> None:
-        check_entropy(model, entropy)
-        check_choice(guess, "The guess", Guess)
-        check_choice(solver, "The solver", Solver)
-        if max_work is not None:
-            max_work = as_count(max_work, "Inner work for one step", MAX_WORK, low=1)
-        self.tol = max(as_number(tol, "The tolerance", 1e-300, 10), _LEAST_TOL)
-        self.model, self.entropy, self.guess = model, entropy, guess
-        self.max_work = max_work or (200 if solver == "newton" else 5_000)
-        self.hides_steps = solver == "newton" and max_work is None
-        method = Agreement if solver == "newton" else IterativeScaling
-        self.problem = None if entropy.exact else method(entropy)
-        self.share = entropy.share(model.theta)
-        self.scale = max(_largest(self.share), 1e-250)
-        self.coldest = 1e30 / self.scale  # Keeps the parameters finite.
-
-    def ending(self) -> Ending:
-        return Ending(self.entropy, self.share, self.scale, self.tol)
-
-    def origin(self, start: ArrayLike | None, steps: int) -> Floats:
-        entries = steps * len(self.share)
-        check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
-        return starting_parameters(self.entropy, start)
-
-    def step(
-        self,
-        centre: Floats,
-        reached: float,
-        length: float,
-        trail: Trail,
-        ending: Ending,
-        done: float,
-    ) -> Solution:
-        """As `solve`, but a path that ends on the way is followed no further."""
-        if self.problem is None and ending.coldness + length - reached < ending.cold:
-            ending.coldness += length - reached  # A warm exact step costs no more than a call.
-            return Solution(centre + length * self.share, 0, 0.0, Status.CONVERGED)
-        work = 0
-        pauses = self.hides_steps or self.problem is None
-        while ending.split is None:
-            stop = min(length, reached + ending.stride) if pauses else length
-            if self.guess == "cold":
-                solution = self.solve(centre, 0.0, stop, Trail(centre), done)
-            else:
-                solution = self.solve(centre, reached, stop, trail, done)
-            solution = ending.judge(stop - reached, solution)
-            if stop == length:
-                return solution._replace(work=work + solution.work) if work else solution
-            work, reached = work + solution.work, stop
-        return ending.beyond(length - reached)._replace(work=work)
-
-    def solve(
-        self, centre: Floats, reached: float, length: float, trail: Trail, done: float
-    ) -> Solution:
-        """Solve at `length`, given a trail that ends at `reached`. Reports `done` as progress.
-
-        Newton's method fails on a long jump, so it first solves for fractions of one.
-        """
-        if self.problem is None:
-            return Solution(centre + length * self.share, 0, 0.0, Status.CONVERGED)
-
-        def tick(*_: object) -> None:
-            report("Following the path", done)
-
-        direction, scale, work = self.share, self.scale, 0
-        if self.guess == "cold" and self.hides_steps:
-            # With no earlier solution to go by, the fractions are those of the whole problem.
-            direction, centre, length = centre + length * direction, 0 * centre, 1.0
-            trail, scale = Trail(centre), max(_largest(direction), 1.0)
-        while True:
-            size = _largest(trail.last)
-            stop = min(length, reached + 2 * (1 + size) / scale) if self.hides_steps else length
-            if trail.slope is None or (self.guess != "warm" and trail.converged):
-                guess = trail.extrapolated(stop - reached, direction)
-            elif reached:  # Warm: split θ between the regions as in the last solution.
-                guess = centre + (trail.last - centre) * (stop / reached)
-            else:  # The same, when the centre is the last solution.
-                guess = centre + stop * trail.slope
-            floor = _ROUNDING * (size + (stop - reached) * scale)
-            tol = self.tol if stop == length else _ROUGH
-            solution = self.problem.solve(
-                centre + stop * direction, guess, max(tol, floor), self.max_work, tick
-            )
-            if solution.residual > tol and floor > tol:
-                solution = self.problem.polish(solution, tol, self.max_work, tick)
-            trail.add(stop - reached, solution)
-            if stop == length:
-                return solution._replace(work=work + solution.work) if work else solution
-            work, reached = work + solution.work, stop
 
 
 def check_entropy(model: Model, entropy: Entropy) -> None:
@@ -274,16 +259,16 @@ def check_entropy(model: Model, entropy: Entropy) -> None:
 
 
 def _assemble(
-    inner: InnerSolver, alphas: Floats, origin: Floats, steps: list[Solution]
+    model: Model, follower: Continuation, alphas: Floats, origin: Floats, steps: list[Solution]
 ) -> EntropyPath:
-    model, entropy = inner.model, inner.entropy
+    entropy = follower.entropy
     parameters = np.array([origin, *(step.parameters for step in steps)])
     moments = _moments(entropy, parameters, [None, *(step.moments for step in steps)])
-    coldness = np.minimum(1 / alphas, inner.coldest)
     if entropy.exact:
-        bounds = np.repeat(entropy.best_scores(inner.share[None]), len(steps))
+        bounds = np.repeat(entropy.best_scores(follower.share[None]), len(steps))
     else:
-        bounds = split_bounds(model, entropy, parameters[1:] - origin, coldness)
+        lengths = np.minimum(1 / alphas, follower.longest)
+        bounds = split_bounds(model, entropy, parameters[1:] - origin, lengths)
     return EntropyPath(
         entropy=entropy,
         alphas=alphas,

@@ -70,7 +70,7 @@ def newton(
     harmless and convergence stays quadratic.
     """
     point, here = start, expand(start)
-    residual = _residual(here)
+    residual = residual_of(here)
     caution, steps, retries = 1e-2, 0, 0
     if record:
         record(point, here)
@@ -94,7 +94,7 @@ def _search(
     """Halve the step until it gains: the new point, its expansion and residual, and the length."""
     length, trial = 1.0, point - step
     there = expand(trial)
-    if (trial_residual := _residual(there)) < residual / 2 and there.value <= here.value:
+    if (trial_residual := residual_of(there)) < residual / 2 and there.value <= here.value:
         return trial, there, trial_residual, length
     slope = float(step @ here.gradient)
     noise = _ROUNDING * (1 + abs(here.value) + float(abs(point).sum()))
@@ -109,9 +109,10 @@ def _search(
             break
         length /= 2
         there = expand(trial := point - length * step)
-        trial_residual = _residual(there)
+        trial_residual = residual_of(there)
     return None
 
 
-def _residual(expansion: Expansion) -> float:
+def residual_of(expansion: Expansion) -> float:
+    """The size of the gradient's largest entry."""
     return float(np.maximum.reduce(abs(expansion.gradient), initial=0.0))

@@ -1,25 +1,109 @@
-"""The inner problem of both paths, by Newton's method: make the regions agree.
+"""The inner problem of both paths: make the regions agree.
 
 Minimize Σ w_r Φ_r(c_r + λ_r / w_r) over multipliers λ that sum to zero on every feature.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from copy import copy
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...solvers.newton import newton
+from ...solvers.newton import newton, residual_of
 from ...status import Status
 from ..entropy import Entropy
+from ..inference.messages import Messages
 from .newton_steps import Balance, DenseStep, SparseStep
 
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _FEW_SLOTS = 44
 
-
 Tick = Callable[..., None]  # Called between iterations, to report progress.
+
+
+@runtime_checkable
+class InnerSolver(Protocol):
+    """What a path's `solver` must do: minimize a smooth convex function.
+
+    Each step of a path minimizes the dual Σ w_r Φ_r(c_r + λ_r / w_r), where Φ_r is a region's log
+    partition function. Its gradient is how far the regions' moments disagree. The path measures
+    that for itself, so a solver cannot pass off a poor answer as converged.
+
+    A solver may have two attributes more: `budget`, its work for one step (5,000 by default), and
+    `needs_short_steps`, to have a long step split into hidden shorter ones.
+
+    Methods
+    -------
+    minimize
+
+    Examples
+    --------
+    >>> from scipy.optimize import minimize
+    >>> class QuasiNewton:
+    ...     def minimize(self, dual, start, tol, max_work):
+    ...         def both(x):
+    ...             point = dual(x)
+    ...             return point.value, point.gradient
+    ...         options = {"gtol": tol, "maxiter": max_work}
+    ...         run = minimize(both, start, jac=True, method="BFGS", options=options)
+    ...         return dual(run.x), run.nit
+    >>> model = mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0})
+    >>> entropy = mx.edgewise_entropy(model)
+    >>> mx.regularized_path(model, entropy, [1, 0.5], solver=QuasiNewton(), tol=1e-6).converged
+    True
+    """
+
+    def minimize(
+        self, dual: Dual, start: Floats, tol: float, max_work: int
+    ) -> tuple[DualPoint, int]:
+        """Bring every entry of the dual's gradient within `tol`.
+
+        Parameters
+        ----------
+        dual : callable
+            `dual(multipliers)` is a point with a `value`, a `gradient`, and `solve(damping)`,
+            which gives (Hessian + damping)⁻¹ gradient.
+        start : ndarray
+            The first multipliers.
+        tol : float
+            The size of gradient to reach.
+        max_work : int
+            The most iterations to take.
+
+        Returns
+        -------
+        point, work
+            The last result of `dual`, and the number of iterations taken.
+
+        Examples
+        --------
+        >>> class Descent:
+        ...     def minimize(self, dual, x, tol, max_work):
+        ...         work = 0
+        ...         while abs((point := dual(x)).gradient).max() > tol and work < max_work:
+        ...             x, work = x - point.gradient, work + 1
+        ...         return point, work
+        >>> model = mx.Model({(0,): 1.0, (0, 1): -2.0})
+        >>> mx.proximal_path(model, mx.edgewise_entropy(model), [1], solver=Descent()).converged
+        True
+        """
+
+
+class Newton:
+    """Damped Newton's method as an inner solver."""
+
+    budget = 200
+    needs_short_steps = True
+
+    def minimize(
+        self, dual: Dual, start: Floats, tol: float, max_work: int
+    ) -> tuple[DualPoint, int]:
+        run = newton(dual.at_balanced, start, tol, max_work, dual.tick)
+        return run.expansion, run.steps
 
 
 class Solution(NamedTuple):
@@ -31,44 +115,53 @@ class Solution(NamedTuple):
     status: Status
     moments: Floats | None = None  # By slot, if the solve found them. `residual` is theirs.
 
+    def after(self, work: int) -> Solution:
+        """The same solution, with some earlier work counted in."""
+        return self._replace(work=work + self.work) if work else self
+
 
 class Agreement:
     """The inner problem of one entropy. With a `target`, the regions must agree with that too."""
 
-    def __init__(self, entropy: Entropy, target: Floats | None = None) -> None:
-        self.entropy, self.messages = entropy, entropy.messages
+    def __init__(
+        self, entropy: Entropy, target: Floats | None = None, solver: InnerSolver | None = None
+    ) -> None:
+        self.entropy, self.solver = entropy, solver or Newton()
         pinned = np.arange(len(entropy.copies)) < (0 if target is None else len(target))
+        self._pinned = pinned
         self.balance = _balancer(entropy.slot_columns, np.where(pinned, 0.0, 1 / entropy.copies))
         self.target = None
         if target is not None:
             self.target = np.append(target, np.zeros((~pinned).sum()))[entropy.slot_columns]
+
+    @cached_property
+    def newton_step(self) -> DenseStep | SparseStep:
+        entropy = self.entropy
         blocks = len(entropy.cliques) == len(entropy.weights)
         small = blocks and len(entropy.slot_columns) <= _FEW_SLOTS
-        self.step = (DenseStep if small else SparseStep)(entropy, pinned, self.balance)
+        return (DenseStep if small else SparseStep)(entropy, self._pinned, self.balance)
 
     def solve(
         self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
     ) -> Solution:
         """Move from `centre` to agreement, starting as near to `guess` as the constraint allows."""
-        weights = self.entropy.slot_weights
-        run = newton(
-            lambda multipliers: _Dual(self, centre + multipliers / weights),
-            self.balance((guess - centre) * weights),
-            tol,
-            max_work,
-            tick,
-        )
-        end = run.expansion
-        return Solution(end.parameters, run.steps, run.residual, run.status, end.moments)
+        start = self.balance((guess - centre) * self.entropy.slot_weights)
+        return self._minimize(Dual(self, self.entropy.messages, centre, tick), start, tol, max_work)
 
     def polish(self, rough: Solution, tol: float, max_work: int, tick: Tick) -> Solution:
         """Go on below the rounding of large parameters, by solving for a small change to them."""
-        shifted = copy(self)
-        shifted.messages = self.messages.around(rough.parameters)
         zero = np.zeros_like(rough.parameters)
-        change = shifted.solve(zero, zero, tol, max_work - rough.work, tick)
-        parameters = rough.parameters + change.parameters
-        return change._replace(parameters=parameters, work=rough.work + change.work)
+        dual = Dual(self, self.entropy.messages.around(rough.parameters), zero, tick)
+        change = self._minimize(dual, zero.copy(), tol, max_work - rough.work)
+        return change._replace(parameters=rough.parameters + change.parameters).after(rough.work)
+
+    def _minimize(self, dual: Dual, start: Floats, tol: float, max_work: int) -> Solution:
+        end, work = self.solver.minimize(dual, start, tol, max_work)
+        if (residual := residual_of(end)) <= tol:
+            status = Status.CONVERGED
+        else:
+            status = Status.OUT_OF_STEPS if work >= max_work else Status.STALLED
+        return Solution(end.parameters, work, residual, status, end.moments)
 
 
 def _balancer(columns: Integers, shares: Floats) -> Balance:
@@ -79,22 +172,40 @@ def _balancer(columns: Integers, shares: Floats) -> Balance:
     return lambda values: values - np.bincount(columns, values)[columns] * shares
 
 
-class _Dual:
-    """The inner problem's second-order expansion at some parameters."""
+@dataclass(slots=True)
+class Dual:
+    """The function that an inner solver minimizes."""
 
-    def __init__(self, problem: Agreement, parameters: Floats) -> None:
-        entropy = problem.entropy
-        self.problem, self.parameters = problem, parameters
-        log_partitions, self.moments = problem.messages.infer(parameters)
-        self.value = float(entropy.root_weights.dot(log_partitions))
+    problem: Agreement
+    messages: Messages
+    centre: Floats
+    tick: Tick
+
+    def __call__(self, multipliers: Floats) -> DualPoint:
+        self.tick()
+        return self.at_balanced(self.problem.balance(multipliers))
+
+    def at_balanced(self, multipliers: Floats) -> DualPoint:
+        """For multipliers that are known to sum to zero on every feature."""
+        return DualPoint(self, self.centre + multipliers / self.problem.entropy.slot_weights)
+
+
+class DualPoint:
+    """The dual's second-order expansion at some parameters of the regions."""
+
+    def __init__(self, dual: Dual, parameters: Floats) -> None:
+        self.problem = problem = dual.problem
+        self.parameters = parameters
+        log_partitions, self.moments = dual.messages.infer(parameters)
+        self.value = float(problem.entropy.root_weights.dot(log_partitions))
         self.gradient = problem.balance(self.moments)
         if problem.target is not None:
-            self.value -= float(problem.target @ (parameters * entropy.slot_weights))
+            self.value -= float(problem.target @ (parameters * problem.entropy.slot_weights))
             self.gradient -= problem.target
 
     def solve(self, damping: float) -> Floats:
         damping = max(damping, _LEAST_DAMPING)
         try:
-            return self.problem.step(self.moments, self.gradient, damping)
+            return self.problem.newton_step(self.moments, self.gradient, damping)
         except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
             return self.solve(100 * damping) if damping < 1 else self.gradient

@@ -26,7 +26,7 @@ class Ending:
         self.entropy, self.share = entropy, share
         self.cold = (_COLD_IF_EXACT if entropy.exact else _COLD) / scale
         self.negligible = _TIED if entropy.exact else 10 * tol
-        self.coldness = 0.0
+        self.inverse_temperature = 0.0
         self.split: Floats | None = None
         self._anchor: Solution | None = None
         self._anchored_at = 0.0
@@ -34,12 +34,12 @@ class Ending:
     @property
     def stride(self) -> float:
         """How far the path may go before it must be looked at again."""
-        return max(3 * self.coldness, 1.5 * self.cold)
+        return max(3 * self.inverse_temperature, 1.5 * self.cold)
 
     def judge(self, length: float, solution: Solution) -> Solution:
         """Take the solution `length` further on. If rounding may have spoilt it, it is STALLED."""
-        self.coldness += length
-        if self.coldness < self.cold:
+        self.inverse_temperature += length
+        if self.inverse_temperature < self.cold:
             return solution
         if solution.moments is None:
             moments = self.entropy.messages.infer(solution.parameters)[1]
@@ -51,19 +51,19 @@ class Ending:
         blurred = noise > 1 or (variance + _EPSILON) * np.expm1(noise) > _MOST_ERROR
         if blurred and solution.status is Status.CONVERGED:
             solution = solution._replace(status=Status.STALLED)
-        if self.coldness >= 2 * self._anchored_at:
+        if self.inverse_temperature >= 2 * self._anchored_at:
             split = self._slope(solution)
             agreed = solution.residual <= self.negligible
             if split is not None and (noise > 1 or (agreed and self._is_end(split, solution))):
                 self.split = split
-            self._anchor, self._anchored_at = solution, self.coldness
+            self._anchor, self._anchored_at = solution, self.inverse_temperature
         return solution
 
     def beyond(self, length: float) -> Solution:
         """The solution `length` further on, once the path has ended."""
         assert self._anchor is not None and self.split is not None
-        self.coldness += length
-        parameters = self._anchor.parameters + (self.coldness - self._anchored_at) * self.split
+        self.inverse_temperature += length
+        parameters = self._anchor.parameters + (self.inverse_temperature - self._anchored_at) * self.split
         return self._anchor._replace(parameters=parameters, work=0)
 
     def _slope(self, solution: Solution) -> Floats | None:
@@ -72,7 +72,7 @@ class Ending:
             return self.share
         if self._anchor is None:
             return None
-        return (solution.parameters - self._anchor.parameters) / (self.coldness - self._anchored_at)
+        return (solution.parameters - self._anchor.parameters) / (self.inverse_temperature - self._anchored_at)
 
     def _is_end(self, split: Floats, solution: Solution) -> bool:
         assert solution.moments is not None

@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...status import Status
+from ...solvers.newton import residual_of
 from ..entropy import Entropy
 from ..states import Scope, moebius, subsets
-from .agreement import Agreement, Solution, Tick
+from ..inference.messages import Messages
+from .agreement import Dual, DualPoint
 
 _LEAST_PROBABILITY = 1e-14  # Smaller ones, read off moments, are mostly rounding.
 
@@ -39,28 +40,26 @@ class Projected(NamedTuple):
     moments: Floats
 
 
-class IterativeScaling(Agreement):
-    """The same problem as `Agreement`, with a sweep as the unit of work."""
+class IterativeScaling:
+    """An inner solver whose unit of work is a sweep."""
 
     def __init__(self, entropy: Entropy) -> None:
-        super().__init__(entropy)
-        self._sweep = _plan_sweep(entropy)
+        self.entropy, self._sweep = entropy, _plan_sweep(entropy)
 
-    def solve(
-        self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
-    ) -> Solution:
-        weights, infer = self.entropy.slot_weights, self.messages.infer
-        parameters = centre + self.balance((guess - centre) * weights) / weights
-        moments, sweeps = infer(parameters)[1], 0
-        while (residual := float(abs(self.balance(moments)).max())) > tol and sweeps < max_work:
-            for projected in self.sweep(parameters, moments):
-                _, parameters, moments = projected
-                tick()
-            sweeps += 1
-        status = Status.CONVERGED if residual <= tol else Status.OUT_OF_STEPS
-        return Solution(parameters, sweeps, residual, status, moments)
+    def minimize(
+        self, dual: Dual, start: Floats, tol: float, max_work: int
+    ) -> tuple[DualPoint, int]:
+        point, sweeps = dual.at_balanced(start), 0
+        while residual_of(point) > tol and sweeps < max_work:
+            for projected in self.sweep(point.parameters, point.moments, dual.messages):
+                parameters = projected.parameters
+                dual.tick()
+            point, sweeps = DualPoint(dual, parameters), sweeps + 1
+        return point, sweeps
 
-    def sweep(self, parameters: Floats, moments: Floats) -> Iterator[Projected]:
+    def sweep(
+        self, parameters: Floats, moments: Floats, messages: Messages | None = None
+    ) -> Iterator[Projected]:
         """Each projection of one sweep, from regions with these parameters and moments."""
         for sets, slots, owners, starts, shares, matrix in self._sweep:
             tables = moments[slots] @ matrix.T[1:] + matrix[:, 0]
@@ -68,7 +67,7 @@ class IterativeScaling(Agreement):
             factors = np.add.reduceat(shares * logs, starts)[owners] - logs
             parameters = parameters.copy()
             parameters[slots] += factors @ matrix[:, 1:]
-            moments = self.messages.infer(parameters)[1]
+            moments = (messages or self.entropy.messages).infer(parameters)[1]
             yield Projected(sets, parameters, moments)
 
 

@@ -12,7 +12,8 @@ from ...errors import InputError
 from ...progress import report
 from ..inference.elimination import TooWide
 from ..model import Model, Variable, checked, score_tolerance
-from ..paths import EntropyPath, InnerSolver, Trail, check_entropy, split_bounds
+from ..inner.continuation import Continuation
+from ..paths import EntropyPath, check_entropy, split_bounds
 from ..polytope import MAX_LP_BLOCK, LocalPolytope
 from .search import anneal, improve, satisfy, solve_thin
 
@@ -156,25 +157,26 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
     the LP value as soon as the moments settle, ties or not, while the path's own lags by O(α).
     """
     entropy = path.entropy
-    inner = InnerSolver(model, entropy, guess="warm")
-    reached = end = min(1 / float(path.alphas[-1]), inner.coldest)
+    follower = Continuation(entropy, model.theta, guess="warm")
+    reached = end = min(1 / float(path.alphas[-1]), follower.longest)
     bound = split_bounds(model, entropy, path.displacement[None], np.array([reached]))[0]
     yield bound + model.constant, path.moments[-1]
-    origin, trail = 0 * inner.share, Trail(0 * inner.share)
+    follower.restart(origin := 0 * follower.share)
+    warm, scale = follower.warm_start, follower.scale
     # A path that is too cold is warmed again, to keep the difference clear of rounding.
-    reached = min(reached, 1e4 / inner.scale)
-    if path.converged and reached * inner.scale > 1:
-        trail.slope = path.displacement / end
-        trail.last = reached * trail.slope
+    reached = min(reached, 1e4 / scale)
+    if path.converged and reached * scale > 1:
+        warm.slope = path.displacement / end
+        warm.last = reached * warm.slope
     else:
         reached = 0.0
-    while reached * inner.scale < 1e8:
-        before, coldness = trail.last, max(2 * reached, 1 / inner.scale)
-        after = inner.solve(origin, reached, coldness, trail, 1.0).parameters
-        moves, lengths = np.array([after, after - before]), np.array([coldness, coldness - reached])
+    while reached * scale < 1e8:
+        before, stop = warm.last, max(2 * reached, 1 / scale)
+        after = follower.solve(origin, reached, stop).parameters
+        moves, lengths = np.array([after, after - before]), np.array([stop, stop - reached])
         bound = split_bounds(model, entropy, moves, lengths).min()
         yield bound + model.constant, entropy.moments(after[None])[0]
-        reached = coldness
+        reached = stop
 
 
 def _rounded(model: Model, moments: Floats) -> Integers:

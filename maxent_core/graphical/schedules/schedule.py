@@ -1,5 +1,7 @@
 """Schedules of temperatures α or proximal weights β, linked by 1/α_k = 1/β_1 + … + 1/β_k."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -24,10 +26,29 @@ Symbol = Literal["alpha", "beta"]
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    """One schedule in both forms. `betas` is None if there is no proximal twin.
+    """One schedule in both forms, linked by 1/α_k = 1/β_1 + … + 1/β_k.
 
-    `stalls` says whether α stays clear of 0 if the schedule goes on for ever, and `limit` is where
-    it ends up. Each is None where it is not known, as for any list.
+    Attributes
+    ----------
+    alphas : ndarray
+        The temperatures.
+    betas : ndarray or None
+        The proximal weights. None if α does not decrease, so that there is no proximal twin.
+    no_twin : str or None
+        Why there is no twin.
+    stalls : bool or None
+        Whether α stays clear of 0 if the schedule goes on for ever; for βs, whether Σ 1/β is
+        finite. It is proved from the formula's leading order, never from sample values. None for
+        a list, a formula that turns negative, or one whose leading terms cancel or oscillate.
+    limit : float or None
+        Where α ends: 0 if it does not stall. For a formula of βs it is a numerical sum. None if
+        `stalls` is, if α has no limit, or if the sum converges too slowly to estimate.
+
+    Examples
+    --------
+    >>> doubling = mx.schedule("formula", 30, given="beta", text="2^k")
+    >>> doubling.stalls, round(doubling.limit, 6)
+    (True, 1.0)
     """
 
     alphas: Floats
@@ -47,10 +68,33 @@ def schedule(
     ratio: float = 0.5,
     text: str = "",
 ) -> Schedule:
-    """The schedule whose α or β (`given`) is, for k = 1, 2, …, `steps`:
+    """A schedule of temperatures α or proximal weights β, for k = 1, 2, …, `steps`.
 
-    constant: scale; harmonic: scale/k; power: scale/k^exponent; geometric: scale·ratio^k;
-    formula: `text`, such as "2^k"; list: the numbers in `text`, however many.
+    Parameters
+    ----------
+    kind : {"constant", "harmonic", "power", "geometric", "list", "formula"}
+        The value at step k is scale, scale/k, scale/k^exponent, scale·ratio^k, or is in `text`.
+    steps : int
+        How many values. A list has as many as it holds.
+    given : {"alpha", "beta"}
+        Which of the two the values are.
+    scale, exponent, ratio : float
+        The numbers in the formulas above.
+    text : str
+        A list has numbers or fractions, separated by commas, semicolons or spaces. A formula has
+        k, e, pi, + - * / // % ^, sqrt, exp, ln, log (natural), log2, log10, sin, cos, floor, ceil,
+        abs, min and max. "2k" is a product; the ambiguous "1/2k" and "2^2k" are refused.
+
+    Returns
+    -------
+    Schedule
+
+    Examples
+    --------
+    >>> mx.schedule("harmonic", 4).betas.round(6)
+    array([1., 1., 1., 1.])
+    >>> mx.schedule("formula", given="beta", text="k^1.01").stalls
+    True
     """
     check_choice(kind, "A schedule's kind", Kind)
     check_choice(given, "What is given", Symbol)
@@ -85,12 +129,42 @@ def schedule(
 
 
 def equivalent_alphas(betas: ArrayLike) -> Floats:
-    """The temperatures at which the proximal iterates land: α_k = 1/(1/β_1 + … + 1/β_k)."""
+    """The temperatures at which the proximal iterates land: α_k = 1/(1/β_1 + … + 1/β_k).
+
+    Parameters
+    ----------
+    betas : array_like
+        Positive proximal weights.
+
+    Returns
+    -------
+    ndarray
+
+    Examples
+    --------
+    >>> mx.equivalent_alphas([1, 1, 2])
+    array([1. , 0.5, 0.4])
+    """
     return 1 / np.cumsum(1 / temperatures(betas, "β"))
 
 
 def equivalent_betas(alphas: ArrayLike) -> Floats:
-    """The proximal weights that land at these temperatures: 1/β_k = 1/α_k − 1/α_(k−1)."""
+    """The proximal weights that land at these temperatures: 1/β_k = 1/α_k − 1/α_(k−1).
+
+    Parameters
+    ----------
+    alphas : array_like
+        Positive temperatures, each below the one before.
+
+    Returns
+    -------
+    ndarray
+
+    Examples
+    --------
+    >>> mx.equivalent_betas([1, 0.5, 0.4])
+    array([1., 1., 2.])
+    """
     values = temperatures(alphas, "α")
     drops = values[:-1] - values[1:]
     if (drops <= 0).any():

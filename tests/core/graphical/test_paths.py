@@ -1,9 +1,12 @@
+from unittest.mock import Mock
+
 import networkx as nx
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
 import maxent_core as mx
+from maxent_core.graphical.inner import newton_steps
 from maxent_core.progress import watching
 from tests.core.graphical import cases
 from tests.core.graphical.cases import ANSWERS, KINDS, TRIANGLE, edge, spin_glass
@@ -85,9 +88,11 @@ def test_one_jump_lands_on_the_path(build):
         assert jump.converged and distance(jump, slow)[-1] < 1e-8
 
 
-def test_a_wide_band_goes_to_the_sparse_solver():
+def test_a_wide_band_goes_to_the_sparse_solver(monkeypatch):
+    monkeypatch.setattr(newton_steps, "splu", factorize := Mock(wraps=newton_steps.splu))
     model = spin_glass(nx.wheel_graph(1500), 0)
     regularized, proximal = both(model, mx.edgewise_entropy(model), [1, 0.3])
+    assert factorize.call_count >= regularized.work.sum() + proximal.work.sum() > 0
     assert regularized.converged and distance(regularized, proximal).max() < 1e-9
 
 
@@ -120,6 +125,29 @@ def test_iterative_scaling_agrees_with_newton(seed):
     newton = mx.regularized_path(model, entropy, [4, 2, 1])
     for path in both(model, entropy, [4, 2, 1], solver="scaling"):
         assert path.converged and distance(path, newton).max() < 1e-8
+
+
+class Descent:
+    """A user's inner solver. Its `drift` breaks the constraint on the multipliers."""
+
+    def __init__(self, rate, drift=0.0):
+        self.rate, self.drift = rate, drift
+
+    def minimize(self, dual, x, tol, max_work):
+        for _ in range(150):
+            x = x - self.rate * dual(x).gradient + self.drift
+        return dual(x), 150
+
+
+def test_a_users_solver_is_used_and_checked():
+    model = edge(1, 0.5, -2)
+    entropy = mx.edgewise_entropy(model)
+    newton = mx.regularized_path(model, entropy, [2, 1])
+    for path in both(model, entropy, [2, 1], solver=Descent(2, drift=0.1)):
+        assert path.converged and path.work.tolist() == [150, 150]
+        assert distance(path, newton).max() < 1e-9
+    idle = mx.regularized_path(model, entropy, [1], solver=Descent(0))
+    assert idle.statuses == (mx.Status.STALLED,)
 
 
 def test_better_guesses_cost_less_and_change_nothing():
