@@ -63,7 +63,9 @@ class Ending:
         """The solution `length` further on, once the path has ended."""
         assert self._anchor is not None and self.split is not None
         self.inverse_temperature += length
-        parameters = self._anchor.parameters + (self.inverse_temperature - self._anchored_at) * self.split
+        parameters = (
+            self._anchor.parameters + (self.inverse_temperature - self._anchored_at) * self.split
+        )
         return self._anchor._replace(parameters=parameters, work=0)
 
     def _slope(self, solution: Solution) -> Floats | None:
@@ -72,7 +74,9 @@ class Ending:
             return self.share
         if self._anchor is None:
             return None
-        return (solution.parameters - self._anchor.parameters) / (self.inverse_temperature - self._anchored_at)
+        return (solution.parameters - self._anchor.parameters) / (
+            self.inverse_temperature - self._anchored_at
+        )
 
     def _is_end(self, split: Floats, solution: Solution) -> bool:
         assert solution.moments is not None

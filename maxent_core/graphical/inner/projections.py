@@ -14,8 +14,8 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...solvers.newton import residual_of
 from ..entropy import Entropy
-from ..states import Scope, moebius, subsets
 from ..inference.messages import Messages
+from ..states import Scope, moebius, subsets
 from .agreement import Dual, DualPoint
 
 _LEAST_PROBABILITY = 1e-14  # Smaller ones, read off moments, are mostly rounding.

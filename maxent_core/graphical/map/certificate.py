@@ -11,8 +11,8 @@ from ...checks import as_number
 from ...errors import InputError
 from ...progress import report
 from ..inference.elimination import TooWide
-from ..model import Model, Variable, checked, score_tolerance
 from ..inner.continuation import Continuation
+from ..model import Model, Variable, checked, score_tolerance
 from ..paths import EntropyPath, check_entropy, split_bounds
 from ..polytope import MAX_LP_BLOCK, LocalPolytope
 from .search import anneal, improve, satisfy, solve_thin

@@ -9,8 +9,8 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.graphical.inner.agreement import Agreement
+from maxent_core.graphical.inner.continuation import WarmStart
 from maxent_core.graphical.inner.start import starting_parameters
-from maxent_core.graphical.paths import Trail
 
 from .runs import scale_of
 
@@ -26,7 +26,7 @@ def old_path(entropy: mx.Entropy, count: int) -> tuple[Floats, Floats]:
     alphas = scale_of(model) * np.append(np.geomspace(6, 0.002, count), np.logspace(-3, -7, 5))
     origin, share = starting_parameters(entropy, None), entropy.share(model.theta)
     if entropy.exact:
-        steps = [origin + coldness * share for coldness in 1 / alphas]
+        steps = [origin + length * share for length in 1 / alphas]
     else:
         steps = _solutions(Agreement(entropy), origin, share, (1 / alphas).tolist())
     moments = entropy.moments(np.array([origin, *steps]))
@@ -34,21 +34,18 @@ def old_path(entropy: mx.Entropy, count: int) -> tuple[Floats, Floats]:
 
 
 def _solutions(
-    problem: Agreement, origin: Floats, share: Floats, coldnesses: list[float]
+    problem: Agreement, origin: Floats, share: Floats, lengths: list[float]
 ) -> list[Floats]:
     scale, rounding = max(float(abs(share).max()), 1e-250), 16 * float(np.finfo(float).eps)
-    trail, reached, steps = Trail(origin), 0.0, []
-    for coldness in coldnesses:
-        while reached < coldness:
-            size = float(abs(trail.last).max())
-            stop = min(coldness, reached + 2 * (1 + size) / scale)
-            if trail.slope is None or trail.converged:
-                guess = trail.extrapolated(stop - reached, share)
-            else:
-                guess = origin + (trail.last - origin) * (stop / reached)
+    warm, reached, steps = WarmStart(origin), 0.0, []
+    for length in lengths:
+        while reached < length:
+            size = float(abs(warm.last).max())
+            stop = min(length, reached + 2 * (1 + size) / scale)
+            guess = warm.guess(origin, share, reached, stop, extrapolate=True)
             floor = rounding * (size + (stop - reached) * scale)
-            tol = max(1e-11 if stop == coldness else 1e-5, floor)
-            trail.add(stop - reached, problem.solve(origin + stop * share, guess, tol, 200))
+            tol = max(1e-11 if stop == length else 1e-5, floor)
+            warm.add(stop - reached, problem.solve(origin + stop * share, guess, tol, 200))
             reached = stop
-        steps.append(trail.last)
+        steps.append(warm.last)
     return steps
