@@ -13,15 +13,18 @@ lab = Lab("paths")
 
 
 def settings() -> None:
+    lab.control("steps")
+    if getattr(lab.scene, "picture") == "why":  # noqa: B009
+        return
     with suppress(InputError):
         drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
         lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
-    lab.control("steps")
     lab.control("plane")
 
 
 def page() -> None:
     with lab.toolbar():
+        lab.control("picture")
         lab.control("entropy")
         lab.control("beta", width=230)
         lab.fold("Settings", "tune", settings)

@@ -18,6 +18,8 @@ def do_the_main_job(visitor):
     for k in range(3):
         visitor.set_number(f"n{k}", 2).set_number(f"e{k}", -2)
     visitor.choose("Entropy", "Edge-wise")
+    expect(visitor.page.locator("[data-panel=slice]")).to_contain_text("touch the same plane")
+    visitor.choose("Picture", "Whole path")
     visitor.press("Home")
     assert (visitor.step, visitor.number("score θ·η")) == (0, 1.5)
     visitor.player.get_by_label("Speed").select_option("4")

@@ -18,7 +18,6 @@ def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
     assert visitor.shades(visitor.nodes) + visitor.shades(visitor.edges) == [0.5566, 0.3775, 0.1015]
     visitor.go_to(4)
     assert visitor.number("α") == 0.25
-    assert visitor.number("distance") < 1e-12
     visitor.player.get_by_label("Speed").select_option("4")
     visitor.button("Play").click()
     expect(visitor.player).to_have_attribute("data-step", "24")
@@ -29,7 +28,7 @@ def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
 
 @pytest.mark.parametrize("touch", [False, True])
 def test_the_camera_stays_where_it_was_put(arrive, server, touch):
-    visitor = arrive(server.url, has_touch=touch).visit("paths")
+    visitor = arrive(server.url, has_touch=touch).open(EDGE)
     plot, mouse = visitor.page.locator("[data-panel=polytope] .plot"), visitor.page.mouse
     first = plot.evaluate(CAMERA)
     if touch:

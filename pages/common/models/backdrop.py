@@ -104,6 +104,7 @@ class Backdrop:
             ),
             kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
             handle=None if start is None else Handle("start", "Start η₀", space.of(start).tolist()),
+            tab="Polytope",
         )
 
 

@@ -216,20 +216,20 @@ def polytope_traces(
 ) -> list[Spec]:
     """The marginal polytope, inside a relaxed one with its fractional vertices."""
 
-    def corners(of: Projection, kept: Sequence[int] | slice, colour: str) -> list[Spec]:
+    def corners(of: Projection, kept: Sequence[int] | slice, colour: str, role: str) -> list[Spec]:
         sources = of.sources[kept]
         texts = _corner_labels(model, space, sources)
         paints = [_paint(drawing, model, space, source) for source in sources]
-        return polytope.vertices(of.corners[kept], texts, paints, colour)
+        return polytope.vertices(of.corners[kept], texts, paints, colour, role)
 
     traces = []
     if true:
         same = relaxed is not None and not len(_beyond(relaxed, true))
         name = "marginal polytope" + " (the relaxed one looks the same here)" * same
-        traces += polytope.body(true, GREY, name, 0.2) + corners(true, slice(None), INK)
+        traces += polytope.body(true, GREY, name, 0.2) + corners(true, slice(None), INK, "corners")
     if relaxed and len(extra := _beyond(relaxed, true)):
-        traces += polytope.body(relaxed, RELAXED, "relaxed polytope", 0)
-        traces += corners(relaxed, extra, RELAXED)
+        traces += polytope.body(relaxed, RELAXED, "relaxed polytope", 0, "relaxed polytope")
+        traces += corners(relaxed, extra, RELAXED, "fractional corners")
     return traces
 
 

@@ -9,7 +9,8 @@ from pages.common.runtime.migration import with_written
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
-from pages.paths.view import VIEW, PathsScene
+from pages.paths.settings import PathsScene
+from pages.paths.view import VIEW
 from tests.pages.checks import check_show, run_code
 
 EXAMPLES = presets("paths")

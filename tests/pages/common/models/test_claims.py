@@ -17,7 +17,7 @@ from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import from_graph
 from pages.common.scene.scene import Action
 from pages.paths import view as paths
-from pages.paths.view import PathsScene
+from pages.paths.settings import PathsScene
 from pages.relaxations import view as relaxations
 from pages.relaxations.settings import RelaxationsScene
 from tests.core.graphical import cases
@@ -127,6 +127,7 @@ def test_every_claim_of_the_paths_page(seed):
     entropy = ["exact", "edgewise"][seed % 2]
     scene = PathsScene(drawing=random_drawing(rng, seed), entropy=entropy, beta=beta, steps=steps)
     show, model, sentence = check_claims(scene)
+    assert check_show(scene.replace(picture="why"), validate=False)["sentence"] == sentence
     bound = local_bound(model) if entropy == "edgewise" else cases.best_score(model)
     assert show.facts["upper_bound"] == pytest.approx(bound, abs=1e-6)
     assert show.notes or show.facts["largest_distance"] < 1e-5

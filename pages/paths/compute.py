@@ -1,0 +1,100 @@
+"""Both methods, run on a scene's model."""
+
+import math
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+import maxent_core as mx
+from maxent_core.arrays import Floats, Integers
+
+from ..common.models.departure import Departure, departure
+from ..common.models.runs import fine_scale_of, scale_of
+from ..common.models.typed import typed_schedule
+from .settings import PathsScene
+from .slices import divergences, entropies
+
+ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
+_MOST_FEATURES_SMOOTHED = 400
+
+
+@dataclass(frozen=True)
+class Run:
+    """`distances`, `entropies` and `scores` begin with step 0, the start of both methods."""
+
+    model: mx.Model
+    betas: Floats
+    schedule: mx.Schedule | None  # If the βs were typed.
+    proximal: mx.EntropyPath
+    curve: mx.EntropyPath  # Regularization, at the iterates' temperatures and between them.
+    distances: Floats
+    entropies: Floats
+    divergences: Floats
+    found: mx.Certificate
+    leaving: Departure | None
+
+    @property
+    def scores(self) -> Floats:
+        return self.proximal.moments_from_start @ self.model.theta + self.model.constant
+
+    @property
+    def share_travelled(self) -> float:
+        """How much of the curve's length the iterates cover."""
+        lengths = _lengths(self.curve)
+        covered = lengths[self.curve.alphas >= self.proximal.alphas[-1]].sum()
+        return float(covered / lengths.sum()) if lengths.sum() >= 1e-6 else 1.0
+
+
+def run_both(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Run:
+    hot, cold = _eventful_range(model, entropy)
+    betas, schedule = _betas(scene, hot, cold)
+    proximal = mx.proximal_path(model, entropy, betas)
+    filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
+    alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
+    curve = mx.regularized_path(model, entropy, alphas)
+    return Run(
+        model,
+        betas,
+        schedule,
+        proximal,
+        curve,
+        distances=np.append(0, abs(curve.moments[landings] - proximal.moments).max(axis=1)),
+        entropies=entropies(proximal),
+        divergences=divergences(proximal),
+        found=mx.certify(model, proximal),
+        leaving=departure(model, curve),
+    )
+
+
+def _lengths(path: mx.EntropyPath) -> Floats:
+    return np.linalg.norm(np.diff(path.moments_from_start, axis=0), axis=1)
+
+
+def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]:
+    """The temperatures between which nearly all of the path's movement happens."""
+    scale, fine = scale_of(model), fine_scale_of(model)
+    alphas = np.geomspace(10 * scale, 1e-3 * fine, 13 + round(3 * math.log10(scale / fine)))
+    travelled = _lengths(mx.regularized_path(model, entropy, alphas, tol=1e-4)).cumsum()
+    if travelled[-1] < 1e-6:
+        return scale, scale / 100
+    hot, cold = np.searchsorted(travelled, np.array([0.12, 0.998]) * travelled[-1])
+    return alphas[max(hot - 1, 0)], min(alphas[cold], alphas[hot] / 5)
+
+
+def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, mx.Schedule | None]:
+    """The proximal weights, and their schedule if one was typed."""
+    if text := re.sub(r"(?i)^\s*(β|beta)\s*=", "", scene.beta).strip():
+        typed = mx.schedule(**typed_schedule(text, "beta", scene.steps))
+        return np.asarray(typed.betas), typed
+    # Even steps in log α, placed so that they would pass through α = 1, the model itself.
+    ratio = (hot / cold) ** (1 / max(scene.steps - 1, 1))
+    alphas = ratio ** (round(math.log(hot, ratio)) - np.arange(scene.steps))
+    return mx.equivalent_betas(alphas), None
+
+
+def _curve_alphas(landings: Floats, hot: float, cold: float, count: int) -> tuple[Floats, Integers]:
+    """Falling temperatures that draw the whole curve, and the places of `landings` among them."""
+    filling = np.geomspace(3 * max(hot, landings[0]), cold / 1.5, count)
+    rising, places = np.unique(np.append(landings, filling), return_inverse=True)
+    return rising[::-1], len(rising) - 1 - places[: len(landings)]

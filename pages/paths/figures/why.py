@@ -1,0 +1,178 @@
+"""Why the two methods meet: Johnson's Figure 1, and the same steps in weight space."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from maxent_core.arrays import Floats, Integers
+
+from ...common.display import charts, polytope
+from ...common.display.motion import Each, each
+from ...common.display.palette import GREY, INK, PAPER, PATH, PROXIMAL, SKY, TARGET
+from ...common.display.show import Panel
+from ...common.display.specs import Annotation, Layout, Trace
+from ...common.display.text import number
+from ..slices import Slice, Slices
+
+_NOTHING = np.empty((0, 2))
+_LEVEL_SET = "entropy's level set"
+_MOST_ARROWHEADS = 30
+
+
+def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Panel:
+    """Step 0 shows the start. A step with no slice shows the nearest that has one, and says so."""
+    drawn = np.flatnonzero([cut is not None for cut in slices.steps]) + 1
+    if not len(drawn):
+        return Panel("Why the methods meet", message=slices.obstacle, tab="Why")
+    nearest = abs(np.arange(len(slices.steps) + 1)[:, None] - drawn).argmin(axis=1)
+    cuts = [cut for cut in slices.steps if cut]
+    shift = np.array([0, constant])
+    views = np.array([cut.view for cut in cuts]) + shift
+    digits = 5 - np.floor(np.log10(np.ptp(views, axis=1).min(axis=1))).astype(int)
+
+    def moving(part: Callable[[Slice], Floats], at_start: bool = False) -> list[Each]:
+        rows = [(part(cut) + shift).round(kept) for cut, kept in zip(cuts, digits, strict=True)]
+        at = nearest if at_start or drawn[0] > 1 else np.append(len(rows), nearest[1:])
+        return [each([row[:, axis] for row in (*rows, _NOTHING)], at) for axis in (0, 1)]
+
+    body = "marginal polytope" if exact else "relaxed polytope"
+    plane = moving(lambda cut: np.column_stack([cut.view[:, 0], cut.current[[1, 1]]]))
+    whole = moving(lambda cut: cut.path if cut.holds_path else _NOTHING, at_start=True)
+    projected = moving(lambda cut: _NOTHING if cut.holds_path else cut.path)
+    ball = moving(lambda cut: _closed(cut.ball))
+    data = [
+        *_region(
+            moving(lambda cut: _closed(cut.polytope), at_start=True), GREY, body, "polytope", 1.3
+        ),
+        *_region(moving(lambda cut: _closed(cut.level_set)), SKY, _LEVEL_SET, "level set"),
+        polytope.face(ball, None, PAPER, 0.8, role="ball"),
+        *_region(ball, PROXIMAL, "proximal ball", "ball"),
+        charts.line(plane, TARGET, "objective's plane", 2.5, role="plane"),
+        charts.line(whole, PATH, "path η(α)", 3, role="path"),
+        charts.line(projected, PATH, "path η(α), projected", 3, role="path"),
+        charts.rings(moving(lambda cut: cut.previous[None], at_start=True), INK, role="previous"),
+        charts.dots(moving(lambda cut: cut.current[None]), INK, size=11, role="iterates"),
+    ]
+    layout: Layout = {
+        "xaxis": charts.axis("marginals with the same score", showticklabels=False, showgrid=False)
+        | {"range": each(views[:, :, 0], nearest), "zeroline": False},
+        "yaxis": charts.axis("score θ·η", showgrid=False, zeroline=False, nticks=5)
+        | {"range": each(views[:, :, 1], nearest)},
+        "annotations": _point_names([cuts[k] for k in nearest], drawn[nearest], shift),
+    }
+    titles = [_title(step, drawn[k], cuts[k].zoom) for step, k in enumerate(nearest)]
+    return Panel(each(titles), data, layout, kind="slice", tab="Why")
+
+
+def _title(step: int, shown: int, zoom: float) -> str:
+    if (step, shown) == (0, 1):
+        return "Both start where entropy is greatest"
+    if step != shown:
+        return f"Too fine a step to draw: this is step {shown}"
+    title = "Both touch the same plane"
+    return title if zoom < 1.5 else f"{title} (zoom ×{number(float(f'{zoom:.2g}'), 3)})"
+
+
+def _closed(outline: Floats) -> Floats:
+    return np.vstack([outline, outline[:1]])
+
+
+def _region(
+    outline: list[Each], colour: str, name: str, role: str, width: float = 2.2
+) -> list[Trace]:
+    inside = polytope.face(outline, None, colour, 0.18)
+    return charts.with_role(role, inside, charts.line(outline, colour, name, width))
+
+
+def _point_names(cuts: Sequence[Slice], steps: Integers, shift: Floats) -> list[Annotation]:
+    """For the `cuts` of these `steps`. Each name stands on the side that the path leaves free."""
+    before, after = (
+        np.array([(cut.previous, cut.current) for cut in cuts]).transpose(1, 0, 2) + shift
+    )
+    rightward = after[:, 0] > before[:, 0] - 1e-9
+
+    def name(role: str, texts: list[str], points: Floats, up: bool) -> Annotation:
+        return {
+            "name": role,
+            "text": each(texts),
+            "x": each(points[:, 0]),
+            "y": each(points[:, 1]),
+            "xanchor": each(["right" if side == up else "left" for side in rightward]),
+            "yshift": 12 if up else -12,
+            "showarrow": False,
+        }
+
+    earlier = ["start" if step == 1 else "previous" for step in steps]
+    later = ["" if steps[0] == 1 else "new point"] + ["new point"] * (len(cuts) - 1)
+    return [name("previous", earlier, before, False), name("iterates", later, after, True)]
+
+
+def weights_panel(theta: Floats, weights: Floats, names: Sequence[str]) -> Panel:
+    """The iterates' `weights`, a row for each step, on the axes of the two largest of θ."""
+    if not theta.any():
+        return Panel("The steps add up", message="Every weight is 0.", tab="Weights")
+    columns = np.sort(np.argsort(-abs(theta), kind="stable")[:2])
+    blank = [(0, 0), (0, 2 - len(columns))]
+    points, (direction,) = np.pad(weights[:, columns], blank), np.pad(theta[None, columns], blank)
+    lengths = points @ direction / (direction @ direction)
+    # The view holds still while several steps add up, and then steps back.
+    first = max(lengths[min(3, len(lengths) - 1)], 1e-300)
+    reach = first * 3 ** np.ceil(np.log(np.maximum(lengths / first, 1)) / np.log(3) - 1e-9)
+    reach = np.minimum(reach, max(lengths[-1], first))
+    spans = np.outer(reach * abs(direction).max(), [-0.6, 0.6])
+    titles = [f"weight of {names[column]}" for column in columns] + [""]
+    xaxis, yaxis = (
+        charts.axis(title, zeroline=True, nticks=5) | {"range": each(spans + middle[:, None])}
+        for title, middle in zip(titles, np.outer(direction, reach / 2), strict=False)
+    )
+    ray = [each(np.outer(reach, [0, 2 * x])) for x in direction]
+    data = [
+        charts.line(ray, PATH, "θ/α as α falls", 2, role="path"),
+        *_arrows(points, lengths, reach),
+        charts.dots(charts.current(points), INK, size=11, role="iterates"),
+    ]
+    layout: Layout = {"xaxis": xaxis, "yaxis": yaxis, "annotations": [_sum_name(points)]}
+    kind = "exact" if len(theta) <= 2 else "shadow"
+    return Panel("In weight space, steps add up", data, layout, kind=kind, tab="Weights")
+
+
+def _arrows(points: Floats, lengths: Floats, reach: Floats) -> list[Trace]:
+    """Each step so far. One too short for an arrowhead has none."""
+    steps = np.diff(lengths, prepend=0)
+    sizes = [
+        np.where(steps[: k + 1] > far / _MOST_ARROWHEADS, 15, 0) for k, far in enumerate(reach)
+    ]
+    arrows = charts.line(charts.so_far(points), PROXIMAL, "proximal steps θ/β", 4, role="steps")
+    arrows["mode"] = "lines+markers"
+    arrows["marker"] = {
+        "symbol": "arrow",
+        "angleref": "previous",
+        "size": each(sizes),
+        "color": PROXIMAL,
+        "opacity": 1,
+        "line": {"width": 0},
+    }
+    return [arrows]
+
+
+def _sum_name(points: Floats) -> Annotation:
+    """Beside the current point, on the side that the ray leaves free."""
+
+    def term(k: int) -> str:
+        return f"θ/β<sub>{k}</sub>"
+
+    sums = ["start", term(1), f"{term(1)} + {term(2)}"]
+    sums += [f"{term(1)} + … + {term(k)}" for k in range(3, len(points))]
+    x, y = np.where(points[-1] >= 0, 1, -1)
+    steep = abs(points[-1, 1]) >= abs(points[-1, 0])
+    return {
+        "name": "steps",
+        "text": each(sums[: len(points)]),
+        "x": each(points[:, 0]),
+        "y": each(points[:, 1]),
+        "xanchor": "right" if x > 0 else "left",
+        "bgcolor": PAPER,
+        "xshift": -10.0 * x if steep else 0.0,
+        "yshift": (8.0 if steep else 18.0) * y,
+        "showarrow": False,
+    }

@@ -1,0 +1,67 @@
+"""What the paths page tells someone who has not read Johnson's note."""
+
+from ..common.display.guide import About, Guide
+from ..common.models import about
+from .settings import PathsScene
+
+_ABOUT = About(
+    problem=about.PROBLEM,
+    model=about.MODEL,
+    idea=(
+        "**Cooling** (entropy regularization) maximizes the score plus $\\alpha$ times the entropy "
+        "$H$, and lowers $\\alpha$. **The proximal method** maximizes the score less $\\beta$ "
+        "times the relative entropy $D$ from its previous point. At the first one's answer, a "
+        "level set of $H$ touches a plane of equal score; at the second one's, a ball of $D$ does. "
+        "$D$ is $-H$ plus a linear term, and along the path that term is a multiple of the score, "
+        "so both touch at one point. In weights, each step adds $\\theta/\\beta$, which gives "
+        "$$1/\\alpha_k = 1/\\beta_1 + \\dots + 1/\\beta_k.$$"
+    ),
+    source=f"{about.NOTE}: Figure 1, and Eq. 5 to 9.",
+    corrections=(
+        "The note asks only that every $\\beta$ be positive. The steps reach the optimum only if "
+        "$\\sum 1/\\beta_k$ diverges: with $\\beta_k = 2^k$ they stall at $\\alpha = 1$.",
+        about.TIED_END,
+    ),
+)
+_TERMS = about.TERMS | {
+    "k": "The number of the proximal step.",
+    "entropy H": "How spread out the distribution at the new point is. The blue region holds the "
+    "points with at least this much.",
+    "step size D": "The relative entropy of the new point from the previous one: the radius of the "
+    "orange ball.",
+    "entropy's level set": "The edge of the region with at least the new point's entropy. Cooling "
+    "finds the highest score in that region.",
+    "proximal ball": "The points no further from the previous one than the new point is, by "
+    "relative entropy. The proximal step finds the highest score in it.",
+    "objective's plane": "The points that score as much as the new one. Both regions touch it "
+    "there, and neither crosses it.",
+    "path η(α), projected": "This step's part of the entropy path. It leaves the slice between the "
+    "two points, so its shadow is drawn.",
+    "θ/α as α falls": "The weights that give the marginals η(α): the drawing's own, divided by α. "
+    "They run out along one ray.",
+    "proximal steps θ/β": "Each proximal step adds θ/β to the weights, so it stays on the same "
+    "ray.",
+    "nodes": "For each node, the chance that it is 1.",
+    "edges": "For each edge, the chance that all its ends are 1.",
+    "proximal": "The marginals of the current proximal iterate.",
+}
+_DISTANCE = {
+    "exact": "How far the two methods' marginals differ. With the exact entropy both are the same "
+    "sum over assignments, so this is no test. Choose the edge-wise entropy to measure it.",
+    "edgewise": "The largest difference between the two methods in any marginal. Each is solved on "
+    "its own, so this is a measurement.",
+}
+
+
+def guide(scene: PathsScene) -> Guide:
+    why = scene.picture == "why"
+    return Guide(
+        question="Why do two ways to find the best 0/1 labels for a graph take the same path?"
+        if why
+        else "Do cooling and proximal steps take the same path to the best 0/1 labels?",
+        suggestion="Step forward, or drag a weight: both shapes touch at one point."
+        if why
+        else "Drag a weight on the graph: the path bends and the rings follow.",
+        about=_ABOUT,
+        terms=_TERMS | {"distance": _DISTANCE[scene.entropy]},
+    )
