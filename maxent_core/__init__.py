@@ -35,8 +35,9 @@ from .graphical.map.tightening import Tightening, propose_blocks, tighten
 from .graphical.model import Model, ising_model, max_cut_model
 from .graphical.paths import EntropyPath, proximal_path, regularized_path
 from .graphical.schedules.schedule import Schedule, equivalent_alphas, equivalent_betas, schedule
-from .oracles.counting import CountingOracle, NoisyOracle
+from .oracles.counting import CountingOracle
 from .oracles.markov import MarkovChainOracle
+from .oracles.noisy import NoisyOracle
 from .progress import watching
 from .scaling.gurvits import gurvits_chain, log_permanent, permanent_bounds
 from .scaling.scale import Scaling, scale_matrix

@@ -23,6 +23,11 @@ def check_limit(what: str, amount: float, limit: float, instead: str) -> None:
         raise InputError(f"{what}: {amount:,} is above the limit of {limit:,}. {instead}")
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """As in "1 step" and "2,000 trees"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def quoted(text: str) -> str:
     """Part of the input, short enough for a message."""
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"

@@ -33,6 +33,7 @@ class Family(ABC):
     """
 
     elements: tuple[Any, ...]
+    exact = True
     noun = "member"
     row_cost = 1  # floats of workspace that one row of a batch needs
 
@@ -92,21 +93,30 @@ class Family(ABC):
         """The convex hull of the members: all the marginals that a distribution can have."""
         return Polytope(self)
 
+    @property
+    def hull_normals(self) -> Floats:
+        """Orthonormal columns normal to the affine hull, along which λ changes nothing."""
+        return self.polytope.hull_normals
+
     @abstractmethod
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         """The counting oracle: the log-partition and the marginals."""
 
     @abstractmethod
-    def raw_log_partitions(self, log_weights: Floats) -> Floats: ...
+    def raw_log_partitions(self, log_weights: Floats) -> Floats:
+        """ln Z for each row."""
 
     @abstractmethod
-    def raw_covariance(self, log_weights: Floats) -> Floats: ...
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        """`covariance`, as a new array."""
 
     @abstractmethod
-    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans: ...
+    def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
+        """`sample`, unchecked."""
 
     @abstractmethod
-    def raw_maximize(self, directions: Floats) -> Booleans: ...
+    def raw_maximize(self, directions: Floats) -> Booleans:
+        """`maximize`, for each row."""
 
     @abstractmethod
     def equations(self) -> Rows:
@@ -138,7 +148,9 @@ class Family(ABC):
             words += f"{sign}{size}P({self.name(self.elements[index])})"
         touched = (self.elements[index] for index in used)
         nodes = dict.fromkeys(node for element in touched for node in self.nodes_of(element))
-        return words.removeprefix(" +").strip() + " + …" * (len(used) > 12), tuple(nodes)
+        if len(used) > 12:
+            words += " + …"
+        return words.removeprefix(" +").strip(), tuple(nodes)
 
     def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
         """The nodes of the drawing that an element touches."""
@@ -160,7 +172,7 @@ class Family(ABC):
         parts, stride = [], max(_WORKSPACE // max(self.row_cost, 1), 1)
         for start in range(0, max(len(rows), 1), stride):
             if start:
-                report(f"Weighing {self.noun}s", start / len(rows))
+                report(f"Summing over {self.noun}s", start / len(rows))
             parts.append(kernel(rows[start : start + stride]))
         return np.concatenate(parts).reshape(array.shape[:-1] + parts[0].shape[1:])
 

@@ -16,7 +16,7 @@ from ..checks import listing
 from ..errors import check_limit
 from ..geometry.polytope import Rows
 from ..scaling.permanent import MAX_SIDE, Permanent
-from ..scaling.support import find_obstacle
+from ..scaling.support import NoMatchingError, find_obstacle
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets
@@ -73,9 +73,8 @@ class PerfectMatchings(EdgeElements, Family):
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         if self._listed:
             return self._listed.log_partition_and_marginals(log_weights)
-        log_partition, marginals = Permanent(
-            self.log_entries(log_weights)
-        ).log_partition_and_marginals()
+        permanent = Permanent(self.log_entries(log_weights))
+        log_partition, marginals = permanent.log_partition_and_marginals()
         return log_partition, marginals[self.rows, self.columns] * self.shares(log_weights)
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
@@ -87,10 +86,8 @@ class PerfectMatchings(EdgeElements, Family):
         covariance = Permanent(self.log_entries(log_weights)).covariance()
         covariance = covariance[self.rows, self.columns][:, self.rows, self.columns]
         if self._parallel:
-            shares, marginals = (
-                self.shares(log_weights),
-                self.log_partition_and_marginals(log_weights)[1],
-            )
+            shares = self.shares(log_weights)
+            marginals = self.log_partition_and_marginals(log_weights)[1]
             covariance *= np.outer(shares, shares)
             for bundle in self._parallel:  # At most one of them is used.
                 own = marginals[bundle]
@@ -142,7 +139,9 @@ class PerfectMatchings(EdgeElements, Family):
 
     def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]:
         words, nodes = super().describe(normal)
-        for node in nodes if np.count_nonzero(normal) > 1 else ():
+        if np.count_nonzero(normal) < 2:
+            return words, nodes
+        for node in nodes:
             if np.array_equal(normal, [node in edge[:2] for edge in self.elements]):
                 return f"the sum over the edges at {node}", (node,)
         return words, nodes
@@ -156,14 +155,14 @@ def _matched_sides(graph: nx.Graph) -> tuple[tuple[Hashable, ...], tuple[Hashabl
         raise EmptyFamilyError(f"{message} Remove one of its edges.", cycle)
     colour = nx.bipartite.color(graph)
     left, right = (tuple(node for node in graph if colour[node] == side) for side in (1, 0))
-    partner = nx.bipartite.maximum_matching(graph, left)
-    for node in (node for node in graph if node not in partner):
-        # Hall's obstacle: the nodes that alternating paths reach from an unmatched one.
-        moves = nx.DiGraph((u, partner.get(v, u)) for u in graph for v in graph[u])
-        crowd = [node, *(nx.descendants(moves, node) if graph[node] else ())]
-        crowd = [other for other in graph if other in crowd]
-        few = [other for other in graph if any(other in graph[u] for u in crowd)]
-        reason = f"{listing(crowd)} can only be matched to {listing(few)}"
-        reason = reason if few else f"{node} has no edge"
-        raise EmptyFamilyError(f"The graph has no perfect matching: {reason}.", crowd)
+    nodes = list(graph)
+    try:  # Each side has its own rows of the adjacency matrix, so an obstacle lies within one.
+        find_obstacle(np.array([[other in graph[node] for other in nodes] for node in nodes]))
+    except NoMatchingError as error:
+        crowd = [nodes[row] for row in error.obstacle.rows]
+        if few := [nodes[column] for column in error.obstacle.columns]:
+            reason = f"{listing(crowd)} can only be matched to {listing(few)}"
+        else:
+            crowd, reason = crowd[:1], f"{crowd[0]} has no edge"
+        raise EmptyFamilyError(f"The graph has no perfect matching: {reason}.", crowd) from None
     return left, right

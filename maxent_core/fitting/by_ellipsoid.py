@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from itertools import islice
+from typing import cast
 
 import numpy as np
 from scipy.linalg.blas import ddot, dgemv
@@ -10,10 +11,11 @@ from scipy.linalg.blas import ddot, dgemv
 from ..arrays import Floats
 from ..errors import InputError
 from ..families.family import Family
-from ..oracles.counting import CountingOracle, RandomOracle
+from ..oracles.protocol import Complete
 from ..progress import report
 from ..solvers.ellipsoid import (
     Cut,
+    EllipsoidStep,
     Oracle,
     check_dimension,
     ellipsoid_steps,
@@ -27,28 +29,26 @@ from .dual import NEWTON_STEPS, BelowZero
 from .problem import Problem
 from .result import Fit
 
-Source = Family | CountingOracle | RandomOracle
-
 
 def by_ellipsoid(
-    source: Source,
+    source: Complete,
     problem: Problem,
     tol: float,
     max_steps: int,
     deep: bool,
     radius: float | None,
     level: float | None,
-) -> Fit:
+) -> Fit[EllipsoidStep]:
     size, dimension = len(problem.target), len(problem.target) - problem.hull_normals.shape[1]
     check_dimension(dimension)
     radius, holds = _first_ball(problem, radius, max_steps)
     # g is within `tol` of its minimum up to twice this far from λ*, as its curvature is at most
-    # m/4. So a lion's volume lies in the first ball even if λ* is at its rim.
-    lion = min(tol, 2) / math.sqrt(max(size, 1))
+    # m/4. So a ball of good points, with this radius, lies in the first even if λ* is at its rim.
+    smallest = min(tol, 2) / math.sqrt(max(size, 1))
     oracle, origin = _dual_oracle(source, problem, radius), np.zeros(dimension)
     cuts = ellipsoid_steps(oracle, origin, radius, deep, math.inf if level is None else level)
-    lion_volume = dimension * math.log(lion / radius)
-    rule = gap_closed(tol) if level is None else hunt_ended(level, lion_volume)
+    least_log_volume = dimension * math.log(smallest / radius)
+    rule = gap_closed(tol) if level is None else hunt_ended(level, least_log_volume)
     status, steps = run_until(cuts, rule, max_steps, tol)
     last = steps[-1]
     if last.upper < -1e-6:
@@ -75,7 +75,7 @@ def by_ellipsoid(
         status,
         steps,
         radius,
-        iteration_bound(dimension, radius, lion),
+        iteration_bound(dimension, radius, smallest),
         holds,
     )
 
@@ -85,11 +85,11 @@ def _first_ball(
 ) -> tuple[float, bool | None]:
     """The radius to use, and whether that ball holds λ*: proved, refuted, or None if unknown."""
     counter = problem.counter
-    if isinstance(counter, Family):
+    if counter.polytope:
         safe = len(problem.target) / max(problem.margin(), 1e-14) or 1.0
         if radius is None or radius >= safe:
             return radius or safe, True
-    elif counter.error:
+    elif not counter.exact:
         if radius is None:
             raise InputError("Approximate counts cannot reveal the margin η. Pass radius = m/η.")
         return radius, _cuts_leave_the_rim(counter, problem, radius, max_steps) or None
@@ -99,9 +99,7 @@ def _first_ball(
     return radius, norm < radius if abs(radius - norm) > doubt else None
 
 
-def _cuts_leave_the_rim(
-    source: CountingOracle, problem: Problem, radius: float, max_steps: int
-) -> bool:
+def _cuts_leave_the_rim(source: Complete, problem: Problem, radius: float, max_steps: int) -> bool:
     """Whether cuts trap the ball's lowest point strictly inside it. By convexity that is λ*."""
     origin = np.zeros(problem.basis.shape[1])
     if not len(origin):
@@ -116,28 +114,28 @@ def _cuts_leave_the_rim(
     return False
 
 
-def _dual_oracle(source: Source, problem: Problem, radius: float) -> Oracle:
+def _dual_oracle(source: Complete, problem: Problem, radius: float) -> Oracle:
     """g and its gradient in hull coordinates, with the counting oracle's errors."""
     basis, counter = np.asfortranarray(problem.basis), problem.counter
     target = problem.target @ basis
-    weigh = counter.log_partition_and_marginals
+    count = counter.log_partition_and_marginals
 
     def exact(point: Floats, _: Floats) -> Cut:
-        log_partition, marginals = weigh(basis.dot(point))
+        log_partition, marginals = count(basis.dot(point))
         if not len(point):  # BLAS takes no empty vectors.
             return Cut(log_partition, point, marginals)
         gradient = dgemv(1.0, basis, marginals, -1.0, target, 0, 1, 0, 1, 1)  # basisᵀ μ − target
         return Cut(log_partition - ddot(point, target), gradient, marginals)
 
-    if isinstance(source, Family):
+    if hasattr(source, "for_face"):
+        source = source.for_face(cast(Family, counter))
+    if (estimate := getattr(source, "estimate", None)) is None:
         return exact
-    if isinstance(source, RandomOracle) and isinstance(counter, Family):
-        source = source.on(counter)
-    estimate, unknown = source.estimate, np.full(len(problem.target), np.nan)
+    unknown = np.full(len(problem.target), np.nan)
 
     def approximate(point: Floats, _: Floats) -> Cut:
         # A user's function may overflow far out, where the ball itself gives a cut for free.
-        if isinstance(source, CountingOracle) and (norm := math.hypot(*point)) > radius:
+        if not counter.polytope and (norm := math.hypot(*point)) > radius:
             return Cut(norm - radius, point / norm, unknown, feasible=False)
         log_partition, marginals, error, spread = estimate(basis @ point)
         value = log_partition - float(point @ target)

@@ -10,22 +10,21 @@ from ..arrays import Floats, Seed
 from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..families.family import Family, check_family
+from ..oracles.protocol import Source, as_oracle
 from .interior import feasible
 
 
-def kl_divergence(family: Family, log_weights: ArrayLike, other: ArrayLike) -> float:
+def kl_divergence(family: Source, log_weights: ArrayLike, other: ArrayLike) -> float:
     """KL(p ‖ q), for p with `log_weights` and q with `other`. KL(p* ‖ p) is the gap in g."""
-    check_family(family)
+    oracle = as_oracle(family)
+    if not (oracle.exact and hasattr(oracle, "log_partition_and_marginals")):
+        raise InputError("A divergence needs exact counts.")
     first, second = (
-        as_vector(w, len(family.elements), "log-weights") for w in (log_weights, other)
+        as_vector(w, len(oracle.elements), "log-weights") for w in (log_weights, other)
     )
-    log_partition, marginals = family.log_partition_and_marginals(first)
-    return max(
-        family.log_partition_and_marginals(second)[0]
-        - log_partition
-        + float((first - second) @ marginals),
-        0.0,
-    )
+    log_partition, marginals = oracle.log_partition_and_marginals(first)
+    log_ratio = oracle.log_partition_and_marginals(second)[0] - log_partition
+    return max(log_ratio + float((first - second) @ marginals), 0.0)
 
 
 def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal, cast, overload
 
 from numpy.typing import ArrayLike
 
@@ -11,10 +11,11 @@ from ..arrays import Floats
 from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
 from ..families.family import Family
-from ..oracles.counting import CountingOracle, RandomOracle
-from ..solvers.ellipsoid import MAX_STEPS
-from .by_ellipsoid import Source, by_ellipsoid
-from .dual import NEWTON_STEPS, BelowZero
+from ..oracles.counting import CountingOracle
+from ..oracles.protocol import Complete, Source, as_oracle
+from ..solvers.ellipsoid import MAX_STEPS, EllipsoidStep
+from .by_ellipsoid import by_ellipsoid
+from .dual import NEWTON_STEPS, BelowZero, NewtonStep
 from .problem import Problem, locate, on_hull, presumed_inside
 from .result import Fit
 
@@ -24,7 +25,23 @@ _TRIAL_STEPS = 40
 _ELLIPSOID_STEPS = 1_000_000
 
 
+@overload
 def max_entropy(
+    family: Source,
+    marginals: ArrayLike,
+    method: Literal["newton"] = ...,
+    tol: float = ...,
+    **options: Any,
+) -> Fit[NewtonStep]: ...
+@overload
+def max_entropy(
+    family: Source,
+    marginals: ArrayLike,
+    method: Literal["ellipsoid"],
+    tol: float = ...,
+    **options: Any,
+) -> Fit[EllipsoidStep]: ...
+def max_entropy(  # type: ignore[misc]  # It takes only these options.
     family: Source,
     marginals: ArrayLike,
     method: Method = "newton",
@@ -45,10 +62,9 @@ def max_entropy(
     The ellipsoid starts from a ball of `radius` m/η. Any other gives a lower bound only if it is
     proved to hold λ*. Given a `level` τ, it hunts for any λ with g(λ) ≤ τ.
     """
-    if not isinstance(family, Source):
-        raise InputError("Expected a family, such as SpanningTrees(graph), or an oracle.")
+    oracle = as_oracle(family)
     check_choice(method, "The method", Method)
-    requested = as_vector(marginals, len(family.elements), "marginals")
+    requested = as_vector(marginals, len(oracle.elements), "marginals")
     tol = as_number(tol, "The tolerance", 1e-16, 10)
     pull = pull if pull is None else as_number(pull, "The pull", 1e-9, 1)
     radius = radius if radius is None else as_number(radius, "The radius", 1e-6, 1e15)
@@ -58,34 +74,34 @@ def max_entropy(
     max_steps = as_count(max_steps, "Steps", MAX_STEPS)
     try:
         if method == "ellipsoid":
-            problem = _problem(family, requested, pull)
-            return by_ellipsoid(family, problem, tol, max_steps, deep_cuts, radius, level)
+            problem = _problem(oracle, requested, pull)
+            return by_ellipsoid(oracle, problem, tol, max_steps, deep_cuts, radius, level)
         if radius is not None or level is not None:
             raise InputError('A radius or a level needs method="ellipsoid".')
-        if isinstance(family, RandomOracle) or (
-            isinstance(family, CountingOracle) and family.error
-        ):
+        if not oracle.exact:
             raise InputError('Newton\'s method needs exact counts. Use method="ellipsoid".')
-        fit = _if_inside(family, requested, tol, max_steps) if isinstance(family, Family) else None
-        return fit or _by_newton(_problem(family, requested, pull), tol, max_steps)
+        fit = _if_inside(oracle, requested, tol, max_steps)
+        return fit or _by_newton(_problem(oracle, requested, pull), tol, max_steps)
     except BelowZero:
         raise InputError(
             "No distribution has these marginals: g falls below 0, which no entropy does."
         ) from None
 
 
-def _problem(source: Source, requested: Floats, pull: float | None) -> Problem:
-    if isinstance(source, CountingOracle):
-        if pull is not None:
-            raise InputError("A pull needs a family: counts alone do not show the boundary.")
-        return on_hull(source, requested)
-    return locate(source if isinstance(source, Family) else source.family, requested, pull)
+def _problem(oracle: Complete, requested: Floats, pull: float | None) -> Problem:
+    if oracle.polytope:
+        return locate(cast(Family, oracle.polytope.family), requested, pull)
+    if pull is not None:
+        raise InputError("A pull needs a family: counts alone do not show the boundary.")
+    return on_hull(cast(CountingOracle, oracle), requested)
 
 
-def _if_inside(family: Family, requested: Floats, tol: float, max_steps: int) -> Fit | None:
+def _if_inside(
+    oracle: Complete, requested: Floats, tol: float, max_steps: int
+) -> Fit[NewtonStep] | None:
     """Newton's fit, if it proves the target interior. That saves searching the polytope."""
     with suppress(BelowZero):
-        if problem := presumed_inside(family, requested):
+        if oracle.polytope and (problem := presumed_inside(cast(Family, oracle), requested)):
             fit = _by_newton(problem, tol, min(max_steps, _TRIAL_STEPS))
             finished = fit.iterations < _TRIAL_STEPS
             if finished and problem.dual().is_inside(fit.solution):
@@ -93,7 +109,7 @@ def _if_inside(family: Family, requested: Floats, tol: float, max_steps: int) ->
     return None
 
 
-def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit:
+def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit[NewtonStep]:
     run, steps = problem.dual().minimize(tol, min(max_steps, NEWTON_STEPS))
     solution = run.point - problem.hull_normals @ (problem.hull_normals.T @ run.point)
     value = max(run.expansion.value, 0.0)

@@ -27,15 +27,12 @@ class Problem:
 
     @property
     def hull_normals(self) -> Floats:
-        return (
-            self.counter.polytope if isinstance(self.counter, Family) else self.counter
-        ).hull_normals
+        return self.counter.hull_normals
 
     @cached_property
     def basis(self) -> Floats:
-        if isinstance(self.counter, Family):
-            return self.counter.polytope.basis
-        return complement(self.hull_normals)
+        polytope = self.counter.polytope
+        return polytope.basis if polytope else complement(self.hull_normals)
 
     def dual(self) -> Dual:
         return Dual(self.counter, self.hull_normals, self.target)
@@ -46,7 +43,8 @@ class Problem:
 
     def margin(self) -> float:
         """A bare oracle shows no facets, so all that is certain of its margin is 0."""
-        return self.counter.polytope.margin(self.target) if isinstance(self.counter, Family) else 0
+        polytope = self.counter.polytope
+        return polytope.margin(self.target) if polytope else 0
 
 
 def presumed_inside(family: Family, requested: Floats) -> Problem | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,12 +13,16 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..checks import as_vector
 from ..geometry.polytope import Inequality
+from ..solvers.ellipsoid import EllipsoidStep
 from ..status import Status
+from .dual import NewtonStep
 from .problem import Problem
+
+Step = TypeVar("Step", bound=NewtonStep | EllipsoidStep)
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class Fit(Generic[Step]):
     """The distribution p(S) ∝ exp(log_weights·1_S), and how it was found.
 
     `entropy` is g at `log_weights`. `lower` and `upper` bracket the maximum entropy; Newton's
@@ -35,7 +39,7 @@ class Fit:
     lower: float
     upper: float
     status: Status
-    steps: tuple[Any, ...] = field(repr=False)
+    steps: tuple[Step, ...] = field(repr=False)
     radius: float | None = None
     iteration_bound: int | None = None
     ball_holds_optimum: bool | None = None

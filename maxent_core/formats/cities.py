@@ -69,7 +69,7 @@ def parse_city_table(text: str) -> TourInstance:
         if {*roles} >= {"x", "y"} or {*roles} >= {"latitude", "longitude"}:
             below = rows[index + 1]
             units = all(
-                _UNIT.fullmatch(_cell(below, k)) for k, role in enumerate(roles) if role in _AXES
+                _UNIT.fullmatch(below.cell(k)) for k, role in enumerate(roles) if role in _AXES
             )
             return _coordinates(table, rows[index].cells, rows[index + (2 if units else 1) :])
     return _coordinates(table, *_implied_header(rows, start))
@@ -108,17 +108,18 @@ def _coordinates(table: Table, header: list[str], body: list[Row]) -> TourInstan
             raise InputError(f"More than one column is headed {axis}. Keep one.")
     used = [roles.index(axis) for axis in axes]
     for row in body:
-        if any(row.cells[len(header) :]) or not all(_cell(row, column) for column in used):
+        if any(row.cells[len(header) :]) or not all(row.cell(column) for column in used):
             raise InputError(f"The cells in {row} do not fit the columns {', '.join(header)}.")
     values = table.numbers((row.line, [row.cells[column] for column in used]) for row in body)
     points = np.array([[values[row.cells[column]] for column in used] for row in body])
     limits = np.array([360, 90]) if on_earth else MAX_DISTANCE
-    for city, axis_index in np.argwhere(abs(points) > limits)[:1]:
+    if (beyond := abs(points) > limits).any():
+        city, axis_index = np.argwhere(beyond)[0]
         raise InputError(f"The {axes[axis_index]} in {body[city]} is out of range.")
 
     names = numbered(len(body))
     if (column := _name_column(roles, used, body)) is not None:
-        names = _distinct([_cell(row, column) or names[k] for k, row in enumerate(body)])
+        names = _distinct([row.cell(column) or names[k] for k, row in enumerate(body)])
         used.append(column)
     if names[-1].lower() in ("total", "sum"):
         raise InputError(f"The last row, {body[-1]}, is a total and not a city. Remove it.")
@@ -132,19 +133,15 @@ def _coordinates(table: Table, header: list[str], body: list[Row]) -> TourInstan
     return TourInstance("", _great_circles(points), positions, names, notes=tuple(notes))
 
 
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""
-
-
 def _name_column(roles: list[str], axes: list[int], body: list[Row]) -> int | None:
     """The column headed as names, or else the first of words, or else one before the axes."""
     if "name" in roles:
         return roles.index("name")
     for column in range(len(roles)):
-        cells = [_cell(row, column) for row in body]
+        cells = [row.cell(column) for row in body]
         if column not in axes and len(set(cells)) == len(body) and not all(map(is_number, cells)):
             return column
-    labels = {_cell(row, 0) for row in body}
+    labels = {row.cell(0) for row in body}
     return 0 if 0 not in axes and len(labels) == len(body) else None
 
 
@@ -169,13 +166,13 @@ def _distances(table: Table) -> TourInstance | None:
         return None
     body, names = rows[-width:], [row.cells[0] for row in rows[1 - width :]]
     headed = any(len(row.filled) == width for row in rows[:-width])
-    if not headed and all(_ZERO.fullmatch(_cell(row, k)) for k, row in enumerate(body)):
+    if not headed and all(_ZERO.fullmatch(row.cell(k)) for k, row in enumerate(body)):
         names = list(numbered(width))
     elif list(map(str.lower, body[0].filled[1 - width :])) == list(map(str.lower, names)):
         body = body[1:]
     else:
         return None
-    cells = [[_cell(row, column) for column in range(width - len(body), width)] for row in body]
+    cells = [[row.cell(column) for column in range(width - len(body), width)] for row in body]
     for k, row in enumerate(cells):
         row[k] = "0"
     values = table.numbers(

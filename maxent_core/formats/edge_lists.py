@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..errors import AmbiguousError, InputError, quoted
-from ..numerals import is_number
-from .listing import Listing, check_graph_size, counted
+from ..errors import AmbiguousError, InputError, counted, quoted
+from ..numerals import is_number, parse_number
+from .listing import Listing, check_graph_size
 from .tables import Row, Table, is_count
 
 _END = r"(?:node|vertex|name|city|id)"
@@ -63,7 +63,7 @@ def worded_layout(table: Table) -> Layout | None:
     header, *body = table.rows[table.top :]
     indexed = has_row_numbers(table)
     ends = [1, 2] if indexed else [0, 1]
-    if len(header.cells) <= 3 - indexed:
+    if len(header.cells) <= (2 if indexed else 3):
         return None
     if len(numeric := _numeric_columns(header, body, ends)) > 1:
         return None
@@ -196,7 +196,9 @@ def check_no_node_weights(table: Table) -> None:
 
 def whole_number(cell: str) -> str | None:
     """The "3" of "3.0" or "3.000e+00"."""
-    return f"{float(cell):.0f}" if _WHOLE_FLOAT.fullmatch(cell) and float(cell) % 1 == 0 else None
+    if _WHOLE_FLOAT.fullmatch(cell) and (value := parse_number(cell)) % 1 == 0:
+        return f"{value:.0f}"
+    return None
 
 
 def _heading_length(rows: list[Row]) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 
 import networkx as nx
 
-from ..errors import InputError, check_limit, quoted
+from ..errors import InputError, check_limit, counted, quoted
 
 MAX_NODES = 100_000
 MAX_EDGES = 250_000
@@ -21,10 +21,6 @@ Arcs = dict[tuple[str, str], list[float | None]]
 def check_graph_size(nodes: int, edges: int) -> None:
     check_limit("Nodes", nodes, MAX_NODES, "Use a part of the graph.")
     check_limit("Edges", edges, MAX_EDGES, "Use a part of the graph.")
-
-
-def counted(amount: int, noun: str) -> str:
-    return f"1 {noun}" if amount == 1 else f"{amount:,} {noun}s"
 
 
 @dataclass

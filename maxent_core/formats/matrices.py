@@ -38,8 +38,9 @@ def parse_matrix(
     """
     text = without_brackets(plain_text(text))
     table = parse_table(text, "Rows", MAX_MATRIX_SIDE, decimal, comments is not False)
-    for row in table.hidden if comments is None else ():
-        if not is_number(row.cells[0].strip()[1:]) and all(map(is_number, row.cells[1:])):
+    for row in table.hidden:
+        named = not is_number(row.cells[0].strip()[1:]) and all(map(is_number, row.cells[1:]))
+        if named and comments is None:
             raise AmbiguousError(
                 f"It is unclear whether {row} is a comment or a named row. Put a space after the "
                 "mark of a comment, or quotation marks around a name.",
@@ -117,9 +118,10 @@ def find_grid(rows: list[Row]) -> Grid:
     names = [row.cells[0] for row in body] if named_rows else []
     if names and names[-1].lower() in ("total", "sum"):
         raise InputError(f"Totals are not part of a matrix. Remove {body[-1]}.")
-    body = [Row(row.line, row.cells[named_rows:]) for row in body]
+    skipped = 1 if named_rows else 0
+    body = [Row(row.line, row.cells[skipped:]) for row in body]
     width = len(body[0].cells)
-    return Grid(body, names, header[-width:] if 0 <= len(header) - width <= named_rows else [])
+    return Grid(body, names, header[-width:] if 0 <= len(header) - width <= skipped else [])
 
 
 def _holds_numbers(row: Row) -> bool:

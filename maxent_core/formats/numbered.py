@@ -3,10 +3,10 @@
 import re
 from itertools import dropwhile
 
-from ..errors import AmbiguousError, InputError
+from ..errors import AmbiguousError, InputError, counted
 from ..numerals import is_number, parse_number
 from .edge_lists import TITLE_ROWS, listed_edges
-from .listing import Listing, check_graph_size, counted
+from .listing import Listing, check_graph_size
 from .tables import Row, Table, is_count
 
 DIMACS_HEADER = re.compile(

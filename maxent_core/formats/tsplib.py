@@ -193,9 +193,9 @@ def _degrees(points: Floats) -> Floats:
 def _geographical(points: Floats) -> Floats:
     """Kilometres on a sphere. Published lengths depend on this short π and this radius."""
     latitude, longitude = (3.141592 * _degrees(points) / 180).T
-    across = np.cos(longitude[:, None] - longitude)
+    meridians = np.cos(longitude[:, None] - longitude)
     apart, together = np.cos(latitude[:, None] - latitude), np.cos(latitude[:, None] + latitude)
-    cosine = ((1 + across) * apart - (1 - across) * together) / 2
+    cosine = ((1 + meridians) * apart - (1 - meridians) * together) / 2
     return np.floor(6378.388 * np.arccos(cosine.clip(-1, 1)) + 1)
 
 

@@ -174,11 +174,11 @@ class Polytope:
 
     def nearest(self, point: ArrayLike) -> Floats:
         """The point of the polytope that is nearest to `point`."""
-        nearest = self._checked(point)
-        for _ in range(1 + (abs(nearest).max(initial=0) > 10)):  # A far point loses digits.
-            found = self.nearest_within(nearest, np.full(self.size, np.inf))
-            assert found is not None, "a polytope is never empty"
-            nearest = found
+        point, unlimited = self._checked(point), np.full(self.size, np.inf)
+        nearest = self.nearest_within(point, unlimited)
+        if nearest is not None and abs(point).max(initial=0) > 10:  # A far point loses digits.
+            nearest = self.nearest_within(nearest, unlimited)
+        assert nearest is not None, "a polytope is never empty"
         return nearest
 
     def nearest_within(self, point: Floats, reach: Floats) -> Floats | None:

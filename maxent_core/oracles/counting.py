@@ -1,74 +1,24 @@
-"""Counting oracles that are not families: a user's own function, and one with noise."""
+"""A family that is known only by a function that counts it."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable
-from copy import copy
 from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
-from ..arrays import Floats, Seed
-from ..checks import as_floats, as_generator, as_number, as_vector
+from ..arrays import Floats
+from ..checks import as_floats, as_number, as_vector
 from ..errors import InputError, check_limit
-from ..families.family import Family, check_family
 from ..progress import report
+from .estimate import Estimate
 
 MAX_COUNTED_ELEMENTS = 500  # A covariance costs m²/2 counts.
-
-
-class Estimate(NamedTuple):
-    """ln Z to within `error`, and marginals that are off by at most `spread` in any direction."""
-
-    log_partition: float
-    marginals: Floats
-    error: float
-    spread: float
-
-
-class RandomOracle:
-    """An approximate count of `family`, whose polytope is still known exactly."""
-
-    estimate: Callable[[Floats], Estimate]
-
-    def __init__(self, family: Family, rng: Seed) -> None:
-        check_family(family)
-        self.family, self.elements = family, family.elements
-        self._seed, self.rng = rng, as_generator(rng)
-
-    def on(self, face: Family) -> Self:
-        """This oracle for a face of its family, started again from its seed."""
-        twin = copy(self)
-        twin.family, twin.rng = face, as_generator(self._seed)
-        return twin
-
-
-class NoisyOracle(RandomOracle):
-    """Every count is multiplied by its own random factor between 1 − `error` and 1 + `error`.
-
-    An element's marginal comes from two such counts: of the members with it, and without.
-    """
-
-    def __init__(self, family: Family, error: float, rng: Seed = 0) -> None:
-        super().__init__(family, rng)
-        self.error = as_number(error, "The oracle's error", 0, 0.5)
-
-    def estimate(self, log_weights: Floats) -> Estimate:
-        log_partition, exact = self.family.log_partition_and_marginals(log_weights)
-        exact = np.clip(exact, 0, 1)
-        factors = 1 + self.error * self.rng.uniform(-1, 1, (2, len(exact)))
-        inside, outside = exact * factors[0], (1 - exact) * factors[1]
-        marginals = inside / (inside + outside)
-        ratio = (1 + self.error) / (1 - self.error)  # the most that the odds can be off
-        errors = marginals * (1 - marginals) * (ratio - 1)
-        log_partition += math.log1p(self.error * self.rng.uniform(-1, 1))
-        spread = float(np.linalg.norm(errors))
-        return Estimate(log_partition, marginals, -math.log1p(-self.error), spread)
 
 
 class CountingOracle:
@@ -79,6 +29,8 @@ class CountingOracle:
     Approximate counts cannot reveal the affine hull: then list as `equations` every vector a for
     which a·1_S is the same for all members.
     """
+
+    polytope = None  # Counts alone show no facets.
 
     def __init__(
         self,
@@ -95,6 +47,7 @@ class CountingOracle:
         check_limit("Elements (at least)", len(self.elements), MAX_COUNTED_ELEMENTS, advice)
         self.count, self.log = count, log
         self.error = as_number(error, "The oracle's error", 0, 0.5)
+        self.exact = not self.error
         if equations is not None and as_floats(equations, "coefficients").size:
             rows = as_vector(equations, len(self.elements), "coefficients", batch=True)
             self.hull_normals = orth(np.atleast_2d(rows).T)
@@ -123,16 +76,19 @@ class CountingOracle:
         )[1]
 
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
+        """Both from m + 1 counts, without checks on the input."""
         whole = self._log_count(log_weights)
         without = np.array([self._log_count(log_weights, e) for e in range(len(log_weights))])
         return whole, -np.expm1(np.minimum(without - whole, 0))
 
     def estimate(self, log_weights: Floats) -> Estimate:
+        """The same, with the errors that `error` allows."""
         log_partition, marginals = self.log_partition_and_marginals(log_weights)
         spread = np.linalg.norm(1 - marginals) * 2 * self.error / (1 - self.error)
         return Estimate(log_partition, marginals, -math.log1p(-self.error), float(spread))
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
+        """From counts that leave out each pair of elements."""
         whole = self._log_count(log_weights)
         neither = np.empty((len(log_weights),) * 2)
         for e in range(len(log_weights)):

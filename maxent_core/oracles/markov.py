@@ -20,7 +20,8 @@ from ..checks import as_count, as_vector
 from ..errors import InputError, check_limit
 from ..families.matchings import PerfectMatchings
 from ..progress import report
-from .counting import Estimate, RandomOracle
+from .estimate import Estimate
+from .noisy import RandomOracle
 
 MAX_CHAINS = 100_000
 MAX_CHAIN_SIDE = 12
@@ -43,6 +44,7 @@ class MarkovChainOracle(RandomOracle):
         self.chains = as_count(chains, "Chains", MAX_CHAINS, low=max(8 * side**2, 200))
 
     def estimate(self, log_weights: Floats) -> Estimate:
+        """ln Z and the marginals from one run of the chains, with their likely errors."""
         scores, log_scale = self._scores(log_weights)
         chains = _Chains(scores, self.chains, self.rng)
         log_total, variance = chains.anneal()
@@ -78,8 +80,8 @@ class MarkovChainOracle(RandomOracle):
 
         Examples
         --------
-        >>> square = PerfectMatchings([(0, 1), (1, 2), (2, 3), (3, 0)])
-        >>> partners, weights = MarkovChainOracle(square, 200).walk([0, 0, 0, 0], 50)
+        >>> square = mx.PerfectMatchings([(0, 1), (1, 2), (2, 3), (3, 0)])
+        >>> partners, weights = mx.MarkovChainOracle(square, 200).walk([0, 0, 0, 0], 50)
         >>> sorted({tuple(state) for state in partners.tolist()})
         [(0, 1), (1, 0)]
         """
@@ -114,7 +116,7 @@ class _Chains:
         self.scores, self.side, self.rng, self.half = scores.ravel(), side, rng, count // 2
         self.starts = side * np.arange(side)[:, None]
         self.columns = rng.permuted(np.tile(self.starts // side, 2 * self.half), axis=0)
-        self.heat = 0.0
+        self.power = 0.0
         self.bonus = np.full(side**2, -math.log(side))  # ln of a hole's weight over its edge's
 
     def _log_weights(self, columns: Integers) -> tuple[Floats, Floats]:
@@ -123,13 +125,13 @@ class _Chains:
         bonuses = self.bonus.take(entries)
         top = np.maximum(bonuses.max(axis=0), 0)
         holes = top + np.log(np.exp(-top) + np.exp(bonuses - top).sum(axis=0))
-        return self.heat * self.scores.take(entries).sum(axis=0) + holes, holes
+        return self.power * self.scores.take(entries).sum(axis=0) + holes, holes
 
     def anneal(self) -> tuple[float, float]:
-        """Raise the heat to 1. Returns ln of the total weight of all states, and its variance."""
+        """Raise the entries' power to 1. Returns ln of all states' weight, and its variance."""
         log_total, variance = math.lgamma(self.side + 1) + math.log(2), 0.0
-        while self.heat < 1:
-            report("Running Markov chains", self.heat)
+        while self.power < 1:
+            report("Running Markov chains", self.power)
             before, holes = self._log_weights(self.columns)
             self._advance(self.columns[:, : self.half] + self.starts, holes[: self.half])
             gains = (self._log_weights(self.columns)[0] - before).reshape(2, -1)
@@ -144,7 +146,7 @@ class _Chains:
         return log_total, variance
 
     def _advance(self, entries: Integers, holes: Floats) -> None:
-        """Take one step of heat, and move each hole's weight so that it stays as likely as any."""
+        """Raise the power a step, and move each hole's weight so that it stays as likely as any."""
         totals = self.scores[entries].sum(axis=0)
         perfect, shares = np.exp(-holes), np.exp(self.bonus[entries] - holes)
         typical = perfect @ totals / perfect.sum()
@@ -152,9 +154,9 @@ class _Chains:
         excess = np.bincount(entries.ravel(), (shares * (totals - typical)).ravel(), len(seen))
         drift = -excess / np.maximum(seen, 1e-300)
         step = _STRIDE / ((totals + (shares * drift[entries]).sum(axis=0)).std() + 1e-9)
-        step = min(step, 1 - self.heat, self.heat + 1 / (1 + np.ptp(self.scores)))
+        step = min(step, 1 - self.power, self.power + 1 / (1 + np.ptp(self.scores)))
         self.bonus += step * drift + 0.7 * np.log((perfect.sum() / len(seen) + 1) / (seen + 1))
-        self.heat += step
+        self.power += step
 
     def perfect_visits(self, moves: int) -> Floats:
         """For each chain and entry, the share of time in a perfect matching that holds it."""

@@ -86,11 +86,11 @@ class Permanent:
         for done, row in enumerate(rows, size):
             if self.side >= _WATCHED:
                 report("Summing over matchings", done / self.side)
-            right.log_partition_and_marginals(self.entries[..., row, half:])
+            right.set_weights(self.entries[..., row, half:])
             if not half:
                 layer = {0: layer[0] @ right.maps[done]}
                 continue
-            left.log_partition_and_marginals(self.entries[..., row, :half])
+            left.set_weights(self.entries[..., row, :half])
             fitting = (a for a in layer if done - a < self.side - half)
             grown = {a: layer[a] @ right.maps[done - a] for a in fitting}
             for a, block in layer.items():
@@ -176,7 +176,7 @@ class _Extension:
         self._entries = np.zeros((*batch, length))
         self.maps = [self._entries[..., span].reshape(*batch, *shape) for span, shape in spans]
 
-    def log_partition_and_marginals(self, weights: Floats) -> None:
+    def set_weights(self, weights: Floats) -> None:
         self._entries.T[self._places] = weights.T[self._columns]
 
 

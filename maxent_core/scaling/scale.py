@@ -97,15 +97,10 @@ def scale_matrix(
     if obstacle and method == "auto":
         logs[obstacle.vanishing] = -np.inf
 
-    # Wide logarithms are shifted first, which keeps the numbers, and so their rounding, small.
     moderate = lowest >= -_EASY_SPAN and logs.max() <= _EASY_SPAN
     shifted, tops, origin = logs, np.zeros(len(logs)), np.zeros(len(logs))
     if not moderate:
-        if method == "auto":
-            origin = _first_guess(logs - logs.max(axis=1, keepdims=True))
-        shifted = logs + origin
-        tops = shifted.max(axis=1)
-        shifted -= tops[:, None]
+        shifted, tops, origin = _shifted(logs, guess=method == "auto")
     potential, offset = Potential(shifted, moderate), float(tops.sum() - origin.sum())
     steps: list[ScalingStep] = []
 
@@ -118,17 +113,19 @@ def scale_matrix(
         scaled, log_sums = point.matrix(), -np.log(point.left)
     else:
         scaled, log_sums = normalized_rows(shifted + y)
+    factors = -tops - log_sums, origin + y
     return Scaling(
-        scaled,
-        steps[-1].value,
-        -tops - log_sums,
-        origin + y,
-        point.error,
-        status,
-        obstacle,
-        tuple(steps),
-        logs,
+        scaled, steps[-1].value, *factors, point.error, status, obstacle, tuple(steps), logs
     )
+
+
+def _shifted(logs: Floats, guess: bool) -> tuple[Floats, Floats, Floats]:
+    """Wide logarithms made small, to keep rounding small; what each row lost and column gained."""
+    origin = _first_guess(logs - logs.max(axis=1, keepdims=True)) if guess else np.zeros(len(logs))
+    shifted = logs + origin
+    tops = shifted.max(axis=1)
+    shifted -= tops[:, None]
+    return shifted, tops, origin
 
 
 def _descend(

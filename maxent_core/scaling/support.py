@@ -24,7 +24,8 @@ def checked(matrix: ArrayLike, log: bool = False) -> Floats:
     if not low <= array.min() <= array.max() <= high:
         wrong = ~((low <= array) & (array <= high) | (log & (array == -np.inf)))
         allowed = f"−inf or within ±{MAX_LOG_ENTRY:,}" if log else "finite and not negative"
-        for row, column in np.argwhere(wrong)[:1]:
+        if wrong.any():
+            row, column = np.argwhere(wrong)[0]
             raise InputError(
                 f"The entry in row {row + 1}, column {column + 1} is {array[row, column]:g}. "
                 f"{'Logarithms' if log else 'Entries'} must be {allowed}."

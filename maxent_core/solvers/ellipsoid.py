@@ -123,12 +123,12 @@ def ellipsoid_steps(
             yield step
             return
         along = size * (1 - depth) / (size + 1)
-        across = size * math.sqrt((1 - depth * depth) / (size * size - 1)) if size > 1 else along
+        sideways = size * math.sqrt((1 - depth * depth) / (size * size - 1)) if size > 1 else along
         axis = factor.dot(image)
         step.next_centre = centre = daxpy(axis, centre.copy(), size, (along - 1) / width)
-        scale = (along - across) / (width * width)
-        step.next_factor = factor = dgemm(scale, axis, image, across, factor, 0, 1)
-        log_volume += math.log(along * across ** (size - 1))
+        scale = (along - sideways) / (width * width)
+        step.next_factor = factor = dgemm(scale, axis, image, sideways, factor, 0, 1)
+        log_volume += math.log(along * sideways ** (size - 1))
         yield step
 
 

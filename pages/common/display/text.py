@@ -4,6 +4,8 @@ import html
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
+from maxent_core.errors import counted as counted
+
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -38,11 +40,6 @@ def told_apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
     while digits < 17 and first != second and number(first, digits) == number(second, digits):
         digits += 1
     return number(first, digits), number(second, digits)
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    """ "1 step", "2,000 trees"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def literal(text: str) -> str:

@@ -41,6 +41,47 @@ def test_counts_alone_on_the_boundary_and_outside(method):
             mx.max_entropy(oracle, outside, method)
 
 
+class Own:
+    """A user's own class, with the least that an oracle needs."""
+
+    elements = K4.elements
+    counts = 0
+
+    def log_partition(self, log_weights):
+        self.counts += 1
+        return log_count(log_weights)
+
+
+class OwnWithMoments(Own):
+    marginals, covariance = staticmethod(K4.marginals), staticmethod(K4.covariance)
+
+
+@pytest.mark.parametrize("method", ["newton", "ellipsoid"])
+def test_a_users_own_class_fits_and_its_moments_save_counts(method):
+    least, more = Own(), OwnWithMoments()
+    for own in least, more:
+        fit = mx.max_entropy(own, TARGET, method, 1e-8)
+        assert fit.converged and fit.entropy == pytest.approx(ENTROPY, abs=1e-7)
+        assert_allclose(brute.distribution(TREES, fit.log_weights)[1] @ TREES, TARGET, atol=1e-4)
+        gap = mx.kl_divergence(own, fit.log_weights, np.zeros(6))
+        assert gap == pytest.approx(np.log(16) - ENTROPY, abs=1e-3)
+    assert 5 * more.counts < least.counts
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("marginals", lambda _: [0.5], "6 marginals from the oracle"),
+        ("covariance", lambda _: np.ones(6), "6 × 6 matrix"),
+        ("log_partition", 3, "then a function"),
+    ],
+)
+def test_a_fault_in_a_users_class_is_named(name, value, cause):
+    setattr(own := Own(), name, value)
+    with pytest.raises(mx.InputError, match=cause):
+        mx.max_entropy(own, TARGET)
+
+
 def test_an_approximate_counting_function():
     rng = np.random.default_rng(0)
 

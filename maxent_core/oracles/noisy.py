@@ -1,0 +1,62 @@
+"""Random counts of a family whose polytope is known."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from copy import copy
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Seed
+from ..checks import as_generator, as_number
+from ..families.family import Family, check_family
+from ..geometry.polytope import Polytope
+from .estimate import Estimate
+
+
+class RandomOracle:
+    """An approximate count of `family`, whose polytope is still known exactly."""
+
+    exact = False
+    estimate: Callable[[Floats], Estimate]
+
+    def __init__(self, family: Family, rng: Seed) -> None:
+        check_family(family)
+        self.family, self.elements = family, family.elements
+        self._seed, self.rng = rng, as_generator(rng)
+
+    @property
+    def polytope(self) -> Polytope:
+        return self.family.polytope
+
+    def for_face(self, face: Family) -> Self:
+        """This oracle for a face of its family, started again from its seed."""
+        twin = copy(self)
+        twin.family, twin.rng = face, as_generator(self._seed)
+        return twin
+
+
+class NoisyOracle(RandomOracle):
+    """Every count is multiplied by its own random factor between 1 − `error` and 1 + `error`.
+
+    An element's marginal comes from two such counts: of the members with it, and without.
+    """
+
+    def __init__(self, family: Family, error: float, rng: Seed = 0) -> None:
+        super().__init__(family, rng)
+        self.error = as_number(error, "The oracle's error", 0, 0.5)
+
+    def estimate(self, log_weights: Floats) -> Estimate:
+        """Noisy ln Z and marginals, with bounds on their errors."""
+        log_partition, exact = self.family.log_partition_and_marginals(log_weights)
+        exact = np.clip(exact, 0, 1)
+        factors = 1 + self.error * self.rng.uniform(-1, 1, (2, len(exact)))
+        inside, outside = exact * factors[0], (1 - exact) * factors[1]
+        marginals = inside / (inside + outside)
+        ratio = (1 + self.error) / (1 - self.error)  # the most that the odds can be off
+        errors = marginals * (1 - marginals) * (ratio - 1)
+        log_partition += math.log1p(self.error * self.rng.uniform(-1, 1))
+        spread = float(np.linalg.norm(errors))
+        return Estimate(log_partition, marginals, -math.log1p(-self.error), spread)
