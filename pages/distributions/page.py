@@ -17,8 +17,7 @@ def page() -> None:
         lab.control("view", width=195)
         if scene.view == "weights":
             lab.control("weights")
-            lab.control("shift", width=170)
         elif scene.view == "samples":
             lab.control("samples", width=170)
-        family_settings(lab, ["seed"])
+        family_settings(lab, ["shift", "seed"] if scene.view == "weights" else ["seed"])
     lab.stage(graph_tools)

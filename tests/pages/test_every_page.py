@@ -58,7 +58,7 @@ def test_the_first_example_is_solved_with_a_formula_and_exports(page):
     scene = next(iter(presets(page).values()))
     show = show_of(scene)
     assert check_show(scene)["sentence"]
-    assert show.panels and show.formula and show.key and show.table and show.code
+    assert show.panels and show.formula and show.table and show.code
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -14,7 +14,7 @@ from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing
 from pages.common.scene.graphs import from_graph, generate, to_graph
 from pages.common.scene.scene import Action
-from pages.distributions import settings as distributions_fitted
+from pages.distributions import fitted as distributions_fitted
 from pages.distributions.view import VIEW
 from tests.pages.checks import at_step, check_show, played, run_code
 
@@ -119,6 +119,7 @@ def test_rivals_and_their_mixtures_against_enumeration(monkeypatch, most_listed)
     assert rival @ members == pytest.approx(found["targets"], abs=1e-7)
     mixtures = [entropy((1 - t) * rival + t * best) for t in np.linspace(0, 1, 21)]
     assert found["mixture_entropies"] == pytest.approx(mixtures, abs=1e-7)
+    assert (np.diff(mixtures) > 0).all()  # The sentences say that it has risen.
     assert max(found["rival_entropies"]) < found["entropy"] == pytest.approx(entropy(best))
 
 
@@ -219,3 +220,27 @@ def test_on_a_face_the_sentence_counts_only_its_members(view):
     scene = PRESETS["A target on a face"].replace(view=view)
     used = (chances(trees(scene), facts(scene, view="weights")["log_weights"]) > 1e-9).sum()
     assert used == 6 and "the face's 6 spanning trees" in check_show(scene)["sentence"]
+
+
+def test_a_logarithm_and_a_reciprocal_are_drawn_as_different_shapes():
+    panels = check_show(TRIANGLE.replace(view="boundary"))["panels"]
+    halfway = {}
+    for name in "norm", "bound":
+        assert panels[name]["layout"]["yaxis"]["type"] == "linear"
+        heights = panels[name]["data"][0]["y"]
+        halfway[name] = heights[6] / heights[-1]
+    assert halfway["norm"] > 0.5 and halfway["bound"] == pytest.approx(1 / 64)
+
+
+@pytest.mark.parametrize(("size", "key"), [(3, ["ab", "ac", "bc"]), (5, ["frequency of one edge"])])
+def test_frequencies_and_their_targets_are_in_the_key(size, key):
+    scene = SQUARE.replace(drawing=generate("complete", size), view="samples", samples=10)
+    data = check_show(scene, validate=False)["panels"]["frequencies"]["data"]
+    assert [trace["name"] for trace in data if trace["showlegend"]] == [*key, "targets θ"]
+
+
+def test_the_question_follows_the_family():
+    assert VIEW.guide(SQUARE).question == (
+        "Which weights make random trees use each edge as often as asked?"
+    )
+    assert "sets use each node" in VIEW.guide(SQUARE.replace(family="independent-sets")).question

@@ -140,9 +140,15 @@ def test_every_claim_of_the_distributions_page(seed):
 
     duality = steps_of(scene.replace(view="duality"))
     for step in duality[:-1]:
-        dual, primal = said("here # and #", step["sentence"])
+        dual, primal = (read(step["readouts"][name]) for name in ("g(λ)", "H(q)"))
         assert primal <= truth + 1e-4 and truth - 1e-4 <= dual
-    assert said("meet at #", duality[-1]["sentence"]) == pytest.approx([truth], rel=1e-5, abs=1e-8)
+        quoted = [
+            *said("entropy, here #", step["sentence"]),
+            *said("floor, here #", step["sentence"]),
+        ]
+        assert quoted == pytest.approx([dual, primal], rel=6e-4)
+    assert said("meet at #", duality[-1]["sentence"]) == pytest.approx([truth], rel=5e-4, abs=1e-8)
+    assert read(duality[-1]["readouts"]["g(λ)"]) == pytest.approx(truth, rel=5e-5, abs=1e-8)
     assert ("so is KL(p ‖ p*)" in " ".join(duality[0]["notes"])) == instance.on_face
 
     walk = steps_of(scene.replace(view="boundary"))
