@@ -7,9 +7,8 @@ import streamlit as st
 
 # Streamlit runs this file as a script, from a checkout or from the installed package.
 PACKAGE = "pages" if Path(__file__).with_name("pages").is_dir() else "maxent_lab"
-navigation, assets, startup = (
-    import_module(f"{PACKAGE}.{name}")
-    for name in ("navigation", "common.runtime.assets", "common.runtime.startup")
+navigation, startup = (
+    import_module(f"{PACKAGE}.{name}") for name in ("navigation", "common.runtime.startup")
 )
 
 
@@ -17,4 +16,4 @@ def main() -> None:
     navigation.run_site()
 
 
-app = st.App(main, routes=assets.ROUTES, lifespan=startup.lifespan)
+app = st.App(main, routes=startup.ROUTES, lifespan=startup.lifespan)

@@ -6,6 +6,7 @@ import { Space, alongEdge, aroundNode, besideEdge } from "../labels.js";
 
 const MOST_LABELS = 70;
 const MEANINGS = { ising: "Ising model: fields and couplings", maxcut: "Max-cut: an edge pays when its ends differ" };
+const NEW_ITEMS = { cities: "city", matrix: "row or a column" };
 const MOST_TAB_STOPS = 120;
 
 export const shortNumber = (value) => String(Number(value.toPrecision(4))).replace("-", "−");
@@ -34,6 +35,66 @@ const ellipsis = (id, place, size) =>
     svg("rect", { x: -0.6 * size, y: -0.35 * size, width: 1.2 * size, height: 0.7 * size, rx: 4 }),
     svg("text", { y: -0.3 * size }, "…"));
 
+const holdsName = (name, radius) => radius >= 8 && [...name].length <= (radius >= 12 ? 3 : 2);
+
+/** The edges and the nodes, as shapes. */
+function shapes({ nodes, edges }, points, radius, em, { paint, selected, editable }) {
+  const control = (id, label) => editable && {
+    "data-id": id, role: "button", "aria-label": label, "aria-pressed": String(selected.has(id)),
+    tabindex: nodes.length + edges.length <= MOST_TAB_STOPS ? 0 : -1,
+  };
+  const classes = (kind, id, marks) =>
+    [kind, selected.has(id) && "selected", marks?.includes(Number(id.slice(1))) && "marked"].filter(Boolean).join(" ");
+
+  const edgeShapes = edges.map(([ends], i) => {
+    const [id, shade] = [`e${i}`, paint?.edges?.[i]];
+    const d = outline(ends.map((end) => points[end]));
+    const thickness = ends.length > 2 ? 2 * radius + 10 : clamp(radius / 8, 0.6, 2) * (1 + 2.5 * (shade ?? 0.1));
+    return svg("g", {
+      class: classes(ends.length > 2 ? "hyperedge" : "edge", id, paint?.marked_edges),
+      "data-testid": "graph-edge", "data-shade": shade, style: `--shade: ${shade ?? 0}; --width: ${thickness}px`,
+      ...control(id, `Edge ${ends.map((end) => nodes[end][0]).join(", ")}`),
+    }, svg("path", { d, class: "halo" }), svg("path", { d, class: "line" }));
+  });
+  const ringed = new Set(paint?.ringed_nodes);
+  const nodeShapes = nodes.map(([name], i) => {
+    const [id, shade] = [`n${i}`, paint?.nodes?.[i]];
+    return svg("g", {
+      class: classes(shade > 0.6 ? "node filled" : "node", id, paint?.marked_nodes) + (ringed.has(i) ? " ringed" : ""),
+      transform: `translate(${points[i]})`,
+      "data-testid": "graph-node", "data-shade": shade, style: `--shade: ${shade ?? 0}`,
+      ...control(id, `Node ${name}`),
+    }, svg("circle", { r: radius + 5, class: "halo" }), svg("circle", { r: radius, class: "disc" }),
+    svg("title", {}, name), holdsName(name, radius) && svg("text", { "font-size": Math.min(em, 1.2 * radius) }, name));
+  });
+  return { edgeShapes, nodeShapes };
+}
+
+/** A label's box and lines. A number in it is drawn between two arrowheads, as it can be dragged. */
+function label(id, lines, { place, width, height, size, kind, attributes }) {
+  const y = (line) => 1.08 * size * (line - (lines.length - 1) / 2);
+  const row = attributes ? lines.findIndex(([kind]) => kind.startsWith("number")) : -1;
+  const head = (side) => `M${side * (width / 2 - 0.42 * size)} ${y(row) - 0.22 * size}l${side * 0.26 * size} ${0.22 * size}l${-side * 0.26 * size} ${0.22 * size}z`;
+  return svg("g", { class: `label ${kind}`, "data-label": id, transform: `translate(${place})`, "font-size": size, ...attributes },
+    svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: id[0] === "n" ? 10 : 4 }),
+    lines.map(([kind, text], line) => svg("text", { class: kind, y: y(line) }, text)),
+    row >= 0 && svg("path", { class: "arrowheads", d: head(-1) + head(1) }));
+}
+
+/** Where an item's label may go, the best first. */
+function placesFor(id, { edges }, points, radius, [width, height], crowded) {
+  const i = Number(id.slice(1));
+  if (id[0] === "n") {
+    const near = edges.flatMap(([ends]) => (ends.includes(i) ? ends.filter((end) => end !== i) : []));
+    return aroundNode(points[i], near.map((end) => points[end]), radius + 2 + width / 2, radius + 2 + height / 2);
+  }
+  const cornersOf = ([ends]) => ends.map((end) => points[end]);
+  const near = cornersOf(edges[i]);
+  if (near.length > 2) return near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)]);
+  const others = crowded ? [] : edges.filter(([ends], k) => k !== i && ends.length === 2).map(cornersOf);
+  return [...alongEdge(...near, others), ...besideEdge(...near, width / 2, height / 2)];
+}
+
 export class Canvas {
   element = svg("svg", { class: "canvas", role: "group", "aria-label": "Drawing" });
 
@@ -58,97 +119,75 @@ export class Canvas {
     return Number(clamp((inside - this.origin[k]) / this.scale, -4, 5).toFixed(3));
   });
 
-  draw(drawing, { mode, paint, selected = new Set(), editable = false }) {
+  /** `dragged` has the `id` of a number under the hand, and perhaps a `value` to show for it. */
+  draw(drawing, { mode, paint, selected = new Set(), dragged, editable = false }) {
     const { nodes, edges } = drawing;
     const points = nodes.map(([, x, y]) => this.toPixels([x, y]));
     const em = parseFloat(getComputedStyle(this.element).fontSize) || 15;
     const radius = mode === "cities" ? clamp(40 / Math.sqrt(nodes.length), 3, 7)
       : clamp((0.2 * this.scale) / Math.sqrt(nodes.length), 2.5, 1.05 * em);
-    const control = (id, label) => editable && {
-      "data-id": id, role: "button", "aria-label": label, "aria-pressed": String(selected.has(id)),
-      tabindex: nodes.length + edges.length <= MOST_TAB_STOPS ? 0 : -1,
-    };
-    const classes = (kind, id, marks) =>
-      [kind, selected.has(id) && "selected", marks?.includes(Number(id.slice(1))) && "marked"].filter(Boolean).join(" ");
-
-    const edgeShapes = edges.map(([ends], i) => {
-      const [id, shade] = [`e${i}`, paint?.edges?.[i]];
-      const d = outline(ends.map((end) => points[end]));
-      const thickness = ends.length > 2 ? 2 * radius + 10 : clamp(radius / 8, 0.6, 2) * (1 + 2.5 * (shade ?? 0.1));
-      return svg("g", {
-        class: classes(ends.length > 2 ? "hyperedge" : "edge", id, paint?.marked_edges),
-        "data-testid": "graph-edge", "data-shade": shade, style: `--shade: ${shade ?? 0}; --width: ${thickness}px`,
-        ...control(id, `Edge ${ends.map((end) => nodes[end][0]).join(", ")}`),
-      }, svg("path", { d, class: "halo" }), svg("path", { d, class: "line" }));
-    });
-    const ringed = new Set(paint?.ringed_nodes);
-    const nodeShapes = nodes.map(([name], i) => {
-      const [id, shade] = [`n${i}`, paint?.nodes?.[i]];
-      return svg("g", {
-        class: classes(shade > 0.6 ? "node filled" : "node", id, paint?.marked_nodes) + (ringed.has(i) ? " ringed" : ""),
-        transform: `translate(${points[i]})`,
-        "data-testid": "graph-node", "data-shade": shade, style: `--shade: ${shade ?? 0}`,
-        ...control(id, `Node ${name}`),
-      }, svg("circle", { r: radius + 5, class: "halo" }), svg("circle", { r: radius, class: "disc" }),
-      svg("title", {}, name), this.holdsName(name, radius) && svg("text", { "font-size": Math.min(em, 1.2 * radius) }, name));
-    });
+    const { edgeShapes, nodeShapes } = shapes(drawing, points, radius, em, { paint, selected, editable });
     const groups = (paint?.groups ?? []).map((group) =>
       svg("path", { class: "group", d: outline(group.map((i) => points[i])), "stroke-width": paint.groups.length > 12 ? 1 : 2 * radius + 14 }));
     const links = (paint?.links ?? []).map((link) => svg("path", { class: "link", d: outline(link.map((i) => points[i])) }));
     const divider = mode === "matrix" ? [svg("path", { class: "divider", d: `M${this.toPixels([0.5, 0])[0]} 0V${this.size[1]}` })] : [];
     const caption = captionOf(drawing, mode);
     const captions = caption ? [svg("text", { class: "meaning", x: 8, y: this.size[1] - 0.7 * em }, caption)] : [];
+    const invitation = editable && !nodes.length
+      ? [svg("text", { class: "invitation", x: this.size[0] / 2, y: this.size[1] / 2 }, `Click here to add a ${NEW_ITEMS[mode] ?? "node"}`)] : [];
     const isWide = (shape) => shape.classList.contains("hyperedge");
 
     this.element.classList.toggle("dense", edges.length > 5 * nodes.length);
-    const focused = this.element.querySelector(":focus")?.dataset.id;
-    const labelled = (shown) => this.labels(drawing, points, radius, em, { mode, paint: shown, selected });
+    const { id: focused, label: focusedLabel } = this.element.querySelector(":focus")?.dataset ?? {};
+    const labelled = (shown) => this.labels(drawing, points, radius, em, { mode, paint: shown, selected, dragged, editable });
     let labels = labelled(paint);
     // The drawing's own numbers come before painted ones, which the shades still show.
     if (this.hidden && paint?.numbers) labels = labelled({ ...paint, numbers: false });
-    const layers = [[...divider, ...captions, ...groups], edgeShapes.filter(isWide), links,
+    const layers = [[...divider, ...captions, ...invitation, ...groups], edgeShapes.filter(isWide), links,
       edgeShapes.filter((shape) => !isWide(shape)), nodeShapes, labels];
     reconcile(this.element, layers.map((layer) => svg("g", {}, layer)));
-    if (focused) (this.find(focused) ?? this.element).focus({ preventScroll: true });
+    const focus = focused ? this.find(focused) : this.element.querySelector(`[data-label="${focusedLabel}"][tabindex]`);
+    if (focused || focusedLabel) (focus ?? this.element).focus({ preventScroll: true });
   }
 
   find = (id) => this.element.querySelector(`[data-id="${id}"]`);
 
-  holdsName = (name, radius) => radius >= 8 && [...name].length <= (radius >= 12 ? 3 : 2);
-
   /** For each item: its name if the disc cannot hold it, its number, and its painted value. */
-  labels(drawing, points, radius, em, { mode, paint, selected }) {
+  labels(drawing, points, radius, em, { mode, paint, selected, dragged, editable }) {
     const { nodes, edges } = drawing;
+    const count = nodes.length + edges.length;
     const space = new Space(...this.size);
     if (captionOf(drawing, mode)) space.take([0, this.size[1]], 36 * em, 2.6 * em);
     for (const point of points) space.take(point, 2 * radius, 2 * radius);
-    const crowded = nodes.length + edges.length > MOST_LABELS || drawing.file || mode === "cities";
+    const crowded = count > MOST_LABELS || drawing.file || mode === "cities";
     const all = [...nodes.map((_, i) => `n${i}`), ...edges.map((_, i) => `e${i}`)];
-    const size = em * (nodes.length + edges.length > 20 ? 0.76 : 0.9);
-    const sides = edges.map(([ends]) => ends.map((end) => points[end]));
-    this.anchors = new Map();
+    const size = em * (count > 20 ? 0.76 : 0.9);
+    // During a drag the labels keep their places, though their numbers grow and shrink.
+    const kept = dragged ? this.anchors : null;
+    Object.assign(this, { anchors: new Map(), numbers: new Map() });
     this.hidden = crowded && !drawing.file && ["n0", "e0"].some((id) => numberColumn(drawing, mode, id));
     return [...new Set([...selected, ...(crowded ? [] : all)])].flatMap((id) => {
       const [item, i, column] = [itemOf(drawing, id), Number(id.slice(1)), numberColumn(drawing, mode, id)];
       const isNode = id[0] === "n";
-      const value = item[column] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
+      const value = (id === dragged?.id ? dragged.value : null) ?? item[column] ?? paint?.[isNode ? "node_targets" : "targets"]?.[i];
       const numbered = column || (isNode && value != null);
-      const shade = paint?.numbers && nodes.length + edges.length <= 20 ? paint[isNode ? "nodes" : "edges"]?.[i] : null;
+      const shade = paint?.numbers && count <= 20 ? paint[isNode ? "nodes" : "edges"]?.[i] : null;
       const lines = [
-        ["name", isNode && !this.holdsName(item[0], radius) && item[0].replace(/^(.{13}).{2,}/u, "$1…")],
+        ["name", isNode && !holdsName(item[0], radius) && item[0].replace(/^(.{13}).{2,}/u, "$1…")],
         [column && item[column] == null ? "number assumed" : "number", numbered && (value == null ? "?" : shortNumber(value))],
         ["painted", shade?.toFixed(3)],
       ].filter(([, text]) => text);
       if (!lines.length) return [];
-      const width = size * (0.9 + 0.52 * Math.max(2, ...lines.map(([, text]) => text.length)));
+      const attributes = editable && numbered && value != null && {
+        role: "slider", "aria-valuenow": value, tabindex: count <= MOST_TAB_STOPS / 2 ? 0 : -1,
+        "aria-label": `Number of ${isNode ? item[0] : item[0].map((end) => nodes[end][0]).join(", ")}`, "data-dragged": id === dragged?.id,
+      };
+      if (attributes) this.numbers.set(id, value);
+      const width = size * Math.max(...lines.map(([kind, text]) =>
+        (attributes && kind.startsWith("number") ? 1.15 : 0.9) + 0.52 * Math.max(2, text.length)));
       const height = size * (0.35 + 1.08 * lines.length);
-      const ends = isNode ? edges.flatMap(([pair]) => (pair.includes(i) ? pair.filter((end) => end !== i) : [])) : item[0];
-      const near = ends.map((end) => points[end]);
-      const places = isNode ? aroundNode(points[i], near, radius + 2 + width / 2, radius + 2 + height / 2)
-        : ends.length > 2 ? near.flatMap((p) => [centreOf(near), ...alongEdge(centreOf(near), p)])
-        : [...alongEdge(...near, crowded ? [] : sides.filter((side, k) => k !== i && side.length === 2)),
-          ...besideEdge(...near, width / 2, height / 2)];
-      const place = space.claim(places, width, height, selected.has(id));
+      const places = kept?.has(id) ? [kept.get(id)] : placesFor(id, drawing, points, radius, [width, height], crowded);
+      const place = space.claim(places, width, height, selected.has(id) || kept?.has(id));
       if (!place && numbered) {
         this.hidden = true;
         const spot = space.claim(places, 1.2 * size, 0.7 * size);
@@ -156,9 +195,7 @@ export class Canvas {
       }
       if (!place) return [];
       this.anchors.set(id, place);
-      return svg("g", { class: !numbered ? "label" : isNode ? "label tinted" : "label boxed", "data-label": id, transform: `translate(${place})`, "font-size": size },
-        svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: isNode ? 10 : 4 }),
-        lines.map(([kind, text], line) => svg("text", { class: kind, y: 1.08 * size * (line - (lines.length - 1) / 2) }, text)));
+      return label(id, lines, { place, width, height, size, kind: !numbered ? "" : isNode ? "tinted" : "boxed", attributes });
     });
   }
 }

@@ -4,14 +4,6 @@
 const MOST_UNDO = 200;
 const drafts = new Map();
 
-// The press that began the drag of a figure's handle, until anything else is pressed.
-let drag = null;
-for (const type of ["pointerdown", "keydown", "drop"]) {
-  addEventListener(type, (event) => {
-    if (!event.repeat) drag = event.composedPath()[0].matches?.(".handle") ? event : null;
-  }, true);
-}
-
 export class Draft {
   past = [];
   future = [];
@@ -31,6 +23,11 @@ export class Draft {
     return `${this.epoch}:${this.revision}`;
   }
 
+  /** Whether this has been edited since it had that `id`. */
+  isAhead(id) {
+    return id !== this.id && id.startsWith(`${this.epoch}:`);
+  }
+
   /** Take Python's drawing if it is another one, or newer. Says whether it was taken. */
   receive({ drawing, settings, epoch, revision }) {
     if (epoch === this.epoch && revision <= this.revision) {
@@ -38,10 +35,9 @@ export class Draft {
       if (revision === this.revision) this.drawing = { ...this.drawing, settings };
       return false;
     }
-    // A drag in a figure sends a burst of drawings, and is undone as one.
-    if (this.drawing && !(drag && drag === this.drag)) this.remember();
+    if (this.drawing) this.remember();
     // The settings that describe a drawing ride inside it, and so are undone with it.
-    Object.assign(this, { drawing: { ...drawing, settings }, epoch, revision, drag });
+    Object.assign(this, { drawing: { ...drawing, settings }, epoch, revision });
     return true;
   }
 
@@ -62,7 +58,7 @@ export class Draft {
   }
 
   set(drawing) {
-    Object.assign(this, { drawing, revision: this.revision + 1, drag: null });
+    Object.assign(this, { drawing, revision: this.revision + 1 });
     if (!drawing.file) sessionStorage.setItem(this.key, JSON.stringify({ drawing, epoch: this.epoch, revision: this.revision }));
   }
 

@@ -1,25 +1,26 @@
 // The graph editor: turns pointer and key presses into edits, and tells Python of each.
 import { Canvas, itemOf, numberColumn } from "./canvas.js";
 import { button, clamp, html, isTyping } from "../dom.js";
+import { ARROWS, drag } from "../drag.js";
 import * as edits from "./edits.js";
 import { unrestored } from "../host/keeper.js";
+import { NumberDrag, PIXELS_A_NOTCH } from "./numbers.js";
 import { Draft } from "./draft.js";
 import { themeOf } from "../theme.js";
 
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const DRAG_PIXELS = 5;
 const RETRY_MS = 3000;
 const TEXT_FIELDS = "input:read-write:not([role=combobox]), textarea, [contenteditable]";
 const GROUP = { name: "group", label: "Group", kind: "n", least: 2 };
 const HINTS = {
-  weights: "Click to add a node, two nodes to join them, a number to change it.",
-  targets: "Click to add a node, two nodes to join them, a target to change it.",
+  weights: "Drag a number, or click it to type. Click to add a node, and two nodes to join them.",
+  targets: "Drag a target, or click it to type. Click to add a node, and two nodes to join them.",
   plain: "Click to add a node, and two nodes to join them.",
   cities: "Click to add a city. Drag to move it.",
   matrix: "Rows on the left, columns on the right. Click one of each to join them.",
 };
 const HIDDEN = "Some numbers have no room: click a node or an edge to see its own.";
-const KEYS = "Keys: N adds a node, Tab moves between items, Enter selects and joins, arrows move, " +
+const KEYS = "Keys: N adds a node, Tab moves between items, Enter selects and joins, arrows move a node or change a number, " +
   "W edits the number, F2 renames, G groups, Delete removes, Ctrl+Z undoes.";
 
 export default class Editor {
@@ -37,14 +38,19 @@ export default class Editor {
       onpointerdown: (event) => this.grab(event),
       onpointermove: (event) => this.pull(event),
       onpointerup: (event) => this.release(event),
-      onpointercancel: () => this.render((this.grip = null)),
+      onpointercancel: () => (this.number ? this.abandon() : this.render((this.grip = null))),
       // The browser would move the focus after a tap, and so close the field that the tap opened.
       onmousedown: (event) => event.preventDefault(),
-      onkeyup: (event) => event.key === "Tab" && this.render((this.keyboard = true)),
+      onkeyup: ({ key }) => {
+        if (key in ARROWS && !this.grip) this.releaseNumber();
+        if (key === "Tab") this.render((this.keyboard = true));
+      },
       tabIndex: 0,
     });
-    // Otherwise a quick drag starts a fling, and the browser spends the next tap on ending it.
-    this.canvas.element.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+    // A finger on a node or a number drags it. Anywhere else it scrolls the page.
+    const claim = (event) => (this.grip?.label || this.grip?.id?.[0] === "n") && event.preventDefault();
+    this.canvas.element.addEventListener("touchmove", claim, { passive: false });
+    this.canvas.element.addEventListener("focusout", () => this.grip || this.releaseNumber());
     this.canvas.element.dataset.testid = "graph-editor";
     this.canvas.element.setAttribute("aria-description", KEYS);
     parent.append(this.element);
@@ -63,10 +69,11 @@ export default class Editor {
     if (unrestored(data)) return;
     const arriving = data.session !== this.data?.session || data.draftName !== this.data.draftName;
     Object.assign(this, { data, send, draft: Draft.of(data.draftName) });
+    drag.editor = this;
     themeOf(this.element, data.palette);
     this.heard = JSON.parse(data.draft);
     const replaced = this.draft.receive(this.heard);
-    if (replaced) Object.assign(this, { selected: new Set(), paint: null, picking: null, grip: null });
+    if (replaced) Object.assign(this, { selected: new Set(), paint: drag.latest && this.paint, picking: null, grip: this.grip?.label ? this.grip : null });
     else if (arriving && this.draft.revision > this.heard.revision) this.tell();
     if (replaced || arriving) this.refit();
     else this.render();
@@ -85,7 +92,9 @@ export default class Editor {
   }
 
   /** Apply `edit`, or show why not. Moves keep the selection. */
-  commit(edit, { moved = false } = {}) {
+  commit(edit, { moved = false, dragged = false } = {}) {
+    if (drag.landing) return drag.afterLanding(() => this.commit(edit, { moved, dragged }));
+    if (!dragged) this.abandon();
     try {
       const drawing = edit(this.draft.drawing);
       if (!drawing) return this.render();
@@ -109,14 +118,17 @@ export default class Editor {
   }
 
   travel(from, to) {
-    if (!from.length) return;
-    this.draft.travel(from, to);
+    if (drag.held) return this.abandon();
+    if (drag.landing) return drag.afterLanding(() => this.travel(from, to));
+    if (!this.draft[from].length) return;
+    this.abandon();
+    this.draft.travel(this.draft[from], this.draft[to]);
     this.edited(false);
     this.refit();
   }
 
-  undo = () => this.travel(this.draft.past, this.draft.future);
-  redo = () => this.travel(this.draft.future, this.draft.past);
+  undo = () => this.travel("past", "future");
+  redo = () => this.travel("future", "past");
   add = (point = edits.freeSpot(this.draft.drawing)) => this.commit((d) => edits.addNode(d, point, this.data));
   remove = (ids = this.selected) => this.commit((d) => edits.remove(d, ids));
   clear = () => this.commit((d) => edits.clear(d, this.data));
@@ -170,8 +182,13 @@ export default class Editor {
 
   pull(event) {
     if (!this.grip) return;
-    const [to, { from, id }] = [this.pixels(event), this.grip];
+    const [to, { from, id, label }] = [this.pixels(event), this.grip];
     this.grip.pulled ||= Math.hypot(to[0] - from[0], to[1] - from[1]) > DRAG_PIXELS;
+    if (this.grip.pulled && label) {
+      // Right and up both raise the number.
+      this.number ??= NumberDrag.of(this, label);
+      return this.number?.moveTo(Math.round((to[0] - from[0] - (to[1] - from[1])) / PIXELS_A_NOTCH));
+    }
     if (!this.grip.pulled || id?.[0] !== "n") return;
     this.grip.preview = edits.move(this.draft.drawing, id, this.canvas.fromPixels(to), this.data);
     this.render();
@@ -187,10 +204,24 @@ export default class Editor {
         .map((element) => element.closest(".node")?.dataset.id).find((other) => other && other !== id);
       if (under && this.data.mode !== "cities") this.join([id, under]);
       else this.commit(() => preview, { moved: true });
-    } else if (pulled) return;
+    } else if (pulled) this.releaseNumber();
     else if (label && !this.picking && !event.shiftKey) this.type(label, !numberColumn(this.draft.drawing, this.data.mode, label) && !this.nodeTarget(label));
     else if (id || label) this.choose(id ?? label, event.shiftKey);
     else if (!this.picking) this.add(this.canvas.fromPixels(this.pixels(event)));
+  }
+
+  releaseNumber() {
+    const { number } = this;
+    this.number = null;
+    number?.release();
+  }
+
+  /** Drop whatever is being dragged, and any preview still on its way. */
+  abandon() {
+    Object.assign(this, { grip: null, number: null });
+    drag.cancel();
+    drag.end();
+    this.render();
   }
 
   /** A node's target belongs to the page, which paints it and is told of a new one. */
@@ -255,22 +286,27 @@ export default class Editor {
     if (!this.draft || this.draft.drawing.file) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const focused = event.target.dataset.id;
-    const id = focused ?? [...this.selected][0];
+    const { label } = event.target.dataset;
+    const id = focused ?? label ?? [...this.selected][0];
+    const step = () => {
+      this.number ??= NumberDrag.of(this, id);
+      this.number?.moveTo(this.number.notches + (ARROWS[key][0] - ARROWS[key][1]) * (event.shiftKey ? 10 : 2));
+    };
     const nudge = () => {
       const point = this.canvas.toPixels(itemOf(this.draft.drawing, id).slice(1, 3));
       const to = this.canvas.fromPixels(point.map((x, k) => x + 10 * ARROWS[key][k]));
       this.commit((d) => edits.move(d, id, to, this.data), { moved: true });
     };
-    const choose = focused && (() => this.choose(id, event.shiftKey));
+    const choose = label ? () => this.type(id, false) : focused && (() => this.choose(id, event.shiftKey));
     const remove = id && (() => this.remove(this.selected.has(id) ? this.selected : new Set([id])));
     const actions = {
       n: () => this.add(),
       g: this.data.mode === "weights" && (() => this.pick(GROUP)),
       w: id && (() => this.type(id, false)),
       F2: id && (() => this.type(id, true)),
-      Escape: () => this.render(Object.assign(this, { selected: new Set(), picking: null })),
+      Escape: () => (drag.held ? this.abandon() : this.render(Object.assign(this, { selected: new Set(), picking: null }))),
       Enter: choose, " ": choose, Delete: remove, Backspace: remove,
-      ...(key in ARROWS && id?.[0] === "n" && { [key]: nudge }),
+      ...(key in ARROWS && id && (label || focused || id[0] === "n") && { [key]: label || id[0] === "e" ? step : nudge }),
     };
     if (!actions[key]) return;
     event.preventDefault();
@@ -285,7 +321,10 @@ export default class Editor {
       this.painted = `${drawing.nodes.length} ${drawing.edges.length}`;
     }
     const { paint, selected, picking } = this;
-    this.canvas.draw(this.grip?.preview ?? drawing, { mode, paint, selected, editable: !drawing.file });
+    const shown = this.grip?.preview ?? drag.latest?.drawing ?? drag.answer?.drawing ?? drawing;
+    // Until Python has said where a target can go, it shows where the hand has put it.
+    const dragged = this.number && { id: this.number.id, value: drag.answer ? null : this.number.value };
+    this.canvas.draw(shown, { mode, paint, selected, dragged, editable: !drawing.file });
     this.element.dataset.revision = id;
 
     const [only] = selected.size === 1 ? selected : [];
@@ -326,6 +365,7 @@ export default class Editor {
   }
 
   destroy() {
+    drag.leave(this);
     clearTimeout(this.retry);
     removeEventListener("maxent-paint", this.repaint);
     removeEventListener("keydown", this.pressAnywhere);

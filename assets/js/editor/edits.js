@@ -92,7 +92,9 @@ export function readNumber(text, isTarget) {
   return value;
 }
 
+export const withNumber = (drawing, id, column, value) => change(drawing, id, (item) => item.with(column, value));
+
 export function setNumber(drawing, id, column, text, { mode }) {
-  const changed = change(drawing, id, (item) => item.with(column, readNumber(text, mode === "targets")));
+  const changed = withNumber(drawing, id, column, readNumber(text, mode === "targets"));
   return mode === "targets" ? { ...changed, typed: Number(id.slice(1)) } : changed;
 }

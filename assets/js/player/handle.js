@@ -1,8 +1,7 @@
 // A point that can be dragged over a Plotly figure, by pointer or by arrow keys.
 import { html } from "../dom.js";
+import { ARROWS, drag } from "../drag.js";
 import { dot, viewOf } from "./projection.js";
-
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** The nearest point to `point` whose picture lies `shift` pixels further. */
 function slide({ project, spans }, point, shift) {
@@ -16,11 +15,11 @@ function slide({ project, spans }, point, shift) {
 }
 
 export class Handle {
-  constructor(plot, onMove) {
+  constructor(plot) {
     const move = (shift) => {
       this.point = slide(viewOf(plot), this.point, shift);
       this.place(viewOf(plot));
-      onMove(this.name, this.point);
+      drag.move({ action: { name: this.name, point: this.point } });
     };
     this.element = html("button", {
       type: "button",
@@ -31,11 +30,17 @@ export class Handle {
         this.grip = event;
       },
       onpointermove: (event) => {
-        if (!this.grip) return;
+        if (!this.grip || (event.clientX === this.grip.clientX && event.clientY === this.grip.clientY)) return;
         move([event.clientX - this.grip.clientX, event.clientY - this.grip.clientY]);
         this.grip = event;
       },
-      onlostpointercapture: () => (this.grip = null),
+      onpointercancel: () => drag.cancel(),
+      onlostpointercapture: () => {
+        this.grip = null;
+        drag.release();
+      },
+      onkeyup: (event) => ARROWS[event.key] && drag.release(),
+      onblur: () => this.grip || drag.latest?.action?.name !== this.name || drag.release(),
       onkeydown: (event) => {
         if (!ARROWS[event.key]) return;
         event.preventDefault();
@@ -48,11 +53,11 @@ export class Handle {
     this.element.style.translate = project(this.point).map((x) => `${x.toFixed(1)}px`).join(" ");
   }
 
-  /** Python's position wins, except while a move is still under way. */
-  update({ name, label, point }, moving) {
+  /** Python's position wins, except while this is being dragged. */
+  update({ name, label, point }) {
     this.name = name;
     this.element.title = `${label}: drag, or use the arrow keys`;
     this.element.setAttribute("aria-label", this.element.title);
-    if (!this.point || !(this.grip || moving)) this.point = point;
+    if (!this.point || !drag.held || drag.latest.action?.name !== name) this.point = point;
   }
 }

@@ -2,21 +2,22 @@
 import { reconcile, svg } from "../dom.js";
 import { moves } from "./motion.js";
 
-export const isMarks = ({ type, mode, hoverinfo, line, marker, ...rest }) =>
-  type === "scatter3d" && hoverinfo === "skip" && moves(rest) && typeof (line ?? marker).color === "string" &&
-  (mode === "lines" ? !line.dash : mode === "markers" && /^(circle|square)/.test(marker.symbol));
+/** During a drag, anything may move. */
+export const isMarks = ({ type, mode, hoverinfo, line, marker, ...rest }, dragged) =>
+  type === "scatter3d" && hoverinfo === "skip" && (dragged || moves(rest)) && typeof (line ?? marker)?.color === "string" &&
+  (mode === "lines" || (mode === "markers" && /^(circle|square|diamond)/.test(marker.symbol)));
 
 function shapes({ x, y, z, line, marker, opacity }, project) {
   const points = x.map((_, i) => (x[i] === null ? null : project([x[i], y[i], z[i]]).map((p) => p.toFixed(1))));
   if (line) {
     const d = points.map((point, i) => (point ? `${points[i - 1] ? "L" : "M"}${point}` : "")).join("");
-    return svg("path", { d, fill: "none", stroke: line.color, "stroke-width": line.width / 2, opacity });
+    return svg("path", { d, fill: "none", stroke: line.color, "stroke-width": line.width / 2, "stroke-dasharray": line.dash ? "5 4" : null, opacity });
   }
   const pen = marker.symbol.endsWith("open") ? { fill: "none", stroke: marker.color, "stroke-width": 2 } : { fill: marker.color };
   const r = 0.85 * marker.size;
   const shape = { width: 2 * r, height: 2 * r, rx: marker.symbol.startsWith("circle") ? r : 0 };
   return svg("g", { ...pen, opacity },
-    points.filter(Boolean).map(([x, y]) => svg("rect", { x: x - r, y: y - r, ...shape })));
+    points.filter(Boolean).map(([x, y]) => svg("rect", { x: x - r, y: y - r, transform: marker.symbol.startsWith("diamond") && `rotate(45 ${x} ${y})`, ...shape })));
 }
 
 export class Marks {

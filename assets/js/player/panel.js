@@ -4,6 +4,7 @@ import { Handle } from "./handle.js";
 import { Marks, isMarks } from "./marks.js";
 import { atStep, moves } from "./motion.js";
 import { viewOf } from "./projection.js";
+import { frameOf, holdStill } from "./still.js";
 import { Tags, isTags } from "./tags.js";
 import { template } from "../theme.js";
 
@@ -31,8 +32,8 @@ const table = ([head, ...rows]) =>
     html("tbody", {}, rows.map((row) => html("tr", {}, row.map((cell) => html("td", {}, cell))))));
 
 export class Panel {
-  constructor(name, Plotly, { onPoint, onDrag }) {
-    Object.assign(this, { Plotly, onPoint, onDrag });
+  constructor(name, Plotly, { onPoint }) {
+    Object.assign(this, { Plotly, onPoint });
     const touch = () => (this.touched = true);
     this.title = html("span", { class: "title" });
     this.menuTitle = html("span");
@@ -46,26 +47,34 @@ export class Panel {
       html("figcaption", {}, this.title, this.kind), this.body, this.legend);
   }
 
-  load(spec, theme, dragging) {
-    const plotted = spec.data.filter((trace) => !isTags(trace) && !isMarks(trace));
+  /** Keep the axes and the camera as they are, for the previews of a drag. */
+  hold() {
+    this.still ??= frameOf(this.plot);
+    this.touched = true;
+  }
+
+  load(spec, theme, previewing) {
+    if (!previewing) this.still = null;
+    const marked = spec.data.filter((trace) => isMarks(trace, previewing));
+    const plotted = spec.data.filter((trace) => !isTags(trace) && !marked.includes(trace));
     const moving = moves([plotted, spec.layout, spec.rows, spec.message]);
-    Object.assign(this, { spec, theme, plotted, moving, marked: spec.data.filter(isMarks), drawn: null });
+    Object.assign(this, { spec, theme, plotted, moving, marked, drawn: null });
     this.kind.textContent = spec.kind;
     this.legend.replaceChildren(...legend(atStep(spec.data.map(({ x, y, z, ...rest }) => rest), 0, theme.recolour)));
-    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), plotted);
+    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), [...plotted, ...marked]);
     if (!spec.data.length) this.destroy();
     else if (this.plot.dataset.text) this.plot.replaceChildren();
     this.plot.dataset.text = spec.data.length ? "" : "yes";
     this.plot.setAttribute("role", spec.data.length ? "img" : "group");
     this.plot.tabIndex = spec.rows.length ? 0 : -1;
     if (spec.handle && !this.handle) {
-      this.handle = new Handle(this.plot, this.onDrag);
+      this.handle = new Handle(this.plot);
       this.body.append(this.handle.element);
     } else if (!spec.handle) {
       this.handle?.element.remove();
       this.handle = null;
     }
-    this.handle?.update(spec.handle, dragging);
+    this.handle?.update(spec.handle);
   }
 
   figure(traces, step) {
@@ -77,6 +86,7 @@ export class Panel {
     const eye = layout.scene?.camera?.eye ?? {};
     for (const axis in eye) eye[axis] *= Math.max(1, (1.05 * size.height) / size.width);
     if (camera && layout.scene) layout.scene.camera = camera;
+    if (this.still) holdStill(layout, this.still);
     for (const side in layout.margin) layout.margin[side] *= this.theme.scale;
     return { data, layout: { ...layout, ...size, showlegend: false, template: template(this.theme) } };
   }
@@ -95,7 +105,12 @@ export class Panel {
       return;
     }
     const fresh = !plot._fullLayout;
-    const drawing = this.Plotly.react(plot, { ...this.figure(this.plotted, step), config: CONFIG });
+    const figure = this.figure(this.plotted, step);
+    // A drag often changes nothing but the marks.
+    const plottedBefore = this.plottedText;
+    this.plottedText = this.still && JSON.stringify(figure);
+    if (!fresh && this.plottedText && this.plottedText === plottedBefore) return this.overlay();
+    const drawing = this.Plotly.react(plot, { ...figure, config: CONFIG });
     if (fresh) {
       const point = ({ points: [{ data, pointNumber }] }) => this.onPoint(data.meta?.paints?.[pointNumber]);
       plot.on("plotly_hover", point);

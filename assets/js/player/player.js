@@ -1,5 +1,6 @@
 // Plays a Show (pages/common/display/show.py): one clock moves every panel, the text and the drawing.
 import { button, download, html, icon, reconcile } from "../dom.js";
+import { drag } from "../drag.js";
 import { unrestored } from "../host/keeper.js";
 import { atStep } from "./motion.js";
 import { Panel } from "./panel.js";
@@ -45,8 +46,11 @@ export default class Player {
     const before = this.data;
     Object.assign(this, { data, send });
     this.share.hidden = !send || data.loop;
-    this.sendDrag();
-    this.refresh(data.show === before?.show ? this.show : JSON.parse(data.show));
+    drag.player = this;
+    if (drag.overtakes(data, before)) return;
+    this.previewing = false;
+    this.refresh(data.show === this.played ? this.show : JSON.parse(data.show));
+    this.played = data.show;
     // A menu that was just clicked would keep the arrow keys from the clock.
     const menu = "[role=radiogroup] *, [data-testid=stSelectbox] [aria-expanded=false]";
     if (this.clicked && document.activeElement.matches(menu) && !document.activeElement.closest("[role=dialog]")) {
@@ -62,6 +66,20 @@ export default class Player {
     if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
   }
 
+  /** A drag begins: the step, the axes and the camera stay as they are. */
+  hold() {
+    this.clock.play(false);
+    this.element.ariaBusy = "true";
+    for (const panel of this.panels.values()) panel.hold();
+  }
+
+  /** Show what a drag would lead to. */
+  preview(show) {
+    Object.assign(this, { previewing: true, played: null, previews: (this.previews ?? 0) + 1 });
+    this.load(show, this.theme);
+    this.clock.load(show.steps, this.place && !this.place.ended ? this.place.step : show.steps - 1);
+  }
+
   /** Type grows with the screen, so a new size can be a new theme. */
   refresh(show = this.show) {
     const theme = themeOf(this.element, this.data.palette);
@@ -70,7 +88,7 @@ export default class Player {
   }
 
   load(show, theme) {
-    Object.assign(this, { show, theme, pointed: null, shows: (this.shows ?? 0) + 1 });
+    Object.assign(this, { show, theme, pointed: null, shows: (this.shows ?? 0) + (this.previewing ? 0 : 1) });
     for (const [name, panel] of this.panels) {
       if (name in show.panels) continue;
       panel.destroy();
@@ -79,7 +97,7 @@ export default class Player {
     }
     for (const [name, spec] of Object.entries(show.panels)) {
       if (!this.panels.has(name)) this.addPanel(name);
-      this.panels.get(name).load(spec, theme, this.dragSent);
+      this.panels.get(name).load(spec, theme, this.previewing);
     }
     Object.assign(this.grid.style, {
       gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
@@ -107,10 +125,6 @@ export default class Player {
         this.pointed = paint;
         this.paint();
       },
-      onDrag: (name, point) => {
-        this.drag = { name, point };
-        if (!this.dragSent) this.sendDrag();
-      },
     });
     this.panels.set(name, panel);
     this.grid.append(panel.element);
@@ -120,17 +134,10 @@ export default class Player {
     this.send?.("action", { name, step: this.clock.step, ...details });
   }
 
-  /** One drag message at a time: the next leaves when the answer to the last is back. */
-  sendDrag() {
-    this.dragSent = Boolean(this.drag);
-    if (this.drag) this.act(this.drag.name, { point: this.drag.point });
-    this.drag = null;
-  }
-
   requestDraw() {
     const { step, steps } = this.clock;
     if (!this.show) return;
-    if (steps > 1) {
+    if (steps > 1 && !this.previewing) {
       this.place = { opening: this.data.opening, story: this.show.story, step, ended: step === steps - 1 };
       if (this.send) sessionStorage.setItem(`maxent-step-${this.data.page}`, JSON.stringify(this.place));
     }
@@ -139,7 +146,7 @@ export default class Player {
   }
 
   async draw() {
-    const { show, shows, data } = this;
+    const { show, shows, previews = 0, data } = this;
     const { step } = this.clock;
     this.frame = null;
     this.sentence.textContent = atStep(show.sentence, step);
@@ -148,8 +155,8 @@ export default class Player {
       html("div", {}, html("dt", {}, label), html("dd", { "data-readout": label }, atStep(value, step)))));
     this.paint();
     await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
-    Object.assign(this.element.dataset, { step, steps: show.steps, shows, revision: data.revision });
-    this.element.ariaBusy = String(this.frame != null);
+    Object.assign(this.element.dataset, { step, steps: show.steps, shows, previews, revision: data.revision });
+    this.element.ariaBusy = String(this.frame != null || Boolean(drag.latest));
   }
 
   paint = () => {
@@ -159,6 +166,7 @@ export default class Player {
   };
 
   destroy() {
+    drag.leave(this);
     this.clock.play(false);
     cancelAnimationFrame(this.frame);
     document.removeEventListener("keydown", this.press);

@@ -35,6 +35,8 @@ from .targets import (
     with_targets,
 )
 
+_SLIDING_REACH = 0.98  # of the way from the centre to the boundary
+
 
 def explained(show: Callable[[S, Targets], Show]) -> Callable[[S], Show]:
     """A view's `show`, from one that is handed the targets. Refusals mark and offer repairs."""
@@ -82,11 +84,13 @@ def _keeping(drawn: Drawn, typed: Floats, kept: int) -> Floats | None:
 
 
 def act(scene: S, action: Action) -> S:
-    """Answer a target typed on a node, a refusal's offers, and a drag, which stops at the rim."""
+    """Answer a node's typed target, a refusal's offers, and drags, which stop at the rim."""
     if action.name in SETTING_OFFERS:
         return take_offer(scene, action)
     drawn = family_of(scene)
     body = drawn.family.polytope
+    if action.name == "slide":
+        return _slid(scene, drawn, action)
     if action.nodes:
         value = action.point[0] if action.point else math.nan
         if value < 0 or value > 1:
@@ -110,6 +114,29 @@ def act(scene: S, action: Action) -> S:
     return with_targets(scene, drawn, _short(body, values, np.full(body.size, np.nan)))
 
 
+def _slid(scene: S, drawn: Drawn, action: Action) -> S:
+    """One target dragged on the drawing. The others give way as little as keeps all possible.
+
+    All stay a little inside the polytope, where their weights are finite.
+    """
+    items, columns = (action.nodes, drawn.nodes) if action.nodes else (action.edges, drawn.edges)
+    element = next((e for i, e in enumerate(columns) if i in items), None)
+    if element is None or len(action.point) != 1:
+        return scene
+    body, typed = drawn.family.polytope, typed_targets(scene, drawn)
+    axis, centre = np.eye(1, body.size, element)[0], body.centre
+    reach = body.maximize([-axis, axis])[:, element]
+    low, high = centre[element] + _SLIDING_REACH * (reach - centre[element])
+    low, high = math.ceil(100 * low - UNMOVED) / 100, math.floor(100 * high + UNMOVED) / 100
+    typed[element] = np.clip(action.point[0], low, high) if low <= high else centre[element]
+    # Stretching the targets about the centre has the effect of shrinking the polytope.
+    stretched = centre + (typed - centre) / _SLIDING_REACH
+    stretched[element] = np.clip(stretched[element], *reach)
+    if (kept := _keeping(drawn, stretched, element)) is None:
+        return scene
+    return _with_typed(scene, drawn, centre + _SLIDING_REACH * (kept - centre), typed)
+
+
 def with_family(scene: F, family: str) -> F:
     """The scene with another family, and without its targets if they are impossible there."""
     changed = scene.replace(family=family)
@@ -124,10 +151,14 @@ def with_family(scene: F, family: str) -> F:
 
 
 def _repaired(scene: S, drawn: Drawn, nearest: Floats, keep: bool) -> S:
-    """Targets that were left to be filled in stay so."""
     typed, kept = typed_targets(scene, drawn), typed_last(scene, drawn) if keep else None
     if kept is not None and (keeping := _keeping(drawn, typed, kept)) is not None:
         nearest = keeping
+    return _with_typed(scene, drawn, nearest, typed)
+
+
+def _with_typed(scene: S, drawn: Drawn, nearest: Floats, typed: Floats) -> S:
+    """Short numbers near `nearest`. Targets that were left to be filled in stay so."""
     values = _short(drawn.family.polytope, nearest, typed)
     values = np.where(abs(values - typed) <= UNMOVED, typed, values)  # to the last bit
     return with_targets(scene, drawn, np.where(np.isnan(typed), np.nan, values))

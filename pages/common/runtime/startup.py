@@ -7,9 +7,11 @@ from contextlib import asynccontextmanager
 
 from streamlit import config, net_util
 
+from . import assets, dragging
 from .launcher import REPLICA_VARIABLE
 from .solving import POOL
 
+ROUTES = [*assets.ROUTES, *dragging.ROUTES]
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 

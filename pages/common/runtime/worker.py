@@ -18,6 +18,7 @@ from maxent_core.progress import watching
 
 from .formats import decode_scene
 from .jobs import JOBS, builtin, show_of
+from .preview import preview
 
 _REPORT_EVERY_SECONDS = 0.1
 
@@ -50,7 +51,7 @@ def _run(job: str, scene: bytes, cancel: threading.Event, out: IO[bytes]) -> tup
 
     try:
         with watching(watcher):
-            answer = JOBS[job](show_of(decode_scene(scene)))
+            answer = preview(scene) if job == "preview" else JOBS[job](show_of(decode_scene(scene)))
         return "done", msgspec.msgpack.encode(answer, enc_hook=builtin)
     except _Cancelled:
         return ("cancelled",)

@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from maxent_core.progress import Watcher, watching
 
 from ..display.view import View, view_of
+from ..runtime.dragging import OnShow
 from ..runtime.formats import presets
 from ..runtime.jobs import Solved, to_json
 from ..runtime.solving import solve
@@ -150,6 +151,8 @@ class Lab:
         """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""
         workspace, scene = session().workspace, self.scene
         draft = workspace.draft(self.page)
+        revision, channel = f"{draft.epoch}:{draft.revision}", session().channel
+        channel.on_show = OnShow(scene, revision, alter)
         bar = st.container(key="progress").empty()
         with watching(_progress_shown_in(bar)):
             solved = solve(scene)
@@ -157,11 +160,12 @@ class Lab:
         data = {
             "show": alter(solved.played),
             "page": self.page,
-            "revision": f"{draft.epoch}:{draft.revision}",
+            "revision": revision,
+            "channel": channel.address,
             "opening": workspace.openings.get(self.page, ""),
             "step": scene.step,
             "clicker": self.page != LESSON,
-            # Changes with each answer, which tells a drag that it may send its next point.
+            # Changes with each answer, which tells a released drag that it has landed.
             "answers": st.session_state.get("answers", 0),
         }
         browser.mount("player/player", f"{self.page}-player", data, action=self._act)

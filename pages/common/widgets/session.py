@@ -8,6 +8,7 @@ import streamlit as st
 
 from maxent_core.errors import InputError
 
+from ..runtime.dragging import Channel
 from ..runtime.formats import PARAMETER, decode_link
 from ..runtime.workspace import Workspace, token
 from ..scene.scene import Scene
@@ -24,6 +25,7 @@ class Notice:
 class Session:
     workspace: Workspace = field(default_factory=Workspace)
     id: str = field(default_factory=token)
+    channel: Channel = field(default_factory=Channel)
     restored: bool = False
     unreadable: bool = False  # what the browser kept
     linked: Scene | None = None  # the scene that the visitor arrived with
