@@ -22,16 +22,20 @@ _STOPWATCH = """(step) => {
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
   }, { once: true, capture: true }));
 }"""
-_OURS = "(step) => document.querySelector('.player').dataset.step == step"
+AT_STEP = "(step) => document.querySelector('.player').dataset.step == step"
 _THEIRS = """(step) => [...document.querySelectorAll('.js-plotly-plot')]
     .filter((plot) => plot._fullLayout?.meta === step).length === 3"""
 
 
-def lap(control: Locator, key: str, shown: str, goal: int) -> float:
+def lap(control: Locator, key: str, shown: str, goal: int, release: bool = True) -> float:
     """Seconds from pressing `key` until the JavaScript `shown(goal)` holds and is painted."""
     control.page.wait_for_timeout(200)
     control.page.evaluate(_STOPWATCH % shown, goal)
-    control.press(key)
+    if release:
+        control.press(key)
+    else:
+        control.focus()
+        control.page.keyboard.down(key)
     return float(control.page.evaluate("window.lap")) / 1000
 
 
@@ -45,7 +49,7 @@ def rows() -> Iterator[Row]:
         with Server() as server:
             visitor = Visitor(browser, server.url)
             visitor.open(presets("paths")["Frustrated triangle"].replace(step=0))
-            ours = _median_step(visitor.player, _OURS)
+            ours = _median_step(visitor.player, AT_STEP)
             visitor.context.close()
         with Server([sys.executable, "-m", "streamlit", "run", "benchmarks/slider_app.py"]) as peer:
             page = Visitor(browser, peer.url).page

@@ -144,6 +144,11 @@ class Visitor:
     def step(self):
         return int(self.player.get_attribute("data-step"))
 
+    @property
+    def previews(self):
+        """How many of a drag's moves the player has been shown."""
+        return int(self.player.get_attribute("data-previews"))
+
     def go_to(self, step):
         self.player.get_by_label("Step", exact=True).fill(str(step))
         expect(self.player).to_have_attribute("data-step", str(step))
