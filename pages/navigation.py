@@ -11,6 +11,8 @@ from .common.runtime.workspace import LESSON
 from .common.widgets import browser
 from .common.widgets.session import follow_link, session
 
+_STYLES = ("lab", "player", "app", "phone")
+
 
 def _script(page: str) -> Callable[[], None]:
     return import_module(f".{page}.page", __package__).page
@@ -32,7 +34,7 @@ def run_site() -> None:
         st.switch_page(pages[destination])
     unseen = st.container(key="unseen")
     with unseen:
-        st.html(f"<style>{asset('css/lab.css')}{asset('css/app.css')}</style>")
+        st.html(f"<style>{''.join(asset(f'css/{name}.css') for name in _STYLES)}</style>")
         # Before the page, so that an edit is kept even if its solve is cut short.
         browser.keeper()
     current.run()

@@ -42,6 +42,7 @@ const ICONS = {
   add: "M12 5v14M5 12h14",
   close: "M6 6l12 12M18 6L6 18",
   history: "M4 12a8 8 0 1 0 2.6-5.9L4 8.5M4 4v4.5h4.5M12 8v4l3 2",
+  help: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M9.5 9.5a2.5 2.5 0 1 1 3.6 2.2c-.7.4-1.1.9-1.1 1.6M12 16.7v.1",
   save: "M12 4v11M7 11l5 5 5-5M5 20h14",
 };
 
@@ -53,6 +54,10 @@ export const icon = (name) =>
 export const button = (label, onclick, picture) =>
   html("button", { type: "button", onclick, "aria-label": picture && label, title: picture && label },
     picture ? icon(picture) : label);
+
+/** The words of a text that was written for Plotly, which has tags and entities in it. */
+export const plainText = (markup) =>
+  (/[<&]/.test(markup) ? new DOMParser().parseFromString(markup, "text/html").body.textContent : markup);
 
 export const isTyping = (event) =>
   event.target.matches?.("input:not([type=range]), textarea, select, [contenteditable]");

@@ -12,6 +12,11 @@ export class Space {
     this.taken.push({ x, y, width, height });
   }
 
+  /** The place nearest to this one where a box of this size is not cut off. */
+  within([x, y], width, height) {
+    return [clamp(x, width / 2 + 1, this.width - width / 2 - 1), clamp(y, height / 2 + 1, this.height - height / 2 - 1)];
+  }
+
   /** The first of `places` where a box of this size fits, now taken. */
   claim(places, width, height, insist) {
     const free = ([x, y]) =>

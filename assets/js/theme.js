@@ -1,12 +1,13 @@
 // Light or dark, read from the text colour that the element inherits.
 
-export function themeOf(element, palette) {
+/** Also sets the palette's CSS variables on `coloured`. */
+export function themeOf(element, palette, coloured = element) {
   const style = getComputedStyle(element);
   const dark = Number(style.color.match(/[\d.]+/)?.[0]) > 128;
   const recolour = new Map(dark ? Object.values(palette) : []);
   const colours = Object.fromEntries(
     Object.entries(palette).map(([name, shades]) => [name, shades[Number(dark)]]));
-  for (const [name, colour] of Object.entries(colours)) element.style.setProperty(`--${name}`, colour);
+  for (const [name, colour] of Object.entries(colours)) coloured.style.setProperty(`--${name}`, colour);
   const font = { family: style.fontFamily, size: 0.9 * parseFloat(style.fontSize), color: colours.ink };
   return { recolour, colours, font, scale: parseFloat(style.fontSize) / 15, id: `${dark} ${font.size}` };
 }

@@ -4,8 +4,9 @@ import os
 
 import streamlit as st
 
+from ..common.display.typeset import explanations
 from ..common.runtime.formats import presets
-from ..common.runtime.jobs import solved
+from ..common.runtime.jobs import solved, to_json
 from ..common.runtime.launcher import ROOM_VARIABLE
 from ..common.widgets import browser
 from ..common.widgets.share import qr_code, site
@@ -52,4 +53,5 @@ def page() -> None:
                     st.subheader(f"Join at `{site()}`", anchor=False)
             show = solved(overture(presets("paths")["One edge"])).played
             data = {"show": show, "page": "home", "opening": "", "loop": True, "clicker": True}
+            data["explanations"] = to_json(explanations(presets("paths")["One edge"], headed=False))
             browser.mount("player/player", "home-player", data)

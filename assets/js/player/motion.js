@@ -14,6 +14,9 @@ const MOVERS = {
 
 const moverOf = (spec) => MOVERS[Object.keys(spec)[0]];
 
+/** What `spec` is at `step`, without a copy, and so with whatever moves inside it still moving. */
+export const valueAt = (spec, step) => (isObject(spec) && !Array.isArray(spec) && moverOf(spec) ? moverOf(spec)(spec, step) : spec);
+
 /** A fresh copy of `spec` as it stands at `step`, with each colour in `recolour` swapped. */
 export function atStep(spec, step, recolour = new Map()) {
   if (!isObject(spec)) return recolour.get(spec) ?? spec;

@@ -1,30 +1,17 @@
 // One titled panel of the player: a Plotly figure, a table or a message.
-import { html, svg } from "../dom.js";
+import { axisTitles, silence } from "./axes.js";
+import { html, icon, reconcile } from "../dom.js";
 import { Handle } from "./handle.js";
+import { Legend } from "./legend.js";
 import { Marks, isMarks } from "./marks.js";
 import { atStep, moves } from "./motion.js";
 import { viewOf } from "./projection.js";
 import { frameOf, holdStill } from "./still.js";
 import { Tags, isTags } from "./tags.js";
 import { template } from "../theme.js";
+import { scrollOrTurn } from "./touch.js";
 
 const CONFIG = { displayModeBar: false, typesetMath: false, showTips: false, doubleClick: false };
-
-/** A key to the named traces. Plotly's own legend would cost a layout pass at every step. */
-function legend(traces) {
-  return traces.filter((trace) => trace.showlegend).map((trace) => {
-    const { line = {}, marker = {}, mode = "" } = trace;
-    const colour = [line.color, marker.color, trace.color].find((c) => typeof c === "string");
-    const hollow = marker.symbol?.includes?.("open");
-    const mark = mode.includes("lines")
-      ? svg("path", { d: "M0 6h18", stroke: colour, "stroke-width": 2.5, "stroke-dasharray": line.dash && "4 3" })
-      : svg("rect", { x: 4, y: 1, width: 10, height: 10, rx: /^circle/.test(marker.symbol ?? "circle") && mode ? 5 : 1,
-        fill: hollow ? "none" : colour, stroke: colour, "stroke-width": 1.5, transform: marker.symbol?.startsWith?.("diamond") && "translate(9 6) rotate(45) scale(.8) translate(-9 -6)" });
-    // Names arrive escaped for Plotly.
-    const name = new DOMParser().parseFromString(trace.name, "text/html").body.textContent;
-    return html("span", {}, svg("svg", { viewBox: "0 0 18 12", "aria-hidden": "true" }, mark), name);
-  });
-}
 
 const table = ([head, ...rows]) =>
   html("table", {},
@@ -32,19 +19,22 @@ const table = ([head, ...rows]) =>
     html("tbody", {}, rows.map((row) => html("tr", {}, row.map((cell) => html("td", {}, cell))))));
 
 export class Panel {
-  constructor(name, Plotly, { onPoint }) {
-    Object.assign(this, { Plotly, onPoint });
+  constructor(name, Plotly, glossary, { onPoint }) {
+    Object.assign(this, { Plotly, glossary, onPoint });
     const touch = () => (this.touched = true);
     this.title = html("span", { class: "title" });
     this.menuTitle = html("span");
     this.kind = html("span", { class: "kind" });
-    this.legend = html("div", { class: "legend" });
+    this.help = html("button", { type: "button", class: "term help", "aria-label": "What the axes show" }, icon("help"));
+    this.legend = new Legend();
     this.plot = html("div", { class: "plot", role: "img", onpointerdown: touch, onwheel: touch });
-    this.tags = new Tags();
+    this.plot.addEventListener("click", ({ target }) => target.closest("text[class$=title]") && setTimeout(() => this.help.click()));
+    scrollOrTurn(this.plot);
+    this.tags = new Tags(this.plot, glossary);
     this.marks = new Marks();
     this.body = html("div", { class: "body" }, this.plot, this.marks.element, this.tags.element);
     this.element = html("figure", { class: "panel", "data-panel": name, style: `grid-area: ${name}` },
-      html("figcaption", {}, this.title, this.kind), this.body, this.legend);
+      html("figcaption", {}, this.title, this.help, this.kind), this.body, this.legend.element);
   }
 
   /** Keep the axes and the camera as they are, for the previews of a drag. */
@@ -59,9 +49,9 @@ export class Panel {
     const plotted = spec.data.filter((trace) => !isTags(trace) && !marked.includes(trace));
     const moving = moves([plotted, spec.layout, spec.rows, spec.message]);
     Object.assign(this, { spec, theme, plotted, moving, marked, drawn: null });
-    this.kind.textContent = spec.kind;
-    this.legend.replaceChildren(...legend(atStep(spec.data.map(({ x, y, z, ...rest }) => rest), 0, theme.recolour)));
-    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), [...plotted, ...marked]);
+    this.explain(spec);
+    this.legend.load(spec.data, theme, this.glossary);
+    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), [...plotted, ...marked], atStep(spec.layout, 0));
     if (!spec.data.length) this.destroy();
     else if (this.plot.dataset.text) this.plot.replaceChildren();
     this.plot.dataset.text = spec.data.length ? "" : "yes";
@@ -77,11 +67,21 @@ export class Panel {
     this.handle?.update(spec.handle);
   }
 
+  explain({ kind, layout }) {
+    const { glossary } = this;
+    const [badge] = glossary.badges[kind] ?? [];
+    this.kind.replaceChildren(...(badge ? [glossary.explaining([badge], badge)] : []));
+    const terms = [...new Set(axisTitles(atStep(layout, 0)).flatMap((title) => glossary.termsFor(title)))];
+    this.help.dataset.terms = JSON.stringify(terms);
+    this.help.hidden = !terms.length || Boolean(layout.scene);
+  }
+
   figure(traces, step) {
     const { data, layout } = atStep({ data: traces, layout: this.spec.layout }, step, this.theme.recolour);
     // A touch rotation is lost on the next update unless the live camera is copied in.
     const camera = this.touched && this.plot._fullLayout?.scene?._scene?.getCamera();
     const size = { width: this.body.clientWidth, height: this.body.clientHeight };
+    if (this.element.hidden) Object.assign(size, { width: 900, height: 600 });
     // Plotly fits a 3-D scene to the height alone, so step back from one in a narrow panel.
     const eye = layout.scene?.camera?.eye ?? {};
     for (const axis in eye) eye[axis] *= Math.max(1, (1.05 * size.height) / size.width);
@@ -93,7 +93,10 @@ export class Panel {
 
   draw(step) {
     const { spec, plot, body } = this;
-    this.title.textContent = this.menuTitle.textContent = atStep(spec.title, step);
+    this.menuTitle.textContent = atStep(spec.title, step);
+    reconcile(this.title, this.glossary.marked(this.menuTitle.textContent));
+    if (this.element.hidden) return cancelAnimationFrame(this.frame);
+    this.legend.draw(step, body.clientWidth);
     plot.setAttribute("aria-label", this.title.textContent);
     this.marks.load(atStep(this.marked, step, this.theme.recolour));
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
@@ -106,6 +109,7 @@ export class Panel {
     }
     const fresh = !plot._fullLayout;
     const figure = this.figure(this.plotted, step);
+    silence(figure.layout);
     // A drag often changes nothing but the marks.
     const plottedBefore = this.plottedText;
     this.plottedText = this.still && JSON.stringify(figure);
@@ -132,7 +136,7 @@ export class Panel {
   /** The figure as a data URL, with the title and key that stand outside it on screen. */
   image(step, format) {
     const { data, layout } = this.figure(this.spec.data, step);
-    const text = html("i", {}, [this.title.textContent, this.spec.kind].filter(Boolean).join(" · ")).innerHTML;
+    const text = html("i", {}, [this.title.textContent, this.kind.textContent].filter(Boolean).join(" · ")).innerHTML;
     Object.assign(layout, {
       title: { text, x: 0.02, font: { size: 15 } },
       margin: { t: 44, r: Math.max(24, layout.margin?.r ?? 0), l: 24, b: 24 },

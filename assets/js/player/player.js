@@ -2,15 +2,25 @@
 import { button, download, html, icon, reconcile } from "../dom.js";
 import { drag } from "../drag.js";
 import { unrestored } from "../host/keeper.js";
+import { Panes } from "../host/panes.js";
+import { Glossary } from "./glossary.js";
+import { Heading } from "./heading.js";
 import { atStep } from "./motion.js";
 import { Panel } from "./panel.js";
+import { Tabs } from "./tabs.js";
 import { themeOf } from "../theme.js";
 import { Transport } from "./transport.js";
+
+// A player narrower than this, in pixels, shows one panel at a time.
+const NARROW = 580;
 
 const recall = (page) => JSON.parse(sessionStorage.getItem(`maxent-step-${page}`));
 
 export default class Player {
   panels = new Map();
+  glossary = new Glossary();
+  heading = new Heading();
+  tabs = new Tabs(() => this.requestDraw());
 
   constructor(parent, Plotly) {
     this.Plotly = Plotly;
@@ -26,8 +36,9 @@ export default class Player {
     this.share = button("Share", () => this.act("share"));
     this.element = html("section",
       { class: "lab player", tabindex: 0, "data-testid": "player", "aria-label": "Player" },
-      this.notes, this.grid, this.readouts, this.sentence,
-      html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share));
+      this.heading.element, this.notes, this.tabs.element, this.grid, this.readouts, this.sentence,
+      html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share),
+      this.glossary.card);
     parent.append(this.element);
     this.point = () => (this.clicked = true);
     this.press = (event) => {
@@ -45,10 +56,13 @@ export default class Player {
     if (send && unrestored(data)) return;
     const before = this.data;
     Object.assign(this, { data, send });
+    if (data.panes) this.panes ??= new Panes();
+    if (data.explanations !== before?.explanations) this.explain(JSON.parse(data.explanations));
     this.share.hidden = !send || data.loop;
     drag.player = this;
     if (drag.overtakes(data, before)) return;
     this.previewing = false;
+    this.grid.style.flex = "";
     this.refresh(data.show === this.played ? this.show : JSON.parse(data.show));
     this.played = data.show;
     // A menu that was just clicked would keep the arrow keys from the clock.
@@ -62,14 +76,15 @@ export default class Player {
     const stays = kept && kept.opening === data.opening;
     let step = data.step ?? this.show.start;
     if (stays) step = kept.story !== this.show.story ? this.show.start : kept.ended ? last : kept.step;
-    this.clock.load(this.show.steps, step < 0 ? last : step);
+    this.clock.load(this.show.steps, step < 0 ? last : step, this.show.counter);
     if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
   }
 
-  /** A drag begins: the step, the axes and the camera stay as they are. */
+  /** A drag begins: the step, the panels' size, the axes and the camera stay as they are. */
   hold() {
     this.clock.play(false);
     this.element.ariaBusy = "true";
+    this.grid.style.flex = `0 0 ${this.grid.getBoundingClientRect().height}px`;
     for (const panel of this.panels.values()) panel.hold();
   }
 
@@ -77,13 +92,21 @@ export default class Player {
   preview(show) {
     Object.assign(this, { previewing: true, played: null, previews: (this.previews ?? 0) + 1 });
     this.load(show, this.theme);
-    this.clock.load(show.steps, this.place && !this.place.ended ? this.place.step : show.steps - 1);
+    this.clock.load(show.steps, this.place && !this.place.ended ? this.place.step : show.steps - 1, show.counter);
+  }
+
+  explain({ heading, ...terms }) {
+    this.glossary.load(terms);
+    this.heading.load(heading, this.glossary);
+    this.theme = null;
   }
 
   /** Type grows with the screen, so a new size can be a new theme. */
   refresh(show = this.show) {
     const theme = themeOf(this.element, this.data.palette);
-    if (show !== this.show || theme.id !== this.theme.id) this.load(show, theme);
+    if (show !== this.show || theme.id !== this.theme?.id) this.load(show, theme);
+    if (this.panes) themeOf(this.element, this.data.palette, this.panes.element);
+    this.narrow = this.element.clientWidth < NARROW;
     this.frame ??= requestAnimationFrame(() => this.draw());
   }
 
@@ -99,6 +122,10 @@ export default class Player {
       if (!this.panels.has(name)) this.addPanel(name);
       this.panels.get(name).load(spec, theme, this.previewing);
     }
+    this.tabs.load(show.panels);
+    this.readouts.replaceChildren(...Object.keys(show.readouts).map((label) =>
+      html("div", {}, html("dt", {}, this.glossary.explaining(this.glossary.termsFor(label), label)),
+        html("dd", { "data-readout": label }))));
     Object.assign(this.grid.style, {
       gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
       gridTemplateColumns: show.columns.map((share) => `minmax(0, ${share}fr)`).join(" "),
@@ -120,7 +147,7 @@ export default class Player {
   }
 
   addPanel(name) {
-    const panel = new Panel(name, this.Plotly, {
+    const panel = new Panel(name, this.Plotly, this.glossary, {
       onPoint: (paint) => {
         this.pointed = paint;
         this.paint();
@@ -149,10 +176,11 @@ export default class Player {
     const { show, shows, previews = 0, data } = this;
     const { step } = this.clock;
     this.frame = null;
-    this.sentence.textContent = atStep(show.sentence, step);
+    this.element.classList.toggle("narrow", this.narrow);
+    for (const [name, { element }] of this.panels) element.hidden = this.narrow && name !== this.tabs.chosen;
+    reconcile(this.sentence, this.glossary.marked(atStep(show.sentence, step)));
     this.sentence.ariaLive = this.clock.playing ? "off" : "polite";
-    reconcile(this.readouts, Object.entries(show.readouts).map(([label, value]) =>
-      html("div", {}, html("dt", {}, label), html("dd", { "data-readout": label }, atStep(value, step)))));
+    for (const value of this.readouts.querySelectorAll("dd")) value.textContent = atStep(show.readouts[value.dataset.readout], step);
     this.paint();
     await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
     Object.assign(this.element.dataset, { step, steps: show.steps, shows, previews, revision: data.revision });
@@ -173,6 +201,8 @@ export default class Player {
     document.removeEventListener("pointerdown", this.point, true);
     removeEventListener("maxent-paint-wanted", this.paint);
     this.resizes.disconnect();
+    this.glossary.destroy();
+    this.panes?.destroy();
     for (const panel of this.panels.values()) panel.destroy();
     this.element.remove();
   }

@@ -1,6 +1,9 @@
-// Labels on a figure's points, drawn over it so that they stay sharp and never overlap.
+// Labels on a figure's points and 3-D axes, drawn over it so that they stay sharp and never overlap.
 import { html } from "../dom.js";
 import { Space, aroundNode } from "../labels.js";
+import { outerAxes, textBoxes } from "./axes.js";
+
+const PROBES = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 export const isTags = (trace) => Boolean(trace.meta?.tags);
 
@@ -12,36 +15,85 @@ function along({ x, y, z, line }) {
     : [0.3, 0.6, 1].map((t) => to.map((end, k) => points[i][k] + t * (end - points[i][k])))));
 }
 
+const sizeOf = (element) => [element.offsetWidth, element.offsetHeight];
+
+function put(element, place, [width, height]) {
+  element.style.visibility = place ? "visible" : "hidden";
+  if (place) element.style.translate = `${place[0] - width / 2}px ${place[1] - height / 2}px`;
+}
+
+/** Where a box of this size stands when it is `gap` pixels from `point`, in the direction `outward`. */
+function beyond(point, outward, gap, size) {
+  const reach = gap + (Math.abs(outward[0]) * size[0] + Math.abs(outward[1]) * size[1]) / 2;
+  return point.map((x, k) => x + reach * outward[k]);
+}
+
 export class Tags {
-  element = html("div", { class: "tags" });
+  corners = html("div", { class: "tags" });
+  axes = html("div", { class: "axes" });
+  element = html("div", { class: "labels" }, this.axes, this.corners);
   tags = [];
 
-  load(traces, others) {
+  constructor(plot, glossary) {
+    Object.assign(this, { plot, glossary });
+  }
+
+  load(traces, others, layout) {
+    this.layout = layout;
     this.lines = traces.length ? others.flatMap(along) : [];
     this.tags = traces.flatMap(({ x, y, z, meta, textfont }) => meta.tags.map((text, i) => ({
       point: z ? [x[i], y[i], z[i]] : [x[i], y[i]],
       element: html("span", { style: `color: ${textfont.color}` }, text),
     })));
-    this.element.replaceChildren(...this.tags.map(({ element }) => element));
+    this.corners.replaceChildren(...this.tags.map(({ element }) => element));
+    if (!layout.scene) this.axes.replaceChildren();
     this.placed = null;
   }
 
-  place({ project }) {
+  place({ project, spans }) {
+    const solid = spans.length === 3;
+    if (!solid && !this.tags.length) return;
     const points = this.tags.map(({ point }) => project(point).map(Math.round));
-    if (!points.length || this.placed === String(points)) return;
-    this.placed = String(points);
+    const seen = String([points, solid && PROBES.map((point) => project(point).map(Math.round))]);
+    if (this.placed === seen) return;
+    this.placed = seen;
     const space = new Space(this.element.clientWidth, this.element.clientHeight);
-    const centre = [0, 1].map((k) => points.reduce((sum, point) => sum + point[k], 0) / points.length);
-    const sizes = this.tags.map(({ element }) => [element.offsetWidth, element.offsetHeight]);
-    const lines = this.lines.map((point) => project(point));
     for (const point of points) space.take(point, 8, 8);
+    if (solid) this.placeAxes(space, project);
+    else for (const box of textBoxes(this.plot, this.element)) space.take(...box);
+    this.placeCorners(space, points, this.lines.map((point) => project(point)));
+  }
+
+  placeAxes(space, project) {
+    const { glossary } = this;
+    const axes = outerAxes(this.plot, this.layout, project);
+    const ticks = axes.flatMap(({ ticks, outward }) => ticks.map(({ text, point }) =>
+      ({ point, outward, gaps: [6], element: html("span", { class: "tick" }, text) })));
+    const titles = axes.filter(({ title }) => title).map(({ title, point, outward }) => ({
+      point, outward, gaps: [28, 36, 48], element: html("span", {}, glossary.explaining(glossary.termsFor(title), title)),
+    }));
+    const labels = [...ticks, ...titles];
+    this.axes.replaceChildren(...labels.map(({ element }) => element));
+    const sizes = labels.map(({ element }) => sizeOf(element));
+    labels.forEach(({ point, outward, gaps, element }, i) => {
+      let places = gaps.map((gap) => beyond(point, outward, gap, sizes[i]));
+      // A tick that has no room is left out. A title moves in from the edge, and up or down.
+      if (i >= ticks.length) {
+        places = [0, -20, 20, -40, 40].flatMap((lift) => places.map(([x, y]) => space.within([x, y + lift], ...sizes[i])));
+      }
+      put(element, space.claim(places, ...sizes[i]), sizes[i]);
+    });
+  }
+
+  placeCorners(space, points, lines) {
+    const centre = [0, 1].map((k) => points.reduce((sum, point) => sum + point[k], 0) / points.length);
+    const sizes = this.tags.map(({ element }) => sizeOf(element));
     this.tags.forEach(({ element }, i) => {
       const [width, height] = sizes[i];
       const covers = ([x, y]) => lines.some(([u, v]) => Math.abs(u - x) < 6 + width / 2 && Math.abs(v - y) < 6 + height / 2);
-      const places = aroundNode(points[i], [centre], 7 + width / 2, 7 + height / 2);
-      const place = space.claim(places.sort((a, b) => covers(a) - covers(b)), width, height);
-      element.style.visibility = place ? "visible" : "hidden";
-      if (place) element.style.translate = `${place[0] - width / 2}px ${place[1] - height / 2}px`;
+      const near = aroundNode(points[i], [centre], 7 + width / 2, 7 + height / 2);
+      const places = [...near, ...near.map((place) => space.within(place, width, height))];
+      put(element, space.claim(places.sort((a, b) => covers(a) - covers(b)), width, height), sizes[i]);
     });
   }
 }

@@ -1,5 +1,6 @@
 // The clock and its controls: play, step, scrub, speed and the keys.
 import { button, clamp, html, icon, isTyping } from "../dom.js";
+import { valueAt } from "./motion.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
@@ -26,8 +27,10 @@ export class Transport {
       this.slider, this.counter, this.speed);
   }
 
-  load(steps, step) {
-    this.steps = steps;
+  /** `counts` names each step, where "20 / 99" would not do. */
+  load(steps, step, counts) {
+    Object.assign(this, { steps, counts });
+    this.counter.style.minWidth = `${this.count(steps - 1).length}ch`;
     this.slider.max = steps - 1;
     this.element.classList.toggle("idle", steps < 2);
     this.set(step);
@@ -36,8 +39,12 @@ export class Transport {
   set(step) {
     this.step = clamp(step, 0, this.steps - 1);
     this.slider.value = this.step;
-    this.counter.textContent = `${this.step} / ${this.steps - 1}`;
+    this.counter.textContent = this.count(this.step);
     this.onStep();
+  }
+
+  count(step) {
+    return valueAt(this.counts, step) || `${step} / ${this.steps - 1}`;
   }
 
   jump(step) {

@@ -24,7 +24,6 @@ class Solved(msgspec.Struct, frozen=True):
 
     played: str
     formula: str = ""
-    key: str = ""
 
 
 class Exported(msgspec.Struct, frozen=True):
@@ -54,7 +53,7 @@ def show_of(scene: Scene) -> Show:
 
 def solved(show: Show) -> Solved:
     played = {f.name: getattr(show, f.name) for f in fields(show) if f.name not in _SERVER_SIDE}
-    return Solved(to_json(played), show.formula, show.key)
+    return Solved(to_json(played), show.formula)
 
 
 def exported(show: Show) -> Exported:

@@ -8,6 +8,7 @@ from string import Template
 from msgspec.structs import replace
 
 from ..display.palette import SHADES
+from ..display.typeset import explanations
 from ..scene.scene import Scene
 from .assets import PLOTLY, asset, scripts
 from .jobs import to_json
@@ -17,6 +18,7 @@ from .solving import solve
 def offline_page(scene: Scene) -> str:
     data = {
         "show": solve(scene).played,
+        "explanations": to_json(explanations(scene)),
         "step": scene.step,
         "palette": SHADES,
         "clicker": True,
@@ -32,7 +34,7 @@ def offline_page(scene: Scene) -> str:
     }
     return Template(asset("offline.html")).substitute(
         title=scene.page.capitalize(),
-        css=asset("css/lab.css"),
+        css=asset("css/lab.css") + asset("css/player.css"),
         data=to_json(data).replace("<", "\\u003c"),
         plotly=scripts()[PLOTLY].decode(),
         modules=to_json({"imports": modules}),

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from html import escape
 from typing import Any
 
 import msgspec
@@ -11,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from maxent_core.progress import Watcher, watching
 
+from ..display.typeset import explanations, terms_in
 from ..display.view import View, view_of
 from ..runtime.dragging import OnShow
 from ..runtime.formats import presets
@@ -125,9 +127,14 @@ class Lab:
             solved = self.player()
         with problem, st.container(key="formula", gap="xxsmall"):
             if solved.formula:
-                st.latex(solved.formula)
-                st.caption(solved.key)
+                self._formula(solved.formula)
         return solved
+
+    def _formula(self, formula: str) -> None:
+        """A button lies over the formula, and the player explains the terms that it names."""
+        terms = escape(to_json(terms_in(formula, explanations(self.scene).terms)))
+        st.latex(formula)
+        st.html(f'<button data-terms="{terms}"><span>What do the symbols mean?</span></button>')
 
     def editor(self) -> None:
         workspace = session().workspace
@@ -165,6 +172,8 @@ class Lab:
             "opening": workspace.openings.get(self.page, ""),
             "step": scene.step,
             "clicker": self.page != LESSON,
+            "panes": self.page != LESSON,
+            "explanations": to_json(explanations(scene, headed=self.page != LESSON)),
             # Changes with each answer, which tells a released drag that it has landed.
             "answers": st.session_state.get("answers", 0),
         }

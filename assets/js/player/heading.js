@@ -1,0 +1,38 @@
+// The page's question, one thing to try, and "What is this?".
+import { button, html, icon } from "../dom.js";
+
+/** The only markup that enters as text: the project's own prose, typeset by Python. */
+const section = ([title, markup]) =>
+  html("section", {}, html("h3", {}, title), Object.assign(html("div"), { innerHTML: markup }));
+
+export class Heading {
+  question = html("h1", { "data-testid": "question" });
+  suggestion = html("p", { class: "suggestion", "data-testid": "suggestion" });
+  dialog = html("dialog", {
+    class: "about",
+    role: "dialog",
+    "aria-label": "What is this?",
+    onclick: ({ target }) => target === this.dialog && this.dialog.close(),
+  });
+  element = html("header", { class: "heading", hidden: true },
+    this.question,
+    html("button", { type: "button", class: "ask", onclick: () => this.open() }, icon("help"), "What is this?"),
+    this.suggestion, this.dialog);
+
+  load(heading, glossary) {
+    this.heading = heading;
+    this.element.hidden = !heading;
+    if (!heading) return;
+    this.question.replaceChildren(...glossary.marked(heading.question));
+    this.suggestion.replaceChildren(html("b", {}, "Try"), " ", heading.suggestion);
+  }
+
+  open() {
+    const { question, about } = this.heading;
+    this.dialog.replaceChildren(html("article", {},
+      html("header", {}, html("h2", {}, question), button("Close", () => this.dialog.close(), "close")),
+      Object.entries(about).map(section),
+      html("footer", {}, "On the page, tap anything with a dotted line, or the formula, to see what it means.")));
+    this.dialog.showModal();
+  }
+}
