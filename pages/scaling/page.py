@@ -8,7 +8,7 @@ from ..common.widgets.lab import Lab
 from ..common.widgets.matrix import matrix_box
 from ..common.widgets.opening import opener
 from ..common.widgets.tools import generator, tool
-from .view import ScalingScene
+from .settings import ScalingScene
 
 
 def generated(kind: Kind, size: int, seed: int) -> Drawing:

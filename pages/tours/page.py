@@ -17,10 +17,14 @@ def tools(lab: Lab) -> None:
 lab = Lab("tours")
 
 
+def settings() -> None:
+    for name in "samples", "followed", "seed":
+        lab.control(name)
+
+
 def page() -> None:
     with lab.toolbar():
+        lab.control("picture")
         lab.control("travel", disabled=bool(lab.scene.drawing.file))
-        lab.control("samples", width=150)
-        lab.control("followed", width=170)
-        lab.fold("Settings", "tune", lambda: lab.control("seed"))
+        lab.fold("Settings", "tune", settings)
     lab.stage(tools)

@@ -6,7 +6,7 @@ from pages.common.runtime.formats import presets
 EXAMPLES = presets("scaling")
 
 
-def test_both_methods_step_to_the_same_matrix(visitor):
+def test_both_methods_step_on_a_matrix_that_is_drawn_or_typed(visitor):
     visitor.visit("scaling").assert_fits_the_screen()
     assert visitor.number("Newton's error") < 1e-10
     visitor.press("Home")
@@ -15,9 +15,6 @@ def test_both_methods_step_to_the_same_matrix(visitor):
     visitor.go_to(4)
     assert visitor.number("Newton's error") < 1e-6 < visitor.number("Sinkhorn's error")
 
-
-def test_a_drawn_matrix_is_typed_out_and_a_typed_one_is_drawn(visitor):
-    visitor.visit("scaling")
     visitor.draw([(0.2, 0.2), (0.2, 0.8), (0.8, 0.2), (0.8, 0.8)], [(0, 2), (0, 3)])
     expect(visitor.notes).to_contain_text("Row 2 is all zeros")
     visitor.fold("Matrix")
@@ -34,7 +31,7 @@ def test_a_drawn_matrix_is_typed_out_and_a_typed_one_is_drawn(visitor):
     assert visitor.readout("capacity") == "9×10⁻⁶⁰⁰"
 
 
-def test_the_sandwich_the_proof_and_the_matchings(visitor):
+def test_the_other_views_a_repair_and_a_spreadsheet(visitor, tmp_path):
     visitor.open(EXAMPLES["Schrijver: a 3-regular graph"]).assert_fits_the_screen()
     assert visitor.number("capacity") == pytest.approx(3**15, rel=1e-5)
     assert visitor.number("permanent") == 288
@@ -48,9 +45,8 @@ def test_the_sandwich_the_proof_and_the_matchings(visitor):
     visitor.assert_fits_the_screen()
     expect(visitor.sentence).to_contain_text("0.333 against 0.236")
 
-
-def test_a_limit_is_explained_and_repaired(visitor):
-    visitor.open(EXAMPLES["Only a limit: triangular ones"]).assert_fits_the_screen()
+    visitor.choose("Example", "Only a limit: triangular ones")
+    visitor.assert_fits_the_screen()
     expect(visitor.notes).to_contain_text("Row 3 is positive only in column 3")
     expect(visitor.canvas.locator(".edge.marked")).to_have_count(3)
     assert visitor.number("capacity") == 1
@@ -58,10 +54,8 @@ def test_a_limit_is_explained_and_repaired(visitor):
         visitor.button("Remove those entries").click()
     assert visitor.shades(visitor.edges) == [1, 1, 1]
 
-
-def test_a_spreadsheet_of_tens(visitor, tmp_path):
     (path := tmp_path / "tens.csv").write_text("Tens\n" + ("10,0;" * 20 + "\n") * 20)
-    visitor.open(EXAMPLES["The permanent's sandwich"])
+    visitor.choose("Example", "The permanent's sandwich")
     with visitor.changing():
         visitor.upload(path)
-    assert visitor.readout("permanent") == visitor.readout("n!/nⁿ · cap") == "2.4329×10³⁸"
+    assert visitor.readout("permanent") == visitor.readout("lower bound") == "2.4329×10³⁸"

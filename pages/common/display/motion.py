@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Sequence
+from itertools import compress, pairwise
 from typing import Any, TypedDict
 
 import numpy as np
@@ -20,6 +21,12 @@ Moving = Each | Upto | Affine
 def each(values: Any, at: Positions = None) -> Each:
     """`values[step]`."""
     return {"$each": values, "at": at}
+
+
+def lasting(values: Sequence[Any]) -> Each:
+    """`each`, sending an array that lasts for several steps only once."""
+    fresh = [True, *(not np.array_equal(a, b, equal_nan=True) for a, b in pairwise(values))]
+    return each(list(compress(values, fresh)), np.cumsum(fresh) - 1)
 
 
 def upto(values: Any, at: Positions = None) -> Upto:

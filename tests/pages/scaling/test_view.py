@@ -13,8 +13,9 @@ from pages.common.runtime.formats import decode_scene, encode_scene, presets
 from pages.common.runtime.jobs import csv_text, show_of
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.scene import Action
-from pages.scaling.figures import from_log
-from pages.scaling.view import VIEW, ScalingScene
+from pages.scaling.settings import ScalingScene
+from pages.scaling.text import from_log
+from pages.scaling.view import VIEW
 from tests.pages.checks import at_step, check_show, played, run_code
 
 EXAMPLES = presets("scaling")
@@ -60,13 +61,13 @@ def test_the_uniform_matrix_meets_the_lower_bound():
 
 def test_the_proof_differentiates_and_then_sets_to_zero():
     show = played(scene_of([[1, 2], [3, 4]], picture="proof"))
-    assert at_step(show, 1)["panels"]["terms"]["rows"][2] == ["8 x₂²", "16 x₂", ""]
-    assert at_step(show, 2)["panels"]["terms"]["rows"][1:] == [
-        ["10 x₁x₂", "10 x₁", "10 x₁"],
-        ["8 x₂²", "16 x₂", "0"],
-        ["3 x₁²", "0", "0"],
-    ]
-    assert at_step(show, 0)["readouts"]["cap A"] == f"{10 + 2 * math.sqrt(24):.6g}"
+    derived, zeroed = (at_step(show, step)["panels"]["terms"] for step in (1, 2))
+    labels = ["10 x₁x₂ → 10 x₁", "8 x₂² → 16 x₂", "3 x₁² → 0"]
+    assert derived["layout"]["yaxis"]["ticktext"] == labels
+    assert zeroed["layout"]["yaxis"]["ticktext"] == [labels[0], "8 x₂² → 0", labels[2]]
+    assert [bars["x"] for bars in derived["data"]] == [[1], [0.8], [0.3]]
+    assert [bars["y"] for bars in zeroed["data"]] == [[0], [], [1, 2]]
+    assert at_step(show, 0)["readouts"]["capacity of A"] == f"{10 + 2 * math.sqrt(24):.6g}"
     assert "q₀ = 10 is the permanent" in at_step(show, 4)["sentence"]
 
 

@@ -10,7 +10,8 @@ from pages.common.runtime.formats import decode_scene, encode_scene, link, prese
 from pages.common.scene.drawing import Drawing, File, Node
 from pages.common.scene.scene import Action
 from pages.tours.cities import generate_cities, instance_of, load_cities
-from pages.tours.view import ToursScene, act, show
+from pages.tours.settings import ToursScene
+from pages.tours.view import act, show
 from tests.core.tours.instances import PUBLISHED, arbitrary, awkward, shortest_tour, with_roads
 from tests.core.tours.test_city_tables import WITH_TOUR
 from tests.pages.checks import at_step, check_show, played, run_code
@@ -59,7 +60,7 @@ def test_the_first_example_shows_why_sampling_wins():
 
 
 def test_the_map_draws_the_lengths_that_the_core_found():
-    scene = PRESETS["Forty cities"].replace(followed=7)
+    scene = PRESETS["Forty cities"].replace(followed=7, picture="results")
     stages, movie = show(scene).facts["stages"], played(scene)
     found = run_code(scene)["found"]
 
@@ -72,7 +73,7 @@ def test_the_map_draws_the_lengths_that_the_core_found():
     assert measured("tour", "tour") == pytest.approx(found.samples[6].length)
     assert measured("best", "tour") == pytest.approx(found.best_sample.length)
     assert measured("improved", "tour") == pytest.approx(found.length)
-    assert measured("lp", "LP: x = 1") < found.lower_bound
+    assert measured("lp", "road used in full") < found.lower_bound
     for name in "lengths", "odd":
         assert sum(at_step(movie, len(stages) - 1)["panels"][name]["data"][1]["y"]) == 1000
         assert sum(at_step(movie, 0)["panels"][name]["data"][1]["y"]) == 0
@@ -163,7 +164,7 @@ def test_the_sentence_counts_the_cuts_that_are_shaded_and_those_that_are_not():
     shown, rounds = played(scene), run_code(scene)["found"].rounds
     for step, solved in enumerate(rounds[:-1]):
         now = at_step(shown, step)
-        shade = next(t for t in now["panels"]["map"]["data"] if t["name"] == "violated cut")
+        shade = next(t for t in now["panels"]["map"]["data"] if t["meta"]["role"] == "cut")
         ends = list(zip(shade["x"], shade["y"], strict=True))
         pieces = nx.number_connected_components(nx.Graph(zip(ends[::3], ends[1::3], strict=True)))
         shaded, more = re.search(r"the (\d+) shaded cuts?(?:, and (\d+))?", now["sentence"]).groups(
@@ -205,9 +206,10 @@ def test_every_claim_on_the_page_holds_against_enumeration():
     endings = set()
     for table in tables:
         scene = opened(matrix_file(table), samples=4)
-        last, facts = check_show(scene, validate=False), show(scene).facts
+        last, shown = check_show(scene, validate=False), show(scene)
+        facts = shown.facts
         optimum = shortest_tour(table) if len(table) < 10 else np.inf
-        told = " ".join([*show(scene).sentence["$each"], *last["notes"]])
+        told = " ".join([*shown.sentence["$each"], *last["notes"]])
         assert not re.search(r"\b(nan|inf|None)\b", told)
         assert ("No tour exists" in told) == (optimum == np.inf)
         words = last["panels"]["order"]["message"].split()
@@ -232,3 +234,18 @@ def test_an_unknown_tour_is_not_called_impossible(monkeypatch):
     shown = show(opened(matrix_file(with_roads(nx.petersen_graph(), 0)), samples=3))
     assert "unknown" in shown.notes[0] and "No tour exists" not in str(shown.sentence)
     assert shown.readouts["best tour"] == "none found"
+
+
+@pytest.mark.parametrize("title", ["Forty cities", "Two triangles", "Asymmetric: a whirlwind"])
+def test_the_page_opens_on_the_fractional_lp_and_ticks_off_the_method(title):
+    scene = PRESETS[title].replace(samples=20)
+    movie, found = played(scene), run_code(scene)["found"]
+    opening, last = at_step(movie, movie["start"]), at_step(movie, movie["steps"] - 1)
+    drawn = {t["name"] for t in opening["panels"]["map"]["data"] if t["name"] and t["x"]}
+    assert drawn == {"city", "road used in full", "road used in part"}
+    assert [row[0] for row in opening["panels"]["method"]["rows"][1:3]] == ["▶", "2"]
+    sample = found.samples[0]
+    lengths = [found.lower_bound, sample.tree_length, sample.tree_length + sample.added_length]
+    lengths += [sample.length, found.christofides.length, found.best_sample.length, found.length]
+    written = [float(row[2]) for row in last["panels"]["method"]["rows"][1:] if row[2]]
+    assert written == pytest.approx(lengths, rel=1e-4)

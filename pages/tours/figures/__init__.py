@@ -1,0 +1,1 @@
+"""Pictures of a `TourRounding`: its map, and the panels beside it."""
