@@ -181,7 +181,7 @@ class _Planes:
         self.ends = np.column_stack([across, rise])
         self.room = previous + 1e-7 * rise[:, None]  # Rounding must not put a wall in the way.
         self.polygons = list(map(_polygon, self.room[:, signs > 0], self.basis[:, :, signs > 0]))
-        self.wholes = np.array([_box(polygon) for polygon in self.polygons])
+        self.wholes = np.array([_box(polygon, 0.08) for polygon in self.polygons])
         self.balls = self._outlines(np.log(previous), current, self.wholes)
         self.views = np.array(list(map(_view, self.wholes, self.balls)))
         margins = np.ptp(self.views, axis=1, keepdims=True) * [[-0.2], [0.2]]
@@ -279,7 +279,7 @@ def _polygon(point: Floats, basis: Floats) -> Floats:
         corners = np.array(kept)
 
 
-def _box(points: Floats, margin: float = 0.06) -> Floats:
+def _box(points: Floats, margin: float) -> Floats:
     low, high = points.min(axis=0), points.max(axis=0)
     return np.array([low - margin * (high - low), high + margin * (high - low)])
 

@@ -61,6 +61,7 @@ def regions() -> None:
 
 def settings() -> None:
     lab.control("beside")
+    lab.control("picture")
     with suppress(InputError):
         drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
         lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
@@ -71,7 +72,6 @@ def page() -> None:
         lab.control("view")
         if following := getattr(lab.scene, "view") == "paths":  # noqa: B009
             lab.control("entropy")
-            lab.control("picture")
         else:
             lab.control("pace")
             lab.control("rounds", width=130)

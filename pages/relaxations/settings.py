@@ -48,7 +48,7 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
     entropy: Annotated[
         Kind,
         setting(
-            "Follow",
+            "Entropy to follow",
             "This entropy shades the drawing and gives the verdict. Pick blocks and trees with "
             "the buttons above the drawing. An edge that none of them holds is a block of its own.",
             labels=LABELS,

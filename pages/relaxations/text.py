@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 import maxent_core as mx
+from maxent_core.graphical.map.tightening import TighteningStep
 
 from ..common.display.motion import each
-from ..common.display.show import Text
-from ..common.display.text import number
+from ..common.display.specs import Text
+from ..common.display.text import counted, number
 from ..common.models.answer import bound_text, scoring, value_text
-from ..common.models.drawn import feature_label
+from ..common.models.drawn import cycle_label, feature_label
 from ..common.scene.drawing import Drawing
-from .comparison import APART, Comparison
+from .compute import APART, Comparison, Tightened
 from .settings import LABELS, Kind
 
 
@@ -34,14 +33,7 @@ def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict
 def verdict(drawing: Drawing, found: mx.Certificate) -> str:
     if found.optimal:
         return f"Proved optimal: {scoring(drawing, found)}, which meets the bound."
-    return f"Only bounded: the bound is {bound_text(found)}, but {scoring(drawing, found)}."
-
-
-def cycle_name(drawing: Drawing, inequality: mx.CycleInequality) -> str:
-    """From its first node, toward the earlier of that node's neighbours."""
-    cycle = np.roll(inequality.cycle, -np.argmin(inequality.cycle)).tolist()
-    label = "–".join(feature_label(drawing, [v]) for v in min(cycle, cycle[:1] + cycle[:0:-1]))
-    return f"the cycle {label}" if len(label) <= 20 else f"a cycle of {len(cycle)} nodes"
+    return f"Not tight: the bound is {bound_text(found)}, but {scoring(drawing, found)}."
 
 
 def _path_name(kind: Kind) -> str:
@@ -49,14 +41,17 @@ def _path_name(kind: Kind) -> str:
 
 
 def sentences(drawing: Drawing, it: Comparison) -> list[str]:
-    said = ["At α = ∞ the objective does not count yet, and each path is at its start."]
+    said = [
+        "Each node is 0 or 1, and we seek the best score. At α = ∞ the score does not count yet, "
+        "and each path is at its start."
+    ]
     steps = zip(it.alphas, it.scores(it.followed), it.excess, strict=True)
     for alpha, score, excess in list(steps)[1:-1]:
-        said.append(f"At α = {number(alpha)} {_path_name(it.followed)} scores {number(score, 5)}.")
+        said.append(f"At α = {number(alpha)} {_path_name(it.followed)} scores {number(score)}.")
         if it.leaving and excess:
             said[-1] += (
                 f" It had left the marginal polytope by α = {number(it.leaving.alpha)}, and "
-                f"violates {cycle_name(drawing, it.leaving.cycle)} by {number(excess, 3)}: "
+                f"violates {cycle_label(drawing, it.leaving.cycle.cycle)} by {number(excess, 3)}: "
                 "no distribution has these marginals."
             )
     return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.found[it.followed])}"]
@@ -65,8 +60,9 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
 def _ending(drawing: Drawing, it: Comparison) -> str:
     name, end = _path_name(it.followed), it.moments[it.followed][-1]
     if it.leaving and it.excess[-1]:
-        cycle = cycle_name(drawing, it.leaving.cycle)
-        return f"{name.capitalize()} ends outside the marginal polytope: it violates {cycle}."
+        cycle = cycle_label(drawing, it.leaving.cycle.cycle)
+        reason = f"no distribution has its marginals on {cycle}"
+        return f"{name.capitalize()} ends outside the marginal polytope: {reason}."
     if not it.arrived(it.followed):
         coldest = number(it.plain.alphas[-1])
         return f"{name.capitalize()} is cut off at α = {coldest}, short of its end."
@@ -98,3 +94,63 @@ def _parting(drawing: Drawing, it: Comparison, other: Kind, column: int) -> str:
         f"{opening}: η({feature_label(drawing, it.model.features[column])}) = {end[column]:.3f} on "
         f"{_path_name(it.followed)}, and {elsewhere[column]:.3f} on {_path_name(other)}."
     )
+
+
+def verdict_rows(it: Comparison) -> list[list[str]]:
+    rows = [["Entropy", "Bound", "Gap", "Verdict"]]
+    for kind, found in it.found.items():
+        outcome = ["0", "proved optimal"] if found.optimal else [number(found.gap, 3), "not tight"]
+        rows.append([LABELS[kind], bound_text(found), *outcome])
+    return rows
+
+
+def paths_readouts(it: Comparison) -> dict[str, Text]:
+    return {
+        "α": each([*map(number, it.alphas[:-1]), "→ 0"]),
+        "score θ·η": each([number(score, 5) for score in it.scores(it.followed)]),
+        **gap_readouts([it.found[it.followed]], it.truth),
+    }
+
+
+def paths_formula(moved: bool) -> str:
+    barrier = r"- \alpha \hat D(\eta, \eta_0)" if moved else r"+ \alpha \hat H(\eta)"
+    return (
+        r"\begin{aligned} \eta(\alpha) &= \arg\max\nolimits_{\hat{\mathcal M}}\ "
+        rf"\theta^{{\mathsf T}}\eta {barrier}"
+        r"\\ \hat H(\eta) &= \textstyle\sum_E w_E H_E(\eta[E]) \end{aligned}"
+    )
+
+
+TIGHTENING_FORMULA = (
+    r"\max_{\mathcal M} \theta^{\mathsf T}\eta \le \dots \le \max_{\hat{\mathcal M}_1}"
+    r" \theta^{\mathsf T}\eta \le \max_{\hat{\mathcal M}_0} \theta^{\mathsf T}\eta"
+)
+
+
+def tightening_sentences(drawing: Drawing, run: Tightened) -> list[str]:
+    pairs = zip(run.steps, run.found, strict=True)
+    return [f"{_change(drawing, step)} {verdict(drawing, found)}" for step, found in pairs]
+
+
+def _change(drawing: Drawing, step: TighteningStep) -> str:
+    """What a step added, and what its optimum still violates."""
+    if not step.added:
+        opening = "An optimum of the relaxed LP"
+    elif len(step.added) == 1:
+        opening = f"With the block {feature_label(drawing, step.added[0])[:30]}, an optimum"
+    else:
+        opening = f"With {counted(len(step.added), 'more block')}, an optimum"
+    if step.violated:
+        return f"{opening} violates {cycle_label(drawing, step.violated.cycle)}."
+    return f"{opening} violates no cycle of the model."
+
+
+def tightening_notes(run: Tightened, hurried: bool) -> list[str]:
+    notes = []
+    if hurried and run.steps[1:]:
+        notes.append("On a model this large, each step repairs every violated cycle that it finds.")
+    if not run.found[-1].optimal:
+        stuck = "found no more blocks to add"
+        reason = stuck if run.stalled else "reached its limit of steps or blocks"
+        notes.append(f"Tightening {reason} before the gap closed.")
+    return notes

@@ -1,15 +1,31 @@
-"""Where a version 1 scene, which kept a place in the picture, had its start."""
+"""What version 1 called the things on this page, and where its scenes had their start."""
 
 from collections.abc import Sequence
 
 import maxent_core as mx
 
+from ..common.display.former import FormerNames
 from ..common.models.backdrop import backdrop
 from ..common.models.drawn import model_of
 from ..common.models.old_picture import broken_cycle, old_path
 from ..common.models.start import Start
-from .comparison import entropies_of
+from .compute import entropies_of
 from .settings import RelaxationsScene
+
+FORMER_NAMES = FormerNames(
+    panels=["polytope", "chart", "verdicts", "bounds", "blocks"],
+    colours={
+        "blue": ["exact"],
+        "orange": ["block", "block polytope", "bound", "counts"],
+        "green": ["objective", "optimum"],
+        "purple": ["edgewise", "relaxed polytope", "fractional corners"],
+        "red": ["departure", "gap"],
+        "grey": ["polytope"],
+        "black": ["corners"],
+        "": ["tree", "uniform start"],
+    },
+    renamed={"leaves at *": ["departure"]},
+)
 
 
 def old_start(scene: RelaxationsScene, place: Sequence[float]) -> Start:

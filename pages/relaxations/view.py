@@ -1,81 +1,145 @@
 """Relaxations of the marginal polytope: their paths compared, and their gap closed."""
 
-from collections.abc import Iterable, Sequence
+from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
-import maxent_core as mx
-from maxent_core.errors import check_limit
-
-from ..common.display.show import Show
+from ..common.display.motion import each
+from ..common.display.show import Panel, Show
 from ..common.display.view import Pick, View
-from ..common.models.drawn import MODEL_FILES, load_model, model_of
-from ..common.models.space import ids_of
-from ..common.scene.drawing import MAX_EDGE_SIZE
-from ..common.scene.scene import Action
-from .comparison import start_seen_at
-from .paths import show_paths
-from .settings import MAX_BLOCKS, MAX_TREES, Block, RelaxationsScene, Tree, blocks_of
-from .tightening import show_tightening, tightening_options
-from .version_1 import old_start
+from ..common.models.answer import assignment_tables
+from ..common.models.backdrop import MOST_FEATURES_BY_SCORE, backdrop
+from ..common.models.drawn import MODEL_FILES, feature_label, load_model, model_of
+from ..common.models.runs import unconverged
+from . import export, figures, text
+from .actions import act
+from .compute import (
+    MOST_FEATURES_FINELY,
+    Comparison,
+    NoEntropy,
+    compare,
+    tightened,
+    tightening_options,
+)
+from .guide import guide
+from .paints import paths_paint, tightening_paint
+from .settings import LABELS, RelaxationsScene, blocks_of
+from .version_1 import FORMER_NAMES, old_start
+
+_MOST_DRAWN_STATES = 600
 
 
 def show(scene: RelaxationsScene) -> Show:
-    return show_paths(scene) if scene.view == "paths" else show_tightening(scene)
+    return _show_paths(scene) if scene.view == "paths" else _show_tightening(scene)
 
 
-def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
-    model = model_of(scene.drawing)
-    match action.name:
-        case "start":
-            return scene.replace(start=start_seen_at(scene, action.point))
-        case "no start":
-            return scene.replace(start=None)
-        case "block":
-            check_limit("Nodes in a block", len(action.nodes), MAX_EDGE_SIZE, "Pick fewer.")
-            return _with_blocks(scene, model, [model.scope(action.nodes)])
-        case "tree":
-            return _with_tree(scene, model, action.edges)
-        case "tighten":
-            return _tightened(scene, model)
-        case "follow blocks":
-            return scene.replace(entropy="block")
-        case "tightening":
-            return scene.replace(view="tightening")
-        case "keep":
-            rounds, singly = tightening_options(scene, model)
-            steps = min(rounds, max(0, action.step))
-            run = mx.tighten(model, blocks_of(scene, model), max_steps=steps, one_at_a_time=singly)
-            return _with_blocks(scene, model, run.blocks).replace(view="paths")
-    return scene
+def _show_paths(scene: RelaxationsScene) -> Show:
+    try:
+        it = compare(scene)
+    except NoEntropy as error:
+        return _refusal(scene, error)
+    drawn = blocks_of(scene, it.model) and len(it.model.theta) <= MOST_FEATURES_FINELY
+    blocks = it.paths["block"].entropy if drawn and "block" in it.paths else None
+    rows = text.verdict_rows(it)
+    return Show(
+        steps=len(it.alphas),
+        panels={
+            "polytope": figures.paths_panel(
+                it.scenery, it.moments, it.plain, it.start, blocks, it.leaving
+            ),
+            "chart": _chart(scene, it),
+            "verdicts": Panel("What each entropy proves", rows=rows, tab="Verdicts"),
+        },
+        areas=["polytope chart"] * (14 - len(rows)) + ["polytope verdicts"] * (3 + len(rows)),
+        columns=(3, 2),
+        sentence=each(text.sentences(scene.drawing, it)),
+        readouts=text.paths_readouts(it),
+        notes=it.notes + unconverged({f"“{LABELS[k]}”": path for k, path in it.paths.items()}),
+        offers=_offers(scene, it),
+        paint=paths_paint(scene, it),
+        formula=text.paths_formula(it.start is not None),
+        facts=export.paths_facts(it),
+        table=export.paths_table(scene.drawing, it),
+        tables=assignment_tables(scene.drawing, it.found[it.followed]),
+        code=export.paths_code(scene, it),
+    )
 
 
-def _tightened(scene: RelaxationsScene, model: mx.Model) -> RelaxationsScene:
-    """Follow the picked blocks, with the best further ones if any is found."""
-    picked = blocks_of(scene, model)
-    if proposals := mx.propose_blocks(model, picked):
-        return _with_blocks(scene, model, proposals[0].blocks)
-    if picked and scene.entropy != "block":
-        return scene.replace(entropy="block")
-    raise mx.InputError("No further block was found that cuts this optimum off.")
+def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
+    """The score, unless the ends differ only in something else."""
+    if it.parting is None:
+        columns = {kind: it.scores(kind) for kind in it.found}
+        return figures.against_alpha(
+            "The score as α falls", it.alphas, columns, (text.truth_label(it.truth), it.truth.value)
+        )
+    column = it.parting[1]
+    name = feature_label(scene.drawing, it.model.features[column])
+    columns = {kind: moments[:, column] for kind, moments in it.moments.items()}
+    return figures.against_alpha(f"η({name}), where the ends differ", it.alphas, columns)
 
 
-def _with_blocks(
-    scene: RelaxationsScene, model: mx.Model, added: Iterable[tuple[int, ...]]
-) -> RelaxationsScene:
-    ids, weights = ids_of(scene.drawing, model), blocks_of(scene, model)
-    weights |= {block: weights.get(block, 1.0) for block in added}
-    check_limit("Blocks", len(weights), MAX_BLOCKS, "Use maxent_core from Python for more.")
-    blocks = [Block(tuple(ids[v] for v in block), weight) for block, weight in weights.items()]
-    return scene.replace(blocks=blocks, entropy="block")
+def _refusal(scene: RelaxationsScene, error: NoEntropy) -> Show:
+    """Tightening is offered only if its linear program can be had."""
+    largest = max(map(len, model_of(scene.drawing).hyperedges))
+    if largest > MAX_LP_BLOCK or IMPOSSIBLE in str(error):
+        return Show(notes=[str(error)])
+    return Show(notes=[str(error)], offers={"tightening": "Tighten, which needs no entropy"})
 
 
-def _with_tree(scene: RelaxationsScene, model: mx.Model, picked: Sequence[int]) -> RelaxationsScene:
-    check_limit("Trees", len(scene.trees) + 1, MAX_TREES, "Remove one under Blocks and trees.")
-    ids = scene.drawing.ids
-    edges = [edge.nodes for i, edge in enumerate(scene.drawing.edges) if i in picked]
-    mx.tree_entropy(model, [edges])  # Refuses a cycle or a hyperedge, by name.
-    tree = Tree(tuple((ids[u], ids[v]) for u, v in edges))
-    return scene.replace(trees=[*scene.trees, tree], entropy="tree", view="paths")
+def _offers(scene: RelaxationsScene, it: Comparison) -> dict[str, str]:
+    offers = {}
+    if not it.found[it.followed].optimal:
+        closed = "block" in it.found and it.found["block"].optimal
+        offers = (
+            {"follow blocks": "Follow the blocks"} if closed else {"tighten": "Tighten one step"}
+        )
+    if scene.start:
+        offers["no start"] = "Reset the start"
+    return offers
+
+
+def _show_tightening(scene: RelaxationsScene) -> Show:
+    drawing, run = scene.drawing, tightened(scene)
+    model, steps = run.model, run.steps
+    panels = {
+        "bounds": figures.bounds_panel(run.bounds, text.truth_label(run.truth), run.truth.value),
+        "blocks": figures.counts_panel(run.counts),
+    }
+    areas = ["bounds blocks"]
+    states = sum(2 ** len(block) for block in steps[-1].blocks)
+    if len(model.features) <= MOST_FEATURES_BY_SCORE and states <= _MOST_DRAWN_STATES:
+        scenery = backdrop(drawing, model, run.moments, (), steps[0].violated, "score", True)
+        panels = {"polytope": figures.shrinking_panel(scenery, steps), **panels}
+        areas = ["polytope bounds"] * 3 + ["polytope blocks"] * 2
+    hurried = scene.pace == "best" and not tightening_options(scene, model)[1]
+    return Show(
+        steps=len(steps),
+        panels=panels,
+        areas=areas,
+        columns=(3, 2),
+        sentence=each(text.tightening_sentences(drawing, run)),
+        readouts={
+            "blocks": each([f"{count:,}" for count in run.counts]),
+            **text.gap_readouts(run.found, run.truth),
+        },
+        notes=text.tightening_notes(run, hurried),
+        offers={"keep": "Keep these blocks"} if len(steps) > 1 else {},
+        paint=tightening_paint(drawing, run),
+        formula=text.TIGHTENING_FORMULA,
+        facts=export.tightening_facts(run),
+        table=export.tightening_table(drawing, run),
+        tables=assignment_tables(drawing, run.truth),
+        code=export.tightening_code(scene, run),
+    )
 
 
 PICKS = (Pick("block", "Block", "n", 2), Pick("tree", "Tree", "e", 1))
-VIEW = View(RelaxationsScene, show, load_model, MODEL_FILES, act, PICKS, old_start=old_start)
+VIEW = View(
+    RelaxationsScene,
+    show,
+    load_model,
+    MODEL_FILES,
+    act,
+    PICKS,
+    guide=guide,
+    old_start=old_start,
+    former_names=FORMER_NAMES,
+)

@@ -21,7 +21,7 @@ def pick(visitor, button, items):
 def test_a_block_picked_on_the_drawing_closes_the_gap_and_a_tree_does_not(visitor):
     visitor.open(EXAMPLES["A frustrated triangle"].replace(picture="flat")).assert_fits_the_screen()
     assert bounds(visitor) == [3, 2, 1]
-    expect(visitor.sentence).to_contain_text("violates the cycle a–b–c. Only bounded")
+    expect(visitor.sentence).to_contain_text("on the cycle a–b–c. Not tight")
     expect(visitor.canvas.locator(".marked")).to_have_count(3)
     pick(visitor, "Tree", visitor.edges.all()[:2])
     expect(visitor.sentence).to_contain_text("The tree path ends outside")

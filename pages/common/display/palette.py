@@ -13,6 +13,8 @@ SHADES = {
     "relaxed": ("#a8509a", "#dc8fcf"),
     "alert": ("#c8400a", "#ff8257"),
     "sky": ("#41a9d8", "#b4e1f7"),
+    "brown": ("#74401c", "#d9b08c"),
+    "olive": ("#7f8c00", "#c9d45a"),
 }
 
 PAPER, INK, MUTED, GREY, FAINT = (SHADES[n][0] for n in ("paper", "ink", "muted", "grey", "faint"))
@@ -22,5 +24,6 @@ TARGET = SHADES["target"][0]  # what is sought: objective, target, optimum, exac
 RELAXED = SHADES["relaxed"][0]  # relaxations and lower bounds
 ALERT = SHADES["alert"][0]  # what is violated or cut away
 SKY = SHADES["sky"][0]
+BROWN, OLIVE = SHADES["brown"][0], SHADES["olive"][0]  # the paths of block and tree entropies
 
 SERIES = (PATH, PROXIMAL, TARGET, RELAXED, SKY, ALERT)

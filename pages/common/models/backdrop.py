@@ -12,12 +12,14 @@ from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection
 
 from ..display import polytope
-from ..display.show import Handle, Panel, Spec
+from ..display.show import Handle, Panel
+from ..display.specs import Trace
 from ..display.text import number
 from ..scene.drawing import Drawing
 from ..scene.scene import setting
 from . import space as model_space
-from .drawn import feature_label
+from .corners import MOST_LABELLED_VARIABLES, polytope_traces
+from .drawn import cycle_label, feature_label
 from .runs import scale_of
 from .start import Part, Start, realizable_centre
 
@@ -59,8 +61,8 @@ class Backdrop:
         """The start that is seen at `place`, or else pulled inside toward `centre`."""
         if self.true:
             centre = realizable_centre(self.model, centre)
-        shadow, origin = self.true or self.outer, self.space.of(centre)
-        spokes = (shadow.corners - origin).T
+        body, origin = self.true or self.outer, self.space.of(centre)
+        spokes = (body.corners - origin).T
         offset = np.append(place, origin[len(place) :])[: len(origin)] - origin
         offset = spokes @ np.linalg.lstsq(spokes, offset, rcond=1e-9)[0]
         length = float(np.linalg.norm(offset)) or 1.0
@@ -69,15 +71,15 @@ class Backdrop:
             return Start()
         shares = (min(length, _REACH / mixture.fun) * mixture.x).round(12)
         if not self.true:
-            return Start(moments=tuple((centre + shares @ (shadow.sources - centre)).tolist()))
-        states = shadow.sources[:, : len(self.model.variables)].round().astype(int).tolist()
+            return Start(moments=tuple((centre + shares @ (body.sources - centre)).tolist()))
+        states = body.sources[:, : len(self.model.variables)].round().astype(int).tolist()
         parts = [Part(float(shares[k]), tuple(states[k])) for k in np.flatnonzero(shares > 0)]
         return Start(tuple(model_space.ids_of(self.drawing, self.model)), tuple(parts))
 
     def panel(
         self,
         title: str,
-        data: Sequence[Spec],
+        data: Sequence[Trace],
         points: Floats,
         start: Floats | None = None,
         end: Floats | None = None,
@@ -87,7 +89,7 @@ class Backdrop:
         A `start` can be dragged. Given the path's `end`, an arrow shows θ.
         """
         drawing, model, space, outer = self.drawing, self.model, self.space, self.outer
-        traces = model_space.polytope_traces(drawing, model, space, self.true, self.relaxed)
+        traces = polytope_traces(drawing, model, space, self.true, self.relaxed)
         extent, equal = outer.corners, len(space.titles) == 3
         if self.by_score:  # Its labels are long, and up is the objective.
             extent = np.vstack(extent + np.ptp(extent[:, 0]) * _ROOM)
@@ -95,9 +97,9 @@ class Backdrop:
             objective, extent = model_space.objective_arrow(space, model, outer, end)
             traces, equal = traces + objective, True
         shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
-        labelled = len(space.variables) <= model_space.MOST_LABELLED_VARIABLES
+        labelled = len(space.variables) <= MOST_LABELLED_VARIABLES
         return Panel(
-            title + f" (corners: values of {shown})" * (labelled and len(shown) <= 13),
+            f"{title} (corners: values of {shown})" if labelled and len(shown) <= 13 else title,
             [*traces, *data],
             polytope.space(
                 space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)
@@ -118,31 +120,35 @@ def backdrop(
     relaxed: bool,
 ) -> Backdrop:
     """On the picked `axes`, or else on those that show the `cycle` or the path of `moments`."""
-    if picture == "score" and len(axes) < 2 and (space := _score_space(model, cycle)):
+    if picture == "score" and len(axes) < 2 and (space := _score_space(drawing, model, cycle)):
         exact, local = mx.exact_entropy(model), mx.edgewise_entropy(model)
-        outer = model_space.entropy_shadow(space, local) if relaxed else None
+        outer = model_space.entropy_projection(space, local) if relaxed else None
         return Backdrop(
-            drawing, model, space, model_space.entropy_shadow(space, exact), outer, True
+            drawing, model, space, model_space.entropy_projection(space, exact), outer, True
         )
     dimension = 3 if picture == "solid" else 2
     space = model_space.choose_space(drawing, model, moments, axes, cycle, dimension)
     try:
-        true = model_space.true_shadow(space, model)
+        true = model_space.polytope_projection(space, model, exact=True)
     except mx.InputError:  # Too wide for a junction tree. The local polytope can still be drawn.
         true = None
-    outer = model_space.local_shadow(space, model) if relaxed else None
+    outer = model_space.polytope_projection(space, model, exact=False) if relaxed else None
     return Backdrop(drawing, model, space, true, outer, False)
 
 
-def _score_space(model: mx.Model, cycle: mx.CycleInequality | None) -> model_space.Space | None:
+def _score_space(
+    drawing: Drawing, model: mx.Model, cycle: mx.CycleInequality | None
+) -> model_space.Space | None:
     """The score upward and the inequality to the right, if that is affordable and not a line."""
-    title, across = "expected number of ones", np.array([len(f) == 1 for f in model.features])
+    title, sideways = "expected number of ones", np.array([len(f) == 1 for f in model.features])
     if cycle:
-        title, across = f"cycle inequality (at most {number(cycle.bound)})", cycle.normal
-    flat = np.linalg.matrix_rank(np.array([across, model.theta / scale_of(model)]), 1e-6) < 2
-    if flat or len(across) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
+        name, sideways = cycle_label(drawing, cycle.cycle), cycle.normal
+        title = f"the inequality of {name} (at most {number(cycle.bound)})"
+        if len(cycle.odd_edges) == len(cycle.cycle):
+            title = f"edges of {name} whose ends differ, on average"
+    flat = np.linalg.matrix_rank(np.array([sideways, model.theta / scale_of(model)]), 1e-6) < 2
+    if flat or len(sideways) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
         return None
-    height = "score θ·η" + " less its constant" * bool(model.constant)
-    return model_space.Space(
-        [title, height], np.array([across, model.theta]), list(model.variables)
-    )
+    height = "score θ·η less its constant" if model.constant else "score θ·η"
+    axes = np.array([sideways, model.theta])
+    return model_space.Space([title, height], axes, list(model.variables))

@@ -97,6 +97,13 @@ def feature_label(drawing: Drawing, feature: Sequence[int]) -> str:
     return joined(drawing.nodes[v].name if drawing.nodes else str(v) for v in feature)
 
 
+def cycle_label(drawing: Drawing, cycle: Sequence[int]) -> str:
+    """From its first node, toward the earlier of that node's neighbours."""
+    nodes = np.roll(cycle, -np.argmin(cycle)).tolist()
+    label = "–".join(feature_label(drawing, [v]) for v in min(nodes, nodes[:1] + nodes[:0:-1]))
+    return f"the cycle {label}" if len(label) <= 20 else f"a cycle of {len(nodes)} nodes"
+
+
 def drawn_columns(drawing: Drawing, model: mx.Model) -> tuple[list[int], list[int]]:
     """The feature of each drawn node, and of each drawn edge."""
     column = {feature: i for i, feature in enumerate(model.features)}

@@ -1,8 +1,9 @@
-"""The two or three axes on which a model's polytopes are drawn, and their shadows there."""
+"""The two or three axes on which a model's polytopes are drawn, and their projections there."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice, pairwise, product
+from functools import lru_cache
+from itertools import combinations, islice, pairwise
 from typing import Annotated, Literal
 
 import networkx as nx
@@ -14,17 +15,16 @@ from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection, project
 
 from ..display import polytope
-from ..display.palette import GREY, INK, RELAXED, TARGET
-from ..display.show import Paint, Spec
+from ..display.palette import TARGET
+from ..display.specs import Trace
 from ..scene.drawing import Drawing, NodeId
-from .drawn import drawn_columns, feature_label
+from .drawn import feature_label
 
 Feature = tuple[int, ...]
 Terms = dict[Feature, float]
 
 _MOST_CANDIDATES = 60
 _MOST_LISTED_AXES = 300
-MOST_LABELLED_VARIABLES = 4
 
 
 class Axis(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -44,7 +44,7 @@ class Space:
 
     @property
     def exact(self) -> bool:
-        """Whether the coordinates determine η, so that the picture is no mere shadow."""
+        """Whether the coordinates determine η, so that the picture is no mere projection."""
         features = self.axes.shape[1]
         return features <= 3 and np.linalg.matrix_rank(self.axes) == features
 
@@ -62,11 +62,15 @@ def variables_by_id(drawing: Drawing, model: mx.Model) -> dict[int, int]:
 
 
 def axis_choices(drawing: Drawing, model: mx.Model, picked: Sequence[Axis] = ()) -> dict[Axis, str]:
-    """The titles of the axes that a visitor may pick, and of those already `picked`."""
+    """The short names of the axes that a visitor may pick, and of those already `picked`."""
     ids = ids_of(drawing, model)
     groups = [tuple(sorted(ids[v] for v in f)) for f in model.features[:_MOST_LISTED_AXES]]
     axes = [Axis("η", nodes) for nodes in groups] + [Axis("y", nodes) for nodes in groups]
-    return {axis: title for axis, (title, _) in _resolved(drawing, model, [*axes, *picked]).items()}
+    variable = variables_by_id(drawing, model)
+    return {
+        axis: f"{axis.kind}({feature_label(drawing, sorted(variable[n] for n in axis.nodes))})"
+        for axis in _resolved(drawing, model, [*axes, *picked])
+    }
 
 
 def surviving_axes(drawing: Drawing, axes: Sequence[Axis]) -> tuple[Axis, ...]:
@@ -107,7 +111,7 @@ def choose_space(
         return _space(model, _cycle_axes(drawing, cycle, dimension))
     if len(model.features) <= dimension:
         axes = [_marginal(drawing, feature) for feature in model.features]
-        return _space(model, axes + [("", {})] * (len(axes) == 1))
+        return _space(model, [*axes, ("", {})] if len(axes) == 1 else axes)
 
     def spread(space: Space) -> float:
         # Length counts, and bends count more.
@@ -124,7 +128,8 @@ def _marginal(drawing: Drawing, feature: Feature) -> tuple[str, Terms]:
 
 def _disagreement(drawing: Drawing, pair: Sequence[int]) -> tuple[str, Terms]:
     u, v = sorted(pair)
-    return f"y({feature_label(drawing, (u, v))})", {(u,): 1.0, (v,): 1.0, (u, v): -2.0}
+    title = f"P({feature_label(drawing, [u])} ≠ {feature_label(drawing, [v])})"
+    return title, {(u,): 1.0, (v,): 1.0, (u, v): -2.0}
 
 
 def _cycle_axes(drawing: Drawing, cycle: mx.CycleInequality, count: int) -> list[tuple[str, Terms]]:
@@ -142,7 +147,8 @@ def _cycle_axes(drawing: Drawing, cycle: mx.CycleInequality, count: int) -> list
             for feature, weight in parts.items():
                 terms[feature] = terms.get(feature, 0.0) + (weight if plus else -weight)
         ends = (feature_label(drawing, [end]) for end in (arc[0, 0], arc[-1, 1]))
-        axes.append((title[3:] if len(arc) <= 2 else "Σ ±y, {} to {}".format(*ends), terms))
+        what = "edges that differ" if len(set(agree)) == 1 else "cycle inequality's part"
+        axes.append((title[3:] if len(arc) <= 2 else "{}, {} to {}".format(what, *ends), terms))
     return axes
 
 
@@ -171,30 +177,33 @@ def _space(model: mx.Model, axes: Sequence[tuple[str, Terms]]) -> Space:
     return Space([title for title, _ in axes], matrix, variables)
 
 
-def entropy_shadow(space: Space, entropy: mx.Entropy) -> Projection:
-    """The shadow of any entropy's polytope."""
+def entropy_projection(space: Space, entropy: mx.Entropy) -> Projection:
     return project(entropy.maximize, space.axes)
 
 
-def true_shadow(space: Space, model: mx.Model) -> Projection:
-    """The marginal polytope's shadow. Forbidden states aside, only the axes' features matter."""
+def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projection:
+    """Of the marginal polytope, or else the local one.
+
+    Forbidden states aside, only the axes' features matter to the first, and their variables to
+    the second. The weights never do, so a drag finds the answer ready.
+    """
     if model.forbidden:
-        return entropy_shadow(space, mx.exact_entropy(model))
+        return entropy_projection(
+            space, (mx.exact_entropy if exact else mx.edgewise_entropy)(model)
+        )
     used = [model.features[column] for column in np.flatnonzero(space.axes.any(axis=0))]
-    return _part_shadow(space, model, mx.exact_entropy(mx.Model(dict.fromkeys(used, 0.0))))
+    part = used if exact else filter(set(space.variables).issuperset, model.features)
+    return _part_projection(tuple(model.features), tuple(part), space.axes.tobytes(), exact)
 
 
-def local_shadow(space: Space, model: mx.Model) -> Projection:
-    """The local polytope's shadow. Forbidden states aside, only the axes' variables matter."""
-    if model.forbidden:
-        return entropy_shadow(space, mx.edgewise_entropy(model))
-    inside = filter(set(space.variables).issuperset, model.features)
-    return _part_shadow(space, model, mx.edgewise_entropy(mx.Model(dict.fromkeys(inside, 0.0))))
-
-
-def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Projection:
+@lru_cache(maxsize=8)
+def _part_projection(
+    features: tuple[Feature, ...], kept: tuple[Feature, ...], axes: bytes, exact: bool
+) -> Projection:
     """Setting every other variable to 0 turns a vertex of the part into one of the whole."""
-    columns = [model.columns[feature] for feature in part.model.features]
+    model, small = (mx.Model(dict.fromkeys(group, 0.0)) for group in (features, kept))
+    part = mx.exact_entropy(small) if exact else mx.edgewise_entropy(small)
+    columns = [model.columns[feature] for feature in small.features]
 
     def maximize(directions: Floats) -> Floats:
         found = np.zeros_like(directions)
@@ -204,71 +213,7 @@ def _part_shadow(space: Space, model: mx.Model, part: mx.Entropy) -> Projection:
             return np.array([model.vertex(row) for row in bits])
         return found
 
-    return project(maximize, space.axes)
-
-
-def polytope_traces(
-    drawing: Drawing,
-    model: mx.Model,
-    space: Space,
-    true: Projection | None,
-    relaxed: Projection | None,
-) -> list[Spec]:
-    """The marginal polytope, inside a relaxed one with its fractional vertices."""
-
-    def corners(of: Projection, kept: Sequence[int] | slice, colour: str, role: str) -> list[Spec]:
-        sources = of.sources[kept]
-        texts = _corner_labels(model, space, sources)
-        paints = [_paint(drawing, model, space, source) for source in sources]
-        return polytope.vertices(of.corners[kept], texts, paints, colour, role)
-
-    traces = []
-    if true:
-        same = relaxed is not None and not len(_beyond(relaxed, true))
-        name = "marginal polytope" + " (the relaxed one looks the same here)" * same
-        traces += polytope.body(true, GREY, name, 0.2) + corners(true, slice(None), INK, "corners")
-    if relaxed and len(extra := _beyond(relaxed, true)):
-        traces += polytope.body(relaxed, RELAXED, "relaxed polytope", 0, "relaxed polytope")
-        traces += corners(relaxed, extra, RELAXED, "fractional corners")
-    return traces
-
-
-def _beyond(relaxed: Projection, true: Projection | None) -> list[int]:
-    """The relaxed shadow's corners that the true one lacks."""
-    known = true.corners if true else np.empty((0, relaxed.corners.shape[1]))
-    distances = abs(relaxed.corners[:, None] - known).max(axis=2).min(axis=1, initial=np.inf)
-    return np.flatnonzero(distances > 1e-6).tolist()
-
-
-def _corner_labels(model: mx.Model, space: Space, sources: Floats) -> list[str]:
-    """The values of the axes' variables, as in 101 or ½½½. A shadow can put several on a corner."""
-    if len(space.variables) > MOST_LABELLED_VARIABLES:
-        return ["all ½" * np.allclose(source[space.variables], 0.5) for source in sources]
-    states = np.zeros((2 ** len(space.variables), len(model.variables)), np.intp)
-    states[:, space.variables] = list(product((0, 1), repeat=len(space.variables)))
-    images = space.of(np.array([model.vertex(state) for state in states]))
-
-    def spelt(values: Floats) -> str:
-        digits = {0.0: "0", 0.5: "½", 1.0: "1"}
-        return "".join(digits.get(value, "·") for value in values[space.variables].round(6))
-
-    def label(source: Floats) -> str:
-        here = states[abs(images - space.of(source)).max(axis=1) < 1e-9]
-        if len(here) < 2:
-            return spelt(here[0] if len(here) else source)
-        if model.forbidden:  # Some of them may be ruled out.
-            return ""
-        return " | ".join(map(spelt, here)) if len(here) == 2 else f"{len(here)} states"
-
-    return [label(source) for source in sources]
-
-
-def _paint(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> Paint:
-    seen = np.array([set(space.variables).issuperset(feature) for feature in model.features])
-    nodes, edges = (np.where(seen, source, np.nan)[c] for c in drawn_columns(drawing, model))
-    return Paint(
-        nodes=nodes, edges=edges, numbers=True, legend="A vertex at the corner pointed at."
-    )
+    return project(maximize, np.frombuffer(axes).reshape(-1, len(features)))
 
 
 def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple[Floats, bool]:
@@ -287,7 +232,7 @@ def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple
 
 def objective_arrow(
     space: Space, model: mx.Model, outer: Projection, end: Floats
-) -> tuple[list[Spec], Floats]:
+) -> tuple[list[Trace], Floats]:
     """The arrow from the corner that it points out of, and the points that a view must hold.
 
     A projected θ is left out if it would point to another corner than the path's `end`.

@@ -104,7 +104,18 @@ def _point_names(cuts: Sequence[Slice], steps: Integers, shift: Floats) -> list[
 
     earlier = ["start" if step == 1 else "previous" for step in steps]
     later = ["" if steps[0] == 1 else "new point"] + ["new point"] * (len(cuts) - 1)
-    return [name("previous", earlier, before, False), name("iterates", later, after, True)]
+    tops = np.array([cut.polytope[cut.polytope[:, 1].argmax()] for cut in cuts]) + shift
+    best = name(
+        "corners", ["best score" if _shows_the_end(cut) else "" for cut in cuts], tops, True
+    )
+    return [name("previous", earlier, before, False), name("iterates", later, after, True), best]
+
+
+def _shows_the_end(cut: Slice) -> bool:
+    """Whether the slice's top corner is the path's end, in view and clear of the iterate."""
+    top, size = cut.polytope[cut.polytope[:, 1].argmax()], np.ptp(cut.view, axis=0)
+    arrives = cut.holds_path and (abs(cut.path[-1] - top) < 0.01 * size).all()
+    return bool(arrives and cut.zoom < 1.5 and top[1] - cut.current[1] > 0.1 * size[1])
 
 
 def weights_panel(theta: Floats, weights: Floats, names: Sequence[str]) -> Panel:
@@ -119,7 +130,7 @@ def weights_panel(theta: Floats, weights: Floats, names: Sequence[str]) -> Panel
     first = max(lengths[min(3, len(lengths) - 1)], 1e-300)
     reach = first * 3 ** np.ceil(np.log(np.maximum(lengths / first, 1)) / np.log(3) - 1e-9)
     reach = np.minimum(reach, max(lengths[-1], first))
-    spans = np.outer(reach * abs(direction).max(), [-0.6, 0.6])
+    spans = np.outer(reach * abs(direction).max(), [-0.7, 0.7])
     titles = [f"weight of {names[column]}" for column in columns] + [""]
     xaxis, yaxis = (
         charts.axis(title, zeroline=True, nticks=5) | {"range": each(spans + middle[:, None])}

@@ -111,17 +111,17 @@ def drawn(panel, role):
 def test_the_page_opens_on_the_whole_slice_with_the_path_in_it():
     check_show(OPENING)
     now = at_step(played(OPENING), OPENING.step)
-    panel, chances = now["panels"]["slice"], softmax(np.array([0, -1, -1, 1]) / 1.5)
+    panel, chances = now["panels"]["slice"], softmax(np.array([0, -1, -1, 1]) / 1.25)
     assert (panel["kind"], "zoom" in panel["title"]) == ("slice", False)
     assert np.unique(drawn(panel, "polytope")[:, 1]) == pytest.approx([-1, 0, 1])
     assert drawn(panel, "path")[[0, -1], 1] == pytest.approx([-0.25, 1], abs=1e-3)
     assert drawn(panel, "plane")[:, 1] == pytest.approx(chances @ [0, -1, -1, 1], abs=1e-4)
     assert now["readouts"]["entropy H"] == f"{entr(chances).sum():.4g}"
-    before = softmax(np.array([0, -1, -1, 1]) / 3)
+    before = softmax(np.array([0, -1, -1, 1]) / 2.5)
     assert now["readouts"]["step size D"] == f"{rel_entr(chances, before).sum():.4g}"
     assert "same sum" in now["readouts"]["distance"] and "same point" in now["sentence"]
     steps = drawn(now["panels"]["weights"], "steps")
-    assert np.diff(steps, axis=0) == pytest.approx(np.array([[-1 / 3, 1]] * 2))
+    assert np.diff(steps, axis=0) == pytest.approx(np.array([[-0.4, 1.2]] * 2))
 
 
 @pytest.mark.parametrize("entropy", ["exact", "edgewise"])

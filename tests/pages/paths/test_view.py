@@ -41,7 +41,8 @@ def test_the_frustrated_triangle_leaves_the_tetrahedron_for_a_corner_of_the_cube
     assert (facts["upper_bound"], facts["best_value"]) == pytest.approx((3, 2))
     assert trace(panel, "leaves").sum() == pytest.approx(2)
     assert trace(panel, "path")[-1] == pytest.approx([1, 1, 1])
-    assert tags(panel).count("½½½") == 4
+    impossible = {"a ≠ b ≠ c ≠ a", "a ≠ b = c = a", "a = b ≠ c = a", "a = b = c ≠ a"}
+    assert {tag for tag in tags(panel) if "≠" in tag} == impossible
 
 
 def test_picked_axes_give_a_flat_picture_and_stale_ones_are_passed_over():
@@ -50,7 +51,7 @@ def test_picked_axes_give_a_flat_picture_and_stale_ones_are_passed_over():
     ]
     assert [panel["layout"][axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == [
         "η(a)",
-        "y(bc)",
+        "P(b ≠ c)",
     ]
     assert panel["kind"] == "shadow"
 
@@ -96,8 +97,16 @@ def test_a_corner_of_a_shadow_names_every_state_on_it():
         scene = with_written(TRIANGLE.replace(entropy="exact"), "axes", axes)
         return tags(check_show(scene)["panels"]["polytope"])
 
-    assert labels("y(ab)", "y(ac)", "y(bc)") == ["000 | 111", "001 | 110", "010 | 101", "011 | 100"]
-    assert labels("η(ab)", "η(c)") == ["110", "111", "3 states", "3 states"]
+    assert labels("y(ab)", "y(ac)", "y(bc)") == [
+        "000 or 111",
+        "001 or 110",
+        "010 or 101",
+        "011 or 100",
+    ]
+    assert labels("η(ab)", "η(c)") == ["000 or 010 or 100", "001 or 011 or 101", "110", "111"]
+    assert labels("η(a)", "y(ab)") == ["00", "01", "10", "11"]
+    flat = check_show(presets("relaxations")["Four entropies on a triangle"])["panels"]["polytope"]
+    assert {"a ≠ b", "impossible: a ≠ b ≠ c ≠ a", "impossible: a ≠ b = c = a"} < set(tags(flat))
 
 
 def test_a_wide_graph_is_offered_the_edgewise_entropy():

@@ -45,11 +45,11 @@ def test_every_example_is_drawn_and_its_code_gives_its_numbers(title):
             assert path.entropy.lp_value() == pytest.approx(shown["bounds"][kind], abs=1e-7)
 
 
-def test_the_frustrated_triangle_is_only_bounded():
+def test_the_frustrated_triangle_is_not_tight():
     found, last = facts(TRIANGLE), check_show(TRIANGLE)
     assert (found["upper_bound"], found["map_value"]) == pytest.approx((3, 2))
     assert found["leaves_at"] == pytest.approx(1 / math.log(2), rel=1e-4)
-    assert "the cycle a–b–c. Only bounded" in last["sentence"]
+    assert "the cycle a–b–c. Not tight" in last["sentence"]
     assert last["paint"]["marked_edges"] == [0, 1, 2]
     assert at_step(played(TRIANGLE), 0)["paint"]["marked_edges"] == []
 
@@ -133,7 +133,7 @@ def test_the_blocks_of_a_tightening_step_can_be_kept():
 def test_tightening_that_is_cut_short_says_so():
     last = check_show(BOWTIE.replace(rounds=1))
     assert "before the gap closed" in last["notes"][0]
-    assert "Only bounded" in last["sentence"]
+    assert "Not tight" in last["sentence"]
 
 
 @pytest.mark.parametrize("seed", range(6))

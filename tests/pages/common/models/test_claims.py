@@ -102,7 +102,7 @@ def check_claims(scene):
     assert score == pytest.approx(best, abs=slack) and facts["upper_bound"] >= best - slack
     proved = facts["upper_bound"] < best + slack
     assert "roved optimal" not in sentence or proved
-    assert not re.search("Only bounded|only proves", sentence) or not proved
+    assert not re.search("Not tight|only proves", sentence) or not proved
     assert ("proved optimum" in readouts or facts.get("proved", False)) == proved
     for label in readouts.keys() & {"true MAP", "proved optimum"}:
         assert readouts[label] in [number(score, digits) for digits in range(6, 18)]

@@ -1,9 +1,10 @@
-"""Each entropy's path from one start, and what each of them proves."""
+"""Each entropy's path from one start and what it proves, and tightening a step at a time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
 from maxent_core.graphical.map.certificate import against, tied_assignment
+from maxent_core.graphical.map.tightening import TighteningStep
 from maxent_core.graphical.model import score_tolerance
 
 from ..common.models.backdrop import Backdrop, backdrop
@@ -24,6 +26,8 @@ MAX_BLOCK_ENTRIES = 300_000
 MOST_FEATURES_FINELY = 400
 APART = 1e-3
 _MAP_SECONDS = 2.0
+_MOST_FEATURES_ONE_AT_A_TIME = 400
+_MOST_ROUND_FEATURES = 12_000
 
 
 class NoEntropy(mx.InputError):
@@ -96,13 +100,8 @@ class Comparison:
 
 
 def compare(scene: RelaxationsScene) -> Comparison:
-    model = model_of(scene.drawing)
-    alphas = _temperatures(model)
-    entropies, notes = entropies_of(scene, model, len(alphas))
-    followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
-    plain = mx.regularized_path(model, entropies[followed], alphas)
-    leaving = departure(model, plain)
-    scenery = _backdrop(scene, plain, followed, list(entropies) != ["exact"], leaving)
+    entropies, notes, followed, plain, leaving, scenery = _setting(scene)
+    model, alphas = scenery.model, plain.alphas
     start = None
     if scene.start and scenery.true:
         start = scene.start.point(scene.drawing, model, plain.start)
@@ -116,7 +115,7 @@ def compare(scene: RelaxationsScene) -> Comparison:
     truth = best_known(model, list(found.values()))
 
     # The clock skips to the end once every path has settled.
-    rows = {kind: np.vstack([path.start, path.moments]) for kind, path in paths.items()}
+    rows = {kind: path.moments_from_start for kind, path in paths.items()}
     moving = np.max([abs(moments - moments[-1]).max(axis=1) for moments in rows.values()], axis=0)
     last = np.flatnonzero(moving > APART / 10).max(initial=len(alphas) // 2) + 2
     kept = [*range(min(last, len(alphas))), -1]
@@ -126,12 +125,9 @@ def compare(scene: RelaxationsScene) -> Comparison:
         start,
         plain,
         paths,
-        np.append(np.inf, alphas)[kept],
+        plain.alphas_from_start[kept],
         {kind: moments[kept] for kind, moments in rows.items()},
-        {
-            kind: against(model, certificate.upper_bound, truth)
-            for kind, certificate in found.items()
-        },
+        {kind: against(model, own.upper_bound, truth) for kind, own in found.items()},
         truth,
         leaving if start is None else departure(model, paths[followed], start),
         scenery,
@@ -141,37 +137,42 @@ def compare(scene: RelaxationsScene) -> Comparison:
 
 def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
     """The start that the scene's paths would show at `place`."""
-    scenery, centre = _picture(scene.replace(start=Start(), step=None))
+    scenery, centre = picture_of(scene.replace(start=Start(), step=None))
     return scenery.start_seen_at(place, centre) if scenery.true else Start()
 
 
 @lru_cache(maxsize=8)  # Every move of a drag asks for the same one.
-def _picture(scene: RelaxationsScene) -> tuple[Backdrop, Floats]:
+def picture_of(scene: RelaxationsScene) -> tuple[Backdrop, Floats]:
+    setting = _setting(scene)
+    return setting.scenery, setting.plain.start
+
+
+class _Setting(NamedTuple):
+    """All that does not depend on where the start is."""
+
+    entropies: dict[Kind, mx.Entropy]
+    notes: list[str]
+    followed: Kind
+    plain: mx.EntropyPath
+    leaving: Departure | None
+    scenery: Backdrop
+
+
+def _setting(scene: RelaxationsScene) -> _Setting:
+    """The axes show a violated cycle, even once it is repaired."""
     model = model_of(scene.drawing)
-    alphas = _temperatures(model)
-    entropies, _ = entropies_of(scene, model, len(alphas))
+    alphas = whole_path(model, 40 if len(model.features) <= MOST_FEATURES_FINELY else 10)
+    entropies, notes = entropies_of(scene, model, len(alphas))
     followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
     plain = mx.regularized_path(model, entropies[followed], alphas)
-    relaxed = list(entropies) != ["exact"]
-    return _backdrop(scene, plain, followed, relaxed, departure(model, plain)), plain.start
-
-
-def _temperatures(model: mx.Model) -> Floats:
-    return whole_path(model, 40 if len(model.features) <= MOST_FEATURES_FINELY else 10)
-
-
-def _backdrop(
-    scene: RelaxationsScene,
-    plain: mx.EntropyPath,
-    followed: Kind,
-    relaxed: bool,
-    leaving: Departure | None,
-) -> Backdrop:
-    """The axes show a violated cycle, even once repaired, and do not depend on the start."""
-    model, cycle = plain.entropy.model, leaving.cycle if leaving else None
+    leaving, relaxed = departure(model, plain), list(entropies) != ["exact"]
+    cycle = leaving.cycle if leaving else None
     if relaxed and not cycle and followed in ("exact", "block"):
         cycle = violated(model, mx.edgewise_entropy(model).maximize([model.theta])[0])
-    return backdrop(scene.drawing, model, plain.moments, scene.axes, cycle, scene.picture, relaxed)
+    scenery = backdrop(
+        scene.drawing, model, plain.moments, scene.axes, cycle, scene.picture, relaxed
+    )
+    return _Setting(entropies, notes, followed, plain, leaving, scenery)
 
 
 def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:
@@ -203,3 +204,46 @@ def entropies_of(
     if not entropies:
         raise NoEntropy(" ".join(notes))
     return entropies, notes
+
+
+@dataclass(frozen=True)
+class Tightened:
+    """`found` sets each step's bound against `truth`."""
+
+    model: mx.Model
+    steps: tuple[TighteningStep, ...]
+    stalled: bool
+    found: list[mx.Certificate]
+    truth: mx.Certificate
+
+    @property
+    def moments(self) -> Floats:
+        return np.array([step.moments for step in self.steps])
+
+    @property
+    def bounds(self) -> Floats:
+        return np.array([found.upper_bound for found in self.found])
+
+    @property
+    def gaps(self) -> Floats:
+        return np.array([0.0 if found.optimal else found.gap for found in self.found])
+
+    @property
+    def counts(self) -> list[int]:
+        return [len(step.blocks) for step in self.steps]
+
+
+def tightening_options(scene: RelaxationsScene, model: mx.Model) -> tuple[int, bool]:
+    """The most steps, and whether each takes one cycle: less than asked, on a large model."""
+    size = len(model.features)
+    rounds = min(scene.rounds, max(1, _MOST_ROUND_FEATURES // size))
+    return rounds, scene.pace == "best" and size <= _MOST_FEATURES_ONE_AT_A_TIME
+
+
+def tightened(scene: RelaxationsScene) -> Tightened:
+    model = model_of(scene.drawing)
+    rounds, singly = tightening_options(scene, model)
+    run = mx.tighten(model, list(blocks_of(scene, model)), max_steps=rounds, one_at_a_time=singly)
+    truth = best_known(model, [run.certificate])
+    found = [against(model, step.bound, truth) for step in run.steps]
+    return Tightened(model, run.steps, run.status is mx.Status.STALLED, found, truth)

@@ -1,0 +1,71 @@
+"""What the relaxations page tells someone who has not read Johnson's note."""
+
+from dataclasses import replace
+
+from ..common.display.guide import About, Guide
+from ..common.models import about
+from .settings import RelaxationsScene
+
+_PATHS = About(
+    problem=about.PROBLEM,
+    model=about.MODEL,
+    idea=(
+        "The marginal polytope has too many walls to list, and its entropy is as hard. A "
+        "**relaxation** asks only that the marginals be possible on each edge, block or tree, and "
+        "adds up those small entropies. That is cheap, but its polytope is larger. The path may "
+        "end at a corner that no distribution has, and then its score is only an upper bound on "
+        "the best."
+    ),
+    source=f"{about.NOTE}: Eq. 10 and 11, and the paragraphs after them.",
+    corrections=(
+        "The note says that only the polytope decides where a path ends. That needs a unique "
+        "optimum: with a tie, each entropy and each start can pick another end.",
+        about.TIED_END,
+    ),
+)
+_TIGHTENING = replace(
+    _PATHS,
+    idea=(
+        "A relaxation checks the marginals only edge by edge, so its best point may ask the "
+        "impossible of a cycle. Adding a **block** checks a few nodes together. That cuts the "
+        "point off and lowers the bound, at the price of a larger program. Once the bound meets "
+        "the score of an assignment, that assignment is proved best."
+    ),
+    source=f"{about.NOTE}: the remark on larger blocks after Eq. 11.",
+    corrections=(),
+)
+_TERMS = about.TERMS | {
+    "E": "One of the edges, blocks or trees whose entropies are added up.",
+    "w": "How much an edge's, block's or tree's entropy counts in the sum.",
+    "ℳ": "The marginal polytope. With a hat it is a relaxed one, which asks only that the "
+    "marginals be possible on each edge, block or tree.",
+    "exact": "The path with the true entropy. It stays in the marginal polytope, but is affordable "
+    "only on thin graphs.",
+    "edge-wise": "The path with a sum of small entropies, one for each node and edge. It is cheap, "
+    "but can leave the marginal polytope.",
+    "blocks": "A block is a few nodes whose marginals are checked together. Each makes the relaxed "
+    "polytope smaller and the program larger.",
+    "trees": "The path with an average of trees' entropies. Its polytope is the edge-wise one.",
+    "blocks' polytope": "The marginals that are possible on each block and each edge.",
+    "with the blocks": "The relaxed polytope, cut down by the blocks added so far.",
+    "its optimum": "The highest-scoring point of the polytope with the blocks.",
+    "from the uniform start": "The followed entropy's path before the start was moved.",
+    "LP bound": "The highest score in the relaxed polytope. No assignment beats it.",
+    "gap": "How far the bound is above the best assignment that is known.",
+}
+
+
+def guide(scene: RelaxationsScene) -> Guide:
+    if scene.view == "tightening":
+        return Guide(
+            question="How many blocks does it take to prove which 0/1 labels are best?",
+            suggestion="Step forward: each block cuts the polytope, and the bound falls.",
+            about=_TIGHTENING,
+            terms=_TERMS,
+        )
+    return Guide(
+        question="Does a cheap, edge-by-edge entropy still find a graph's best 0/1 labels?",
+        suggestion="Drag a weight, or drag the green ring to move the start.",
+        about=_PATHS,
+        terms=_TERMS,
+    )
