@@ -32,8 +32,8 @@ _TERMS = {
     "file's tour": "The length of the tour that came with the file.",
     "road used in full": "The linear program gives this road x = 1.",
     "road used in part": "The linear program uses only a fraction of this road, as no tour can.",
-    "other roads of the LP": "Roads that a random tree could have used, and this one did not.",
-    "cities too loosely linked to the rest": "A tour enters and leaves every set of cities, so "
+    "road left out": "Roads that a random tree could have used, and this one did not.",
+    "loosely linked cities": "A tour enters and leaves every set of cities, so "
     "the roads out of a set must sum to at least 2. That rule, a cut, is broken here.",
     "tree": "A spanning tree: roads that link all the cities without a loop.",
     "matching": "The cheapest way to pair up the tree's odd cities.",

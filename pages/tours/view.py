@@ -19,6 +19,7 @@ from .text import Narrator, formula
 from .version_1 import FORMER_NAMES
 
 _MOST_CITIES_GROWN = 100
+_MOST_NAMED = {"method": 12, "results": 60}
 _AREAS = {
     "method": ["map method"],
     "results": ["map lengths"] * 2 + ["map odd"] * 2 + ["order order"],
@@ -35,7 +36,8 @@ def show(scene: ToursScene) -> Show:
     steps = steps_of(found, distances, min(scene.followed, scene.samples) - 1)
     narrator, stages = Narrator(found, distances), [step.stage for step in steps]
     readouts, start = narrator.readouts(steps, given), -1
-    panels = {"map": map_panel(found, steps, places_of(drawing), names, instance.positions is None)}
+    places, estimated = places_of(drawing), instance.positions is None
+    panels = {"map": map_panel(found, steps, places, names, estimated, _MOST_NAMED[scene.picture])}
     if scene.picture == "method":
         panels["method"] = results.method_panel(found, steps)
         readouts = {label: readouts[label] for label in ("cities", "LP bound", "best tour")}

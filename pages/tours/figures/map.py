@@ -27,14 +27,12 @@ from ...common.display.text import counted, literal, number
 from ..compute import WEIGHT_LAYERS, Step
 from ..text import odd_word, repair_word
 
-_MOST_NAMED = 12
-_MOST_NAMED_AT_THE_END = 60
 _MOST_ARROWS = 150
 
 # The layers of edges, from the bottom up: role, key entry, colour, width and dash.
 _LAYERS = {
-    "cut": ("cut", "cities too loosely linked to the rest", ALERT, 15, ""),
-    "support": ("support", "other roads of the LP", FAINT, 2, ""),
+    "cut": ("cut", "loosely linked cities", ALERT, 15, ""),
+    "support": ("support", "road left out", FAINT, 2, ""),
     "skipped": ("skipped", "", GREY, 2, "dot"),
     "whole": ("whole roads", "road used in full", RELAXED, 2.5, ""),
     "fractional": ("fractional roads", "road used in part", RELAXED, 2.5, "dot"),
@@ -43,15 +41,16 @@ _LAYERS = {
     "added": ("matching", "matching", PROXIMAL, 3, ""),
     "tour": ("tour", "tour", TARGET, 3.2, ""),
 }
-_SIDES = (  # Anticlockwise from the east.
-    *("middle right", "top right", "top center", "top left"),
-    *("middle left", "bottom left", "bottom center", "bottom right"),
-)
 _ARROWED = ("whole", "fractional", "tree", "added", "tour")
 
 
 def map_panel(
-    found: mx.TourRounding, steps: list[Step], places: Floats, names: list[str], estimated: bool
+    found: mx.TourRounding,
+    steps: list[Step],
+    places: Floats,
+    names: list[str],
+    estimated: bool = False,
+    most_named: int = 12,
 ) -> Panel:
     """If the `places` are only `estimated` from the distances, the panel says so."""
     thinning = float(np.clip(9 / np.sqrt(len(places)), 0.45, 1))
@@ -74,10 +73,8 @@ def map_panel(
         charts.rings(odd, PROXIMAL, f"{odd_word(found)} city", 15 * thinning, role="odd cities"),
         _edge_labels(places, steps),
     ]
-    if len(places) <= _MOST_NAMED:
+    if len(places) <= most_named:
         data.append(charts.labels(places.T, names, MUTED, role="names"))
-    elif len(places) <= _MOST_NAMED_AT_THE_END:
-        data.append(_closing_names(places, names, steps))
     x, y = (charts.axis(span=charts.padded(c, 0.05), visible=False) for c in np.vstack(extent).T)
     y["scaleanchor"] = "x"
     layout: Layout = {"xaxis": x, "yaxis": y, "margin": dict.fromkeys("lrtb", 4)}
@@ -105,27 +102,6 @@ def _title(found: mx.TourRounding, step: Step) -> str:
         "improved": best,
         "no tour": "No tour found" if found.exists is None else "No tour exists",
     }[step.stage]
-
-
-def _closing_names(places: Floats, names: list[str], steps: list[Step]) -> Trace:
-    """The cities' names at the last step alone, each on the side away from its two roads."""
-    tails, heads = steps[-1].pairs("tour", "skipped").T
-    roads = places[heads] - places[tails]
-    roads /= np.maximum(np.hypot(*roads.T), 1e-9)[:, None]
-    away = np.zeros_like(places)
-    away[heads] += roads + 0.2 * roads[:, ::-1] * [-1, 1]  # The turn picks a side of a straight.
-    away[tails] -= roads
-    eighths = np.rint(np.arctan2(away[:, 1], away[:, 0]) / (np.pi / 4)).astype(int)
-    at = [0] * (len(steps) - 1) + [1]
-    return charts.trace(
-        places.T,
-        role="names",
-        mode="markers+text",
-        marker={"size": 9, "opacity": 0},  # Plotly keeps the text clear of it.
-        text=each([[""] * len(names), list(map(literal, names))], at),
-        textposition=[_SIDES[eighth] for eighth in eighths],
-        textfont={"color": MUTED, "size": 11},
-    )
 
 
 def _moving_columns(steps: Sequence[Floats]) -> list[Each]:
@@ -160,7 +136,7 @@ def _edge_labels(places: Floats, steps: list[Step]) -> Trace:
         kept: list[str] = []
         for (a, b), value in step.values.items():
             normal = (places[b] - places[a])[::-1] * [-1, 1]
-            normal *= np.array([0.048, 0.03]) * unit / (np.hypot(*normal) or 1)
+            normal *= np.array([0.04, 0.036]) * unit / (np.hypot(*normal) or 1)
             sides = (places[a] + places[b]) / 2 + np.array([normal, -normal])
             room = np.abs((sides[:, None] - taken) / [1.5, 1]).max(axis=2).min(axis=1)
             if room.max() > 0.033 * unit:
@@ -168,11 +144,15 @@ def _edge_labels(places: Floats, steps: list[Step]) -> Trace:
                 kept.append(number(value, 3) if step.stage == "fit" else _fraction(value))
         spots.append(taken[len(places) :].T)
         texts.append(kept)
-    font = {"color": INK, "size": 13}
+    font = {"color": INK, "size": 14}
     columns = _moving_columns(spots)
     return charts.trace(columns, role="values", mode="text", text=each(texts), textfont=font)
 
 
 def _fraction(value: float) -> str:
     simple = Fraction(value).limit_denominator(12)
-    return str(simple) if abs(simple - value) < 1e-7 else number(value, 2)
+    if abs(simple - value) > 1e-7:
+        return number(value, 2)
+    return {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}.get(
+        str(simple), str(simple)
+    )

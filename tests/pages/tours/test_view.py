@@ -189,10 +189,9 @@ def test_named_cities_are_in_one_order_on_screen_in_the_csv_and_in_python(capsys
     assert f"best tour: 14.0 {order}" in capsys.readouterr().out
 
 
-def test_the_map_names_forty_cities_at_the_last_step():
-    scene = PRESETS["Forty cities"]
-    assert check_show(scene)["panels"]["map"]["data"][-1]["text"] == scene.drawing.names
-    assert not any(at_step(played(scene), 0)["panels"]["map"]["data"][-1]["text"])
+def test_the_results_name_forty_cities_on_the_map():
+    scene = PRESETS["Forty cities"].replace(picture="results", samples=5)
+    assert show(scene).panels["map"].data[-1]["meta"]["tags"] == scene.drawing.names
 
 
 def test_an_instance_with_its_own_tour_opens():
