@@ -1,4 +1,4 @@
-"""Each page in Chromium: one move of a drag against one step of the player, to the painted frame."""
+"""Each page in Chromium: one move of a drag against one step, both to the painted frame."""
 
 import statistics
 from collections.abc import Iterator
@@ -57,6 +57,6 @@ def rows() -> Iterator[str]:
     with sync_playwright() as playwright, Server() as server:
         visitor = Visitor(launch(playwright), server.url)
         for page in PAGES:
-            if page != "tours":  # Its drawing has no numbers.
+            if page not in ("counting", "tours"):  # Their drawings have no numbers.
                 cells = [cell for size in SIZES for cell in _cells(visitor, page, size)]
                 yield f"| `/{page}` | " + " | ".join(cells) + " |"
