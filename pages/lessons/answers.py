@@ -46,7 +46,7 @@ class Answers(_Heading):
 
 @dataclass(frozen=True)
 class Mark:
-    """`right` is None where no answer was given."""
+    """`right` is None where no answer was given, or it could not be decided."""
 
     beat: Beat
     right: bool | None
@@ -98,7 +98,7 @@ def marks(lesson: Lesson, answers: Answers) -> list[Mark]:
 def unmarked(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
     """The lessons and beats that are answered in the file, and that the marker does not have."""
     known = {lesson.title: {beat.title for beat in lesson.beats} for lesson in lessons}
-    strange = [title for title in answers.lessons if title not in known]
+    unknown = [title for title in answers.lessons if title not in known]
     for title in known.keys() & answers.lessons.keys():
-        strange += [f"{title}: {b}" for b in answers.lessons[title] if b not in known[title]]
-    return strange
+        unknown += [f"{title}: {b}" for b in answers.lessons[title] if b not in known[title]]
+    return unknown

@@ -44,7 +44,7 @@ def verdict(beat: Beat, scene: Scene) -> Verdict:
             if (holds := _holds(check, facts)) is None:
                 return Verdict(None, _UNDECIDED)
             if not holds:
-                return Verdict(False, facts.fill(check.hint))
+                return Verdict(None if check.is_premise else False, facts.fill(check.hint))
         return Verdict(True, facts.fill(beat["reveal"]))
     except InputError as error:
         # A page that cannot solve a scene has no facts, and says why.

@@ -17,6 +17,7 @@ from .checking import rehearse, submitted, verdict
 from .figure import revealed
 from .lesson import Beat, Lesson
 from .reading import parse_lesson
+from .version_1 import title_at
 
 BUILT_IN = ("curve", "counting", "applications", "challenges")
 MAX_OPEN_FILES = 8
@@ -30,7 +31,8 @@ class Phase(IntEnum):
 
 def phases_of(beat: Beat) -> list[Phase]:
     closing = not beat.checks and bool(beat["reveal"] or beat.then or beat.choices)
-    return [Phase.ASK] * bool(beat.choices) + [Phase.ACT] + [Phase.REVEAL] * closing
+    has = {Phase.ASK: bool(beat.choices), Phase.ACT: True, Phase.REVEAL: closing}
+    return [phase for phase in Phase if has[phase]]
 
 
 class Visit(msgspec.Struct):
@@ -43,6 +45,7 @@ class Visit(msgspec.Struct):
 class Progress(msgspec.Struct):
     lesson: str = ""  # a built-in lesson's name, a file's key, or nothing at the menu
     beat: int = 0
+    title: str = ""  # the beat's, by which it is found again after an upgrade
     phase: Phase = Phase.ASK
     presenting: bool = False
     name: str = ""
@@ -59,13 +62,22 @@ class Course:
         for name, text in self.progress.files.items():
             with suppress(InputError):  # The tab may have kept it from before an upgrade.
                 self.lessons[name] = parse_lesson(text)
-        if not self._has(self.progress.lesson, self.progress.beat):
-            self.progress.lesson = ""
+        self._find_place()
+
+    def _find_place(self) -> None:
+        now = self.progress
+        if now.lesson in BUILT_IN:
+            title = now.title or title_at(now.lesson, now.beat)
+            titles = [beat.title for beat in self.lesson.beats]
+            now.beat = titles.index(title) if title in titles else -1
+        if not self._has(now.lesson, now.beat):
+            now.lesson = ""
 
     def _has(self, lesson: str, beat: int) -> bool:
         return lesson in self.lessons and 0 <= beat < len(self.lessons[lesson].beats)
 
     def save(self) -> None:
+        self.progress.title = self.beat.title if self.progress.lesson else ""
         self.workspace.memory[LESSON] = msgspec.json.encode(self.progress).decode()
 
     @property
@@ -93,6 +105,9 @@ class Course:
         """The scene that the lesson has at this point."""
         return revealed(self.beat) if self.progress.phase is Phase.REVEAL else self.beat.scene
 
+    def present(self, presenting: bool) -> None:
+        self.progress.presenting = presenting and bool(self.progress.lesson)
+
     def reset(self) -> None:
         self.workspace.open(LESSON, self.intended())
 
@@ -105,7 +120,7 @@ class Course:
         if not lesson:
             self.progress.presenting = False
             return
-        self.progress.phase = phases_of(self.beat)[-ended]
+        self.progress.phase = phases_of(self.beat)[-1 if ended else 0]
         self.reset()
         if self.beat.checks and self.answer.built:
             built = decode_scene(self.answer.scene, self.beat.scene.drawing)

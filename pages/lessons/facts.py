@@ -115,7 +115,8 @@ def written(value: Any, style: str | None = None) -> str:
     if isinstance(value, list | dict):
         entries = list(value.values()) if isinstance(value, dict) else value
         shown = [written(entry, style) for entry in entries[:_MOST_ENTRIES]]
-        return f"({', '.join(shown + ['…'] * (len(entries) > len(shown)))})"
+        more = ", …" if len(entries) > len(shown) else ""
+        return f"({', '.join(shown)}{more})"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if not isinstance(value, int | float) or math.isnan(value):

@@ -10,6 +10,7 @@ import msgspec
 
 from maxent_core.errors import InputError
 
+from ..common.models.matrix import drawing_of, parse_entries
 from ..common.runtime.migration import with_written
 from ..common.scene.scene import Scene
 
@@ -50,6 +51,7 @@ class Check:
     comparison: str
     wanted: float
     hint: Text
+    is_premise: bool = False  # if it fails, the answer cannot be judged either way
 
 
 @dataclass
@@ -123,7 +125,9 @@ def with_setting(scene: Scene, assignment: str) -> Scene:
     name, equals, text = (part.strip() for part in assignment.partition("="))
     if not equals:
         raise InputError("Write one setting as “name = value”.")
-    if (name := name.lower()) not in settings_in(scene):
+    if (name := name.lower()) == "matrix" and scene.mode == "matrix":
+        return scene.replace(drawing=drawing_of(parse_entries(text)))
+    if name not in settings_in(scene):
         raise unknown("setting", name, settings_in(scene))
     value: object = text.strip('"')
     if not isinstance(getattr(scene, name), str):

@@ -42,6 +42,7 @@ MAX_TEXT_CHARACTERS = 2_000
 _RUNNING = ("prose", "scene", "ask", "choice", "right choice", "try", "reveal", "hint")
 _ONCE = ("scene", "show", "hide", "omit", "controls", "formula", "ask", "try", "reveal")
 _KEYS = (*_ONCE, "set", "then", "check", "hint", "format")
+_KEYS_IN = {1: _KEYS, 2: (*_KEYS, "needs")}
 _KEY = re.compile(r"([a-zA-Z]{3,10})\s*:(.*)")
 _HEADING = re.compile(r"(#+)(.*)")
 _CHOICE = re.compile(r"(?:[-*•–]\s*)?\[( ?|[xX])\](.*)")
@@ -53,7 +54,8 @@ Entry = tuple[str, Text]
 @lru_cache(maxsize=16)
 def parse_lesson(text: str) -> Lesson:
     check_limit("Characters in a lesson", len(text), MAX_LESSON_CHARACTERS, "Split it in two.")
-    version, sections = _version(text), _sections(text)
+    version = _version(text)
+    sections = _sections(_entries(text, _KEYS_IN[version]))
     beats: list[Beat] = []
     for section in sections[1:]:
         beats.append(_beat(section, beats[-1].scene if beats else None, version))
@@ -72,10 +74,10 @@ def _version(text: str) -> int:
     return int(written)
 
 
-def _sections(text: str) -> list[list[Entry]]:
+def _sections(entries: list[Entry]) -> list[list[Entry]]:
     """The entries under the title, and then those of each beat."""
     sections: list[list[Entry]] = []
-    for key, part in _entries(text):
+    for key, part in entries:
         with at_line(part.line):
             if (key == "#") == bool(sections):
                 raise InputError("A lesson begins with one “# Title”. Each beat has a “## Title”.")
@@ -96,7 +98,7 @@ def _sections(text: str) -> list[list[Entry]]:
     return sections
 
 
-def _entries(text: str) -> list[Entry]:
+def _entries(text: str, keys: tuple[str, ...]) -> list[Entry]:
     entries: list[Entry] = []
     running: Text | None = None
     lines = text.splitlines()
@@ -109,9 +111,9 @@ def _entries(text: str) -> list[Entry]:
             key, value = heading[1][:2], heading[2]
         elif choice := _CHOICE.match(line):
             key, value = "right choice" if choice[1].strip() else "choice", choice[2]
-        elif named and named[1].lower() in _KEYS:
+        elif named and named[1].lower() in keys:
             key, value = named[1].lower(), named[2]
-        elif named and (near := get_close_matches(named[1].lower(), _KEYS, 1, 0.8)):
+        elif named and (near := get_close_matches(named[1].lower(), keys, 1, 0.8)):
             raise InputError(f"Line {number}: Is “{named[1]}:” meant to be “{near[0]}:”?")
         elif running is not None and not _is_whole(*entries[-1]):
             running.text += f"\n{line}"
@@ -164,14 +166,8 @@ def _add(beat: Beat, key: str, part: Text) -> None:
             beat.right.append(len(beat.choices))
         beat.choices.append(part)
         check_limit("Choices", len(beat.choices), MAX_CHOICES, "Remove some.")
-    elif key == "check":
-        found = _CHECK.fullmatch(part.text)
-        word = found[3].lower() if found else ""
-        decimal = "," if "," in word else "."  # A check has no marks for thousands.
-        wanted = parse_number(word, decimal=decimal) if is_number(word) else TRUTHS.get(word)
-        if not found or wanted is None:
-            raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
-        beat.checks.append(Check(part.line, found[1], found[2], wanted, Text(part.line)))
+    elif key in ("check", "needs"):
+        beat.checks.append(_check(part, is_premise=key == "needs"))
     elif key == "hint":
         if not beat.checks or beat.checks[-1].hint:
             raise InputError("Each hint comes after a “check:” of its own.")
@@ -184,6 +180,16 @@ def _add(beat: Beat, key: str, part: Text) -> None:
         beat.parts[key].text += f"\n\n{part.text}"
     else:
         raise InputError(f"This beat already has “{key}:” on line {beat[key].line}.")
+
+
+def _check(part: Text, is_premise: bool) -> Check:
+    found = _CHECK.fullmatch(part.text)
+    word = found[3].lower() if found else ""
+    decimal = "," if "," in word else "."  # A check has no marks for thousands.
+    wanted = parse_number(word, decimal=decimal) if is_number(word) else TRUTHS.get(word)
+    if not found or wanted is None:
+        raise InputError("Write a check like “permanent < 0.23” or “proved = yes”.")
+    return Check(part.line, found[1], found[2], wanted, Text(part.line), is_premise)
 
 
 def _validate(beat: Beat) -> None:

@@ -167,7 +167,7 @@ def test_homework_outlives_its_tab_and_a_lesson_link_goes_on_top(visitor):
     visitor.visit("lessons?lesson=curve&beat=2")
     with visitor.page.expect_event("load"):
         visitor.button("Continue my work").click()
-    assert visitor.settle().page.url.endswith("lesson=curve&beat=2")
+    assert visitor.settle().page.url.endswith("lesson=curve&beat=which-corner-wins")
     visitor.page.goto(f"{visitor.url}/lessons")
     visitor.page.get_by_role("button", name="All lessons").click()
     expect(visitor.page.get_by_label("Your name")).to_have_value("Ada")

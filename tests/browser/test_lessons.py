@@ -102,7 +102,7 @@ def test_a_clicker_walks_every_beat(visitor, name):
     for _ in range(4):  # No press is lost, however fast.
         page.keyboard.press("PageUp")
     reach(visitor, "8 act")
-    assert page.url.endswith(f"/lessons?lesson={name}&beat=8")
+    assert page.url.endswith(f"/lessons?lesson={name}&beat=" + "-".join(beats[7].title.lower().replace("'", " ").split()))
     page.keyboard.press("Escape")
     expect(page.get_by_test_id("stHeader")).to_be_visible()
 

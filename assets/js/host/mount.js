@@ -25,8 +25,8 @@ async function create(parent, { module, folder }) {
 export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, create(parentElement, data));
   const widget = mounted.get(parentElement);
-  // An edit is state, so that the last one always arrives. Everything else is an event.
-  const send = (name, value) => (name === "edit" ? setStateValue : setTriggerValue)(name, value);
+  // Edits and commands are state, so that the last always arrives. Everything else is an event.
+  const send = (name, value) => (["edit", "commands"].includes(name) ? setStateValue : setTriggerValue)(name, value);
   widget.then((ready) => ready.update(data, send));
   return () => {
     mounted.delete(parentElement);

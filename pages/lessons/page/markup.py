@@ -3,6 +3,9 @@
 import re
 from html import escape
 
+SIGNS = {True: "✓", False: "✗", None: "–"}
+TONES = {True: "right", False: "wrong", None: "open"}
+
 # No line breaks inside a short formula or a vector.
 _TIGHT = re.compile(r" (?=[=<>≤≥+−·] )|(?<= [=<>≤≥+−·]) |(?<=\d,) (?=[−\d])")
 _STYLES = {
@@ -24,7 +27,7 @@ def tag(name: str, *content: str, **attributes: str | bool) -> str:
 
 
 def button(command: str, *content: str, **attributes: str | bool) -> str:
-    """Pressing it sends `command` to the server (assets/js/host/commands.js)."""
+    """Pressing it sends `command` to the server (assets/js/lessons.js)."""
     return tag("button", *content, type="button", data_command=command, **attributes)
 
 

@@ -1,0 +1,53 @@
+// Sends a clicker's keys and the presses of the lessons' own buttons to the server, and keeps the
+// address at the current beat.
+const KEYS = { PageDown: "move 1", PageUp: "move -1", Escape: "leave" };
+
+// Streamlit merges messages that come close together, so each command is numbered, and sent again
+// with every later one until the server has obeyed it. They outlast a widget that is remounted.
+let count = 0;
+let pending = [];
+
+function wantsKey(event) {
+  const { key, target } = event;
+  if (!(key in KEYS) || event.repeat || event.ctrlKey || event.metaKey) return false;
+  if (target.matches?.("textarea") || document.querySelector("[role=dialog], [role=listbox]")) return false;
+  if (key !== "Escape") return Boolean(document.querySelector(".story"));
+  return Boolean(document.querySelector(".st-key-presenting")) && !target.closest?.(".editor");
+}
+
+export default class Lessons {
+  listeners = new AbortController();
+
+  constructor() {
+    const { signal } = this.listeners;
+    document.addEventListener("click", ({ target }) => {
+      const command = target.closest?.("[data-command]")?.dataset.command;
+      if (command) this.command(command);
+    }, { signal });
+    document.addEventListener("keydown", (event) => {
+      if (!wantsKey(event)) return;
+      // A slider in focus would take the clicker's keys for itself.
+      event.preventDefault();
+      event.stopPropagation();
+      this.command(KEYS[event.key]);
+    }, { signal, capture: true });
+  }
+
+  update({ session, obeyed, query }, send) {
+    Object.assign(this, { session, send });
+    history.replaceState(history.state, "", location.pathname + query);
+    count = Math.max(count, obeyed);
+    pending = pending.filter(([to, number]) => to === session && number > obeyed);
+    document.body.dataset.lessons = "listening";
+  }
+
+  command(text) {
+    pending.push([this.session, ++count, text]);
+    this.send("commands", [...pending]);
+  }
+
+  destroy() {
+    this.listeners.abort();
+    delete document.body.dataset.lessons;
+  }
+}
