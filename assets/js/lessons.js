@@ -10,7 +10,8 @@ let pending = [];
 function wantsKey(event) {
   const { key, target } = event;
   if (!(key in KEYS) || event.repeat || event.ctrlKey || event.metaKey) return false;
-  if (target.matches?.("textarea") || document.querySelector("[role=dialog], [role=listbox]")) return false;
+  const overlays = [...document.querySelectorAll("[role=dialog], [role=listbox]")];
+  if (target.matches?.("textarea") || overlays.some((overlay) => overlay.getClientRects().length)) return false;
   if (key !== "Escape") return Boolean(document.querySelector(".story"));
   return Boolean(document.querySelector(".st-key-presenting")) && !target.closest?.(".editor");
 }

@@ -25,7 +25,7 @@ from ..figure import first_step, played, revealed, staged
 from ..lesson import Beat
 from .bar import bar
 from .commands import apply
-from .markup import inline, tag
+from .markup import inline, panes, tag
 from .story import story
 
 
@@ -71,17 +71,12 @@ def beat_screen(course: Course) -> None:
     lab = BeatLab(beat, asking)
     with st.container(key="presenting" if now.presenting else "studying", gap="xsmall"):
         bar(course, lab)
-        with st.container(horizontal=True):
+        with st.container(key="lesson-stage", horizontal=True):
             left = st.container(key="lesson-left", gap="xsmall")
             right = st.container(key="result", gap="xsmall")
         with left:
             words = st.container(key="lesson-story", gap="xsmall")
-            if beat.drawing:
-                with st.container(key="lesson-drawing", gap="xsmall"):
-                    lab.editor()
-            if "matrix" in beat.controls and not asking:
-                with st.container(horizontal=True, vertical_alignment="bottom"):
-                    matrix_box(lab, height=150)
+            _problem(lab)
         with right:
             task = st.container(key="lesson-task", horizontal=True, vertical_alignment="center")
             lab.player(partial(staged, beat, lab.scene, asking))
@@ -95,6 +90,24 @@ def beat_screen(course: Course) -> None:
             _task(course, lab, facts)
     except mx.InputError as error:
         words.html(tag("div", tag("p", escape(str(error))), kind="story", role="alert"))
+
+
+def _problem(lab: BeatLab) -> None:
+    """The drawing, or the box for a matrix. On a phone it takes turns with the figure."""
+    beat = lab.beat
+    typing = "matrix" in beat.controls and not lab.asking
+    if not beat.drawing and not typing:
+        return
+    with st.container(key="lesson-problem", gap="xsmall"):
+        if beat.drawing:
+            with st.container(key="lesson-drawing", gap="xsmall"):
+                lab.editor()
+        if typing:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                matrix_box(lab, height=150)
+    is_built_here = bool(beat.checks) and (typing or beat.drawing == "editor")
+    with st.container(key="lesson-panes"):
+        st.html(panes("Drawing" if beat.drawing else "Matrix", is_built_here, beat.title))
 
 
 def _task(course: Course, lab: Lab, facts: Facts) -> None:

@@ -41,3 +41,13 @@ def inline(text: str) -> str:
 
 def paragraphs(text: str) -> str:
     return "".join(tag("p", inline(part)) for part in text.split("\n\n") if part.strip())
+
+
+def panes(problem: str, problem_first: bool, beat: str) -> str:
+    """A switch between the figure and the `problem`, which lessons.css reads. Each beat resets it."""
+    options = (("figure", "Figure", not problem_first), ("problem", problem, problem_first))
+    labels = [
+        tag("label", tag("input", type="radio", name="pane", value=value, checked=on), label)
+        for value, label, on in options
+    ]
+    return tag("div", *labels, kind="lesson-panes", role="radiogroup", aria_label=f"View of {beat}")
