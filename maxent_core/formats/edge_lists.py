@@ -99,10 +99,11 @@ def chosen_layout(table: Table, columns: Sequence[int | str], header: bool | Non
 def has_row_numbers(table: Table) -> bool:
     """Whether the first column is the index that pandas and R write, under an empty corner."""
     header, *body = table.rows[table.top :]
+    if header.cells[1:] != header.filled:
+        return False
     numbers = {row.cells[0] for row in body}
     return (
-        header.cells[1:] == header.filled
-        and len(numbers) == len(body) > 0
+        len(numbers) == len(body) > 0
         and all(is_count(number) or whole_number(number) for number in numbers)
         and numbers != {*header.filled}
     )
@@ -181,9 +182,11 @@ def check_columns_are_named(table: Table) -> None:
 
 def check_no_node_weights(table: Table) -> None:
     """Among weighted edges, `4 -1.5` is more likely a node's weight than an edge to "-1.5"."""
+    if not (unweighted := [row for row in table.rows if not row.cell(2)]):
+        return
     names = {name for row in table.rows if row.cell(2) for name in row.cells[:2]}
-    for row in table.rows:
-        if not row.cell(2) and row.cells[0] in names and is_number(last := row.cell(1)):
+    for row in unweighted:
+        if row.cells[0] in names and is_number(last := row.cell(1)):
             if is_count(last) or last in names:
                 continue
             raise AmbiguousError(
@@ -206,15 +209,13 @@ def _heading_length(rows: list[Row]) -> int:
     if rows[0].cells in (["0", "1"], ["0", "1", "2"]) and len(rows) > 1:  # pandas' own header
         return int(not any(is_number(name) for row in rows[1:] for name in row.cells[:2]))
     for columns in ((0, 1), (2,)):
-        numeric = [any(is_number(row.cell(column)) for column in columns) for row in rows]
-        start = numeric.index(True) if any(numeric[:TITLE_ROWS]) else 0
+        numeric = [any(is_number(row.cell(c)) for c in columns) for row in rows[:TITLE_ROWS]]
+        start = numeric.index(True) if any(numeric) else 0
         cells = (row.cell(column) for row in rows[start:] for column in columns)
         if not start or not all(is_number(cell) for cell in cells if cell):
             continue
-        last, names = (
-            rows[start - 1].filled,
-            {name for row in rows[start:] for name in row.cells[:2]},
-        )
+        last = rows[start - 1].filled
+        names = {name for row in rows[start:] for name in row.cells[:2]}
         # Above "c d 2", "a b" is an edge without a weight and "a" is a node without an edge.
         is_title = len(last) == 1 and len(last[0]) > 3
         if (is_title or len(last) > max(columns)) and names.isdisjoint(last):
@@ -234,7 +235,8 @@ def listed_edges(table: Table, rows: list[Row]) -> Listing:
                 "target and weight. An adjacency matrix must be square."
             )
     weights = table.numbers((row.line, row.cells[2:3]) for row in rows if row.cell(2))
-    others = {name for row in rows for name in row.cells[:2] if not is_count(name)}
+    names = {name for row in rows for name in row.cells[:2]}
+    others = [name for name in names if not is_count(name)]
     floats = others and all(map(whole_number, others))
     for row in rows:
         u, v, weight = (*row.cells, "", "")[:3]

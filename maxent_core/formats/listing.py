@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -56,8 +57,9 @@ class Listing:
         names = {name: unicodedata.normalize("NFC", name) for name in self.nodes}
         arcs: Arcs = defaultdict(list)
         for u, v, weight in self.edges:
-            if names[u] != names[v]:
-                arcs[names[u], names[v]].append(weight)
+            u, v = names[u], names[v]
+            if u != v:
+                arcs[u, v].append(weight)
         notes = list(self.notes)
         if self.directed:
             notes.append("The file is directed. Directions were dropped.")
@@ -69,8 +71,11 @@ class Listing:
         graph.add_nodes_from((names[name], fields) for name, fields in self.nodes.items())
         for (u, v), weights in edges.items():
             for weight in weights:
-                graph.add_edge(u, v, **{} if weight is None else {"weight": weight})
-        notes += _remarks(graph)
+                if weight is None:
+                    graph.add_edge(u, v)
+                else:
+                    graph.add_edge(u, v, weight=weight)
+        notes += _remarks(graph, edges)
         return graph
 
 
@@ -80,10 +85,10 @@ def _undirected(arcs: Arcs, parallel: str | None, notes: list[str]) -> Arcs:
     merged = averaged = 0
     for (u, v), forth in arcs.items():
         back = arcs.get((v, u), [])
-        if (v, u) in edges:
+        if back and (v, u) in edges:
             continue
         if parallel == "keep" or not (parallel or back):
-            edges[u, v] = forth + back
+            edges[u, v] = forth + back if back else forth
             continue
         pairs = (forth[k : k + 1] + back[k : k + 1] for k in range(max(len(forth), len(back))))
         groups = [forth + back] if parallel else list(pairs)
@@ -113,9 +118,9 @@ def _combined(weights: list[float | None], add: bool) -> float | None:
     return sum(w / len(given) for w in given) if len({*given}) > 1 else next(iter(given), None)
 
 
-def _remarks(graph: nx.Graph) -> Iterator[str]:
-    bare = sum(weight is None for *_, weight in graph.edges(data="weight"))
-    if 0 < bare < graph.number_of_edges():
+def _remarks(graph: nx.Graph, edges: Arcs) -> Iterator[str]:
+    weights = list(chain.from_iterable(edges.values()))
+    if 0 < (bare := weights.count(None)) < len(weights):
         yield f"The file gives no weight for {counted(bare, 'edge')}."
     spellings = Counter(unicodedata.normalize("NFKC", n).casefold().strip(".") for n in graph)
     if alike := [name for name, count in spellings.items() if count > 1 and len(name) > 1]:

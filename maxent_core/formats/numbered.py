@@ -18,9 +18,9 @@ def counted_edges(table: Table, declared: bool = False) -> Listing | None:
     """The edges under a "nodes edges" header, if the first row of numbers is one."""
     start = next((i for i, row in enumerate(table.rows) if is_number(row.cells[0])), 0)
     header, *rows = table.rows[start:]
-    pairs = [(row.cell(0), row.cell(1)) for row in rows]
     if not rows or len(header.filled) != 2 or any(len(row.filled) > 3 for row in rows):
         return None
+    pairs = [(row.cell(0), row.cell(1)) for row in rows]
     if start > TITLE_ROWS or not all(is_count(c) for pair in [header.filled, *pairs] for c in pair):
         return None
     nodes, edges = map(int, header.filled)

@@ -28,7 +28,7 @@ _DECLARED_SEPARATOR = re.compile(r"sep=([\t;|,])$", re.MULTILINE)
 _MAYBE_NAME = re.compile(r"\s*+[#%]\w")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Row:
     """The cells on one `line` of the file."""
 
@@ -75,7 +75,7 @@ class Table:
     @cached_property
     def top(self) -> int:
         """The index of the first row below any title."""
-        widths = [len(row.filled) for row in self.rows]
+        widths = [len(row.cells) - row.cells.count("") for row in self.rows]
         least = max(min(2, max(widths)), min(widths[len(widths) // 2 :]) - 1)
         return next(index for index, width in enumerate(widths) if width >= least)
 
@@ -83,7 +83,8 @@ class Table:
         """The value of each distinct cell. Refuses marks that might group thousands."""
         lines: dict[str, int] = {}
         for line, cells in cells_by_line:
-            lines.update((cell, line) for cell in cells if cell not in lines)
+            for cell in cells:
+                lines.setdefault(cell, line)
         decimal = self.decimal or self._decimal_mark(lines)
         return {cell: parse_number(cell, f"Line {line}", decimal) for cell, line in lines.items()}
 
@@ -145,7 +146,7 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
                 raise InputError(f"Line {start}: a quotation mark is never closed.")
             if start % 10_000 == 0:
                 report("Reading the file", start / len(lines))
-            yield Row(start, [cell.strip() for cell in cells])
+            yield Row(start, [*map(str.strip, cells)])
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"Line {start} cannot be split into cells: {error}.") from error

@@ -23,8 +23,6 @@ def shortcut(
     once = 1 if directed else 2
 
     def options(city: int) -> list[tuple[float, int, int, int]]:
-        if len(after[city]) <= once:
-            return []
         return [
             (distances[a][b] - distances[a][city] - distances[city][b], a, city, b)
             for i, a in enumerate(before[city])
@@ -39,7 +37,8 @@ def shortcut(
             after[a].append(b)
             before[b].append(a)
 
-    queue = [option for city in range(len(distances)) for option in options(city)]
+    repeated = [city for city, onward in enumerate(after) if len(onward) > once]
+    queue = [option for city in repeated for option in options(city)]
     heapify(queue)
     taken = []
     while queue:
@@ -54,14 +53,23 @@ def shortcut(
             rewire(direct, detour)
             continue
         taken.append((a, city, b))
-        for option in options(a) + options(b):
-            heappush(queue, option)
+        for end in a, b:
+            if len(after[end]) > once:
+                for option in options(end):
+                    heappush(queue, option)
 
+    return _walk(after), taken
+
+
+def _walk(after: list[list[int]]) -> list[int]:
+    """The cities of a single cycle, from city 0."""
     tour = [0, *after[0][:1]]
-    while len(tour) < len(distances):
-        onward = after[tour[-1]]
-        tour.append(onward[0] if onward[0] != tour[-2] else onward[-1])
-    return tour, taken
+    previous, city = 0, tour[-1]
+    for _ in range(len(after) - 2):
+        onward = after[city]
+        previous, city = city, onward[0] if onward[0] != previous else onward[-1]
+        tour.append(city)
+    return tour
 
 
 def _connected(after: list[list[int]], start: int, end: int) -> bool:

@@ -4,6 +4,8 @@ Minimize c·x over 0 ≤ x ≤ 1 such that every city is entered once and left o
 within each proper subset S of the cities carry at most |S| − 1.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -24,10 +26,22 @@ NEIGHBOURS = 8
 
 @dataclass(frozen=True)
 class SubtourRound:
-    """The optimum under the cuts found so far, and the new `cuts` that it violates.
+    """The subtour LP's optimum under the cuts found so far.
 
-    `edges` holds the pairs of cities with positive `values`, as (from, to) if distances are
-    asymmetric. Each cut lists the cities on its smaller side. `bound` comes from the multipliers.
+    Attributes
+    ----------
+    edges, values : ndarray
+        The pairs of cities with positive values, as (from, to) if distances are asymmetric.
+    bound : float
+        On every tour, from the multipliers.
+    cuts : tuple of ndarray
+        The new cuts that it violates, each as the cities on its smaller side.
+
+    Examples
+    --------
+    >>> last = mx.round_tour([[0, 3, 5], [3, 0, 4], [5, 4, 0]]).rounds[-1]
+    >>> last.bound, last.cuts
+    (12.0, ())
     """
 
     edges: Integers
@@ -78,7 +92,10 @@ def solve_subtour_lp(distances: Floats, directed: bool) -> SubtourSolution:
     rounds: list[SubtourRound] = []
     while not rounds or rounds[-1].cuts:
         report("Cutting off subtours", len(rounds) / (len(rounds) + 10))
+        before = cost
         edges, values, cost = program.solve(cost)
+        if rounds and cost <= before * (1 + 1e-12):  # Only ties keep a cut from raising the cost.
+            program.tied = True
         if cost >= program.greedy_cost * (1 - 1e-12):  # Ties would be cut off one by one.
             edges, values = program.greedy, np.ones(size)
         cuts = _violated_cuts(size, edges, values)
@@ -92,13 +109,14 @@ def solve_subtour_lp(distances: Floats, directed: bool) -> SubtourSolution:
     return SubtourSolution(tuple(rounds), program.multipliers.reduced_costs(distances))
 
 
-def _last_bound(distances: Floats, program: "_Program", value: float, cost: float) -> float:
-    """The multipliers are for jittered costs. Unless rounding them meets `value`, solve again."""
+def _last_bound(distances: Floats, program: _Program, value: float, cost: float) -> float:
+    """With ties, the multipliers are for jittered costs. If they miss `value`, solve again."""
     bound = program.multipliers.bound(distances, COARSE_DIGITS)
     if bound >= value:
         return bound
-    program.jitter[:] = 0
-    program.solve(cost)
+    if program.tied:
+        program.tied = False
+        program.solve(cost)
     return max(bound, program.multipliers.bound(distances))
 
 
@@ -120,6 +138,12 @@ def _without_tolls(distances: Floats, directed: bool) -> tuple[Floats, Floats]:
     return np.where(distances > tolls * (1 + 1e-15), distances - tolls, 0), prices
 
 
+def _has_ties(distances: Floats) -> bool:
+    """Whether two edges are as good as equally long."""
+    lengths = np.sort(distances)
+    return bool((np.diff(lengths) <= 1e-9 * lengths[1:]).any())
+
+
 class _Program:
     """The LP over a few short edges. Any other edge joins when its reduced cost is negative."""
 
@@ -127,6 +151,8 @@ class _Program:
 
     def __init__(self, distances: Floats, directed: bool) -> None:
         size = len(distances)
+        self.allowed = ~np.eye(size, dtype=bool) if directed else ~np.tri(size, dtype=bool)
+        self.tied = _has_ties(distances[self.allowed])
         distances, self.tolls = _without_tolls(distances, directed)
         self.distances, self.directed = distances, directed
         self.greedy = tour = _nearest_neighbour_tour(distances)
@@ -135,7 +161,6 @@ class _Program:
         # It moves the optimum by 1e-10 of itself for each city, at most.
         self.jitter = 1e-4 * np.random.default_rng(0).random((size, size))
         self.cuts = np.zeros((0, size), dtype=bool)
-        self.allowed = ~np.eye(size, dtype=bool) if directed else ~np.tri(size, dtype=bool)
         self.active = np.zeros((size, size), dtype=bool)
         self.active[tour[:, 0], tour[:, 1]] = True  # With a tour in it, the LP is always feasible.
         self._activate(distances, np.inf)
@@ -152,7 +177,9 @@ class _Program:
         while True:
             # HiGHS has absolute tolerances, so costs are measured against the optimum itself.
             scale = guess or self.distances[self.distances > 0].min(initial=1.0)
-            costs = np.minimum(self.distances, 1e4 * scale) / scale * 1e7 + self.jitter
+            costs = np.minimum(self.distances, 1e4 * scale) / scale * 1e7
+            if self.tied:
+                costs += self.jitter
             tails, heads = self.active.nonzero()
             rules = constraints(tails, heads, self.cuts, self.directed)
             found = _simplex(costs[tails, heads], rules)
@@ -205,10 +232,12 @@ def _violated_cuts(size: int, edges: Integers, values: Floats) -> Booleans:
     if len(pieces) == 1:
         # If any cut is too light, so is one that keeps each path of whole edges on one side.
         paths = components(size, edges[values == 1])
-        flow = coo_array((values, edges.T), (size, size))
-        pieces = _light_cuts(paths @ (flow + flow.T) @ paths.T, paths)
+        flow = np.zeros((len(paths), len(paths)))
+        np.add.at(flow, tuple(paths.argmax(axis=0)[edges].T), values)
+        pieces = _light_cuts(flow + flow.T, paths)
     smaller_sides = pieces ^ (2 * pieces.sum(axis=1) + pieces[:, 0] > size)[:, None]
-    return np.unique(smaller_sides, axis=0)
+    distinct = sorted({side.tobytes() for side in smaller_sides})  # np.unique is slow on rows.
+    return np.frombuffer(b"".join(distinct), dtype=bool).reshape(-1, size)
 
 
 def components(size: int, edges: Integers) -> Booleans:
