@@ -1,4 +1,62 @@
-"""Entropy paths, max-entropy distributions and their applications."""
+"""Entropy paths, max-entropy distributions and their applications.
+
+From weights to marginals: paths in a graphical model (Johnson)
+    models         Model, ising_model, max_cut_model, log_partition
+    entropies      exact_entropy, edgewise_entropy, block_entropy, tree_entropy, chordal_entropy,
+                   tree_cover -> Entropy
+    paths          regularized_path, proximal_path -> EntropyPath
+    schedules      schedule -> Schedule; equivalent_alphas, equivalent_betas
+    certificates   certify, exact_map -> Certificate
+    tightening     tighten -> Tightening; most_violated_cycle -> CycleInequality; propose_blocks
+
+From marginals to weights: max-entropy distributions (Singh)
+    families       SpanningTrees, PerfectMatchings, Subsets, IndependentSets, Matchings,
+                   HamiltonianCycles, Configurations: each is a Family
+    oracles        CountingOracle, NoisyOracle, MarkovChainOracle, or a class of your own
+    fitting        max_entropy -> Fit; kl_divergence, extreme_distribution
+    counting       count_by_optimization -> Count; entropy_landscape
+
+Applications
+    tours          round_tour -> TourRounding; tour_length
+    scaling        scale_matrix -> Scaling; log_permanent, permanent_bounds, gurvits_chain
+
+Files (read_x takes a path, and parse_x takes text)
+    graphs         read_graph, parse_graph, format_graphml
+    matrices       read_matrix, parse_matrix
+    models         read_uai, parse_uai, write_uai, format_uai
+    cities         read_tsplib, parse_tsplib -> TourInstance; read_tsplib_tour, parse_tsplib_tour
+
+Any run
+    progress       watching, Status
+    bad input      InputError: AmbiguousError, EmptyFamilyError, OutsideError, NoMatchingError
+
+Logarithms are natural. Results are frozen dataclasses, and one that fell short says so in
+`converged`. Vectors are lists, tuples or arrays in the order of a model's features or a family's
+elements. The examples of every name assume these imports:
+
+>>> import networkx as nx
+>>> import numpy as np
+>>> import maxent_core as mx
+
+Trace a path. Both methods give the same one, if α is 1 over the sum of the βs so far:
+
+>>> model = mx.Model({("a",): 1.0, ("b",): 0.5, ("a", "b"): -2.0})
+>>> entropy = mx.edgewise_entropy(model)
+>>> path = mx.regularized_path(model, entropy, alphas=[1, 1 / 2, 1 / 3])
+>>> np.allclose(path.moments, mx.proximal_path(model, entropy, betas=[1, 1, 1]).moments)
+True
+>>> mx.certify(model, path).assignment
+{'a': 1, 'b': 0}
+
+Fit a distribution, and draw from it:
+
+>>> trees = mx.SpanningTrees(nx.complete_graph(3))
+>>> fit = mx.max_entropy(trees, [0.8, 0.7, 0.5])
+>>> fit.converged, trees.marginals(fit.log_weights).round(6)
+(True, array([0.8, 0.7, 0.5]))
+>>> trees.sample(fit.log_weights, 5).shape
+(5, 3)
+"""
 
 from .errors import AmbiguousError, InputError
 from .families.configurations import Configurations

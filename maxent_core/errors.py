@@ -6,11 +6,40 @@ from collections.abc import Sequence
 
 
 class InputError(ValueError):
-    """The input cannot be used. The message names the cause."""
+    """The input cannot be used. The message names the cause.
+
+    Bad input of any kind raises this `ValueError`: also a file that cannot be opened, and input
+    past a limit. `AmbiguousError`, `EmptyFamilyError`, `OutsideError` and `NoMatchingError` carry
+    evidence.
+
+    Examples
+    --------
+    >>> try:
+    ...     mx.scale_matrix([[1, 2]])
+    ... except mx.InputError as error:
+    ...     print(error)
+    The entries of the matrix must form a square table, not empty, but it is 1 × 2.
+    """
 
 
 class AmbiguousError(InputError):
-    """The input has several readings. Set the reader's `option` to one of `choices`."""
+    """The input has several readings.
+
+    Attributes
+    ----------
+    option : str
+        The reader's option that decides.
+    choices : sequence
+        The values to choose from.
+
+    Examples
+    --------
+    >>> try:
+    ...     mx.parse_graph("Von;Nach;km\\nKöln;Rom;1.400")
+    ... except mx.AmbiguousError as error:
+    ...     print(error.option, error.choices)
+    decimal ['.', ',']
+    """
 
     def __init__(self, message: str, option: str = "", choices: Sequence[object] = ()) -> None:
         super().__init__(message)

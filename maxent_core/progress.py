@@ -13,7 +13,26 @@ _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 @contextmanager
 def watching(watcher: Watcher) -> Iterator[None]:
-    """Call `watcher(task, fraction done)` during long work. It may raise to cancel the work."""
+    """Follow, or cancel, the long work done within a `with` block.
+
+    Parameters
+    ----------
+    watcher : callable
+        Called as `watcher(task, fraction_done)`. It may raise to cancel the work. One call into
+        HiGHS or LAPACK is not interrupted.
+
+    Yields
+    ------
+    None
+
+    Examples
+    --------
+    >>> tasks, trees = set(), mx.SpanningTrees(nx.complete_graph(3))
+    >>> with mx.watching(lambda task, fraction: tasks.add(task)):
+    ...     fit = mx.max_entropy(trees, [0.8, 0.7, 0.5], "ellipsoid")
+    >>> tasks
+    {'Cutting ellipsoids'}
+    """
     token = _watcher.set(watcher)
     try:
         yield

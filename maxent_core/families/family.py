@@ -26,10 +26,35 @@ _WORKSPACE = 2_000_000  # floats in the largest array of one batch
 
 
 class Family(ABC):
-    """A family M of subsets of `elements`, and the distributions p(S) ∝ exp(λ·1_S) on it.
+    """A family M of subsets of m elements, and the distributions p(S) ∝ exp(λ·1_S) on it.
 
-    Every vector follows `elements`. The methods named `raw_…` and `weigh` skip the checks on
-    their input: they are what solvers call, and what a new family must supply.
+    This is the base of `SpanningTrees`, `PerfectMatchings`, `Subsets` and the others. Every vector
+    follows `elements`, and moments are accurate for log-weights λ of any spread.
+
+    To fit a family of your own, counting is enough: see `max_entropy`. Subclass this only to supply
+    a polytope too. The abstract methods are what solvers call, and skip the checks on their input.
+
+    Attributes
+    ----------
+    elements : tuple
+        The ground set, in the order of every vector.
+    members : ndarray of bool
+        Every member, one a row, if there are few enough.
+    polytope : Polytope
+        The convex hull of the members. See `help(family.polytope)`.
+
+    Methods
+    -------
+    log_partition, marginals, covariance, entropy, probabilities
+        Of the distribution with given log-weights.
+    sample, maximize
+        Random members, and heaviest ones.
+
+    Examples
+    --------
+    >>> trees = mx.SpanningTrees([("a", "b"), ("b", "c"), ("c", "a")])
+    >>> trees.elements, len(trees.members), trees.polytope.dimension
+    ((('a', 'b'), ('b', 'c'), ('c', 'a')), 3, 2)
     """
 
     elements: tuple[Any, ...]
@@ -41,32 +66,128 @@ class Family(ABC):
         return f"{type(self).__name__}({len(self.elements)} elements)"
 
     def log_partition(self, log_weights: ArrayLike) -> Any:
-        """ln Σ_S exp(λ·1_S): a float, or an array if λ has leading axes."""
+        """ln Z = ln Σ_S exp(λ·1_S).
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (..., m)
+            λ. Leading axes make a batch.
+
+        Returns
+        -------
+        float, or ndarray for a batch
+
+        Examples
+        --------
+        >>> round(np.exp(mx.SpanningTrees(nx.complete_graph(4)).log_partition([0] * 6)))
+        16
+        """
         values = self._batched(self.raw_log_partitions, log_weights, "log-weights")
         return values if values.ndim else float(values)
 
     def marginals(self, log_weights: ArrayLike) -> Floats:
-        """The probability of each element, which is the gradient of the log-partition."""
+        """P(e ∈ S) for each element, which is the gradient of ln Z.
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (m,)
+            λ.
+
+        Returns
+        -------
+        ndarray, shape (m,)
+
+        Examples
+        --------
+        >>> mx.Subsets(["a", "b"]).marginals(np.log([3, 1]))
+        array([0.75, 0.25])
+        """
         return np.clip(self.log_partition_and_marginals(self._checked(log_weights))[1], 0, 1)
 
     def covariance(self, log_weights: ArrayLike) -> Floats:
-        """The covariance of 1_S, which is the Hessian of the log-partition."""
+        """The covariance of 1_S, which is the Hessian of ln Z.
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (m,)
+            λ.
+
+        Returns
+        -------
+        ndarray, shape (m, m)
+
+        Examples
+        --------
+        >>> mx.Subsets(["a", "b"]).covariance([0, 0])
+        array([[ 0.25, -0.25], [-0.25,  0.25]])
+        """
         return self.raw_covariance(self._checked(log_weights))
 
     def entropy(self, log_weights: ArrayLike) -> float:
-        """The entropy of the distribution."""
+        """H(p) = −Σ_S p(S) ln p(S) = ln Z − λ·marginals.
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (m,)
+            λ.
+
+        Returns
+        -------
+        float
+
+        Examples
+        --------
+        >>> round(mx.Subsets(["a", "b"]).entropy([0, 0]), 3)
+        0.693
+        """
         point = self._checked(log_weights)
         log_partition, marginals = self.log_partition_and_marginals(point)
         return max(log_partition - float(point @ marginals), 0.0)
 
     def sample(self, log_weights: ArrayLike, size: int, rng: Seed = 0) -> Booleans:
-        """Exact independent samples, one a row."""
+        """Exact independent samples of p(S) ∝ exp(λ·1_S).
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (m,)
+            λ.
+        size : int
+            How many.
+        rng : int or numpy.random.Generator
+            A seed or a generator.
+
+        Returns
+        -------
+        ndarray of bool, shape (size, m)
+            One member a row.
+
+        Examples
+        --------
+        >>> mx.SpanningTrees(nx.complete_graph(4)).sample([0] * 6, 3).sum(axis=1)
+        array([3, 3, 3])
+        """
         size = as_count(size, "Samples", MAX_SAMPLES)
         check_limit("Samples × elements", size * len(self.elements), MAX_CELLS, "Ask for fewer.")
         return self.raw_sample(self._checked(log_weights), size, as_generator(rng))
 
     def maximize(self, directions: ArrayLike) -> Floats:
-        """For each direction (the last axis), a member of greatest weight as a 0/1 vector."""
+        """A member of greatest weight: argmax_S c·1_S.
+
+        Parameters
+        ----------
+        directions : array_like, shape (..., m)
+            The weights c. Leading axes make a batch.
+
+        Returns
+        -------
+        ndarray, shape (..., m)
+            Each member as a vector of 0s and 1s.
+
+        Examples
+        --------
+        >>> mx.SpanningTrees(nx.complete_graph(3)).maximize([3, 1, 2])
+        array([1., 0., 1.])
+        """
         return self._batched(self.raw_maximize, directions, "weights").astype(float)
 
     @cached_property
@@ -85,7 +206,23 @@ class Family(ABC):
         return found
 
     def probabilities(self, log_weights: ArrayLike) -> Floats:
-        """The probability of each row of `members`."""
+        """p(S) = exp(λ·1_S)/Z for every member.
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (m,)
+            λ.
+
+        Returns
+        -------
+        ndarray
+            One for each row of `members`.
+
+        Examples
+        --------
+        >>> mx.Subsets(["a", "b"]).probabilities(np.log([3, 1]))
+        array([0.75, 0.25])
+        """
         return softmax(self.members @ self._checked(log_weights))
 
     @cached_property

@@ -14,7 +14,21 @@ Graph: TypeAlias = nx.Graph | Iterable[tuple[Hashable, Hashable]]
 
 
 class EmptyFamilyError(InputError):
-    """The graph has no tree, matching or cycle of the kind asked for. `nodes` show why."""
+    """The graph has no tree, perfect matching or Hamiltonian cycle, as asked for.
+
+    Attributes
+    ----------
+    nodes : tuple
+        Those at fault: the part that is cut off, an odd cycle, or a set with too few neighbours.
+
+    Examples
+    --------
+    >>> try:
+    ...     mx.PerfectMatchings(nx.path_graph(3))
+    ... except mx.EmptyFamilyError as error:
+    ...     print(error.nodes, error)
+    (0, 2) The graph has no perfect matching: 0, 2 can only be matched to 1.
+    """
 
     def __init__(self, message: str, nodes: Iterable[Hashable] = ()) -> None:
         super().__init__(message)
@@ -50,4 +64,5 @@ class EdgeElements:
         return f"{tail}–{head}" if key in ([], [0]) else f"{tail}–{head} (key {key[0]})"
 
     def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
+        """An edge's two ends."""
         return tuple(element[:2])

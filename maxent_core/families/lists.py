@@ -17,7 +17,18 @@ MAX_CYCLE_NODES = 60
 
 
 class IndependentSets(Subsets):
-    """The sets of nodes with no edge among them, the empty set too."""
+    """The sets of nodes with no edge among them, the empty set too. A listed `Family`.
+
+    Parameters
+    ----------
+    graph : networkx.Graph or list of pairs
+        A small graph. Its nodes are the elements.
+
+    Examples
+    --------
+    >>> len(mx.IndependentSets(nx.cycle_graph(5)).members)
+    11
+    """
 
     noun = "independent set"
 
@@ -27,7 +38,19 @@ class IndependentSets(Subsets):
 
 
 class Matchings(EdgeElements, Subsets):
-    """The sets of edges that share no node, of any size and in any graph."""
+    """The sets of edges that share no node, of any size and in any graph. A listed `Family`.
+
+    Parameters
+    ----------
+    graph : networkx.Graph or list of pairs
+        Its edges are the elements. A list keeps its order, and attributes are ignored. Parallel
+        edges are separate elements, and a MultiGraph's are (u, v, key).
+
+    Examples
+    --------
+    >>> len(mx.Matchings(nx.complete_graph(4)).members)
+    10
+    """
 
     noun = "matching"
 
@@ -43,7 +66,24 @@ class Matchings(EdgeElements, Subsets):
 
 
 class HamiltonianCycles(EdgeElements, Subsets):
-    """The cycles through every node, as sets of edges."""
+    """The cycles through every node, as sets of edges. A listed `Family`.
+
+    Parameters
+    ----------
+    graph : networkx.Graph or list of pairs
+        Its edges are the elements. A list keeps its order, and attributes are ignored. Parallel
+        edges are separate elements, and a MultiGraph's are (u, v, key).
+
+    Raises
+    ------
+    EmptyFamilyError
+        If there is none.
+
+    Examples
+    --------
+    >>> len(mx.HamiltonianCycles(nx.complete_graph(5)).members)
+    12
+    """
 
     noun = "Hamiltonian cycle"
 

@@ -25,10 +25,33 @@ _LISTED_SIDE = 6  # Up to this size, a sum over a list is quicker than the recur
 
 
 class PerfectMatchings(EdgeElements, Family):
-    """The perfect matchings of a bipartite graph, as sets of edges.
+    """The perfect matchings of a bipartite graph, as sets of edges. A `Family`.
 
-    Edge e is the entry (`rows[e]`, `columns[e]`) of a matrix with `left` and `right` as its sides.
-    Parallel edges share an entry, which is the sum of their weights.
+    Z is the permanent of the matrix of weights, by a recursion over sets of columns that subtracts
+    nothing. Parallel edges share an entry, which is the sum of their weights.
+
+    Parameters
+    ----------
+    graph : networkx.Graph or list of pairs
+        Its edges are the elements. A list keeps its order, and attributes are ignored. Parallel
+        edges are separate elements, and a MultiGraph's are (u, v, key).
+
+    Attributes
+    ----------
+    left, right : tuple
+        The nodes of the two sides.
+    rows, columns : ndarray of int
+        Edge e joins `left[rows[e]]` to `right[columns[e]]`.
+
+    Raises
+    ------
+    EmptyFamilyError
+        If the graph has an odd cycle or no perfect matching.
+
+    Examples
+    --------
+    >>> len(mx.PerfectMatchings(nx.grid_2d_graph(4, 4)).members)
+    36
     """
 
     noun = "perfect matching"

@@ -23,7 +23,21 @@ MAX_TABLE = 10_000_000  # members × elements
 
 
 class Subsets(Family):
-    """The listed sets, each counted once. `elements` default to all that occur, sorted."""
+    """Any `Family`, given as a list of its members. Z is a sum over the list.
+
+    Parameters
+    ----------
+    sets : iterable of iterables
+        The members. One that is repeated counts once.
+    elements : iterable, optional
+        The ground set, in order. By default all that occur, sorted if they can be.
+
+    Examples
+    --------
+    >>> family = mx.Subsets([{1, 2}, {2, 3}])
+    >>> family.elements, family.marginals([0, 0, 0])
+    ((1, 2, 3), array([0.5, 1. , 0.5]))
+    """
 
     noun = "set"
 

@@ -25,11 +25,29 @@ _LISTABLE = 2_000_000  # node sets × edges
 
 
 class SpanningTrees(EdgeElements, Family):
-    """The spanning trees of a connected graph, as sets of edges.
+    """The spanning trees of a connected graph, as sets of edges. A `Family`.
 
-    Row e of the matrix A is e's signed path in a maximum-weight tree T, with entry t scaled by
-    exp((λₑ − λₜ)/2) ≤ 1. Then ln Z = Σ_T λₜ + ln det AᵀA is accurate for any weights, and the
-    trees are the determinantal process of the projection onto A's columns.
+    Parameters
+    ----------
+    graph : networkx.Graph or list of pairs
+        Its edges are the elements. A list keeps its order, and attributes are ignored. Parallel
+        edges are separate elements, and a MultiGraph's are (u, v, key).
+
+    Raises
+    ------
+    EmptyFamilyError
+        If the graph is not connected. Loops are allowed, and are in no tree.
+
+    Notes
+    -----
+    Z comes from Kirchhoff's theorem. Row e of the matrix A is e's signed path in a maximum-weight
+    tree T, with entry t scaled by exp((λₑ − λₜ)/2) ≤ 1. Then ln Z = Σ_T λₜ + ln det AᵀA is accurate
+    for any weights, and the trees are the determinantal process of the projection onto A's columns.
+
+    Examples
+    --------
+    >>> len(mx.SpanningTrees([(0, 1), (0, 1), (1, 2), (2, 0)]).members)  # one edge doubled
+    5
     """
 
     noun = "spanning tree"

@@ -15,7 +15,23 @@ from .interior import feasible
 
 
 def kl_divergence(family: Source, log_weights: ArrayLike, other: ArrayLike) -> float:
-    """KL(p ‖ q), for p with `log_weights` and q with `other`. KL(p* ‖ p) is the gap in g."""
+    """KL(p ‖ q) = Σ_S p(S) ln(p(S)/q(S)). From the optimum p*, it equals the gap in g.
+
+    Parameters
+    ----------
+    family : Family or exact oracle
+    log_weights, other : array_like, shape (m,)
+        Those of p, and of q.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> round(mx.kl_divergence(mx.Subsets(["a", "b"]), np.log([9, 1]), [0, 0]), 3)
+    0.368
+    """
     oracle = as_oracle(family)
     if not (oracle.exact and hasattr(oracle, "log_partition_and_marginals")):
         raise InputError("A divergence needs exact counts.")
@@ -28,9 +44,27 @@ def kl_divergence(family: Source, log_weights: ArrayLike, other: ArrayLike) -> f
 
 
 def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) -> Floats:
-    """Probabilities of `family.members` with these marginals, at most d + 1 of them above zero.
+    """A distribution with these marginals and a small support, to compare entropies.
 
-    Each seed gives a corner of the set of all such distributions; mix corners to get the others.
+    Parameters
+    ----------
+    family : Family
+        Small enough to list its `members`.
+    marginals : array_like, shape (m,)
+    rng : int or numpy.random.Generator
+        Each seed gives a corner of the set of all such distributions. Mix corners to get the
+        others.
+
+    Returns
+    -------
+    ndarray
+        A probability for each row of `family.members`. At most dimension + 1 are above zero.
+
+    Examples
+    --------
+    >>> trees = mx.SpanningTrees(nx.complete_graph(4))
+    >>> (mx.extreme_distribution(trees, [0.5] * 6) @ trees.members).round(9)
+    array([0.5, 0.5, 0.5, 0.5, 0.5, 0.5])
     """
     check_family(family)
     target = feasible(family.polytope, as_vector(marginals, len(family.elements), "marginals"))

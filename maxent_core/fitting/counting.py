@@ -35,12 +35,30 @@ Solver = Callable[[Floats], NewtonStep]
 
 @dataclass(frozen=True, eq=False)
 class Count:
-    """Certified bounds `lower` ≤ ln|M| ≤ `upper`, and the climb that found them.
+    """Certified bounds on ln|M| from `count_by_optimization`, and the climb that found them.
 
-    Steps are in hull coordinates z, for the marginals origin + basis @ z, which each step holds as
-    `marginals`. At a `feasible` step the solver was asked: `value` is the entropy and `gradient` is
-    λ*, which points downhill. At any other, the cut is an inequality of the polytope and `value`
-    is its excess. The solver was only asked at points at least `interior` inside.
+    Attributes
+    ----------
+    lower, upper : float
+        lower ≤ ln|M| ≤ upper.
+    status, converged, iterations : Status, bool, int
+        How the run ended, and after how many cuts.
+    steps : tuple of EllipsoidStep
+        At a `feasible` step the solver was asked: `value` is the entropy, and `gradient` is λ*,
+        which points downhill. Any other cut along an inequality of the polytope, and `value` is its
+        excess.
+    origin, basis : ndarray
+        A step's hull coordinates z stand for its `marginals`, origin + basis @ z.
+    interior : float
+        The solver was only asked at points this far inside: tol/m, halved while the peak itself is
+        closer to the boundary.
+    solver_calls : int
+
+    Examples
+    --------
+    >>> count = mx.count_by_optimization(mx.IndependentSets(nx.path_graph(3)))
+    >>> count.converged, np.exp([count.lower, count.upper]).round(2)
+    (True, array([5., 5.]))
     """
 
     lower: float
@@ -64,9 +82,31 @@ class Count:
 def count_by_optimization(
     family: Family, tol: float = 1e-4, *, start: ArrayLike | None = None, max_steps: int = 1_000_000
 ) -> Count:
-    """Bracket ln|M| = max_θ min_λ g_θ(λ) to `tol`, by an ellipsoid over θ.
+    """Count a family by max-entropy fits: ln|M| = max_θ min_λ g_θ(λ).
 
-    It starts from a ball around `start`, by default the hull's nearest point to (½, …, ½).
+    An outer ellipsoid climbs the maximum entropy over the polytope of marginals θ.
+
+    Parameters
+    ----------
+    family : Family
+    tol : float
+        The gap between the bounds on ln|M| at which to stop.
+    start : array_like, shape (m,), optional
+        The centre of the first ball: by default the hull's nearest point to (½, …, ½). For a
+        symmetric family that is already the peak, and the run takes no step.
+    max_steps : int
+        The most cuts.
+
+    Returns
+    -------
+    Count
+
+    Examples
+    --------
+    >>> trees = mx.SpanningTrees(nx.complete_graph(4))
+    >>> count = mx.count_by_optimization(trees, start=trees.polytope.random_point())
+    >>> np.exp([count.lower, count.upper]).round(2)
+    array([16., 16.])
     """
     check_family(family)
     tol = as_number(tol, "The tolerance", 1e-10, 10)
@@ -135,9 +175,22 @@ def _warm_solver(family: Family) -> Solver:
 
 
 def entropy_landscape(family: Family, points: ArrayLike) -> Floats:
-    """The maximum entropy at each of `points` (marginals on the last axis).
+    """The maximum entropy min_λ g_θ(λ) at many marginals θ.
 
-    It is NaN outside the polytope, and wherever Newton's method did not converge.
+    Parameters
+    ----------
+    family : Family
+    points : array_like, shape (..., m)
+
+    Returns
+    -------
+    ndarray, shape (...)
+        NaN outside the polytope, and wherever Newton's method did not converge.
+
+    Examples
+    --------
+    >>> mx.entropy_landscape(mx.Subsets(["a", "b"]), [[0.5, 0.5], [1, 0], [1, 1]]).round(3)
+    array([0.693, 0.   ,   nan])
     """
     check_family(family)
     grid = as_vector(points, len(family.elements), "marginals", batch=True)

@@ -1,5 +1,7 @@
 """Newton's method on the dual g(λ) = ln Z(λ) − λ·θ."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,7 +35,23 @@ class BelowZero(Exception):
 
 @dataclass(frozen=True)
 class NewtonStep:
-    """One iterate: g there (`value`), and the marginals and entropy of its distribution."""
+    """One iterate of Newton's method.
+
+    Attributes
+    ----------
+    index : int
+    log_weights, value : ndarray, float
+        λ and g(λ).
+    marginals, entropy : ndarray, float
+        Of its distribution.
+    residual : float
+        The largest error of a marginal.
+
+    Examples
+    --------
+    >>> round(mx.max_entropy(mx.Subsets(["a", "b"]), [0.9, 0.1]).steps[0].residual, 9)
+    0.4
+    """
 
     index: int
     log_weights: Floats
@@ -44,7 +62,7 @@ class NewtonStep:
 
 
 class Dual:
-    """g for a target on the affine hull. It is flat along the orthonormal columns `hull_normals`."""
+    """g for a target on the affine hull. It is flat along the columns of `hull_normals`."""
 
     def __init__(self, counter: Exact, hull_normals: Floats, target: Floats) -> None:
         self.counter, self.hull_normals, self.target = counter, hull_normals, target
@@ -56,7 +74,7 @@ class Dual:
 
     def minimize(
         self, tol: float, max_steps: int, start: Floats | None = None
-    ) -> tuple[NewtonRun["Point"], tuple[NewtonStep, ...]]:
+    ) -> tuple[NewtonRun[Point], tuple[NewtonStep, ...]]:
         steps: list[NewtonStep] = []
 
         def record(point: Floats, here: Point) -> None:

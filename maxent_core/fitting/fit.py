@@ -53,14 +53,73 @@ def max_entropy(  # type: ignore[misc]  # It takes only these options.
     radius: float | None = None,
     level: float | None = None,
 ) -> Fit:
-    """Maximize H(p) subject to E[1_S] = θ, by minimizing g(λ) = ln Σ_S exp(λ·1_S) − λ·θ.
+    """The distribution of greatest entropy over a family, with given marginals.
 
-    `family` may be an oracle. `tol` bounds the marginals' error for Newton, and the certified gap
-    in g for the ellipsoid. A target on the boundary is fitted on its face or, given `pull` = ε,
-    moved to ε·centre + (1 − ε)·θ. A target outside raises `OutsideError`.
+    It maximizes H(p) subject to E[1_S] = θ. The answer is p(S) ∝ exp(λ*·1_S), where λ* minimizes
 
-    The ellipsoid starts from a ball of `radius` m/η. Any other gives a lower bound only if it is
-    proved to hold λ*. Given a `level` τ, it hunts for any λ with g(λ) ≤ τ.
+        g(λ) = ln Σ_S exp(λ·1_S) − λ·θ.
+
+    Parameters
+    ----------
+    family : Family or oracle
+        Such as `SpanningTrees(graph)` or `CountingOracle(elements, count)`. Or any object with
+        `elements` and an exact `log_partition(log_weights)`, in which −∞ leaves an element out. It
+        is treated as a `CountingOracle`, but its own `marginals(log_weights)` and
+        `covariance(log_weights)` are used if it has them.
+    marginals : array_like, shape (m,)
+        The target θ, in the order of `family.elements`. On the boundary, it is fitted on its face.
+        Outside, it is projected if no entry need move more than half a unit of the last typed
+        decimal (0.005 at most, 5e-7 at least). Typed 0s and 1s stay if they can.
+    method : {"newton", "ellipsoid"}
+        Newton's method needs exact counts. It starts at λ = 0 or, above 64 elements, after cheap
+        corrections of each element's odds. The ellipsoid is slower, but certifies a lower bound.
+        With approximate counts it makes only cuts that the error cannot spoil, and ends as
+        `Status.NOISE`, at the point with the smallest gradient, when there are none.
+    tol : float
+        Bounds the marginals' error for Newton, and the certified gap in g for the ellipsoid.
+    max_steps : int, optional
+        By default 200 Newton steps, which is also the most, or 1,000,000 cuts.
+    pull : float, optional
+        ε. A target on the boundary moves to ε·centre + (1 − ε)·θ, and is not fitted on its face.
+    deep_cuts : bool
+        Whether the ellipsoid cuts at the best value seen, or through its centre.
+    radius : float, optional
+        Of the ellipsoid's first ball: by default m/η, for a target η from the boundary. Unless the
+        ball is proved to hold λ*, `lower` is 0 and the run ends as `RADIUS_TOO_SMALL`, or as
+        `FOUND`.
+    level : float, optional
+        τ. The ellipsoid only searches for a λ with g(λ) ≤ τ, and ends as `FOUND` or `NO_LION`. With
+        deep cuts it gives up when a cut leaves nothing. With central ones it gives up when the
+        volume is below a ball's of radius tol/√m, which only rules out g < τ − tol. See the
+        result's `lower`.
+
+    Returns
+    -------
+    Fit
+        With `log_weights`, `entropy`, `converged` and more.
+
+    Raises
+    ------
+    OutsideError
+        If no distribution over the family has these marginals.
+
+    Examples
+    --------
+    >>> trees = mx.SpanningTrees([(0, 1), (1, 2), (2, 3), (3, 0), (0, 2)])
+    >>> fit = mx.max_entropy(trees, [0.6] * 5)
+    >>> fit.converged, (fit.weights / fit.weights[0]).round(6)
+    (True, array([1. , 1. , 1. , 1. , 1.5]))
+    >>> trees.sample(fit.log_weights, 10_000).mean(axis=0).round(1)
+    array([0.6, 0.6, 0.6, 0.6, 0.6])
+
+    A family of your own:
+
+    >>> class AllSubsets:
+    ...     elements = ["a", "b"]
+    ...     def log_partition(self, log_weights):
+    ...         return np.logaddexp(0, log_weights).sum()
+    >>> mx.max_entropy(AllSubsets(), [0.2, 0.9]).weights.round(6)
+    array([0.25, 9.  ])
     """
     oracle = as_oracle(family)
     check_choice(method, "The method", Method)

@@ -15,7 +15,25 @@ _SOLVER_NOISE = 5e-7  # Marginals that another program computed may miss by this
 
 
 class OutsideError(InputError):
-    """No distribution has these marginals. They break `inequality`; `nearest` would do."""
+    """No distribution has these marginals.
+
+    Attributes
+    ----------
+    inequality : Inequality
+        One that they break.
+    nodes, elements : tuple
+        What it is about.
+    nearest : ndarray
+        The nearest possible marginals.
+
+    Examples
+    --------
+    >>> try:
+    ...     mx.max_entropy(mx.SpanningTrees(nx.complete_graph(3)), [1.2, 0.4, 0.4])
+    ... except mx.OutsideError as error:
+    ...     print(error.nodes, error.nearest.round(9))
+    (0, 1) [1.  0.5 0.5]
+    """
 
     def __init__(self, message: str, inequality: Inequality, nearest: Floats | None) -> None:
         super().__init__(message)
@@ -23,6 +41,7 @@ class OutsideError(InputError):
         self.nodes, self.elements = inequality.nodes, inequality.elements
 
     def __reduce__(self) -> tuple[type, tuple]:
+        # Otherwise one refusal would break a user's whole process pool.
         return type(self), (str(self), self.inequality, self.nearest)
 
 

@@ -23,13 +23,48 @@ Step = TypeVar("Step", bound=NewtonStep | EllipsoidStep)
 
 @dataclass(frozen=True, eq=False)
 class Fit(Generic[Step]):
-    """The distribution p(S) ∝ exp(log_weights·1_S), and how it was found.
+    """The distribution p(S) ∝ exp(log_weights·1_S) from `max_entropy`, and how it was found.
 
-    `entropy` is g at `log_weights`. `lower` and `upper` bracket the maximum entropy; Newton's
-    method certifies no lower bound but 0. `steps` are `NewtonStep`s or `EllipsoidStep`s. For a
-    target on a face, `solution` is λ* within that face, and `log_weights` go on from there, away
-    from the other members, until those no longer count. `ball_holds_optimum` says whether the
-    ellipsoid's first ball holds λ*: proved, refuted, or None if unknown.
+    Attributes
+    ----------
+    log_weights, weights, marginals : ndarray
+        λ of least norm, γ = exp(λ), and their marginals. For a target on a face, λ is finite and
+        leaves the other members a probability near 1e-13.
+    solution : ndarray
+        λ* within the target's face. For a target inside, it is `log_weights`.
+    entropy : float
+        g(λ).
+    lower, upper : float
+        Bounds on the maximum entropy. Newton's `lower` is 0. If the ellipsoid's bounds cross, an
+        oracle is worse than it says: they become 0 and m ln 2, and the status `INCONSISTENT`.
+    status, converged, iterations : Status, bool, int
+        How the run ended, and after how many steps.
+    steps : tuple of NewtonStep or of EllipsoidStep
+        The ellipsoid keeps at most 600 (fewer above 57 dimensions): the first third in a row, the
+        rest evenly spaced, and the last.
+    target, change, notes : ndarray, ndarray, tuple of str
+        What was fitted, and how and why it differs from the request.
+    tight : tuple of Inequality
+        Those that the request meets exactly.
+    margin, norm, norm_bound : float
+        η, ‖λ*‖ and m/η, within the target's face.
+    basis : ndarray, shape (m, d)
+        Hull coordinates z stand for λ = basis @ z.
+    radius, iteration_bound : float, int, or None
+        The ellipsoid's R, and 2d² ln(R√m/tol).
+    ball_holds_optimum : bool or None
+        Whether the ellipsoid's first ball holds λ*: proved, refuted, or None if unknown.
+
+    Methods
+    -------
+    dual
+        g at any points.
+
+    Examples
+    --------
+    >>> fit = mx.max_entropy(mx.SpanningTrees(nx.complete_graph(3)), [0.67] * 3)
+    >>> round(fit.entropy, 4), fit.notes
+    (1.0986, ('The marginals missed the polytope by rounding, and were moved by at most 0.0033.',))
     """
 
     problem: Problem = field(repr=False)
@@ -104,6 +139,22 @@ class Fit(Generic[Step]):
         return len(self.solution) / self.margin if self.margin else math.inf
 
     def dual(self, points: ArrayLike) -> Any:
-        """g at points in hull coordinates (the last axis), for level sets."""
+        """g(λ) = ln Z(λ) − λ·θ, for level sets.
+
+        Parameters
+        ----------
+        points : array_like, shape (..., d)
+            In hull coordinates z, for λ = basis @ z.
+
+        Returns
+        -------
+        float, or ndarray for a batch
+
+        Examples
+        --------
+        >>> fit = mx.max_entropy(mx.Subsets(["a", "b"]), [0.9, 0.1])
+        >>> fit.dual([[0], fit.log_weights @ fit.basis]).round(3)
+        array([0.693, 0.325])
+        """
         at = as_vector(points, self.basis.shape[1], "hull coordinates", batch=True) @ self.basis.T
         return self.problem.counter.log_partition(at) - at @ self.target

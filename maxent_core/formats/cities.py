@@ -36,10 +36,25 @@ _LAYOUTS = (
 
 @dataclass(frozen=True)
 class TourInstance:
-    """Row i is the file's city i + 1, called `names[i]`.
+    """The cities of a file. Row i is the file's city i + 1.
 
-    `positions` are (x, y) for drawing, and `tour` lists rows, if the file has them. `notes` say
-    what was assumed or left out.
+    Attributes
+    ----------
+    name : str
+    distances : ndarray, shape (n, n)
+        From row to column, with inf for a missing road.
+    positions : ndarray, shape (n, 2), or None
+        For drawing, if the file has them.
+    names : tuple of str
+    tour : ndarray or None
+        The rows of a TOUR_SECTION, if the file has one.
+    notes : tuple of str
+        What was assumed or left out.
+
+    Examples
+    --------
+    >>> mx.parse_tsplib("name,x,y\\nA,0,0\\nB,3,4").names
+    ('A', 'B')
     """
 
     name: str

@@ -71,7 +71,31 @@ _WEIGHT = re.compile(r"'weight': (?:np\.\w++\()?([^,)}]++)")
 def read_graph(
     path: FilePath, format: str | None = None, *, sheet: str | None = None, **options: Any
 ) -> nx.Graph:
-    """The graph in the file at `path`, or in a workbook's `sheet`. See `parse_graph`."""
+    """Read a graph from a file. See `parse_graph`.
+
+    Parameters
+    ----------
+    path : str or Path
+        Text in UTF-8, UTF-16 or Windows-1252, or an .xlsx workbook.
+    format : str, optional
+        As for `parse_graph`. Otherwise one that the text declares decides, then the endings
+        .adjlist, .ising, .qubo, .graph and .metis, and last the shape of the table.
+    sheet : str, optional
+        The name of the sheet, if a workbook has several.
+    **options
+        Those of `parse_graph`.
+
+    Returns
+    -------
+    networkx.Graph or networkx.MultiGraph
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("star.adjlist").write_text("a b c")
+    >>> list(mx.read_graph("star.adjlist").edges)
+    [('a', 'b'), ('a', 'c')]
+    """
     text = read_text(path, sheet)
     return parse_graph(text, format or declared_format(text, str(path)), **options)
 
@@ -86,16 +110,43 @@ def parse_graph(
     comments: bool = True,
     parallel: str | None = None,
 ) -> nx.Graph:
-    """The undirected graph in `text`: a MultiGraph if it has parallel edges.
+    """The undirected graph in a text. The options correct a reading.
 
-    Nodes are strings, in the file's order. Nodes and edges have a `weight`, and nodes a `pos`,
-    only where the file gives one. `graph.graph` has the `format` that was read, and `notes` on
-    what was changed or assumed.
+    Parameters
+    ----------
+    text : str
+    format : str, optional
+        "edges", "counted", "matrix", "adjlist", "ising", "qubo", "dimacs", "metis", "pajek",
+        "graphml", "gexf" or "gml". By default the one that the text declares, or that its shape
+        shows. The manual describes each, in docs/api/graphs.md.
+    columns : list of str or int, optional
+        The source, the target and perhaps the weight, by name or by position from 0.
+    header : bool, optional
+        Whether the first row names the columns.
+    decimal : {".", ","}, optional
+        The decimal mark, which settles 1.400 and 1,400.
+    comments : bool
+        Whether a line that starts like #tag is a comment.
+    parallel : {"keep", "sum", "mean"}, optional
+        What becomes of all the edges listed between two nodes. In a sum, a missing weight is 1.
 
-    The options correct the reading. `format` is a key of `FORMATS`. `columns` are the source, the
-    target and perhaps the weight, by name or position, and `header` says whether the first row
-    names them. `decimal` is "." or ",". Without `comments`, `#tag` can start a row. `parallel` is
-    "keep", "sum" or "mean", for all the edges listed between two nodes.
+    Returns
+    -------
+    networkx.Graph, or networkx.MultiGraph if it has parallel edges
+        Nodes are strings, in the file's order. Nodes and edges have a `weight`, and nodes a `pos`,
+        only where the file gives one. `graph.graph` has the `format` that was read, and `notes`: a
+        sentence for each change, assumption or column left out.
+
+    Raises
+    ------
+    AmbiguousError
+        If the text has two readings.
+
+    Examples
+    --------
+    >>> graph = mx.parse_graph("From;To;Weight\\nKöln;Rom;0,5")
+    >>> list(graph.edges(data="weight"))
+    [('Köln', 'Rom', 0.5)]
     """
     text = plain_text(text)
     _check_options(format, columns, parallel)

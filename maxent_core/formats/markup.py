@@ -195,7 +195,23 @@ def _text(fields: Fields, key: str) -> str:
 
 
 def format_graphml(graph: nx.Graph) -> str:
-    """`graph` as GraphML, with its names, its `weight` attributes and `pos` as x and y."""
+    """Write a graph as GraphML.
+
+    Parameters
+    ----------
+    graph : networkx.Graph
+        Its names and `weight` attributes are kept, and `pos` as x and y.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> text = mx.format_graphml(nx.Graph([("a", "b", {"weight": 2})]))
+    >>> mx.parse_graph(text).edges["a", "b"]
+    {'weight': 2.0}
+    """
 
     def kept(attributes: Fields) -> dict[str, float]:
         fields = dict(zip("xy", attributes.get("pos", ()), strict=False))

@@ -20,7 +20,27 @@ _BRACKETED = re.compile(r"\s*+(?:\w++\s*+=\s*+)?(?:[\w.]++\()?[\[{](.*)[\]}]\)?;
 
 
 def read_matrix(path: FilePath, *, sheet: str | None = None, **options: Any) -> Floats:
-    """The matrix in the file at `path`, or in a workbook's `sheet`. See `parse_matrix`."""
+    """Read a matrix from a file. See `parse_matrix`.
+
+    Parameters
+    ----------
+    path : str or Path
+        Text in UTF-8, UTF-16 or Windows-1252, or an .xlsx workbook.
+    sheet : str, optional
+        The name of the sheet, if a workbook has several.
+    **options
+        Those of `parse_matrix`.
+
+    Returns
+    -------
+    ndarray
+
+    Examples
+    --------
+    >>> np.savetxt("matrix.txt", [[1, 2], [3, 4]])
+    >>> mx.read_matrix("matrix.txt")
+    array([[1., 2.], [3., 4.]])
+    """
     return parse_matrix(read_text(path, sheet), **options)
 
 
@@ -31,10 +51,33 @@ def parse_matrix(
     decimal: str | None = None,
     comments: bool | None = None,
 ) -> Floats:
-    """The numbers of a table, a nested list or `[1 2; 3 4]`. An empty cell is 0.
+    """The numbers of a table, of a nested list or of `[1 2; 3 4]`.
 
-    Where the text leaves it open, say whether a first row `0,1,2` is a `header`, which mark is the
-    `decimal` one, and whether lines that start like `#tag` are `comments`.
+    Parameters
+    ----------
+    text : str
+        Names of rows and columns are dropped, and an empty cell is 0.
+    header : bool, optional
+        Whether a first row 0,1,2 numbers the columns. Above a square of decimals it is taken to,
+        since pandas writes that.
+    decimal : {".", ","}, optional
+        The decimal mark, which settles 1.400 and 1,400.
+    comments : bool, optional
+        Whether a line that starts like #tag is a comment.
+
+    Returns
+    -------
+    ndarray
+
+    Raises
+    ------
+    AmbiguousError
+        If the text has two readings.
+
+    Examples
+    --------
+    >>> mx.parse_matrix(";x;y\\na;1;0,5\\nb;;4")
+    array([[1. , 0.5], [0. , 4. ]])
     """
     text = without_brackets(plain_text(text))
     table = parse_table(text, "Rows", MAX_MATRIX_SIDE, decimal, comments is not False)

@@ -17,17 +17,69 @@ from .text import FilePath, checked_text, read_text
 
 
 def read_tsplib(path: FilePath) -> TourInstance:
-    """The instance in a `.tsp` or `.atsp` file, or in a table of cities."""
+    """Read a `.tsp` or `.atsp` file, or a table of cities. See `parse_tsplib`.
+
+    Parameters
+    ----------
+    path : str or Path
+        Text in UTF-8, UTF-16 or Windows-1252, or an .xlsx workbook.
+
+    Returns
+    -------
+    TourInstance
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("cities.csv").write_text("x,y\\n0,0\\n3,4")
+    >>> mx.read_tsplib("cities.csv").distances
+    array([[0., 5.], [5., 0.]])
+    """
     return parse_tsplib(read_text(path))
 
 
 def read_tsplib_tour(path: FilePath) -> Integers:
-    """The first tour in a `.tour` file, as row indices from 0."""
+    """Read the first tour of a `.tour` file.
+
+    Parameters
+    ----------
+    path : str or Path
+        Text in UTF-8, UTF-16 or Windows-1252, or an .xlsx workbook.
+
+    Returns
+    -------
+    ndarray of int
+        The file's city k is k − 1.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("best.tour").write_text("TOUR_SECTION\\n1 3 2 -1")
+    >>> mx.read_tsplib_tour("best.tour")
+    array([0, 2, 1])
+    """
     return parse_tsplib_tour(read_text(path))
 
 
 def parse_tsplib(text: str) -> TourInstance:
-    """The instance in the text of a `.tsp` or `.atsp` file, or of a table of cities."""
+    """The cities in a text.
+
+    Parameters
+    ----------
+    text : str
+        In TSPLIB format; or a table of x and y, of latitude and longitude, or of distances. The
+        manual has the details, in docs/api/tours.md.
+
+    Returns
+    -------
+    TourInstance
+
+    Examples
+    --------
+    >>> head = "DIMENSION: 2\\nEDGE_WEIGHT_TYPE: EUC_2D\\nNODE_COORD_SECTION\\n"
+    >>> mx.parse_tsplib(head + "1 0 0\\n2 3 4").distances
+    array([[0., 5.], [5., 0.]])
+    """
     if not _TSPLIB.search(checked_text(text)):
         return parse_city_table(text)
     file = _File(text)
@@ -65,7 +117,22 @@ def parse_tsplib(text: str) -> TourInstance:
 
 
 def parse_tsplib_tour(text: str) -> Integers:
-    """The first tour in the text of a `.tour` file, as row indices from 0."""
+    """The first tour in the text of a `.tour` file.
+
+    Parameters
+    ----------
+    text : str
+
+    Returns
+    -------
+    ndarray of int
+        The file's city k is k − 1.
+
+    Examples
+    --------
+    >>> mx.parse_tsplib_tour("TOUR_SECTION\\n1 3 2 -1")
+    array([0, 2, 1])
+    """
     return _File(text).tour()
 
 

@@ -40,7 +40,25 @@ class Members(Protocol):
 
 @dataclass(frozen=True)
 class Inequality:
-    """normal·x ≤ bound holds on the whole polytope. `value` is normal·x at a given point."""
+    """An inequality normal·x ≤ bound that holds on the whole polytope.
+
+    Attributes
+    ----------
+    normal : ndarray
+    bound : float
+    value : float
+        normal·x at the point that was asked about.
+    words : str
+        The same as a clause.
+    nodes, elements : tuple
+        What it is about.
+
+    Examples
+    --------
+    >>> broken = mx.SpanningTrees(nx.complete_graph(3)).polytope.separate([1, 1, 1])
+    >>> broken.bound, broken.value
+    (2.0, 3.0)
+    """
 
     normal: Floats
     bound: float
@@ -51,7 +69,42 @@ class Inequality:
 
 
 class Polytope:
-    """The convex hull of a family's members. Distances are measured within its affine hull."""
+    """The convex hull of a family's members: all the marginals that a distribution can have.
+
+    Get it as `family.polytope`. Distances are measured within its affine hull.
+
+    Facets are listed for all perfect matchings, for trees while 2ⁿ·m ≤ 2,000,000, and for lists of
+    dimension at most 6 or with at most 20 members. Beyond that, trees separate by minimum cuts, and
+    lists and models by a linear program.
+
+    Attributes
+    ----------
+    dimension : int
+        Of the affine hull.
+    basis : ndarray, shape (m, dimension)
+        Orthonormal columns along the hull.
+    centre : ndarray
+        The marginals of the uniform distribution.
+    listed : (A, b)
+        Inequalities A x ≤ b.
+    complete : bool
+        Whether they include every facet.
+
+    Methods
+    -------
+    project, nearest
+        The nearest point of the hull, and of the polytope.
+    maximize, separate
+        Linear optimization and separation.
+    margin, polar, random_point
+        About points inside.
+
+    Examples
+    --------
+    >>> triangle = mx.SpanningTrees(nx.complete_graph(3)).polytope
+    >>> triangle.dimension, triangle.complete
+    (2, True)
+    """
 
     def __init__(self, family: Members) -> None:
         self.family = family
@@ -103,20 +156,79 @@ class Polytope:
         return vectors - vectors @ self.hull_normals @ self.hull_normals.T
 
     def project(self, point: ArrayLike) -> Floats:
-        """The nearest point of the affine hull."""
+        """The nearest point of the affine hull.
+
+        Parameters
+        ----------
+        point : array_like, shape (m,)
+
+        Returns
+        -------
+        ndarray, shape (m,)
+
+        Examples
+        --------
+        >>> mx.Subsets(["a", "b"]).polytope.project([2, 0])
+        array([ 1.5, -0.5])
+        """
         return self._anchor + self.along(self._checked(point))
 
     def maximize(self, directions: ArrayLike) -> Floats:
-        """The vertex that lies furthest in each direction: k×m directions give k×m vertices."""
+        """The vertex that lies furthest in each direction.
+
+        Parameters
+        ----------
+        directions : array_like, shape (..., m)
+
+        Returns
+        -------
+        ndarray, shape (..., m)
+
+        Examples
+        --------
+        >>> mx.Subsets(["a", "b"]).polytope.maximize([[2, 1], [0, 1]])
+        array([[1., 0.], [0., 1.]])
+        """
         return self.family.maximize(directions)
 
     def random_point(self, rng: Seed = 0) -> Floats:
-        """A point inside, between the centre and a few random vertices."""
+        """A point inside, between the centre and a few random vertices.
+
+        Parameters
+        ----------
+        rng : int or numpy.random.Generator
+            A seed or a generator.
+
+        Returns
+        -------
+        ndarray, shape (m,)
+
+        Examples
+        --------
+        >>> polytope = mx.SpanningTrees(nx.complete_graph(4)).polytope
+        >>> polytope.margin(polytope.random_point()) > 0
+        True
+        """
         vertices = self.maximize(as_generator(rng).normal(size=(3, self.size)))
         return 0.3 * self.centre + np.array([0.45, 0.15, 0.1]) @ vertices
 
     def separate(self, point: ArrayLike) -> Inequality | None:
-        """An inequality that `point` breaks, or None if it is in the polytope."""
+        """An inequality that the point breaks.
+
+        Parameters
+        ----------
+        point : array_like, shape (m,)
+
+        Returns
+        -------
+        Inequality or None
+            None if the point is in the polytope.
+
+        Examples
+        --------
+        >>> mx.SpanningTrees(nx.complete_graph(3)).polytope.separate([1, 1, 1]).words
+        'the sum over all edges must be exactly 2, but is 3'
+        """
         point = self._checked(point)
         if abs(point - 0.5).max(initial=0) > 0.5 + TOUCHING:
             index = abs(point - 0.5).argmax()
@@ -151,9 +263,22 @@ class Polytope:
         return normals[near], bounds[near]
 
     def margin(self, point: ArrayLike) -> float:
-        """The distance η from `point` to the boundary: 0 on it or outside, ∞ for a single vertex.
+        """η, the distance from a point to the boundary.
 
-        Exact if `complete`, and otherwise a certified lower bound.
+        Parameters
+        ----------
+        point : array_like, shape (m,)
+
+        Returns
+        -------
+        float
+            Exact if `complete`, and otherwise a certified lower bound. It is 0 on the boundary or
+            outside, and ∞ if the polytope is a single vertex.
+
+        Examples
+        --------
+        >>> round(mx.Subsets(["a", "b"]).polytope.margin([0.5, 0.5]), 3)
+        0.707
         """
         point = self._checked(point)
         if abs(point - self.project(point)).max(initial=0) > TOUCHING:
@@ -166,14 +291,44 @@ class Polytope:
         return float(margin) if margin > TOUCHING else 0.0
 
     def polar(self, point: ArrayLike) -> Floats:
-        """Points, in hull coordinates, whose convex hull is the polar body about `point`."""
+        """The polar body {λ : λ·(x − point) ≤ 1 for all x of the polytope}, if `complete`.
+
+        Parameters
+        ----------
+        point : array_like, shape (m,)
+            Strictly inside.
+
+        Returns
+        -------
+        ndarray, shape (k, dimension)
+            Points, in hull coordinates, whose convex hull it is.
+
+        Examples
+        --------
+        >>> print(abs(mx.Subsets(["a", "b"]).polytope.polar([0.5, 0.5])).max().round(3))
+        1.414
+        """
         if not self.complete or not self.margin(point):
             raise InputError("The polar body needs a point strictly inside a small polytope.")
         normals, bounds = self.listed
         return normals @ self.basis / (bounds - normals @ self._checked(point))[:, None]
 
     def nearest(self, point: ArrayLike) -> Floats:
-        """The point of the polytope that is nearest to `point`."""
+        """The nearest point of the polytope.
+
+        Parameters
+        ----------
+        point : array_like, shape (m,)
+
+        Returns
+        -------
+        ndarray, shape (m,)
+
+        Examples
+        --------
+        >>> mx.Subsets(["a", "b"]).polytope.nearest([2, 0]).round(9)
+        array([1., 0.])
+        """
         point, unlimited = self._checked(point), np.full(self.size, np.inf)
         nearest = self.nearest_within(point, unlimited)
         if nearest is not None and abs(point).max(initial=0) > 10:  # A far point loses digits.

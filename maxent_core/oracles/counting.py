@@ -22,12 +22,40 @@ MAX_COUNTED_ELEMENTS = 500  # A covariance costs m²/2 counts.
 
 
 class CountingOracle:
-    """A family known only through `count(γ)` = Σ_S Π_{e∈S} γₑ, right to a factor 1 ± `error`.
+    """A family that is known only by a function that counts it. Pass it to `max_entropy`.
 
     Setting γₑ = 0 counts the members without e, which gives the marginals (self-reducibility).
-    With `log`, `count` takes ln γ, −∞ included, and returns the logarithm, so nothing overflows.
-    Approximate counts cannot reveal the affine hull: then list as `equations` every vector a for
-    which a·1_S is the same for all members.
+
+    Counts alone show no facets. So a target outside is refused without an inequality, and the
+    ellipsoid's default radius comes from a Newton solve. A target on the boundary has no λ*, and
+    there the ellipsoid proves no lower bound.
+
+    Parameters
+    ----------
+    elements : iterable
+        The ground set.
+    count : callable
+        `count(γ)` = Σ_S Π_{e∈S} γₑ, for an array γ of weights.
+    error : float
+        The count is right to a factor 1 ± `error`. Above 0, you must give `equations`, and fit by
+        the ellipsoid with a `radius`.
+    log : bool
+        Whether `count` takes ln γ, −∞ included, and returns the logarithm, so that nothing
+        overflows.
+    equations : array_like, optional
+        Vectors a that span those for which a·1_S is the same for all members, or [] if there is
+        none. Approximate counts cannot reveal them.
+
+    Methods
+    -------
+    log_partition, marginals
+        As for a `Family`.
+
+    Examples
+    --------
+    >>> all_subsets = mx.CountingOracle("abc", lambda weights: np.prod(1 + weights))
+    >>> mx.max_entropy(all_subsets, [0.5, 0.2, 0.9]).weights.round(6)
+    array([1.  , 0.25, 9.  ])
     """
 
     polytope = None  # Counts alone show no facets.
@@ -66,11 +94,42 @@ class CountingOracle:
         return axes[:, variances < 1e-10]
 
     def log_partition(self, log_weights: ArrayLike) -> Any:
-        """ln Z: a float, or an array if the log-weights have leading axes."""
+        """ln Z = ln count(exp λ).
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (..., m)
+            λ. Leading axes make a batch.
+
+        Returns
+        -------
+        float, or ndarray for a batch
+
+        Examples
+        --------
+        >>> print(mx.CountingOracle("ab", sum).log_partition([0, 0]).round(3))
+        0.693
+        """
         points = as_vector(log_weights, len(self.elements), "log-weights", batch=True)
         return np.apply_along_axis(self._log_count, -1, points)[()]
 
     def marginals(self, log_weights: ArrayLike) -> Floats:
+        """P(e ∈ S) = 1 − Z(without e)/Z for each element.
+
+        Parameters
+        ----------
+        log_weights : array_like, shape (m,)
+            λ.
+
+        Returns
+        -------
+        ndarray, shape (m,)
+
+        Examples
+        --------
+        >>> mx.CountingOracle("ab", sum).marginals(np.log([3, 1]))
+        array([0.75, 0.25])
+        """
         return self.log_partition_and_marginals(
             as_vector(log_weights, len(self.elements), "log-weights")
         )[1]

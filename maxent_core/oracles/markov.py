@@ -31,7 +31,31 @@ _SIGMAS = 3.5  # standard errors in the stated error
 
 
 class MarkovChainOracle(RandomOracle):
-    """Counts perfect matchings with `chains` chains at once. Its errors are statistical."""
+    """Counts perfect matchings by annealed Markov chains on perfect and near-perfect matchings.
+
+    Its stated error is 3.5 standard errors, so a fit's bounds are likely, not certain. Pass it to
+    `max_entropy` with method="ellipsoid".
+
+    Parameters
+    ----------
+    family : PerfectMatchings
+    chains : int
+        How many run at once: at least 200, and 8n² for n nodes a side.
+    rng : int or numpy.random.Generator
+        A seed or a generator.
+
+    Methods
+    -------
+    walk
+        The states of one chain, to look at.
+
+    Examples
+    --------
+    >>> oracle = mx.MarkovChainOracle(mx.PerfectMatchings(nx.complete_bipartite_graph(3, 3)))
+    >>> found = oracle.estimate(np.zeros(9))
+    >>> print(abs(found.log_partition - np.log(6)) <= found.error)
+    True
+    """
 
     family: PerfectMatchings
 

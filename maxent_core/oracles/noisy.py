@@ -39,9 +39,25 @@ class RandomOracle:
 
 
 class NoisyOracle(RandomOracle):
-    """Every count is multiplied by its own random factor between 1 − `error` and 1 + `error`.
+    """A family's counts, each times its own random factor within 1 ± `error`.
 
-    An element's marginal comes from two such counts: of the members with it, and without.
+    An element's marginal comes from two such counts: of the members with it, and without. Pass it
+    to `max_entropy` with method="ellipsoid".
+
+    Parameters
+    ----------
+    family : Family
+    error : float
+        From 0 to 0.5.
+    rng : int or numpy.random.Generator
+        A seed or a generator.
+
+    Examples
+    --------
+    >>> noisy = mx.NoisyOracle(mx.SpanningTrees(nx.complete_graph(3)), 1e-3)
+    >>> fit = mx.max_entropy(noisy, [2 / 3] * 3, "ellipsoid")
+    >>> print(fit.status.name, fit.lower <= np.log(3) <= fit.upper)
+    NOISE True
     """
 
     def __init__(self, family: Family, error: float, rng: Seed = 0) -> None:

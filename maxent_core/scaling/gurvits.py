@@ -23,7 +23,27 @@ MAX_CHAIN_SIDE = 9
 
 
 def log_permanent(matrix: ArrayLike, *, log: bool = False) -> float:
-    """ln Σ_σ Πᵢ a_{i,σ(i)}, which may be −inf. With `log`, `matrix` holds logarithms."""
+    """ln per A = ln Σ_σ Πᵢ a_{i,σ(i)}, exact up to rounding for entries of any size.
+
+    It balances the matrix, then sums over sets of columns without subtracting.
+
+    Parameters
+    ----------
+    matrix : array_like, shape (n, n)
+        Non-negative, with n at most 24.
+    log : bool
+        Whether `matrix` holds logarithms, with −inf for a zero.
+
+    Returns
+    -------
+    float
+        −inf if there is no perfect matching.
+
+    Examples
+    --------
+    >>> round(np.exp(mx.log_permanent([[1, 2], [3, 4]])))
+    10
+    """
     logs = log_entries(matrix, log)
     advice = "Use permanent_bounds instead."
     check_limit("Rows for an exact permanent", len(logs), MAX_PERMANENT_SIDE, advice)
@@ -36,9 +56,27 @@ def log_permanent(matrix: ArrayLike, *, log: bool = False) -> float:
 
 @dataclass(frozen=True)
 class PermanentBounds:
-    """Logarithms of van_der_waerden ≤ sparse ≤ permanent ≤ capacity.
+    """Logarithms of van_der_waerden ≤ sparse ≤ per A ≤ capacity. Let G(k) = ((k−1)/k)^(k−1).
 
-    `log_schrijver` is a lower bound too, for whole numbers whose lines all sum to one `degree`.
+    Attributes
+    ----------
+    log_capacity : float
+        Of cap A.
+    log_van_der_waerden : float
+        Of G(1)⋯G(n)·cap = n!/nⁿ·cap, which is exact for the uniform matrix.
+    log_sparse : float
+        Of Πₖ G(min(k, cₖ))·cap. Here cₖ counts the entries that lie in a perfect matching, of the
+        k-th fullest row, or column if that is better.
+    log_schrijver, degree : float, int, or None
+        Of the lower bound ((d−1)^(d−1)/d^(d−2))ⁿ, for whole numbers whose rows and columns all sum
+        to d = `degree`.
+    converged : bool
+        Whether the scaling did.
+
+    Examples
+    --------
+    >>> mx.permanent_bounds([[1, 1, 0], [0, 1, 1], [1, 0, 1]]).degree
+    2
     """
 
     log_capacity: float
@@ -50,10 +88,24 @@ class PermanentBounds:
 
 
 def permanent_bounds(matrix: ArrayLike) -> PermanentBounds:
-    """n!/nⁿ·cap ≤ Πₖ G(min(k, cₖ))·cap ≤ per ≤ cap, where G(k) = ((k−1)/k)^(k−1).
+    """Bound the permanent by scaling alone: n!/nⁿ·cap A ≤ per A ≤ cap A, and sharper.
 
-    cₖ counts the entries of line k that lie in a perfect matching. The lines are the rows or the
-    columns, in the order that gives the best bound.
+    Parameters
+    ----------
+    matrix : array_like, shape (n, n)
+        Non-negative.
+
+    Returns
+    -------
+    PermanentBounds
+        With `log_van_der_waerden` ≤ `log_sparse` ≤ ln per A ≤ `log_capacity`. All are −inf if there
+        is no perfect matching.
+
+    Examples
+    --------
+    >>> bounds = mx.permanent_bounds([[1, 1, 0], [0, 1, 1], [1, 0, 1]])
+    >>> np.exp([bounds.log_van_der_waerden, bounds.log_sparse, bounds.log_capacity]).round(2)
+    array([1.78, 2.  , 8.  ])
     """
     entries = checked(matrix)
     try:
@@ -87,10 +139,22 @@ def _regular_degree(entries: Floats) -> int | None:
 
 @dataclass(frozen=True)
 class ChainLink:
-    """The polynomial qₖ in k `variables`: one row of `exponents` for each term.
+    """The polynomial qₖ of Gurvits' chain. Let G(k) = ((k−1)/k)^(k−1).
 
-    The next link's capacity is at least `factor` = G(k) times this one's, and indeed at least
-    `sparse_factor` = G(degree of xₖ in qₖ) times it.
+    Attributes
+    ----------
+    variables : int
+        k.
+    exponents, log_coefficients : ndarray
+        One row, and one number, for each term.
+    log_capacity, converged : float, bool
+    factor, sparse_factor : float
+        G(k) and G(degree of xₖ). The next link's capacity is at least either times this one's.
+
+    Examples
+    --------
+    >>> mx.gurvits_chain([[1, 1], [1, 1]])[0].exponents.tolist()
+    [[2, 0], [1, 1], [0, 2]]
     """
 
     variables: int
@@ -103,9 +167,26 @@ class ChainLink:
 
 
 def gurvits_chain(matrix: ArrayLike) -> tuple[ChainLink, ...]:
-    """From qₙ = Πᵢ Σⱼ aᵢⱼxⱼ down to q₀ = per A, where qₖ₋₁ is ∂qₖ/∂xₖ at xₖ = 0.
+    """Gurvits' proof of the permanent's bounds, as a chain of polynomials.
 
-    The capacity of q is the infimum of q(x)/(x₁⋯xₖ) over positive x.
+    It starts from qₙ = Πᵢ Σⱼ aᵢⱼxⱼ, and qₖ₋₁ is ∂qₖ/∂xₖ at xₖ = 0, so that q₀ = per A. The capacity
+    of qₖ is the infimum of qₖ(x)/(x₁⋯xₖ) over positive x.
+
+    Parameters
+    ----------
+    matrix : array_like, shape (n, n)
+        Non-negative, with n at most 9.
+
+    Returns
+    -------
+    tuple of ChainLink
+        qₙ, …, q₀.
+
+    Examples
+    --------
+    >>> chain = mx.gurvits_chain([[1, 1, 0], [0, 1, 1], [1, 0, 1]])
+    >>> np.exp([link.log_capacity for link in chain]).round(6)
+    array([8., 4., 2., 2.])
     """
     logs = log_entries(matrix)
     check_limit("Rows for Gurvits' chain", len(logs), MAX_CHAIN_SIDE, "Use a smaller matrix.")

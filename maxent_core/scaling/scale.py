@@ -31,7 +31,20 @@ Record = Callable[[Floats, Point], None]
 
 @dataclass(frozen=True)
 class ScalingStep:
-    """One iterate y, with f(y) and the largest distance of a column's sum from 1."""
+    """One iterate of a scaling.
+
+    Attributes
+    ----------
+    log_column_factors, value : ndarray, float
+        y and f(y).
+    error : float
+        The largest distance of a column's sum from 1.
+
+    Examples
+    --------
+    >>> round(mx.scale_matrix([[3, 1], [3, 1]]).steps[0].error, 9)
+    0.5
+    """
 
     log_column_factors: Floats
     value: float
@@ -40,10 +53,32 @@ class ScalingStep:
 
 @dataclass(frozen=True)
 class Scaling:
-    """scaledᵢⱼ = aᵢⱼ·exp(log_row_factorsᵢ + log_column_factorsⱼ), whose rows sum to 1.
+    """The result of `scale_matrix`: scaledᵢⱼ = aᵢⱼ·exp(log_row_factorsᵢ + log_column_factorsⱼ).
 
-    With an `obstacle` no exact scaling exists. The default method then gives the limit, and the
-    factors apply to the entries that do not vanish. `log_capacity` is f at the last step.
+    Attributes
+    ----------
+    scaled, error : ndarray, float
+        Rows sum to 1, and columns to within `error` of 1.
+    log_capacity : float
+        f at the last step: an upper bound if the run did not converge.
+    log_row_factors, log_column_factors : ndarray
+    status, converged : Status, bool
+        Whether `error` reached the tolerance.
+    obstacle : Obstacle or None
+        Why no exact scaling exists. The default method then gives the limit, and the factors apply
+        to the entries that do not vanish. The textbook methods only approach it.
+    steps : tuple of ScalingStep
+
+    Methods
+    -------
+    matrix_at, value_at
+        The matrix at a step, and f anywhere.
+
+    Examples
+    --------
+    >>> limit = mx.scale_matrix([[1, 1], [0, 1]])
+    >>> limit.scaled, limit.obstacle.rows
+    (array([[1., 0.], [0., 1.]]), (1,))
     """
 
     scaled: Floats
@@ -61,11 +96,42 @@ class Scaling:
         return self.status is Status.CONVERGED
 
     def matrix_at(self, step: int) -> Floats:
-        """The matrix at one of the `steps`. Its rows sum to 1."""
+        """The matrix at one iterate.
+
+        Parameters
+        ----------
+        step : int
+            An index of `steps`.
+
+        Returns
+        -------
+        ndarray, shape (n, n)
+            Its rows sum to 1.
+
+        Examples
+        --------
+        >>> mx.scale_matrix([[3, 1], [1, 1]]).matrix_at(0)
+        array([[0.75, 0.25], [0.5 , 0.5 ]])
+        """
         return normalized_rows(self._logs + self.steps[step].log_column_factors)[0]
 
     def value_at(self, points: ArrayLike) -> Floats:
-        """f at each y along the last axis of `points`."""
+        """f(y) = Σᵢ ln Σⱼ aᵢⱼ exp(yⱼ) − Σⱼ yⱼ.
+
+        Parameters
+        ----------
+        points : array_like, shape (..., n)
+            One y or a batch.
+
+        Returns
+        -------
+        ndarray, shape (...)
+
+        Examples
+        --------
+        >>> np.exp(mx.scale_matrix([[3, 1], [1, 1]]).value_at([[0, 0]]))
+        array([8.])
+        """
         points = as_vector(points, len(self._logs), "log-factors", batch=True)
         log_sums = normalized_rows(self._logs + points[..., None, :])[1]
         return (log_sums - points).sum(axis=-1)
@@ -79,11 +145,43 @@ def scale_matrix(
     *,
     log: bool = False,
 ) -> Scaling:
-    """Minimize f(y) = Σᵢ ln Σⱼ aᵢⱼ exp(yⱼ) − Σⱼ yⱼ, whose infimum is the log-capacity.
+    """Multiply the rows and columns of a matrix until all sum to 1.
 
-    The gradient is the column sums less 1, and `tol` bounds its entries. "sinkhorn" and "newton"
-    descend from y = 0 as in the textbook. "auto" combines them and is much faster. With `log`,
-    `matrix` holds logarithms. Raises `NoMatchingError` if the capacity is 0.
+    It minimizes the convex function
+
+        f(y) = Σᵢ ln Σⱼ aᵢⱼ exp(yⱼ) − Σⱼ yⱼ,
+
+    whose gradient is the column sums, less 1, once each row is divided by its sum. The infimum of f
+    is the logarithm of the capacity of A.
+
+    Parameters
+    ----------
+    matrix : array_like, shape (n, n)
+        Non-negative.
+    method : {"auto", "sinkhorn", "newton"}
+        From y = 0, "sinkhorn" divides the columns by their sums, then the rows, and "newton" takes
+        damped Newton steps. "auto" is much faster: Sinkhorn's steps with momentum while they gain
+        much, then Newton's. It first scales very uneven entries at lower powers, for a start.
+    tol : float
+        How far a column's sum may be from 1.
+    max_steps : int
+    log : bool
+        Whether `matrix` holds logarithms, with −inf for a zero: for entries that would underflow.
+
+    Returns
+    -------
+    Scaling
+
+    Raises
+    ------
+    NoMatchingError
+        If there is no perfect matching, so that the capacity is 0.
+
+    Examples
+    --------
+    >>> scaling = mx.scale_matrix([[1, 2], [2, 1]])
+    >>> scaling.scaled.round(3), round(np.exp(scaling.log_capacity))
+    (array([[0.333, 0.667], [0.667, 0.333]]), 9)
     """
     logs = log_entries(matrix, log)
     check_choice(method, "The method", Method)

@@ -41,10 +41,22 @@ def log_entries(matrix: ArrayLike, log: bool = False) -> Floats:
 
 @dataclass(frozen=True)
 class Obstacle:
-    """Why there is no exact scaling: these `rows` have positive entries only in these `columns`.
+    """Why there is no exact scaling, which needs every positive entry in a perfect matching.
 
-    With fewer columns than rows there is no perfect matching. With as many there is a limit, in
-    which the `vanishing` entries, those in no perfect matching, are 0. Indices count from 0.
+    Attributes
+    ----------
+    rows, columns : tuple of int
+        These rows, counted from 0, are positive only in these columns. With fewer columns than rows
+        there is no perfect matching. With as many there is a limit.
+    vanishing : ndarray of bool
+        The entries in no perfect matching, which are 0 in the limit.
+    reason : str
+        The same as a sentence, which counts from 1.
+
+    Examples
+    --------
+    >>> mx.scale_matrix([[1, 1], [0, 1]]).obstacle.reason
+    'Row 2 is positive only in column 2, ...'
     """
 
     rows: tuple[int, ...]
@@ -54,7 +66,21 @@ class Obstacle:
 
 
 class NoMatchingError(InputError):
-    """The matrix has no perfect matching, so its permanent and its capacity are 0."""
+    """The matrix has no perfect matching, so its permanent and its capacity are 0.
+
+    Attributes
+    ----------
+    obstacle : Obstacle
+        Rows with too few columns.
+
+    Examples
+    --------
+    >>> try:
+    ...     mx.scale_matrix([[1, 0, 0], [1, 0, 0], [1, 1, 1]])
+    ... except mx.NoMatchingError as error:
+    ...     print(error.obstacle.rows, error.obstacle.columns)
+    (0, 1) (0,)
+    """
 
     def __init__(self, obstacle: Obstacle) -> None:
         super().__init__(obstacle)

@@ -7,6 +7,8 @@ less the gradient's reach over the ellipsoid bounds the minimum from below, so t
 drives the one by the other. Whether the first ball holds the minimizer is for the caller to prove.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -54,10 +56,34 @@ Oracle = Callable[[Floats, Floats], Cut]  # of the query point and the ellipsoid
 class EllipsoidStep:
     """One cut. It keeps the points x with gradient·(x − centre) ≤ −depth·‖factorᵀ gradient‖.
 
-    `query` is the centre, unless noise forced a look elsewhere. The bounds on the minimum and the
-    `best` query and answer include this step's answer, whose value is right to within `error`.
-    `log_volume` is relative to the first ball. If no cut can be made, `obstacle` says why. The last
-    step's next ellipsoid is its own.
+    Attributes
+    ----------
+    index : int
+    centre, factor, next_centre, next_factor : ndarray
+        The ellipsoid {centre + factor @ u : ‖u‖ ≤ 1} in hull coordinates, before and after the cut.
+        The last step's next ellipsoid is its own.
+    query : ndarray
+        The centre, unless noise forced a look elsewhere.
+    feasible : bool
+        In a fit, False if the query left a `CountingOracle`'s first ball. Then nothing was counted,
+        and `value` is the distance outside.
+    value, error, gradient, marginals
+        The oracle's answer. Its value is right to within `error`.
+    depth : float
+        0 for a cut through the centre.
+    log_volume : float
+        Relative to the first ball.
+    lower, upper, best
+        Bounds on the optimum, and the best query and answer, with this step's answer included.
+    obstacle : Status or None
+        Why no cut can be made.
+
+    Examples
+    --------
+    >>> trees = mx.SpanningTrees(nx.complete_graph(3))
+    >>> fit = mx.max_entropy(trees, [0.8, 0.7, 0.5], "ellipsoid", deep_cuts=False)
+    >>> print(np.exp(fit.steps[1].log_volume).round(3))
+    0.77
     """
 
     index: int

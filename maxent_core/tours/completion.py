@@ -1,5 +1,7 @@
 """From one spanning tree to one tour."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,10 +18,25 @@ from .shortcuts import shortcut
 
 @dataclass(frozen=True)
 class TreeTour:
-    """A spanning tree, the edges `added` to give it an Euler tour, and the tour left by shortcuts.
+    """A spanning tree, completed to have an Euler tour, and the tour left by shortcuts.
 
-    `odd` lists the cities of odd degree or, if the tree is directed, those entered and left
-    unequally often. A row (a, city, b) of `shortcuts` replaces a → city → b by a → b.
+    Attributes
+    ----------
+    tree, added : ndarray, shape (k, 2)
+        The tree's edges, and those that complete it.
+    odd : ndarray
+        The cities of odd degree or, if the tree is directed, those entered and left unequally
+        often.
+    shortcuts : ndarray, shape (k, 3)
+        A row (a, city, b) replaces a → city → b by a → b.
+    tour : ndarray
+    tree_length, added_length, length : float
+
+    Examples
+    --------
+    >>> found = mx.round_tour([[0, 3, 5], [3, 0, 4], [5, 4, 0]]).christofides
+    >>> found.tree_length, found.added_length, found.length
+    (7.0, 5.0, 12.0)
     """
 
     tree: Integers

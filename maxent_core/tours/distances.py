@@ -32,7 +32,24 @@ def check_distances(distances: ArrayLike) -> Floats:
 
 
 def tour_length(distances: ArrayLike, tour: ArrayLike) -> float:
-    """The length of the closed tour that lists each row index of `distances` once."""
+    """The length of a closed tour.
+
+    Parameters
+    ----------
+    distances : array_like, shape (n, n)
+        From row to column.
+    tour : sequence of int
+        Each of 0 to n − 1 once.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> mx.tour_length([[0, 1, 9], [9, 0, 1], [1, 9, 0]], [0, 2, 1])
+    27.0
+    """
     table = check_distances(distances)
     try:
         order = np.asarray(tour)
@@ -50,7 +67,19 @@ def closed_length(distances: Floats, tour: list[int]) -> float:
 
 @dataclass(frozen=True)
 class Detour:
-    """A failure of the triangle inequality: the `route` is shorter than going `direct`."""
+    """A failure of the triangle inequality. Rounding to whole numbers often breaks it by 1.
+
+    Attributes
+    ----------
+    route, length : tuple of int, float
+        Cities along a way that is shorter than going direct, and its length.
+    direct : float
+
+    Examples
+    --------
+    >>> mx.round_tour([[0, 1, 9], [1, 0, 1], [9, 1, 0]]).detour
+    Detour(route=(0, 1, 2), length=2.0, direct=9.0)
+    """
 
     route: tuple[int, ...]
     length: float

@@ -37,16 +37,46 @@ ROUNDING_PER_CITY = 4e-15
 
 @dataclass(frozen=True)
 class TourRounding:
-    """The best `tour` known, and everything on the way to it.
+    """The best tour that `round_tour` knows, and everything on the way to it.
 
-    `samples` are the rounding's own tours, untouched by local search, and `fit` is over the rows
-    of `edges`. If the LP's solution is a tour, nothing is fitted or sampled. `christofides`
-    completes a minimum spanning tree in the same way as the samples. `detour` is None if the
-    triangle inequality holds.
+    Attributes
+    ----------
+    tour, length : ndarray, float
+        Row indices from city 0. A tour that takes a missing road has length inf.
+    lower_bound : float
+        No tour is shorter. It is the LP's value, computed from the LP's multipliers in exact
+        arithmetic, so an inaccurate solve can only lower it.
+    optimal : bool
+        True if the bound proves `tour` shortest; False means unknown. With whole distances the
+        proof is exact: `length` is less than 1 above the bound. With others it allows 4e-15 of
+        `length` for each city, for rounding.
+    exists : bool or None
+        Whether any tour avoids the missing roads. True if `tour` does. False if the LP is
+        infeasible on the roads (`lower_bound` is inf) or the integer program is. None if the search
+        gave up.
+    integral : bool
+        Whether the LP's solution is a tour. Then `fit` is None and `samples` is empty.
+    directed : bool
+        Whether the distances are asymmetric.
+    detour : Detour or None
+        The route that saves most over a direct distance. None under the triangle inequality.
+    guarantee : float or None
+        1.5 for symmetric distances with no `detour`, if the fit converged: a sample's expected
+        length is at most that times `lower_bound`.
+    rounds : tuple of SubtourRound
+        Each LP solve.
+    edges, fit : ndarray, Fit
+        The support of the LP's solution, and the result of `max_entropy` over it.
+    samples, lengths, best_sample : tuple of TreeTour, ndarray, TreeTour or None
+        The rounding's own tours, untouched by local search; their lengths; and the shortest.
+    christofides : TreeTour
+        A minimum spanning tree, completed and shortcut in the same way.
 
-    No tour is shorter than `lower_bound`, and `optimal` says that none is shorter than `tour`.
-    A tour that takes a missing road has infinite length. `exists` says whether there is one that
-    takes none, and is None if that is unknown.
+    Examples
+    --------
+    >>> found = mx.round_tour([[0, 1, 9], [9, 0, 1], [1, 9, 0]])
+    >>> found.tour, found.length, found.directed, found.optimal
+    (array([0, 1, 2]), 3.0, True, True)
     """
 
     tour: Integers = field(repr=False)
@@ -83,12 +113,30 @@ class TourRounding:
 
 
 def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> TourRounding:
-    """Round the subtour LP: sample trees, complete each to an Euler tour, and take shortcuts.
+    """A travelling salesman tour, from max-entropy spanning trees and local search.
 
-    Symmetric distances complete a tree by a cheapest matching of its odd cities. Asymmetric ones
-    follow Asadpour, Goemans, Mądry, Oveis Gharan and Saberi: orient the tree, then complete it by
-    a cheapest circulation. Local search then improves the best samples and Christofides' tour.
-    An infinite distance is a missing road.
+    It solves the subtour LP for x, and samples trees with marginals (n−1)/n·x. Each is completed by
+    a cheapest matching or, for asymmetric distances, a cheapest circulation, and then shortcut.
+
+    Parameters
+    ----------
+    distances : array_like, shape (n, n)
+        From row to column. The diagonal is ignored, and inf is a missing road.
+    samples : int
+        How many trees to draw.
+    rng : int or numpy.random.Generator
+        A seed or a generator.
+
+    Returns
+    -------
+    TourRounding
+
+    Examples
+    --------
+    >>> cities = np.random.default_rng(0).random((80, 2))
+    >>> found = mx.round_tour(np.linalg.norm(cities[:, None] - cities, axis=2), samples=50)
+    >>> found.lower_bound < found.length < 1.04 * found.lower_bound
+    True
     """
     table = check_distances(distances)
     size = len(table)

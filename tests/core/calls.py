@@ -65,8 +65,12 @@ CALLS = [
     call(mx.parse_tsplib_tour, "TOUR_SECTION 1"),
 ]
 
+# No argument of any function can mean one of these.
+NONSENSE = [np.nan, 1j, object()]
+
+# Each of these suits some arguments, or comes close.
 JUNK = [
-    *(None, True, -1, 0, 2.5, 10**400, np.nan, np.inf, 1e-320, 1j, Fraction(1, 3), object(), len),
+    *(None, True, -1, 0, 2.5, 10**400, np.inf, 1e-320, Fraction(1, 3), len),
     *("", "ab", b"ab", [], [[]], [None], [[1], [1, 2]], [[[0]]], ["1", "2", "3"], [(None, 1)]),
     *({}, {0: 1}, {(0,): "a"}, {(0,): [1]}, [{0: [1]}], {1, 2}, range(3), [1e308] * 3, [1e12] * 3),
     *(np.array(1.0), np.ones((2, 2)), np.empty((0, 3)), [np.ones(2)], [[np.ones(2)]]),

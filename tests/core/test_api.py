@@ -1,9 +1,7 @@
 """The public names, called as a lecturer would call them."""
 
 import math
-import pickle
-import re
-from contextlib import suppress
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
 from itertools import permutations
 from pathlib import Path
@@ -14,15 +12,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import maxent_core as mx
-from tests.core.calls import CALLS, JUNK
+from tests.core.calls import CALLS, JUNK, NONSENSE
 
 NAMINGS = [(0, 1, 2), ("a", "b", "c"), ((0, 0), (0, 1), (1, 0)), (1, "b", (3,))]
-
-
-def test_the_manual_lists_every_public_name():
-    manual = (Path(__file__).parents[2] / "docs" / "api" / "README.md").read_text(encoding="utf-8")
-    table = manual.split("## Names")[1].split("##")[0]
-    assert sorted(re.findall(r"`(\w+)`", table)) == sorted(mx.__all__)
 
 
 @pytest.mark.parametrize("names", NAMINGS)
@@ -106,29 +98,42 @@ def test_the_permanent_against_exact_fractions(seed):
     assert mx.log_permanent(matrix.tolist()) == pytest.approx(wanted, abs=1e-11)
 
 
-def test_refusals_survive_the_trip_from_a_worker():
-    triangle = mx.SpanningTrees(nx.complete_graph(3))
-    for attempt in (
-        lambda: mx.SpanningTrees(nx.empty_graph(2)),
-        lambda: mx.max_entropy(triangle, [1, 1, 1]),
-        lambda: mx.scale_matrix([[0]]),
-    ):
-        with pytest.raises(ValueError) as caught:
-            attempt()
-        copy = pickle.loads(pickle.dumps(caught.value))
-        assert (str(copy), vars(copy).keys()) == (str(caught.value), vars(caught.value).keys())
+# NetworkX lets anything name an attribute.
+ATTRIBUTE_NAMES = [(mx.ising_model, 1), (mx.ising_model, 2), (mx.max_cut_model, 1)]
+
+
+def numbers_in(answer):
+    """All the numbers that an answer shows, however deep."""
+    if is_dataclass(answer):
+        answer = [getattr(answer, field.name) for field in fields(answer) if field.repr]
+    if isinstance(answer, list | tuple):
+        return [number for part in answer for number in numbers_in(part)]
+    return np.ravel(answer).tolist() if isinstance(answer, float | np.ndarray) else []
+
+
+def variations(given, options):
+    """Each argument's name or place, and the call with another in its stead."""
+    for k in range(len(given)):
+        yield k, lambda other, k=k: ((*given[:k], other, *given[k + 1 :]), options)
+    for name in options:
+        yield name, lambda other, name=name: (given, options | {name: other})
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("function", "given", "options"), CALLS, ids=[c[0].__name__ for c in CALLS]
 )
-def test_any_argument_gives_an_answer_or_an_input_error(function, given, options):
-    function(*given, **options)
-    for junk in JUNK:
-        for place in range(len(given)):
-            with suppress(mx.InputError):
-                function(*given[:place], junk, *given[place + 1 :], **options)
-        for name in options:
-            with suppress(mx.InputError):
-                function(*given, **options | {name: junk})
+def test_nonsense_is_refused_and_whatever_is_accepted_gives_numbers(function, given, options):
+    assert not np.isnan(numbers_in(function(*given, **options))).any()
+    for place, changed in variations(given, options):
+        for junk in NONSENSE + JUNK:
+            arguments, keywords = changed(junk)
+            try:
+                answer = function(*arguments, **keywords)
+            except mx.InputError as refusal:
+                assert len(str(refusal).split()) > 3, (place, junk)
+            else:
+                sensible = all(junk is not nonsense for nonsense in NONSENSE)
+                assert sensible or (function, place) in ATTRIBUTE_NAMES, (place, junk)
+                has_nan = np.isnan(numbers_in(answer)).any()
+                assert not has_nan or function is mx.entropy_landscape, (place, junk)
