@@ -11,6 +11,6 @@ def page() -> None:
     with lab.toolbar():
         family_menu(lab)
         lab.control("picture")
-        lab.control("start")
-        family_settings(lab, ["digits", "seed"], ["follow"], ["patient"])
+        lab.control("cuts")
+        family_settings(lab, ["start"], ["digits", "seed"], ["follow"], ["patient"])
     lab.stage(graph_tools)

@@ -8,8 +8,8 @@ from maxent_core.arrays import Floats
 from ..common.display.text import number
 from ..common.families.bridge import SAME_POINT
 from ..common.families.drawn import family_of
-from ..common.families.frames import Film
 from ..common.families.targets import Targets, with_targets
+from .run import Run
 from .settings import EllipsoidScene
 
 _FLAT = 1e-3  # the most that the marginals move for a unit of weight, where g is called flat
@@ -26,9 +26,9 @@ class Comparison:
     words: str
 
 
-def comparison(scene: EllipsoidScene, targets: Targets, film: Film) -> Comparison | None:
+def comparison(scene: EllipsoidScene, targets: Targets, run: Run) -> Comparison | None:
     """None, unless the targets are still the point that the bridge sent."""
-    family, fit = targets.drawn.family, film.fit
+    family, fit = targets.drawn.family, run.fit
     if not scene.alpha or not isinstance(family, mx.Configurations):
         return None
     if abs(family.model.theta).max() > 1e11 * scene.alpha:
@@ -36,7 +36,7 @@ def comparison(scene: EllipsoidScene, targets: Targets, film: Film) -> Compariso
     expected = family.model.theta / scene.alpha
     if abs(family.marginals(expected) - targets.values).max() > SAME_POINT:
         return None
-    error = float(abs(film.log_weights[-1] - expected).max())
+    error = float(abs(run.log_weights[-1] - expected).max())
     if error <= _RECOVERED * max(1, abs(expected).max()):
         words = (
             f"From the path's point at α = {number(scene.alpha)} alone, {fit.iterations:,} cuts "
@@ -45,16 +45,16 @@ def comparison(scene: EllipsoidScene, targets: Targets, film: Film) -> Compariso
         return Comparison(expected, error, True, words)
     if family.polytope.dimension < len(expected):
         reason = "The model forbids some states, so many weights give this one distribution."
-    elif film.newton.tight and targets.pull:
+    elif run.newton.tight and targets.pull:
         reason = "The point is on the boundary, to rounding, and was pulled inside."
-    elif abs(film.marginals[-1] - targets.values).max() < _FLAT * min(error, 1):
+    elif abs(run.marginals[-1] - targets.values).max() < _FLAT * min(error, 1):
         reason = (
             f"At α = {number(scene.alpha)} the point is too near the boundary: g is so flat there "
             "that different weights give nearly the same marginals."
         )
     else:
         reason = "The run stopped short of the minimum."
-    return Comparison(expected, error, False, f"The fit misses θ/α by {number(error, 2)}. {reason}")
+    return Comparison(expected, error, False, f"The fit is off θ/α by {number(error, 2)}. {reason}")
 
 
 def warm_alpha(model: mx.Model) -> float:

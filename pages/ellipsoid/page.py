@@ -11,7 +11,7 @@ lab = Lab("ellipsoid")
 
 
 def view() -> None:
-    for name in "follow", "newton", "weights", "naive", "shift":
+    for name in "follow", "newton", "volume", "weights", "naive", "shift":
         lab.control(name)
 
 
@@ -19,11 +19,13 @@ def page() -> None:
     scene = cast(EllipsoidScene, lab.scene)
     with lab.toolbar():
         family_menu(lab)
-        lab.control("cuts")
-        lab.control("goal")
-        if scene.goal == "hunt":
-            lab.control("level", width=100)
-        lab.fold("View", "visibility", view)
+        if scene.oracle == "chain":
+            lab.control("watch")
+        if not scene.watches_chain:
+            lab.control("cuts")
+            if scene.goal == "hunt":
+                lab.control("level", width=100)
+            lab.fold("View", "visibility", view)
         noise = {"noisy": ["noise", "seed"], "chain": ["chains", "seed"]}.get(scene.oracle, [])
-        family_settings(lab, ["oracle", *noise], ["digits", "radius"], ["patient"])
+        family_settings(lab, ["goal"], ["oracle", *noise], ["digits", "radius"], ["patient"])
     lab.stage(graph_tools)

@@ -1,6 +1,7 @@
 """What the ellipsoid's page says at each frame."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,10 +10,12 @@ from maxent_core.arrays import Floats
 from maxent_core.solvers.ellipsoid import EllipsoidStep
 
 from ..common.display.motion import each
-from ..common.display.show import Text
-from ..common.display.text import bound, counted, number
-from ..common.families.frames import Film
+from ..common.display.specs import Text
+from ..common.display.text import bound, counted, number, told_apart
+from ..common.families.drawn import Drawn, same_size
 from ..common.families.patience import PATIENCE
+from .compute import Search, Walk
+from .run import Run
 from .settings import EllipsoidScene
 
 _MOST_ENTRIES = 5
@@ -20,7 +23,7 @@ _MOST_ENTRIES = 5
 
 def vector(values: Floats, digits: int = 3) -> str:
     shown = [number(value, digits) for value in values[:_MOST_ENTRIES].round(digits + 1)]
-    return f"({', '.join(shown)}{', …' * (len(values) > _MOST_ENTRIES)})"
+    return f"({', '.join(shown)}{', …' if len(values) > _MOST_ENTRIES else ''})"
 
 
 def share_kept(step: EllipsoidStep) -> float:
@@ -28,91 +31,111 @@ def share_kept(step: EllipsoidStep) -> float:
     return math.exp(np.linalg.slogdet(step.next_factor)[1] - np.linalg.slogdet(step.factor)[1])
 
 
-def newton_steps(scene: EllipsoidScene, film: Film) -> int:
+def newton_steps(scene: EllipsoidScene, run: Run) -> int:
     """How many of them bring g within the run's tolerance of its minimum."""
-    near = film.newton.entropy + 10.0**-scene.digits
-    return sum(step.value > near for step in film.newton.steps)
+    near = run.newton.entropy + 10.0**-scene.digits
+    return sum(step.value > near for step in run.newton.steps)
 
 
-def sentences(scene: EllipsoidScene, film: Film) -> list[str]:
-    cuts = [_cut(scene, film, frame) for frame in range(1, len(film) - 1)]
-    return [_opening(film), *cuts, _verdict(scene, film)]
+def sentences(scene: EllipsoidScene, search: Search) -> list[str]:
+    run, compared, labels = search.run, search.compared, search.asked.drawn.labels
+    cuts = [_cut(scene, run, labels, frame) for frame in range(1, len(run) - 1)]
+    verdict = compared.words if compared and compared.recovered else _verdict(scene, run)
+    return [_opening(run), *cuts, verdict]
 
 
-def _opening(film: Film) -> str:
-    fit, newton = film.fit, film.newton
+def _opening(run: Run) -> str:
+    fit, newton = run.fit, run.newton
     radius = number(fit.radius or 0)
     if math.isclose(fit.radius or 0, newton.norm_bound):
-        radius = f"m/η = {len(fit.solution)}/{number(newton.margin)} = {radius}"
+        radius = f"m/η = {radius}"
     holds = {True: "holds", False: "misses", None: "may miss"}[fit.ball_holds_optimum]
     where = " on the face" if newton.problem.face else ""
     return (
-        f"The first {_first_shape(film)}, of radius R = {radius}, {holds} λ*. "
-        f"Its centre z = 0 gives the uniform distribution{where}. "
-        "On which side is g lower? Ask the oracle."
+        "Each point is a choice of log-weights; λ* is the one that meets the targets. The first "
+        f"{_first_shape(run)}, of radius {radius}, {holds} λ*. The first guess is its centre: "
+        f"equal weights{where}."
     )
 
 
-def _first_shape(film: Film) -> str:
-    return "interval" if film.dimension == 1 else "ball"
+def _first_shape(run: Run) -> str:
+    return {1: "interval", 2: "disc"}.get(run.dimension, "ball")
 
 
-def _g_is(scene: EllipsoidScene, value: float) -> str:
-    return f"g(z) {'≈' if scene.oracle in ('noisy', 'chain') else '='} {number(value, 7)}"
+def _g_is(scene: EllipsoidScene, value: float, relation: str) -> str:
+    """The value of g beside τ, with enough digits to tell them apart."""
+    value_text, level_text = told_apart(value, scene.level)
+    sign = "≈" if scene.oracle in ("noisy", "chain") else "="
+    return f"g(z) {sign} {value_text}{relation} τ = {level_text}"
 
 
-def _cut(scene: EllipsoidScene, film: Film, frame: int) -> str:
-    before, step = film.steps[frame - 1 : frame + 1]
-    skipped = step.index - before.index - 1
-    answer = f"oracle says {_g_is(scene, step.value)}"
-    if scene.goal == "hunt":
-        answer += f", above τ = {number(scene.level, 7)}: no lion here"
-    elif frame > 1 and skipped == 0:
-        answer += ", the best so far" if step.upper < before.upper else ", no better than before"
-    kind = "deep" if step.depth > 0 else "shallow" if step.depth < 0 else "central"
-    cut = f"A {kind} cut discards the uphill side"
+def _error(run: Run, labels: Sequence[str], frame: int) -> str:
+    """Where the frame's marginals are furthest from the targets: the gradient's largest entry."""
+    marginals, targets = run.marginals[frame], run.newton.target
+    worst = int(abs(marginals - targets).round(9).argmax())
+    if (error := abs(marginals[worst] - targets[worst])) < 0.002:
+        return f"is within {number(1.05 * error, 2)} of every target"
+    used, asked = (f"{round(100 * share[worst], 1) + 0.0:g}%" for share in (marginals, targets))
+    return f"uses {labels[worst]} {used} of the time, where {asked} is asked"
+
+
+def _cut(scene: EllipsoidScene, run: Run, labels: Sequence[str], frame: int) -> str:
+    step = run.steps[frame]
+    guess = f"Guess {step.index + 1:,}"
     if not step.feasible:
-        answer = "centre z is outside the first ball, so the oracle is not asked"
-        cut = "A cut along that ball's rim discards the outer side"
-    digits = 3 + int(math.log10(film.dimension))
-    measure = {1: "length", 2: "area"}.get(film.dimension, "volume")
-    opening = f"{counted(skipped + 1, 'cut')} later, the" if skipped > 0 else "The"
-    lemma = f"; the lemma promises at most {math.exp(-0.5 / film.dimension):.{digits}f}"
-    return (
-        f"{opening} {answer}. {cut}, and the next "
-        f"ellipsoid has {share_kept(step):.{digits}f} of the {measure}"
-        f"{lemma if step.depth >= 0 else ': the cut stays back to allow for noise'}."
-    )
+        return (
+            f"{guess} is outside the first ball, so the oracle is not asked. A cut along that "
+            f"ball's rim discards the outer side{_shrinking(run, step)}."
+        )
+    if scene.goal == "hunt":
+        aim = "Singh's “lion” is any choice of weights with g ≤ τ."
+        answer = f"has {_g_is(scene, step.value, ', above')}: no lion here"
+    else:
+        aim = "Each point is a choice of weights; the green one meets the targets."
+        answer = _error(run, labels, frame)
+    cut = "The gradient points to worse weights, so the red side is cut away"
+    if frame > 1 and not scene.volume:
+        return f"{aim} {guess} {answer}. {cut}."
+    if frame == 1:
+        return f"{aim} The first guess, equal weights, {answer}. {cut}."
+    return f"{guess} {answer}. {cut}{_shrinking(run, step)}."
 
 
-def _verdict(scene: EllipsoidScene, film: Film) -> str:
-    fit, level = film.fit, number(scene.level, 12)
-    after, best = f"After {counted(fit.iterations, 'cut')}", vector(film.log_weights[-1])
+def _shrinking(run: Run, step: EllipsoidStep) -> str:
+    digits = 3 + int(math.log10(run.dimension))
+    measure = {1: "length", 2: "area"}.get(run.dimension, "volume")
+    left = f". The next ellipsoid has {share_kept(step):.{digits}f} of the {measure}"
+    if step.depth < 0:
+        return f"{left}: the cut stays back to allow for noise"
+    return f"{left}; at most {math.exp(-0.5 / run.dimension):.{digits}f} is promised"
+
+
+def _verdict(scene: EllipsoidScene, run: Run) -> str:
+    fit = run.fit
+    after, best = f"After {counted(fit.iterations, 'cut')}", vector(run.log_weights[-1])
     if fit.status is Status.NO_LION:
-        return f"{after} {_no_lion(scene, film)}"
-    lower, upper = (
-        bound(value, max(scene.digits + 1, 4), upper)
-        for value, upper in ((fit.lower, False), (fit.upper, True))
-    )
+        return f"{after} {_no_lion(scene, run)}"
+    lower, upper = bound(fit.lower, 4, upper=False), bound(fit.upper, 4, upper=True)
     if fit.status is Status.FOUND:
-        found = f"the lion is found: {_g_is(scene, fit.entropy)} ≤ τ = {level} at λ = {best}"
+        found = f"the lion is found: {_g_is(scene, fit.entropy, ' ≤')} at λ = {best}"
     elif fit.converged:
+        error = 1.05 * abs(run.marginals[-1] - run.newton.target).max()  # so as to round upward
         found = (
-            f"the bounds are {number(fit.upper - fit.lower, 2)} apart: the greatest entropy is "
-            f"between {lower} and {upper}. The best λ found is {best}"
+            f"the log-weights λ = {best} meet the targets to within {number(error, 2)}. The "
+            f"greatest entropy is between {lower} and {upper}"
         )
     else:
-        at_least = f"at least {lower} and " if film.certified else ""
+        at_least = f"at least {lower} and " if run.certified else ""
         found = f"the greatest entropy is {at_least}at most {upper}"
-    return f"{after} {found}.{_newton_s_pace(scene, film)}"
+    return f"{after} {found}.{_newton_s_pace(scene, run)}"
 
 
-def _no_lion(scene: EllipsoidScene, film: Film) -> str:
-    last, level = film.steps[-1], number(scene.level, 12)
+def _no_lion(scene: EllipsoidScene, run: Run) -> str:
+    last, level = run.steps[-1], number(scene.level, 12)
     none = f"No λ has g ≤ τ = {level}."
     if last.obstacle and last.lower >= scene.level:
         return f"the tangent rules out all that is left. {none}"
-    small = "the ellipsoid has less volume than a lion, a ball of radius ε/√m"
+    small = "the ellipsoid has less volume than a lion would need"
     if last.lower >= scene.level:
         return f"{small}, and the lower bound has reached τ. {none}"
     return (
@@ -121,11 +144,11 @@ def _no_lion(scene: EllipsoidScene, film: Film) -> str:
     )
 
 
-def _newton_s_pace(scene: EllipsoidScene, film: Film) -> str:
-    if not (scene.newton and _solved(film.newton)):
+def _newton_s_pace(scene: EllipsoidScene, run: Run) -> str:
+    if not (scene.newton and _solved(run.newton)):
         return ""
-    steps = counted(newton_steps(scene, film), "step")
-    start = " from its first guess" if film.newton_points[0].any() else ""
+    steps = counted(newton_steps(scene, run), "step")
+    start = " from its first guess" if run.newton_points[0].any() else ""
     return f" Newton's method comes within ε of the minimum in {steps}{start}."
 
 
@@ -134,20 +157,26 @@ def _solved(newton: Fit) -> bool:
     return newton.steps[-1].residual <= 1e-10
 
 
-def readouts(scene: EllipsoidScene, film: Film) -> dict[str, Text]:
-    decimals, cuts = max(scene.digits, 6), film.column("index") + film.cutting
+def readouts(scene: EllipsoidScene, run: Run) -> dict[str, Text]:
+    decimals = max(scene.digits, 4)
 
     def bounds(values: Floats, upper: bool) -> Text:
         return each(["–", *(bound(value, decimals, upper) for value in values[1:])])
 
-    values = ["–" if np.isnan(g) else number(round(g, decimals), decimals + 1) for g in film.values]
-    return {
-        "cut": each([f"{cut:,.0f} of {film.fit.iterations:,}" for cut in cuts]),
-        "iteration bound": f"{film.fit.iteration_bound:,}",
+    values = ["–" if np.isnan(g) else number(round(g, decimals), decimals + 1) for g in run.values]
+    shown: dict[str, Text] = {
         "g(z)": each(["–", *values[1:]]),
-        "upper": bounds(film.column("upper"), True),
-        "lower": bounds(film.lowers, False) if film.certified else "not certified",
+        "upper bound": bounds(run.column("upper"), True),
+        "lower bound": bounds(run.lowers, False) if run.certified else "not certified",
     }
+    if scene.volume:
+        shown["iteration bound"] = f"{run.fit.iteration_bound:,}"
+    return shown
+
+
+def legend(scene: EllipsoidScene) -> str:
+    source = "the weights γ = θ use" if scene.naive else "this guess uses"
+    return f"Black: the target. Blue: how often {source} it."
 
 
 def hopeless(scene: EllipsoidScene, fit: Fit) -> bool:
@@ -156,21 +185,38 @@ def hopeless(scene: EllipsoidScene, fit: Fit) -> bool:
     return fit.status is Status.OUT_OF_STEPS and 3 * longest < (fit.iteration_bound or 0)
 
 
-def notes(scene: EllipsoidScene, film: Film) -> list[str]:
-    fit, newton = film.fit, film.newton
+def notes(scene: EllipsoidScene, search: Search) -> list[str]:
+    run, compared = search.run, search.compared
+    found = search.asked.notes(run.newton)
+    if compared and not compared.recovered:
+        on_face = " Only its face was searched." if run.newton.problem.face else ""
+        found = [compared.words + on_face]
+    found += _caveats(scene, run)
+    if scene.naive:
+        found.append(f"As weights, the targets give the marginals {vector(search.naive)}.")
+    if scene.shift:
+        effect = f"moves the marginals by up to {number(search.shift_moves, 2)}"
+        if same_size(search.asked.drawn.family):
+            effect = "changes no marginal: every member has the same size"
+        found.append(f"Adding {number(scene.shift)} to every λ {effect}.")
+    return found
+
+
+def _caveats(scene: EllipsoidScene, run: Run) -> list[str]:
+    fit, newton = run.fit, run.newton
     found = []
     if not fit.ball_holds_optimum:
         misses = "is not proved to hold λ*"
         if fit.ball_holds_optimum is False:
             misses = f"misses λ*, which is {number(newton.norm)} from its centre"
-        found.append(f"The first {_first_shape(film)} {misses}, so a lower bound is not certified.")
+        found.append(f"The first {_first_shape(run)} {misses}, so a lower bound is not certified.")
     elif hopeless(scene, fit):
         found.append(
-            f"The run is unfinished: in {film.dimension} dimensions it may need "
+            f"The run is unfinished: in {run.dimension} dimensions it may need "
             f"{fit.iteration_bound:,} cuts."
         )
         if _solved(newton):
-            found.append(f"Newton's method finds the entropy {number(newton.entropy, 6)} at once.")
+            found.append(f"Newton's method finds the entropy {number(newton.entropy)} at once.")
     elif fit.status not in (Status.CONVERGED, Status.FOUND, Status.NO_LION):
         found.append(f"The run {fit.status.value}.")
     if not _solved(newton):
@@ -178,3 +224,34 @@ def notes(scene: EllipsoidScene, film: Film) -> list[str]:
     if scene.oracle == "chain":
         found.append("The chain's errors are statistical, so the bounds are likely, not certain.")
     return [" ".join(found)] if found else []
+
+
+def optimum_sentence(newton: Fit) -> str:
+    if not newton.converged:
+        return f"Newton's method {newton.status.value}, so the λ* drawn is approximate."
+    if newton.problem.face:
+        return "The targets are on the boundary, where some sets get no weight: λ* is at infinity."
+    return f"These targets need the log-weights λ* = {vector(newton.log_weights)}."
+
+
+def walk_sentences(drawn: Drawn, walk: Walk, chains: int) -> list[str]:
+    """One for each state of the chain."""
+    names, found = drawn.drawing.names, []
+    for state, holes in zip(walk.states, walk.unmatched, strict=True):
+        edges = ", ".join(drawn.labels[e] for e in np.flatnonzero(state)) or "no edge"
+        left_out = " and ".join(names[node] for node in holes)
+        found.append(
+            f"{edges}, which leaves {left_out} unmatched and is not counted"
+            if holes
+            else f"the perfect matching {edges}"
+        )
+    moves = [
+        f"The oracle counts by wandering among matchings. Nodes {names[first]} and {names[second]} "
+        f"swap partners, and the chain is at {state}."
+        for (first, second), state in zip(walk.swaps, found[1:], strict=True)
+    ]
+    opening = (
+        "To count without listing, the oracle wanders among matchings and favours the heavy ones. "
+        f"It averages {chains:,} such chains. This one starts at {found[0]}."
+    )
+    return [opening, *moves]

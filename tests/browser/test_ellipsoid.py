@@ -1,30 +1,33 @@
 import pytest
 from playwright.sync_api import expect
 
-from pages.common.runtime.formats import presets
-
-PRESETS = presets("ellipsoid")
 ENTROPY = 1.029653  # of the probabilities 0.2, 0.3 and 0.5
 
 
 def test_stepping_the_triangle_and_hunting_a_lion(visitor):
     visitor.visit("ellipsoid").assert_fits_the_screen()
-    expect(visitor.sentence).to_contain_text("0.770 of the area; the lemma promises at most 0.779")
+    expect(visitor.sentence).to_contain_text("Each point is a choice of weights")
     visitor.press("Home")
     assert visitor.shades(visitor.edges) == [0.6667] * 3
     visitor.press("ArrowRight")
     assert visitor.number("g(z)") == 1.098612
     visitor.press("End")
     assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=1e-3)
-    assert ENTROPY - 2e-6 < visitor.number("lower") <= ENTROPY < visitor.number("upper") < 1.02966
-    visitor.choose("Goal", "Hunt a lion")
+    assert ENTROPY - 2e-6 < visitor.number("lower bound") <= ENTROPY
+    assert ENTROPY < visitor.number("upper bound") < 1.02966
+    expect(visitor.page.locator(".counter")).to_have_text("result")
+    visitor.fold("Settings").choose("Goal", "Reach a level").fold("Settings")
     expect(visitor.sentence).to_contain_text("the lion is found")
     visitor.fill("Level τ", 1)
     expect(visitor.sentence).to_contain_text("No λ has g ≤ τ = 1.")
     visitor.assert_fits_the_screen()
 
+    visitor.choose("Example", "The Markov chain at work")
+    before = visitor.shades(visitor.edges)
+    assert sum(before) == 3 and visitor.press("ArrowRight").shades(visitor.edges) != before
 
-def test_drawing_a_graph_and_dragging_its_target(visitor):
+
+def test_drawing_a_graph_and_setting_its_targets(visitor):
     visitor.visit("ellipsoid").draw([(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)], [(0, 1), (1, 2), (2, 0)])
     visitor.set_number("e0", 0.6).set_number("e1", 0.9).press("End")
     assert visitor.shades(visitor.edges) == pytest.approx([0.6, 0.9, 0.5], abs=1e-3)
@@ -33,28 +36,7 @@ def test_drawing_a_graph_and_dragging_its_target(visitor):
     assert shades[0] > 0.7 and sum(shades) == pytest.approx(2, abs=1e-3)
 
 
-def test_an_impossible_target_is_marked_and_repaired(visitor):
-    visitor.open(PRESETS["An impossible target"])
-    expect(visitor.notes).to_contain_text("must be at most 2, but is 2.4")
-    expect(visitor.canvas.locator(".node.marked")).to_have_count(3)
-    with visitor.changing():
-        visitor.button("Use the nearest possible targets").click()
-    visitor.press("End").assert_fits_the_screen()
-    assert visitor.number("upper") == pytest.approx(1.791759, abs=1e-5)  # six trees, equally likely
-
-
-def test_a_typed_target_is_kept_on_an_edge_and_on_a_node(visitor):
-    visitor.visit("ellipsoid").set_number("e0", 0.9)
-    with visitor.changing():
-        visitor.button("Keep ab = 0.9 and adjust the others").click()
-    assert visitor.press("End").shades(visitor.edges)[0] == pytest.approx(0.9, abs=2e-3)
-    visitor.choose("Family", "Independent sets")
-    with visitor.changing():
-        visitor.set_number("n1", 0.6)
-    assert visitor.press("End").shades(visitor.nodes)[1] == pytest.approx(0.6, abs=2e-3)
-
-
-def test_another_family_gets_new_targets_until_undone(visitor):
+def test_targets_that_no_longer_fit_are_refilled_kept_or_repaired(visitor):
     visitor.visit("ellipsoid").choose("Family", "All matchings")
     expect(visitor.notice).to_contain_text("Undo restores them")
     assert sum(visitor.press("End").shades(visitor.edges)) < 1
@@ -63,3 +45,22 @@ def test_another_family_gets_new_targets_until_undone(visitor):
     assert sorted(visitor.press("End").shades(visitor.edges)) == pytest.approx(
         [0.5, 0.7, 0.8], abs=2e-3
     )
+
+    visitor.set_number("e0", 0.9)
+    with visitor.changing():
+        visitor.button("Keep ab = 0.9 and adjust the others").click()
+    assert visitor.press("End").shades(visitor.edges)[0] == pytest.approx(0.9, abs=2e-3)
+    visitor.choose("Family", "Independent sets")
+    with visitor.changing():
+        visitor.set_number("n1", 0.6)
+    assert visitor.press("End").shades(visitor.nodes)[1] == pytest.approx(0.6, abs=2e-3)
+
+    visitor.choose("Example", "An impossible target")
+    expect(visitor.notes).to_contain_text("must be at most 2, but is 2.4")
+    expect(visitor.canvas.locator(".node.marked")).to_have_count(3)
+    with visitor.changing():
+        visitor.button("Use the nearest possible targets").click()
+    visitor.press("End").assert_fits_the_screen()
+    assert visitor.number("upper bound") == pytest.approx(
+        1.791759, abs=1e-5
+    )  # six trees, equally likely

@@ -44,7 +44,8 @@ export class Panel {
   }
 
   load(spec, theme, previewing) {
-    if (!previewing) this.still = null;
+    // A preview may put another picture in this panel, which has axes of its own.
+    if (!previewing || spec.tab !== this.spec?.tab) this.still = null;
     const marked = spec.data.filter((trace) => isMarks(trace, previewing));
     const plotted = spec.data.filter((trace) => !isTags(trace) && !marked.includes(trace));
     const moving = moves([plotted, spec.layout, spec.rows, spec.message]);

@@ -68,6 +68,7 @@ class Show:
     steps: int = 1
     start: int = -1  # the step to open at; -1 is the last
     story: str = ""  # when this changes, the player goes back to `start`
+    counter: Text = ""  # where the step stands, if "step / last" would mislead
     panels: Mapping[str, Panel] = field(default_factory=dict)
     areas: Sequence[str] = ()  # rows of panel names, as in CSS grid-template-areas
     columns: Sequence[float] = (1,)  # relative widths

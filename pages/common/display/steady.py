@@ -33,6 +33,11 @@ def steady(choose: Callable[P, T]) -> Callable[P, T]:
     return choosing
 
 
+def dragging() -> bool:
+    """Whether the Show is for a move of a drag, and so must be quick."""
+    return _choices.get() is not None
+
+
 @contextmanager
 def holding(choices: Choices) -> Iterator[None]:
     """Steady functions answer from `choices`, and add to it what it lacks."""

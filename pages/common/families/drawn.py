@@ -145,6 +145,15 @@ def _spread(vectors: Floats, columns: Sequence[int | None]) -> Floats | None:
     return np.where([column is None for column in columns], np.nan, picked.round(4) + 0.0)
 
 
+def nouns_of(scene: FamilyScene) -> tuple[str, str]:
+    """What the members are called, and what one element is, before the family is built."""
+    members = {"trees": "spanning trees", "cycles": "Hamiltonian cycles", "model": "states"}
+    element = {"independent-sets": "node", "sets": "element", "model": "node and edge"}
+    return members.get(scene.family, scene.family.replace("-", " ")), element.get(
+        scene.family, "edge"
+    )
+
+
 def family_of(scene: FamilyScene) -> Drawn:
     if scene.family == "sets":
         return _typed(scene.drawing, scene.sets)

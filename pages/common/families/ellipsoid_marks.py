@@ -9,9 +9,9 @@ from scipy.spatial import ConvexHull
 from maxent_core.arrays import Booleans, Floats
 
 from ..display import charts, polytope
-from ..display.motion import Positions, each, mapped
+from ..display.motion import Affine, Each, Positions, each, mapped
 from ..display.palette import ALERT
-from ..display.show import Spec
+from ..display.specs import Trace
 
 _LEAST_FILL = 0.5  # The view moves in once the ellipsoid is this much smaller.
 
@@ -43,7 +43,7 @@ _HOOPS = np.vstack(  # three great circles in one stroke
 ).round(3)
 
 
-def only(frames: Booleans, traces: Sequence[Spec]) -> list[Spec]:
+def only(frames: Booleans, traces: Sequence[Trace]) -> list[Trace]:
     """The traces, hidden in the other frames."""
     at = frames.astype(int)
     return [trace | {"opacity": each([0, trace.get("opacity", 1)], at)} for trace in traces]
@@ -79,16 +79,17 @@ def views(
 
 
 def ellipsoid(
-    centres: Floats, factors: Floats, colour: str, name: str, hollow: bool = False
-) -> list[Spec]:
+    centres: Floats, factors: Floats, colour: str, name: str, role: str, hollow: bool = False
+) -> list[Trace]:
     """Its outline and, unless `hollow`, its inside."""
     flat = centres.shape[1] == 2
     outline = mapped(_RING if flat else _HOOPS, centres, factors)
-    pen = charts.line(outline, colour, name, 2.5 if flat else 1.2, "dash" * (hollow and flat))
+    dash = "dash" if hollow and flat else ""
+    pen = charts.line(outline, colour, name, 2.2 if flat else 1.2, dash, role=role)
     if hollow:
         return [pen]
     surface = outline if flat else mapped(_BALL, centres, factors)
-    return [polytope.face(surface, _BALL_FACES, colour, 0.08), pen]
+    return [polytope.face(surface, _BALL_FACES, colour, 0.08, role=role), pen]
 
 
 def cut(
@@ -99,11 +100,10 @@ def cut(
     grain: Floats,
     colour: str = ALERT,
     name: str = "cut",
-) -> list[Spec]:
+    role: str = "cut",
+) -> list[Trace]:
     """The discarded cap and its fence, made on the unit ball with the gradient as first axis."""
-    images = np.einsum("fi,fij->fj", normals, factors)
-    turns = np.linalg.svd(images[:, None])[2]
-    turns[:, 0] *= np.copysign(1, (turns[:, 0] * images).sum(axis=1))[:, None]
+    turns = _axes_along(np.einsum("fi,fij->fj", normals, factors))
     opening = np.arccos(-depths.clip(-1, 1))[:, None]
     if centres.shape[1] == 2:
         angles = opening * np.linspace(-1, 1, 31)
@@ -116,11 +116,28 @@ def cut(
         per_frame(centres[:, None] + unit @ turns @ factors.mT, 4 * grain) for unit in (cap, fence)
     )
     return [
-        polytope.face(cap_columns, _CAP_FACES, colour, 0.2),
-        charts.line(fence_columns, colour, name, 2.5),
+        polytope.face(cap_columns, _CAP_FACES, colour, 0.16, role=role),
+        charts.line(fence_columns, colour, name, 2.5, role=role),
     ]
 
 
-def per_frame(points: Floats, grain: Any, at: Positions = None) -> list[Spec]:
+def arrows(tails: Floats, directions: Floats, lengths: Floats) -> list[Affine]:
+    """The columns of one arrow a frame."""
+    dimension = tails.shape[1]
+    barbs = [np.append(0.8, 0.09 * side) for side in np.kron(np.eye(dimension - 1), [[1], [-1]])]
+    head = np.eye(dimension)[0]
+    unit = np.array([0 * head, head, *(point for barb in barbs for point in (barb, head))])
+    maps = _axes_along(directions).mT * lengths[:, None, None]
+    return mapped(unit, short(tails, lengths / 10), short(maps, lengths / 10))
+
+
+def _axes_along(directions: Floats) -> Floats:
+    """For each direction, orthonormal rows of which the first points that way."""
+    axes = np.linalg.svd(directions[:, None])[2]
+    axes[:, 0] *= np.copysign(1, (axes[:, 0] * directions).sum(axis=1))[:, None]
+    return axes
+
+
+def per_frame(points: Floats, grain: Any, at: Positions = None) -> list[Each]:
     """The columns of one set of points a frame."""
     return [each(column, at) for column in short(points, grain).transpose(2, 0, 1)]

@@ -11,7 +11,8 @@ from maxent_core.geometry.projection import Projection, project
 
 from ..display import charts, polytope
 from ..display.palette import GREY, TARGET
-from ..display.show import Handle, Paint, Panel, Spec
+from ..display.show import Handle, Paint, Panel
+from ..display.specs import Axis, Layout, Trace
 from .drawn import Drawn
 
 _LONGEST_VERTEX_LABEL = 14
@@ -55,8 +56,23 @@ def outline_of(drawn: Drawn, frame: Floats) -> tuple[Projection, list[str], list
     return replace(outline, corners=corners), texts, paints
 
 
+def without_axes(layout: Layout, height: float = 0) -> Layout:
+    """For a picture whose coordinates mean nothing. In space the camera looks at this `height`."""
+    if "scene" in layout:
+        layout["scene"]["camera"]["center"] = {"z": height}
+    for axis in axes_of(layout):
+        axis["visible"] = False
+    return layout
+
+
+def axes_of(layout: Layout) -> list[Axis]:
+    if "scene" in layout:
+        return [layout["scene"]["xaxis"], layout["scene"]["yaxis"], layout["scene"]["zaxis"]]
+    return [layout["xaxis"], layout["yaxis"]]
+
+
 def polytope_panel(
-    drawn: Drawn, target: Floats | None, more: Sequence[Spec] = (), title: str = "Marginals"
+    drawn: Drawn, target: Floats | None, more: Sequence[Trace] = (), title: str = "Marginals"
 ) -> Panel:
     """The polytope with labelled vertices, `more` traces (see `place`) and the target to drag."""
     body = drawn.family.polytope
@@ -65,19 +81,14 @@ def polytope_panel(
     data = polytope.body(outline, GREY, opacity=0.16)
     corners = polytope.vertices(outline.corners, texts, paints)
     if len(texts) > polytope.MOST_LABELS:
-        corners[0]["marker"]["size"] /= 2
+        corners[0]["marker"]["size"] = 4 if frame.shape[1] == 2 else 2.4
     data += [*corners, *more]
     handle = None
     if target is not None:
         point = place(drawn, target)
-        data.append(charts.dots(point[:, None], TARGET, "target θ", 11))
+        data.append(charts.dots(point[:, None], TARGET, "target θ", 11, role="target"))
         handle = Handle("target", "Target θ", point.tolist()) if body.dimension else None
-    layout = polytope.space([""] * frame.shape[1], 1.1 * outline.corners, True, _EYE)
-    if "scene" in layout:
-        layout["scene"]["camera"]["center"] = {"z": 0}
-    for name, axis in layout.get("scene", layout).items():
-        if name.endswith("axis"):
-            axis["visible"] = False
+    layout = without_axes(polytope.space([""] * frame.shape[1], 1.1 * outline.corners, True, _EYE))
     kind: Literal["exact", "shadow", "partial shadow"]
     kind = "exact" if body.dimension <= 3 else "shadow" if outline.complete else "partial shadow"
-    return Panel(title, data, layout, kind, handle)
+    return Panel(title, data, layout, kind, handle, tab="Marginals")

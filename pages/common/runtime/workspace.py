@@ -104,13 +104,15 @@ class Workspace:
             self._prune(page)
 
     def _prune(self, page: str) -> None:
-        """Drop what referred to deleted items, or an edge drawn again would bring it back."""
+        """Let the settings follow this edit, so that the next one starts from what is on show.
+
+        Otherwise an edge drawn again would bring back its settings, and a name would miss its node.
+        """
         draft, draft_name = self.draft(page), self.draft_name(page)
         settings = dict(draft.settings)
         for other in {page, *self.scenes}:
             if self.draft_name(other) == draft_name:
-                pruned = self.scene(other).drawing_settings()
-                settings |= {scope: pruned[scope] for scope in pruned.keys() & settings.keys()}
+                settings |= self.scene(other).drawing_settings()
         self.drafts[draft_name] = replace(draft, settings=settings)
 
     def packed(self) -> str:

@@ -1,8 +1,10 @@
 import math
+import re
 
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.special import entr
 
 import maxent_core as mx
 from pages.common.families.picture import frame_of
@@ -11,21 +13,25 @@ from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing
 from pages.common.scene.graphs import from_graph, generate
 from pages.common.scene.scene import Action
-from pages.counting.landscape import survey
+from pages.counting.figures.landscape import skyline, survey
 from pages.counting.view import VIEW
 from tests.pages.checks import at_step, check_show, played, run_code
 
+KINDS = {"height measured": "entropy", "off the hill": "facet"}
 PRESETS = presets("counting")
-TRIANGLE, SQUARE, _, PETERSEN, *_ = PRESETS.values()
+OPENING, _, TRIANGLE, _, PETERSEN, *_ = PRESETS.values()
+SQUARE = OPENING.replace(cuts=True, start="outside", digits=4)
 
 
 @pytest.mark.parametrize(
-    ("title", "count"), list(zip(PRESETS, (3, 8, 6, 2000, 10, 2000), strict=True))
+    ("title", "count"), list(zip(PRESETS, (8, 3, 3, 6, 2000, 10, 2000), strict=True))
 )
 def test_each_preset_brackets_its_count_and_its_code_agrees(title, count):
     scene = PRESETS[title]
     last, facts = check_show(scene), show_of(scene).facts
-    assert facts["lower"] <= math.log(count) <= facts["upper"] <= facts["lower"] + 1e-4
+    assert (
+        facts["lower"] <= math.log(count) <= facts["upper"] <= facts["lower"] + 10.0**-scene.digits
+    )
     assert facts["count"] == count
     assert last["sentence"].endswith(f"can only be {count:,}.")
     assert not last["notes"]
@@ -51,10 +57,10 @@ def test_the_two_kinds_of_cut_are_told_apart():
     assert table["kind"].count("facet") == show_of(TRIANGLE).facts["facet_cuts"] > 0
     for step, kind in enumerate(table["kind"][:-1], start=1):
         now = at_step(show, step)
-        assert now["sentence"].startswith(f"{kind.capitalize()} cut")
+        assert now["sentence"].startswith(f"Point {step} is outside") == (kind == "facet")
         assert bool(now["paint"]["marked_edges"]) == (kind == "facet")
-        marks = [t for t in now["panels"]["landscape"]["data"] if t["name"].endswith(" cut")]
-        assert [t["name"] for t in marks if t["x"][-1] is not None] == [f"{kind} cut"]
+        marks = [t for t in now["panels"]["landscape"]["data"] if t["name"] in KINDS]
+        assert [KINDS[t["name"]] for t in marks if t["x"][-1] is not None] == [kind]
 
 
 @pytest.mark.parametrize("scene", [TRIANGLE, SQUARE.replace(picture="map")])
@@ -103,7 +109,7 @@ def test_a_run_out_of_steps_says_so_and_can_go_on():
 )
 def test_any_drawing_gets_the_count_or_the_cause(graph, family, words):
     drawing = from_graph(graph) if graph else Drawing()
-    for picture in "map", "hill":
+    for picture in "side", "map", "hill":
         last = check_show(
             TRIANGLE.replace(drawing=drawing, family=family, picture=picture, follow=True)
         )
@@ -116,20 +122,50 @@ def test_a_symmetric_graph_is_solved_by_its_middle():
 
 
 @pytest.mark.parametrize("title", list(PRESETS)[:-1])
-def test_the_page_opens_on_a_cut(title):
+def test_the_page_opens_by_saying_what_is_counted(title):
     show = played(PRESETS[title])
-    assert at_step(show["sentence"], show["start"]).startswith("Entropy cut")
+    sentence = at_step(show["sentence"], PRESETS[title].step or show["start"])
+    assert re.match(r"The hill's peak is ln of the number of \w+ \w+s\. Point", sentence)
 
 
-@pytest.mark.parametrize("picture", ["map", "hill"])
+@pytest.mark.parametrize("picture", ["side", "map", "hill"])
 def test_each_kind_of_cut_has_one_shape_in_every_panel(picture):
     panels = check_show(SQUARE.replace(picture=picture))["panels"]
     traces = panels["landscape"]["data"] + panels["gap"]["data"]
-    shapes = {(t["name"], t["marker"]["symbol"]) for t in traces if t["name"].endswith(" cut")}
-    assert shapes == {("entropy cut", "circle"), ("facet cut", "square")}
+    shapes = {(t["name"], t["marker"]["symbol"]) for t in traces if t["name"] in KINDS}
+    assert shapes == {("height measured", "circle"), ("off the hill", "square")}
 
 
 def test_a_facet_cut_says_by_how_much_it_is_broken_in_few_digits():
     sentences, table = played(TRIANGLE)["sentence"], show_of(TRIANGLE).table
     excess = max(table[f"theta({edge})"][0] for edge in ("ab", "ac", "bc")) - 1
-    assert at_step(sentences, 1).endswith(f"at most 1, and θ misses that by {excess:.3g}.")
+    assert f"at most 1, and it is off by {excess:.3g}." in at_step(sentences, 1)
+
+
+def test_the_skyline_is_the_most_entropy_over_each_place():
+    family = mx.SpanningTrees(nx.cycle_graph(3))
+    places, heights = skyline(family, np.array([2, -1, -1]) / 6**0.5)
+    # At best, the two trees that have the first edge are equally likely.
+    without = (1 / 3 - places * 2 / 6**0.5).clip(0, 1)
+    assert heights == pytest.approx(entr(without) + 2 * entr((1 - without) / 2), abs=1e-9)
+
+
+def test_from_the_side_the_points_are_under_the_hill_and_its_peak_between_the_bounds():
+    show = played(OPENING)
+    for step in range(show["steps"]):
+        now = at_step(show, step)
+        traces = {}
+        for trace in now["panels"]["landscape"]["data"]:
+            traces.setdefault(trace["meta"]["role"], []).append(trace)
+        (floor, least), (ceiling, most), ridge = (
+            traces["floor"],
+            traces["ceiling"],
+            traces["hill"][1],
+        )
+        assert floor["y"][0] - 1e-4 <= math.log(8) <= ceiling["y"][0] + 1e-4
+        assert max(ridge["y"]) == pytest.approx(math.log(8), abs=1e-4)
+        assert int(now["readouts"]["at least"]) <= 8 <= int(now["readouts"]["at most"])
+        assert f"at least {now['readouts']['at least']}<" in least["text"]
+        assert f"at most {now['readouts']['at most']}<" in most["text"]
+    x, y = (np.array(traces["entropy cut"][0][axis], dtype=float) for axis in "xy")
+    assert np.nanmax(y - np.interp(x, ridge["x"], ridge["y"])) < 0.01

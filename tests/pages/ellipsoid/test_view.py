@@ -1,6 +1,7 @@
 import json
 import math
 import random
+import re
 from itertools import combinations
 
 import networkx as nx
@@ -10,9 +11,10 @@ from msgspec.structs import replace
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
+from pages.common.display.steady import holding
 from pages.common.families.picture import frame_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
+from pages.common.runtime.jobs import show_of, solved
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
@@ -68,7 +70,9 @@ def test_each_preset_is_drawn_and_its_code_gives_its_numbers(title):
     last = check_show(scene)
     assert bool(last["panels"]) != (title == "An impossible target")
     assert len(json.dumps(played(scene), separators=",:")) < 320_000
-    if last["panels"]:
+    if scene.watches_chain:
+        assert run_code(scene)["estimate"] == pytest.approx(facts(scene)["estimate"], abs=1e-6)
+    elif last["panels"]:
         fit, found = run_code(scene)["fit"], facts(scene)
         assert (fit.entropy, fit.iterations) == (found["entropy"], found["cuts"])
 
@@ -96,7 +100,7 @@ def test_the_numbers_of_the_lesson():
 def test_the_first_frame_has_the_ball_and_its_centre_but_no_answer():
     first = at_step(played(TRIANGLE), 0)
     shown = {t["name"] for t in first["panels"]["dual"]["data"] if t.get("opacity", 1)}
-    assert shown == {"", "ellipsoid", "z"}
+    assert shown == {"", "ellipsoid", "guess z"}
     radii = np.linalg.norm(points(first["panels"]["dual"], "ellipsoid"), axis=1)
     assert radii == pytest.approx(3 / (0.2 * 1.5**0.5), rel=2e-3)
     assert first["readouts"]["g(z)"] == "–"
@@ -110,12 +114,15 @@ def test_what_is_drawn_is_an_ellipsoid_step(title, cuts):
     show = played(PRESETS[title].replace(cuts=cuts))
     for step in range(1, show["steps"] - 1, 3):
         panel = at_step(show["panels"]["dual"], step)
-        now, after, best = (points(panel, name) for name in ("ellipsoid", "next", "λ*"))
+        now, after, best = (points(panel, name) for name in ("ellipsoid", "next", "answer λ*"))
         cap = panel["data"][[trace["name"] for trace in panel["data"]].index("cut") - 1]
         cap, fence = points({"data": [cap]}, ""), points(panel, "cut")
         normal = np.linalg.svd(fence - fence.mean(axis=0))[2][-1]
         normal *= np.sign((cap.mean(axis=0) - fence.mean(axis=0)) @ normal)
         kept = now[(now - fence.mean(axis=0)) @ normal < 0]
+        tail, head = points(panel, "gradient")[:2]
+        assert (head - tail) @ normal == pytest.approx(np.linalg.norm(head - tail), rel=1e-3)
+        assert tail == pytest.approx(points(panel, "guess z")[0], abs=1e-3 * np.ptp(now))
         assert gauge(now, cap) == pytest.approx(1, abs=0.1)
         assert gauge(after, kept).max() < 1.1
         assert gauge(after, best) < 1
@@ -134,7 +141,7 @@ def test_the_contours_are_level_sets_and_the_lion_is_at_its_level():
         log_weights = at @ frame.T
         return logsumexp(log_weights @ (1 - np.eye(3)), axis=1) - log_weights @ [0.8, 0.7, 0.5]
 
-    assert g(points(panel, "g ≤ τ")) == pytest.approx(1.2, abs=1e-3)
+    assert g(points(panel, "lion: g ≤ τ")) == pytest.approx(1.2, abs=1e-3)
     curves = points(panel, "levels of g").reshape(-1, 98, 2)[:, :-1]
     for curve in curves:
         assert g(curve) - ENTROPY == pytest.approx(np.mean(g(curve) - ENTROPY), rel=0.02)
@@ -261,7 +268,7 @@ def test_dimensions_zero_and_one():
 def test_a_ball_that_misses_the_optimum_certifies_nothing():
     last = check_show(TRIANGLE.replace(radius=0.1))
     assert "not certified" in last["notes"][0]
-    assert last["readouts"]["lower"] == "not certified"
+    assert last["readouts"]["lower bound"] == "not certified"
 
 
 @pytest.mark.parametrize("sets", ["x y\nx z\n\ny z", "{x, y}, {x,z} {y z}", "x,y; x,z; y,z"])
@@ -311,8 +318,60 @@ def test_any_scene_gives_a_picture_or_a_hint(seed):
 def test_a_run_too_large_to_finish_says_so_and_leads_to_newton():
     scene = EllipsoidScene(drawing=generate("complete", 16))
     last = check_show(scene, validate=False)
-    assert last["readouts"]["lower"] == "0" and "at least 0 and" in last["sentence"]
+    assert last["readouts"]["lower bound"] == "0" and "at least 0 and" in last["sentence"]
     assert min(facts(scene)["lowers"]) == 0 and list(last["offers"]) == ["newton"]
     fitted = act(scene, Action("newton"))
     assert fitted.page == "distributions"
-    assert f"entropy {facts(fitted)['entropy']:.6g} at once" in last["notes"][0]
+    assert f"entropy {facts(fitted)['entropy']:.4g} at once" in last["notes"][0]
+
+
+def test_the_arrow_is_the_marginals_less_the_targets():
+    panel = at_step(played(TRIANGLE)["panels"]["dual"], 1)
+    along = np.diff(points(panel, "gradient")[:2], axis=0)[0]
+    errors = 2 / 3 - np.array([0.8, 0.7, 0.5])
+    along = frame_of(np.linalg.svd(np.ones((1, 3)))[2][1:].T) @ along
+    assert along / np.linalg.norm(along) == pytest.approx(errors / np.linalg.norm(errors), abs=1e-3)
+
+
+def test_the_counter_and_the_bounds_axis_count_cuts_not_frames():
+    scene = PRESETS["A square with a diagonal"]
+    show, found = played(scene), facts(scene)
+    assert show["steps"] == 100 < found["cuts"]
+    for step in 20, 70:
+        now = at_step(show, step)
+        cut, height = points(now["panels"]["bounds"], "upper bound")[-1]
+        assert now["counter"] == f"cut {cut:.0f} of {found['cuts']}"
+        assert f"Guess {cut:.0f} " in now["sentence"]
+        assert 10**height == pytest.approx(found["uppers"][step] - found["entropy"], rel=0.05)
+
+
+@pytest.mark.parametrize("title", ["The Markov chain at work", "Perfect matchings of K₃,₃"])
+def test_the_chain_on_the_drawing_makes_only_legal_moves(title):
+    scene = PRESETS[title].replace(oracle="chain", watch="chain")
+    show, names, before, holes = played(scene), scene.drawing.names, None, 0
+    assert show["steps"] > 100
+    for step in range(show["steps"]):
+        paint, sentence = (at_step(show[part], step) for part in ("paint", "sentence"))
+        edges = {e.nodes for e, on in zip(scene.drawing.edges, paint["edges"], strict=True) if on}
+        assert sorted([*sum(edges, ()), *paint["marked_nodes"]]) == list(range(6))
+        assert ("unmatched" in sentence) == (len(edges) < 3)
+        holes += len(edges) < 3
+        if before:
+            swapped = {names.index(n) for n in re.search(r"Nodes (.) and (.)", sentence).groups()}
+            assert edges != before and all(swapped & set(edge) for edge in edges ^ before)
+        before = edges
+    assert bool(holes) == (len(scene.drawing.edges) < 9)
+    assert facts(scene)["estimate"] == pytest.approx(facts(scene)["targets"], abs=0.12)
+
+
+@pytest.mark.parametrize("title", [title for title in PRESETS if "impossible" not in title])
+def test_a_drag_shows_the_optimum_without_a_run_and_keeps_the_layout(title, monkeypatch):
+    scene = PRESETS[title]
+    whole = played(scene)
+    monkeypatch.setattr("pages.ellipsoid.compute.search", None)
+    with holding({}):
+        quick = at_step(json.loads(solved(VIEW.show(scene)).played), 0)
+    assert (quick["areas"], quick["columns"]) == (whole["areas"], whole["columns"])
+    if scene == TRIANGLE:
+        answers = (points(at_step(s["panels"]["dual"], 1), "answer λ*") for s in (quick, whole))
+        assert next(answers) == pytest.approx(next(answers), abs=1e-6)

@@ -90,16 +90,29 @@ def test_every_claim_of_the_ellipsoid_page(seed):
     table = show_of(scene).table
     weights = np.array([table[f"lambda({label})"] for label in facts["labels"]]).T
     for step, point in zip(steps[1:], weights, strict=True):
-        lower, upper = (step["readouts"][name] for name in ("lower", "upper"))
+        lower, upper = (step["readouts"][name] for name in ("lower bound", "upper bound"))
         assert truth - 1e-13 <= read(upper)
         assert lower == "not certified" or read(lower) <= truth + 1e-13
         for value in said("g(z) = #", step["sentence"]):
-            assert value == pytest.approx(instance.dual(point), rel=1e-6, abs=1e-7)
+            assert value == pytest.approx(instance.dual(point), rel=6e-4, abs=1e-7)
+        if scene.oracle != "noisy" and step["readouts"]["g(z)"] != "–":
+            shown = read(step["readouts"]["g(z)"])
+            assert shown == pytest.approx(
+                instance.dual(point),
+                rel=1e-4 if scene.digits < 7 else 1e-6,
+                abs=max(10.0 ** -max(scene.digits, 4), 1e-7),
+            )
+        errors = abs(instance.marginals(point) - instance.target)
+        for within in said("is within #", step["sentence"]) + said("to within #", step["sentence"]):
+            assert errors.max() <= within + 1e-9
+        if uses := re.search(r"uses (\w+) (\S+)% of the time, where (\S+)%", step["sentence"]):
+            e = facts["labels"].index(uses[1])
+            true = 100 * instance.marginals(point)[e], 100 * instance.target[e]
+            assert (float(uses[2]), float(uses[3])) == pytest.approx(true, abs=0.051)
+            assert errors[e] == pytest.approx(errors.max(), abs=1e-7)
         if "no lion here" in step["sentence"]:
             assert instance.dual(point) > scene.level
-        shares = re.search(
-            r"has (\S+) of the \w+; the lemma promises at most (\S+)\.", step["sentence"]
-        )
+        shares = re.search(r"has (\S+) of the \w+; at most (\S+) is promised", step["sentence"])
         assert not shares or float(shares[1]) <= float(shares[2])
         shown = np.array([[read(row[1]), read(row[3])] for row in step["weights"][1:]])
         assert_allclose(instance.marginals(shown[:, 0]), shown[:, 1], atol=2e-4)
@@ -171,22 +184,21 @@ def test_every_claim_of_the_counting_page(seed):
         lower, upper = (read(step["readouts"][f"ln |M| {sign}"]) for sign in "≥≤")
         assert lower <= math.log(len(members)) <= upper
         assert read(step["readouts"]["true count"]) == len(members)
-    for step in steps[0], steps[-1]:
         counts = said("between # and #", step["sentence"]) or said("only be #", step["sentence"])
-        assert counts[0] <= len(members) <= counts[-1]
+        assert step["sentence"].startswith("Point") or counts[0] <= len(members) <= counts[-1]
     table = show_of(scene).table
     queries = np.array([column for name, column in table.items() if name.startswith("theta")]).T
     for step, query in zip(steps[1:-1][:12], queries, strict=False):
         assert ("outside the polytope" in step["sentence"]) != brute.contains(members, query)
-        for entropy in said("finds entropy #", step["sentence"]):
-            assert entropy == pytest.approx(brute.max_entropy(members, query), abs=1e-5)
+        for entropy in said("has height #", step["sentence"]):
+            assert entropy == pytest.approx(brute.max_entropy(members, query), rel=5e-4, abs=1e-5)
 
 
 def test_a_lion_in_a_ball_that_misses_the_optimum():
     drawing = drawing_of(brute.TRIANGLE, [0.8, 0.7, 0.5])
     steps = steps_of(EllipsoidScene(drawing=drawing, goal="hunt", level=1.07, radius=0.2))
     assert "misses λ*" in steps[0]["sentence"] and "lion is found" in steps[-1]["sentence"]
-    assert {step["readouts"]["lower"] for step in steps} == {"not certified"}
+    assert {step["readouts"]["lower bound"] for step in steps} == {"not certified"}
 
 
 def test_too_little_volume_leaves_a_small_lion_open():

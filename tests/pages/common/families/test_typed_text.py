@@ -3,6 +3,7 @@
 import json
 import random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -14,9 +15,9 @@ from pages.common.families.targets import typed_targets
 from pages.common.runtime.formats import decode_scene, encode_scene
 from pages.common.runtime.jobs import show_of
 from pages.common.runtime.workspace import Workspace
-from pages.common.scene.drawing import Node
+from pages.common.scene.drawing import Drawing, Node
 from pages.common.scene.graphs import generate
-from pages.common.scene.scene import Action
+from pages.common.scene.scene import LASTING, Action
 from pages.lessons.lesson import with_setting
 from tests.pages.ellipsoid.test_view import scene_of
 
@@ -155,6 +156,24 @@ def test_subsets_follow_renames_and_stay_the_same_family():
     before, after = family_of(scene), family_of(changed)
     assert (after.nodes, after.edges) == (before.nodes, before.edges)
     assert scene.with_drawing(renamed(generate("cycle", 4), a="z")).sets == scene.sets
+
+
+def test_subsets_typed_before_their_nodes_follow_a_rename_and_outlast_the_node():
+    workspace = Workspace()
+    workspace.open("ellipsoid", PATH.replace(family="sets", sets="a b\nb c"))
+
+    def edit(drawing, kept=lambda scope: True):
+        draft = workspace.draft("ellipsoid")
+        settings = {scope: value for scope, value in draft.settings.items() if kept(scope)}
+        sent = replace(draft, drawing=drawing, revision=draft.revision + 1, settings=settings)
+        workspace.edit("ellipsoid", msgspec.to_builtins(sent))
+        return workspace.scene("ellipsoid").sets
+
+    edit(Drawing(), lambda scope: scope == LASTING)  # Clear
+    edit(PATH.drawing)
+    changed = renamed(PATH.drawing, c="tip")
+    assert edit(changed) == "a b\nb tip"
+    assert edit(replace(changed, nodes=changed.nodes[:2], edges=changed.edges[:1])) == "a b\nb tip"
 
 
 def test_the_remedy_travels_with_the_targets():

@@ -7,10 +7,10 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 
-from ..common.display import charts, polytope
-from ..common.display.palette import TARGET
-from ..common.display.show import Spec
-from ..common.families.ellipsoid_marks import circle
+from ...common.display import charts, polytope
+from ...common.display.palette import TARGET
+from ...common.display.specs import Trace
+from ...common.families.ellipsoid_marks import circle
 
 _LEVELS = 9
 _NUDGE = 1e-4
@@ -56,24 +56,41 @@ def survey(family: mx.Family, frame: Floats, rays: int, stops: int) -> Landscape
     return Landscape(np.concatenate([points, points[:1]]))
 
 
-def terraces(landscape: Landscape, close_up: bool) -> list[Spec]:
+def skyline(family: mx.Family, direction: Floats) -> Floats:
+    """The landscape from the side, as two columns: place along `direction`, and most entropy."""
+    zero = np.zeros(len(direction))
+    peak, centre = family.log_partition_and_marginals(zero)
+    scale = np.sqrt(peak / (direction @ family.covariance(zero) @ direction))
+    points = []
+    for tilt in 0.4 * scale * np.sinh(np.linspace(-6, 6, 81)):
+        log_partition, marginals = family.log_partition_and_marginals(tilt * direction)
+        points.append(
+            [(marginals - centre) @ direction, log_partition - tilt * marginals @ direction]
+        )
+    return np.array(points).T
+
+
+def terraces(landscape: Landscape, close_up: bool) -> list[Trace]:
     """The landscape from above: the higher, the deeper the shade. A close-up needs more lines."""
     contours = [landscape.contour(level).round(3) for level in landscape.levels]
-    traces = [polytope.face(contour, None, TARGET, 0.075) for contour in contours]
+    traces = [polytope.face(contour, None, TARGET, 0.11, role="hill") for contour in contours]
     if close_up:
         levels = landscape.peak * (1 - 0.25 ** np.arange(3, 16))
         rings = np.array([landscape.contour(level).T for level in levels])
-        traces.append(charts.line(charts.segments(rings).round(7), TARGET, width=0.8))
+        traces.append(charts.line(charts.segments(rings).round(7), TARGET, width=0.8, role="hill"))
     return traces
 
 
-def hill(landscape: Landscape) -> list[Spec]:
+def relief(landscape: Landscape) -> list[Trace]:
     """The landscape in relief: its contours, from the floor up, with a skin over them."""
     levels = landscape.peak * (1 - np.linspace(1, 0, 2 * _LEVELS + 1) ** 1.6)
     rings = np.array([np.insert(landscape.contour(z), 2, z, axis=0).T for z in levels]).round(3)
     count, around, _ = rings.shape
     corners = np.arange(count * around).reshape(count, around)[:-1, :-1].ravel()
     triangles = np.hstack([np.add.outer((0, side, around + 1), corners) for side in (1, around)])
-    skin = polytope.face(rings.reshape(-1, 3).T, triangles, TARGET, 0.2)
-    skin |= {"flatshading": False, "lighting": {"ambient": 1, "diffuse": 0.1, "specular": 0}}
-    return [skin, charts.line(charts.segments(rings[2::2]), TARGET, width=0.8)]
+    mesh = {"type": "mesh3d", **dict(zip("ijk", triangles, strict=True))}
+    lighting = {"ambient": 1, "diffuse": 0.1, "specular": 0}
+    skin = charts.trace(
+        rings.reshape(-1, 3).T, role="hill", **mesh, color=TARGET, opacity=0.25, lighting=lighting
+    )
+    return [skin, charts.line(charts.segments(rings[2::2]), TARGET, width=0.8, role="hill")]

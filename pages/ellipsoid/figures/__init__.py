@@ -1,0 +1,1 @@
+"""The pictures of the ellipsoid method. Each needs only a `Run` and a few labels."""

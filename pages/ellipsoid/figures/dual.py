@@ -1,0 +1,214 @@
+"""The space of λ: the ellipsoid, its cut and its successor, over the level sets of g."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+import maxent_core as mx
+from maxent_core.arrays import Floats
+
+from ...common.display import charts, polytope
+from ...common.display.motion import Each, each
+from ...common.display.palette import GREY, MUTED, PAPER, PATH, PROXIMAL, RELAXED, TARGET
+from ...common.display.show import Panel
+from ...common.display.specs import Annotation, Layout, Trace
+from ...common.display.text import literal, number
+from ...common.families.ellipsoid_marks import (
+    arrows,
+    circle,
+    cut,
+    ellipsoid,
+    globe,
+    only,
+    per_frame,
+    short,
+    square,
+    views,
+)
+from ...common.families.picture import axes_of, frame_of, without_axes
+from ..run import Run
+from .interval import interval_panel
+from .marks import LION, guess, newton_iterates, optimum
+
+OPENING_FRAME = 2
+
+_MOST_SLICE_COST = 1500  # of `Family.row_cost`
+_MOST_COMPASS_POINTS = 4
+
+
+def dual_panel(
+    run: Run,
+    names: Sequence[str],
+    level: float | None = None,
+    follow: bool = True,
+    newton: bool = False,
+) -> Panel:
+    """`names` are the elements'. `level` is τ, if any λ with g(λ) ≤ τ is sought."""
+    if run.dimension == 0:
+        words = "There is one member only, so g is 0 everywhere and there is nothing to search."
+        return Panel("Log-weights λ", message=words, tab="Search")
+    if run.dimension == 1:
+        return interval_panel(run, level, follow, newton)
+    frame, exact = frame_of(run.fit.basis), run.dimension <= 3
+    planes = np.tile(frame.T @ run.fit.basis, (len(run), 1, 1)) if exact else _edge_on(run)
+    origin = 0 if exact else run.optimum
+    centres, next_centres, queries, normals = (
+        np.einsum("fij,fj->fi", planes, vectors)
+        for vectors in (
+            run.column("centre") - origin,
+            run.column("next_centre") - origin,
+            run.points - origin,
+            run.column("gradient"),
+        )
+    )
+    factors, next_factors = (square(planes @ run.column(c)) for c in ("factor", "next_factor"))
+    middles, sizes = views(centres, factors, next_centres, next_factors, follow)
+    grain, asked = np.linalg.norm(factors, axis=2).max(axis=1), np.arange(len(run)) > 0
+    rise = level - run.newton.entropy if level is not None and level > run.newton.entropy else None
+
+    levels = _contours(run, planes[0], grain, rise) if exact else _slices(run, planes, grain, rise)
+    after = short(next_centres, grain), short(next_factors, grain)
+    gradient = charts.line(
+        arrows(queries, normals, 0.4 * grain), RELAXED, "gradient", 3, role="gradient"
+    )
+    data = [
+        *only(asked, levels),
+        *ellipsoid(short(centres, grain), short(factors, grain), PATH, "ellipsoid", "ellipsoid"),
+        *only(run.cutting, cut(centres, factors, normals, run.column("depth"), grain)),
+        *only(run.cutting, ellipsoid(*after, PROXIMAL, "next", "next", hollow=True)),
+        *only(run.cutting & (run.column("feasible") > 0), [gradient]),
+    ]
+    if newton and exact:
+        data += only(asked, newton_iterates(short(run.newton_points @ planes[0].T, grain.min())))
+    data += only(asked, [optimum(planes[0] @ (run.optimum - origin))])
+    data.append(guess(short(queries, grain)))
+
+    layout = _layout(middles, sizes, normals[min(OPENING_FRAME, len(run) - 1)])
+    if run.dimension == 2:
+        layout["annotations"] = _compass(frame, names)
+    title = (
+        "Searching the log-weights λ"
+        if exact
+        else f"Log-weights λ, 2 of {run.dimension} dimensions"
+    )
+    titles = [f"{title} · zoom ×{number(z, 2)}" if z > 1.2 else title for z in sizes[0] / sizes]
+    return Panel(each(titles), data, layout, "exact" if exact else "shadow", tab="Search")
+
+
+def optimum_panel(newton: mx.Fit, axes: Floats, names: Sequence[str], reach: float) -> Panel:
+    """λ* and the levels of g round it, with no ellipsoid. `axes` are two columns in λ."""
+    run, place = Run(newton, newton), newton.log_weights @ axes
+    data = [charts.dots([[0], [0]], PATH, "equal weights", 11, role="guess"), optimum(place)]
+    if run.dimension > 1 and not newton.problem.face and _cheap(run):
+        plane = axes.T @ newton.basis
+        rays = circle(40) @ run.rounding_maps(plane)
+        radii = run.reach(rays @ plane, np.geomspace(0.1, 30, 7), np.array([0.02, 0.1, 0.3, 0.7]))
+        curves = charts.segments(place + radii.T[..., None] * rays).round(3)
+        name = "levels of g" if run.dimension == 2 else "levels of g (slice)"
+        data.insert(0, charts.line(curves, GREY, name, 1, role="levels"))
+    layout = without_axes(polytope.space(["", ""], reach * circle(4), equal=True))
+    layout["annotations"] = _compass(axes, names)
+    kind: Literal["exact", "shadow"] = "exact" if run.dimension <= 2 else "shadow"
+    return Panel("The log-weights λ* that meet the targets", data, layout, kind, tab="Answer")
+
+
+def _cheap(run: Run) -> bool:
+    """Whether g can be sampled for level sets."""
+    return bool(getattr(run.newton.problem.counter, "row_cost", 0) <= _MOST_SLICE_COST)
+
+
+def _layout(middles: Floats, sizes: Floats, normal: Floats) -> Layout:
+    """One scale on every axis, so that the gradient is at right angles to the cut."""
+    flat = len(normal) == 2
+    layout = polytope.space([""] * len(normal), middles, flat, None if flat else _eye(normal))
+    for axis, middle in zip(axes_of(layout), middles.T, strict=True):
+        axis["range"] = each(short(np.column_stack([middle - sizes, middle + sizes]), sizes))
+    return without_axes(layout)
+
+
+def _edge_on(run: Run) -> Floats:
+    """For each frame, the plane through λ* and the query that holds the gradient.
+
+    There the cut's shadow is a line, and the discarded side casts no shadow on the other.
+    """
+    pairs = np.stack([run.column("gradient"), run.points - run.optimum], axis=2)
+    planes, triangles = np.linalg.qr(pairs)
+    return (planes * np.copysign(1, triangles.diagonal(axis1=1, axis2=2))[:, None]).mT
+
+
+def _contours(run: Run, plane: Floats, grain: Floats, rise: float | None) -> list[Trace]:
+    """Level sets at every scale of the run: all of them in the plane, one at a time in space.
+
+    The one that lies `rise` above the minimum is filled.
+    """
+    flat = len(plane) == 2
+    unit = circle(96) if flat else globe(np.linspace(0.1, np.pi - 0.1, 8), 12)
+    rays = unit @ run.rounding_maps(plane)
+    multiples = np.geomspace(grain.min() / 30, 8 * grain.max(), 48)
+    risen = np.median(run.heights(multiples[:, None, None] * (rays[::8] @ plane)), axis=1)
+    heights = np.append(risen[4 :: 2 if flat else 3], rise or [])
+    radii = run.reach(rays @ plane, multiples, heights).T
+    sets = plane @ run.optimum + radii[..., None] * rays
+    sizes = radii.min(axis=1) / 10
+    faces = None if flat else ConvexHull(unit).simplices.T
+    sought = []
+    if rise:
+        sought = [polytope.face(short(sets, sizes)[-1].T, faces, TARGET, 0.3, LION, "lion")]
+    if flat:
+        curves = charts.segments(short(sets, sizes)[: -1 if rise else None])
+        return [charts.line(curves, GREY, "levels of g", 0.8, role="levels"), *sought]
+    nearest = abs(np.log(np.median(radii, axis=1) / (0.25 * grain[:, None]))).argmin(axis=1)
+    surface = per_frame(sets, sizes, nearest)
+    return sought or [polytope.face(surface, faces, GREY, 0.4, "levels of g", "levels")]
+
+
+def _slices(run: Run, planes: Floats, grain: Floats, rise: float | None) -> list[Trace]:
+    """In each frame's plane, the level set through the query, and another or that of τ."""
+    if not _cheap(run):
+        return []
+    maps = run.rounding_maps(planes)
+
+    def curve(through: Floats, multiples: Floats, height: float | None = None) -> list[Each]:
+        first = np.linalg.solve(maps, planes @ through[..., None])[..., 0]
+        rays = circle(28) @ np.stack([first, first[:, ::-1] * [-1, 1]], axis=1) @ maps
+        heights = np.full(len(run), height) if height else run.heights(through)
+        radii = run.reach(rays @ planes, multiples, heights[:, None, None])
+        return per_frame(radii * rays, 4 * grain)
+
+    nearby, wide = np.array([0.4, 1, 2.5]), 0.6 * grain[:, None] * planes[:, 0]
+    own = curve(run.points - run.optimum, nearby)
+    return [
+        charts.line(own, GREY, "levels of g (slice)", 1, role="levels"),
+        charts.line(curve(wide, np.geomspace(1e-3, 4, 8), rise), TARGET, LION, 2, role="lion")
+        if rise
+        else charts.line(curve(wide, nearby), GREY, "", 1, role="levels"),
+    ]
+
+
+def _compass(frame: Floats, names: Sequence[str]) -> list[Annotation]:
+    """On the rim, roughly the direction in which an element's weight grows."""
+    octants = np.round(np.arctan2(frame[:, 1], frame[:, 0]) * 4 / np.pi).astype(int) % 8
+    pointing = {octants[e]: name for e, name in enumerate(names) if abs(frame[e]).max() > 1e-6}
+    style: Annotation = {
+        "xref": "paper",
+        "yref": "paper",
+        "showarrow": False,
+        "font": {"color": MUTED},
+        "bgcolor": PAPER,
+    }
+    places = (circle(8).round() + 1) / 2
+    return [
+        style | {"text": f"{'→↗↑↖←↙↓↘'[k]} heavier {literal(name[:10])}", "x": x, "y": y}
+        for k, name in pointing.items()
+        for x, y in [places[k]]
+        if len(pointing) <= _MOST_COMPASS_POINTS
+    ]
+
+
+def _eye(normal: Floats) -> Floats:
+    """A camera that sees the cut with this normal almost edge-on."""
+    eye, unit = np.array([1, -0.55, 0.45]), normal / (np.linalg.norm(normal) or 1)
+    eye += (0.3 - eye @ unit) * unit
+    return (1.45 * eye / np.linalg.norm(eye)).round(2)
