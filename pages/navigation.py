@@ -1,6 +1,6 @@
 """What every run does around its page: styles, navigation, links and keeping the work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 
 import streamlit as st
@@ -10,12 +10,24 @@ from .common.runtime.assets import asset
 from .common.runtime.workspace import LESSON
 from .common.widgets import browser
 from .common.widgets.session import follow_link, session
+from .home.contents import GROUPS
 
-_STYLES = ("lab", "player", "app", "phone")
+_STYLES = ("lab", "player", "app", "phone", "home")
 
 
 def _script(page: str) -> Callable[[], None]:
     return import_module(f".{page}.page", __package__).page
+
+
+def _whereabouts(sections: Sequence[Sequence[st.Page]], current: st.Page) -> str:
+    """A style that names the current page on its group, which Streamlit leaves unmarked."""
+    ungrouped, *groups = ([page.title for page in section] for section in sections)
+    rules = [
+        f'[data-testid="stTopNav"] > :nth-child({place}) {{ --here: ": {current.title}"; }}'
+        for place, titles in enumerate(groups, start=len(ungrouped) + 1)
+        if current.title in titles
+    ]
+    return f"<style>{''.join(rules)}</style>"
 
 
 def run_site() -> None:
@@ -26,7 +38,9 @@ def run_site() -> None:
         for page in (*PAGES, LESSON)
     }
     st.session_state.pages = pages
-    current = st.navigation(list(pages.values()), position="top")
+    menu = {"": [pages["home"], pages[LESSON]]}
+    menu |= {group.title: [pages[p] for p in group.pages if p != LESSON] for group in GROUPS}
+    current = st.navigation(menu, position="top", expanded=True)
     session().apply_changes()
     follow_link()
     destination, session().destination = session().destination, None
@@ -35,6 +49,7 @@ def run_site() -> None:
     unseen = st.container(key="unseen")
     with unseen:
         st.html(f"<style>{''.join(asset(f'css/{name}.css') for name in _STYLES)}</style>")
+        st.html(_whereabouts(list(menu.values()), current))
         # Before the page, so that an edit is kept even if its solve is cut short.
         browser.keeper()
     current.run()

@@ -9,14 +9,14 @@ export function themeOf(element, palette, coloured = element) {
     Object.entries(palette).map(([name, shades]) => [name, shades[Number(dark)]]));
   for (const [name, colour] of Object.entries(colours)) coloured.style.setProperty(`--${name}`, colour);
   const font = { family: style.fontFamily, size: 0.9 * parseFloat(style.fontSize), color: colours.ink };
-  return { recolour, colours, font, scale: parseFloat(style.fontSize) / 15, id: `${dark} ${font.size}` };
+  return { dark, recolour, colours, font, scale: parseFloat(style.fontSize) / 15, id: `${dark} ${font.size}` };
 }
 
 /** The Plotly template that gives every figure the same look. */
 export function template({ colours, font }) {
   const lines = { gridcolor: colours.faint, zeroline: false, linecolor: colours.grey };
   const ticks = { tickfont: { size: font.size * 0.85, color: colours.muted }, exponentformat: "power" };
-  const axis = { ...lines, ...ticks, automargin: true, fixedrange: true, title: { standoff: 2, font } };
+  const axis = { ...lines, ...ticks, automargin: true, fixedrange: true, title: { standoff: 6, font } };
   const depth = { ...lines, ...ticks, showbackground: false, showspikes: false, nticks: 3, title: { font } };
   return {
     layout: {

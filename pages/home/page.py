@@ -1,57 +1,60 @@
-"""The idea in motion, and the way to each page."""
+"""What the app is about, where to begin, and each page as a picture with its question."""
 
 import os
 
 import streamlit as st
 
-from ..common.display.typeset import explanations
-from ..common.runtime.formats import presets
-from ..common.runtime.jobs import solved, to_json
+from ..common.runtime.assets import PICTURES, asset
 from ..common.runtime.launcher import ROOM_VARIABLE
-from ..common.widgets import browser
+from ..common.runtime.workspace import LESSON
 from ..common.widgets.share import qr_code, site
-from .view import overture
-
-CHAPTERS = {
-    "From weights to marginals": {
-        "paths": "Two methods, one curve",
-        "schedules": "Race the cooling schedules",
-        "relaxations": "Close the integrality gap",
-    },
-    "From marginals to weights": {
-        "ellipsoid": "Hunt the lion, cut by cut",
-        "distributions": "Few numbers, many trees",
-        "counting": "Count by optimizing",
-    },
-    "Put it to work": {
-        "tours": "Tours from random trees",
-        "scaling": "Sinkhorn and the permanent",
-        "lessons": "Three guided lectures",
-    },
-}
+from .contents import GROUPS, question_of
 
 
 def page() -> None:
     with st.container(key="home", horizontal=True, gap="medium"):
-        with st.container(key="welcome", gap="xsmall"):
-            st.title("Follow the entropy", anchor=False)
-            st.markdown(
-                "Draw a small graph. Watch entropy regularization and the proximal method trace "
-                "one path to its best configuration, then run the story backwards with the "
-                "ellipsoid."
-            )
-            for chapter, pages in CHAPTERS.items():
-                st.header(chapter, anchor=False)
-                for page, line in pages.items():
-                    st.page_link(
-                        st.session_state.pages[page], label=f"**{page.capitalize()}** {line}"
-                    )
-        with st.container(key="overture"):
-            if os.environ.get(ROOM_VARIABLE):
-                with st.container(key="join", horizontal=True, vertical_alignment="center"):
-                    qr_code(site(), 110)
-                    st.subheader(f"Join at `{site()}`", anchor=False)
-            show = solved(overture(presets("paths")["One edge"])).played
-            data = {"show": show, "page": "home", "opening": "", "loop": True, "clicker": True}
-            data["explanations"] = to_json(explanations(presets("paths")["One edge"], headed=False))
-            browser.mount("player/player", "home-player", data)
+        with st.container(key="welcome"):
+            _welcome()
+        with st.container(key="contents", gap="xsmall"):
+            for group in GROUPS:
+                st.html(f"<h2>{group.title} <small>{group.remark}</small></h2>")
+                with st.container(key=f"cards-{group.pages[0]}"):
+                    for name in group.pages:
+                        _card(name)
+    with st.container(key="sources"):
+        st.header("Sources and corrections", anchor="sources")
+        st.markdown(asset("sources.md"), anchors=False)
+
+
+def _welcome() -> None:
+    st.title("What is entropy good for?", anchor=False)
+    if os.environ.get(ROOM_VARIABLE):
+        with st.container(key="join", horizontal=True, vertical_alignment="center"):
+            qr_code(site(), 110)
+            st.subheader(f"Join at `{site()}`", anchor=False)
+    st.markdown(
+        "Entropy measures how spread out a random choice is. Rewarding it can find the best "
+        "labelling of a graph, count its trees and plan a tour. Each page asks one question: "
+        "**draw a small graph, and watch the answer.**"
+    )
+    with st.container(key="begin", gap="xsmall"):
+        st.page_link(
+            st.session_state.pages[LESSON],
+            label="New here? Begin with the first lesson",
+            query_params={"lesson": "curve"},
+            width="stretch",
+        )
+        st.page_link(st.session_state.pages["paths"], label="Or explore Paths", width="stretch")
+    st.caption(
+        "You need a little probability and linear programming. The ideas are from a note by "
+        "Jason K. Johnson and slides by Mohit Singh: see the [sources and corrections](#sources)."
+    )
+
+
+def _card(name: str) -> None:
+    """The link is stretched over the whole card."""
+    light, dark = (f"url({PICTURES}{name}-{theme}.webp)" for theme in ("light", "dark"))
+    with st.container(key=f"card-{name}", horizontal=True, wrap=False, gap="xsmall"):
+        st.html(f'<div class="picture" style="--light: {light}; --dark: {dark}"></div>')
+        label = f"**{name.capitalize()}** {question_of(name)}"
+        st.page_link(st.session_state.pages[name], label=label)

@@ -1,5 +1,4 @@
 import math
-import re
 import sys
 
 import pytest
@@ -45,14 +44,3 @@ def do_the_main_job(visitor):
 def test_a_cold_server_follows_a_deep_link_and_does_the_main_job(arrive, tmp_path):
     with Server([sys.executable, "-c", FROM_ELSEWHERE], cwd=tmp_path) as cold:
         do_the_main_job(arrive(cold.url))
-
-
-def test_home_plays_by_itself_and_leads_to_the_pages(visitor):
-    visitor.page.goto(visitor.url)
-    expect(visitor.player).to_have_attribute("data-step", "3")
-    visitor.assert_fits_the_screen()
-    links = visitor.page.get_by_test_id("stPageLink-NavLink")
-    expect(links).to_have_count(9)
-    links.filter(has_text="Paths").click()
-    expect(visitor.page).to_have_url(f"{visitor.url}/paths")
-    expect(visitor.nodes.first).to_have_attribute("data-shade", re.compile(r"0\.[6-9]"))

@@ -72,10 +72,25 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-def test_home_and_the_lessons_are_accessible(arrive, server, theme):
-    visitor = arrive(server.url, color_scheme=theme, reduced_motion="reduce").visit("")
+def test_home_and_the_lessons_are_accessible_and_lead_on(arrive, server, theme):
+    visitor = arrive(server.url, color_scheme=theme)
+    page, loaded = visitor.page, set()
+    page.on("response", lambda response: response.ok and loaded.add(response.url.split("/")[-1]))
+    page.goto(server.url)
+    expect(page.locator(".st-key-sources li")).to_contain_text(["Johnson", "Singh", "Positive βs"])
+    cards = page.locator("[class*=st-key-card-]")
+    expect(cards).to_have_count(len(PAGES) + 1)
+    expect(cards.last).to_be_in_viewport(ratio=1)
     assert serious_findings(visitor) == []
-    visitor.page.get_by_test_id("stHeader").get_by_role("link", name="Lessons").click()
+    pictures = {f"{name}-{theme}.webp" for name in (*PAGES, "lessons")}
+    assert {name for name in loaded if name.endswith(".webp")} == pictures
+    assert page.locator("canvas").count() == 0
+
+    question = cards.first.inner_text().splitlines()[-1].strip()
+    cards.first.click(position={"x": 30, "y": 60})
+    expect(page).to_have_url(f"{server.url}/paths")
+    expect(page.get_by_test_id("question")).to_have_text(question)
+    page.get_by_test_id("stHeader").get_by_role("link", name="Lessons").click()
     expect(visitor.page.get_by_text("An example to write from")).to_be_visible()
     assert serious_findings(visitor) == []
     visitor.page.locator("[data-command]").first.click()

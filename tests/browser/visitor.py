@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from pages.common.runtime.formats import link
+from pages.home.contents import GROUPS
 
 expect.set_options(timeout=20_000)
 
@@ -15,6 +16,7 @@ SETTLED = """() => {
     && (!editor || editor.dataset.revision === player.dataset.revision)
     && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "running";
 }"""
+PHONE = {"viewport": {"width": 390, "height": 750}, "has_touch": True, "is_mobile": True}
 SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
 
 
@@ -73,7 +75,10 @@ class Visitor:
 
     def switch(self, title):
         self.player.evaluate("player => player.dataset.left = 'yes'")
-        self.page.get_by_test_id("stHeader").get_by_role("link", name=title).click()
+        if title != "Lessons":
+            group = next(group for group in GROUPS if title.lower() in group.pages)
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=group.title).click()
+        self.page.locator("[data-testid^=stTopNav][href]").filter(has_text=title).click()
         expect(self.page.locator("[data-left]")).to_have_count(0)
         return self.settle()
 

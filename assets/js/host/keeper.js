@@ -92,7 +92,7 @@ export default class Keeper {
   update(data, send) {
     keeping.element.style.color = getComputedStyle(this.parent).color;
     keeping.element.style.fontFamily = getComputedStyle(this.parent).fontFamily;
-    themeOf(keeping.element, data.palette);
+    document.body.dataset.theme = themeOf(keeping.element, data.palette).dark ? "dark" : "light";
     if (keeping.device.leaving) return;
     if (unrestored(data)) return send("restore", unrestored(data));
     keeping.keep(data);

@@ -5,8 +5,9 @@ import { atStep, moves, valueAt } from "./motion.js";
 function swatch({ line = {}, marker = {}, mode = "", color, fill, fillcolor, opacity }) {
   const colour = [line.color, marker.color, color].find((c) => typeof c === "string");
   const symbol = typeof marker.symbol === "string" ? marker.symbol : "circle";
-  if (fill && line.width === 0) {
-    return svg("rect", { x: 2, y: 1, width: 14, height: 10, rx: 2, fill: fillcolor, opacity: Math.max(0.3, opacity ?? 1) });
+  if (fill && fillcolor) {
+    const shade = { fill: fillcolor, "fill-opacity": line.width === 0 && Math.max(0.3, opacity ?? 1) };
+    return svg("rect", { x: 2, y: 1, width: 14, height: 10, rx: 3, ...shade, stroke: colour, "stroke-width": Math.min(line.width, 1.5), "stroke-dasharray": line.dash && "3 2" });
   }
   if (mode.includes("lines")) {
     return svg("path", { d: "M0 6h18", stroke: colour, "stroke-width": 2.5, "stroke-dasharray": line.dash && "4 3" });

@@ -58,7 +58,7 @@ export default class Player {
     Object.assign(this, { data, send });
     if (data.panes) this.panes ??= new Panes();
     if (data.explanations !== before?.explanations) this.explain(JSON.parse(data.explanations));
-    this.share.hidden = !send || data.loop;
+    this.share.hidden = !send;
     drag.player = this;
     if (drag.overtakes(data, before)) return;
     this.previewing = false;
@@ -77,7 +77,6 @@ export default class Player {
     let step = data.step ?? this.show.start;
     if (stays) step = kept.story !== this.show.story ? this.show.start : kept.ended ? last : kept.step;
     this.clock.load(this.show.steps, step < 0 ? last : step, this.show.counter);
-    if (data.loop && !before && !matchMedia("(prefers-reduced-motion)").matches) this.clock.play(true, true);
   }
 
   /** A drag begins: the step, the panels' size, the axes and the camera stay as they are. */

@@ -52,7 +52,7 @@ export class Transport {
     this.set(step);
   }
 
-  play(playing, loop = false) {
+  play(playing) {
     if (playing === Boolean(this.playing)) return;
     this.playing = playing;
     cancelAnimationFrame(this.frame);
@@ -68,9 +68,8 @@ export class Transport {
       this.frame = requestAnimationFrame(tick);
       if (owed < 1) return;
       if (this.step < this.steps - 1) this.set(this.step + Math.floor(owed));
-      else if (loop) this.set(0);
       owed %= 1;
-      if (this.step === this.steps - 1 && !loop) this.play(false);
+      if (this.step === this.steps - 1) this.play(false);
     };
     this.frame = requestAnimationFrame(tick);
   }

@@ -1,4 +1,4 @@
-"""The files in assets/, and the route that serves the scripts to the browser."""
+"""The files in assets/, and the routes that serve the scripts and pictures to the browser."""
 
 import gzip
 import hashlib
@@ -7,7 +7,7 @@ from importlib import resources
 from pathlib import Path
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 PACKAGE = Path(__file__).parents[2]
@@ -15,6 +15,7 @@ PACKAGE = Path(__file__).parents[2]
 ROOT = PACKAGE if (PACKAGE / "app.py").exists() else PACKAGE.parent
 ASSETS = ROOT / "assets"
 PLOTLY = "plotly.min.js"
+PICTURES = "lab-pictures/"
 
 
 @cache
@@ -50,5 +51,14 @@ def _serve(request: Request) -> Response:
     return Response(_compressed(name), headers=headers, media_type="text/javascript")
 
 
+def _serve_picture(request: Request) -> Response:
+    pictures = {path.name: path for path in (ASSETS / "pictures").iterdir()}
+    path = pictures.get(request.path_params["name"])
+    return FileResponse(path, media_type="image/webp") if path else Response(status_code=404)
+
+
 # The first part matches `server.baseUrlPath`, whatever it is.
-ROUTES = [Route("/{base:path}lab-scripts/{digest}/{name:path}", _serve)]
+ROUTES = [
+    Route("/{base:path}lab-scripts/{digest}/{name:path}", _serve),
+    Route("/{base:path}" + PICTURES + "{name}", _serve_picture),
+]
