@@ -16,7 +16,7 @@ _STYLES = {
 }
 
 
-def tag(name: str, *content: str, **attributes: str | bool) -> str:
+def tag(name: str, /, *content: str, **attributes: str | bool) -> str:
     """An element around `content`, which is HTML already. Its class is given as `kind`."""
     written = "".join(
         f' {"class" if key == "kind" else key.replace("_", "-")}="{escape(str(value))}"'
@@ -44,7 +44,7 @@ def paragraphs(text: str) -> str:
 
 
 def panes(problem: str, problem_first: bool, beat: str) -> str:
-    """A switch between the figure and the `problem`, which lessons.css reads. Each beat resets it."""
+    """A switch between the figure and the `problem`, for lessons.css. Each beat resets it."""
     options = (("figure", "Figure", not problem_first), ("problem", problem, problem_first))
     labels = [
         tag("label", tag("input", type="radio", name="pane", value=value, checked=on), label)
