@@ -28,7 +28,7 @@ _TRUTH = "Counted directly, for comparison. The search does not see it."
 _TERMS = {
     "θ": "Marginals: for each element, how often the random set contains it.",
     "H": "The most entropy that a distribution with the marginals θ can have: the hill's height.",
-    "most entropy": "The hill's outline. Each place on the ground is a choice of marginals, and the "
+    "most entropy": "The hill's outline. Each place on the ground is a choice of marginals; the "
     "height is the most entropy that they allow. At its feet are single sets, with no entropy.",
     "peak": "The marginals of the uniform distribution, whose entropy is ln of the count.",
     "height measured": "Marginals that were tried, at the entropy that the solver found. From the "

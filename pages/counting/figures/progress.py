@@ -40,7 +40,7 @@ def count_ticks(log_count: float) -> tuple[Floats, list[str]]:
     base = 2 if log_count < 7 else 10
     highest = math.floor(log_count / math.log(base) + 1e-9)
     powers = np.arange(0, highest + 1, math.ceil((highest + 1) / 6))
-    return powers * math.log(base), [number(float(base) ** p, 6) for p in powers]
+    return powers * math.log(base), [number(float(base) ** p, 3) for p in powers]
 
 
 def _tried(climb: Climb) -> tuple[Floats, Axis]:
