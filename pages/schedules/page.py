@@ -1,6 +1,7 @@
 """Schedules, racing along one path."""
 
 from contextlib import suppress
+from typing import cast
 
 import streamlit as st
 
@@ -13,7 +14,15 @@ from ..common.widgets.tools import graph_tools
 from .settings import KINDS, SchedulesScene, entries_of
 
 lab = Lab("schedules")
-IN_THE_TOOLBAR = {"race": ["entropy"], "work": ["gap"], "twins": ["cap", "moved"]}
+_RUNS = ["entropy", "steps", "solver", "guess", "cap"]
+# By view: the settings in the toolbar, and those that fold away.
+_CONTROLS = {
+    "race": ([], ["details", *_RUNS, "axes"]),
+    "work": (["gap"], _RUNS),
+    "twins": (["cap", "moved"], [*_RUNS[:-1], "axes"]),
+    "projections": (["temperature"], []),
+    "fan": (["entropy"], ["axes"]),
+}
 
 
 def add(text: str) -> None:
@@ -33,25 +42,27 @@ def kinds() -> None:
                 st.button(text, on_click=add, args=(text,), width=160)
 
 
-def settings(view: str) -> None:
-    names = [] if view == "fan" else ["entropy", "steps", "solver", "guess", "cap"]
+def settings(scene: SchedulesScene, names: list[str]) -> None:
     for name in names:
-        if name not in IN_THE_TOOLBAR[view]:
+        if name != "axes":
             lab.control(name)
-    with suppress(InputError):
-        drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
-        lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
+            continue
+        with suppress(InputError):
+            choices = axis_choices(scene.drawing, model_of(scene.drawing), scene.axes)
+            lab.control("axes", options=choices)
 
 
 def page() -> None:
-    view = getattr(lab.scene, "view")  # noqa: B009
+    scene = cast(SchedulesScene, lab.scene)
+    shown, folded = _CONTROLS[scene.view]
     with lab.toolbar():
-        lab.control("view")
-        if view != "fan":
+        lab.control("view", width=190)
+        if scene.view in ("race", "work", "twins"):
             lab.control("schedules", width="stretch")
-        if view in ("race", "work"):
+        if scene.view in ("race", "work"):
             lab.fold("Add", "add", kinds)
-        for name in IN_THE_TOOLBAR.get(view, ["entropy"]):
-            lab.control(name, width=130 if name in ("gap", "cap") else "content")
-        lab.fold("Settings", "tune", lambda: settings(view))
+        for name in shown:
+            lab.control(name, width="content" if name in ("moved", "entropy") else 130)
+        if folded:
+            lab.fold("Settings", "tune", lambda: settings(scene, folded))
     lab.stage(graph_tools)

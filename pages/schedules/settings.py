@@ -1,4 +1,4 @@
-"""The settings of the schedules page, and the runs that they ask for."""
+"""The scene of the schedules page, and the schedules typed into it."""
 
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -8,10 +8,7 @@ from maxent_core.errors import check_limit
 from maxent_core.graphical.schedules.schedule import MAX_TEMPERATURE
 
 from ..common.display.text import number
-from ..common.models.backdrop import Axes, Backdrop, backdrop
-from ..common.models.drawn import model_code
-from ..common.models.graphs import assignment
-from ..common.models.runs import affordable_exact_entropy, violated
+from ..common.models.backdrop import Axes
 from ..common.models.space import surviving_axes
 from ..common.models.start import Start
 from ..common.models.typed import SYMBOL, typed_schedule
@@ -19,10 +16,6 @@ from ..common.scene.scene import Scene, setting
 
 MAX_SCHEDULES = 6
 MAX_STEPS = 200
-MAX_STEP_FEATURES = 700_000
-_MOST_SWEEPS = 400
-_SWEEP_BUDGET = 8_000_000  # sweeps × features, with a sweep's overhead counted as 150 features
-_COLD_COST = 8
 _LONGEST_LABEL = 60
 
 # The named kinds of schedule, as α and as β.
@@ -41,12 +34,16 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
     drawing_scopes = dict.fromkeys(["moved", "start", "axes"], "schedules")
 
     view: Annotated[
-        Literal["race", "work", "twins", "fan"],
+        Literal["race", "work", "twins", "projections", "fan"],
         setting(
             "View",
-            "Race: where the iterates fall. Work: what a small gap costs. Twins: the first "
-            "schedule by both methods. Fan: the paths as the objective turns.",
-            labels={"race": "Race", "work": "Work", "twins": "Twins", "fan": "Fan"},
+            labels={
+                "race": "Race along the path",
+                "work": "Work to a small gap",
+                "twins": "Both methods",
+                "projections": "Iterative scaling",
+                "fan": "Fan of paths",
+            },
         ),
     ] = "race"
     schedules: Annotated[
@@ -60,6 +57,13 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
         ),
     ] = "β = 1"
     steps: Annotated[int, setting("Steps", ge=1, le=MAX_STEPS)] = 20
+    details: Annotated[
+        bool, setting("Show α and β", "Chart every schedule both ways, with the first's numbers.")
+    ] = True
+    temperature: Annotated[
+        float,
+        setting("Temperature α", "Which point of the path to find.", ge=1e-3, le=1e9, step=0.25),
+    ] = 1.0
     entropy: Annotated[
         Literal["exact", "edgewise"],
         setting("Entropy", labels={"exact": "Exact", "edgewise": "Edge-wise"}),
@@ -148,43 +152,3 @@ def entries_of(scene: SchedulesScene) -> list[Entry]:
             raise mx.InputError(f"In “{label}”: {error}") from error
         check_limit("Values in a list", len(entries[-1].schedule.alphas), MAX_STEPS, "Use fewer.")
     return entries
-
-
-def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int) -> mx.Entropy:
-    """The scene's entropy, if `steps` steps in all are affordable with it."""
-    if scene.entropy == "exact":
-        moved = scene.view == "twins" and scene.moved != "neither"
-        return affordable_exact_entropy(model, steps, moved)
-    entropy = mx.edgewise_entropy(model)
-    size = steps * max(len(model.features), sum(4 ** len(f) for f in model.features) // 100)
-    limit = MAX_STEP_FEATURES // (_COLD_COST if scene.guess == "cold" else 1)
-    check_limit("Steps × the model's size", size, limit, "Use fewer steps, or a smaller model.")
-    return entropy
-
-
-def inner_options(scene: SchedulesScene, model: mx.Model, steps: int) -> dict[str, Any]:
-    """Iterative scaling can crawl, so it always has a cap that keeps the page answering."""
-    options = {"guess": scene.guess, "solver": scene.solver, "max_work": scene.cap or None}
-    if scene.solver == "newton":
-        return options
-    affordable = max(1, _SWEEP_BUDGET // (steps * (len(model.features) + 150)))
-    tol = 1e-8 if scene.view == "twins" else 1e-5
-    return options | {"max_work": min(scene.cap or _MOST_SWEEPS, affordable), "tol": tol}
-
-
-def work_unit(scene: SchedulesScene) -> str:
-    if scene.entropy == "exact":
-        return "exact solve"
-    return "Newton step" if scene.solver == "newton" else "sweep"
-
-
-def backdrop_of(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) -> Backdrop:
-    axes = scene.axes[:2] if scene.view == "fan" else scene.axes
-    cycle, relaxed = violated(model, curve.moments[-1]), not curve.entropy.exact
-    return backdrop(scene.drawing, model, curve.moments, axes, cycle, "flat", relaxed)
-
-
-def code_for(scene: SchedulesScene, body: str, **values: object) -> str:
-    """Python that makes `model`, `entropy` and the `values`, and then runs `body`."""
-    lines = [model_code(scene.drawing), f"entropy = mx.{scene.entropy}_entropy(model)"]
-    return "\n".join([*lines, *(assignment(*pair) for pair in values.items()), body])

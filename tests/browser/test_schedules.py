@@ -18,7 +18,7 @@ def test_a_typed_schedule_races_stalls_and_is_ranked(visitor):
     with visitor.changing():
         visitor.button("β = 1").click()
     visitor.fold("Add")
-    visitor.choose("View", "Work")
+    visitor.choose("View", "Work to a small gap")
     visitor.assert_fits_the_screen()
     # The gap is about e^(−1/2α)/2, which is below 0.01 from 1/α = 8 on.
     expect(visitor.page.locator("[data-panel=ranking] td:nth-child(4)")).to_have_text(

@@ -119,6 +119,11 @@ class Annotation(TypedDict, total=False):
     xshift: Number
     yshift: Number
     showarrow: bool
+    ax: float  # from the point to the text, in pixels
+    ay: float
+    arrowcolor: Colour
+    arrowwidth: float
+    standoff: float
     align: str
     font: Font
     bgcolor: Colour

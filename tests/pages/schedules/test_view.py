@@ -38,6 +38,8 @@ def test_every_example_is_drawn_and_its_code_gives_its_numbers(title):
     shown, made = facts(scene), run_code(scene)
     if scene.view == "twins":
         assert made["distances"] == pytest.approx(shown["distances"][1:], abs=1e-12)
+    elif scene.view == "projections":
+        assert made["marginals"][-1] == pytest.approx(shown["solution"], abs=1e-4)
     elif scene.view == "fan":
         assert np.array(made["ends"])[:, :2] == pytest.approx(shown["ends"], abs=1e-4)
     else:
@@ -95,8 +97,9 @@ def test_different_schedules_never_share_a_name():
     assert list(dict.fromkeys(show_of(scene).table["schedule"])) == texts
     names = {row[1] for row in ranking(scene)[1:]}
     assert len(names) == 4 and names > set(texts[:2])
-    key = [trace.get("name") for trace in check_show(scene)["panels"]["lanes"]["data"]]
-    assert f"1: {texts[0]}" in key and f"2: {texts[1]}" in key
+    data = check_show(scene.replace(view="work"))["panels"]["work"]["data"]
+    key = [trace["name"] for trace in data if trace["showlegend"]]
+    assert key[:2] == texts[:2] and len(set(key)) == 4 and max(map(len, key)) <= 25
 
 
 def test_equal_work_gets_equal_rank():
@@ -174,7 +177,7 @@ def test_a_gap_once_reached_is_ranked_however_cold_it_gets():
 
 def test_constant_beta_and_harmonic_alpha_fall_on_the_same_places():
     last = check_show(EXAMPLES["β = 1 is α = 1/k"])
-    proximal, _, regularized, _ = last["panels"]["lanes"]["data"]
+    _, _, proximal, _, regularized = last["panels"]["lanes"]["data"]
     assert proximal["x"] == regularized["x"] == sorted(proximal["x"])
     assert "are level at α = 0.0833" in last["sentence"]
 
@@ -241,6 +244,27 @@ def test_the_methods_part_only_when_a_hypothesis_is_broken():
     assert "only the proximal method" in check_show(moved)["sentence"]
     for who, entropy in itertools.product(["neither", "both"], ["exact", "edgewise"]):
         assert facts(moved, moved=who, entropy=entropy)["largest_distance"] < 1e-9
+
+
+def test_with_the_exact_entropy_the_methods_are_one_sum_and_no_distance_is_reported():
+    scene = EDGE.replace(view="twins", schedules="β = 2", steps=6)
+    last = check_show(scene)
+    assert "the same sum: by step 6, each has added 3 times θ" in last["sentence"]
+    assert "distance" not in last["readouts"] and "distance" not in last["panels"]
+    assert [trace["y"][-1] for trace in last["panels"]["sum"]["data"]] == pytest.approx([3, 3])
+    assert "distance" in check_show(scene.replace(entropy="edgewise"))["readouts"]
+
+
+def test_a_bar_is_as_long_as_the_share_of_the_path_behind_its_schedule():
+    theta, last = np.array([1, 0.5, -2]), check_show(EDGE)
+    curve = np.array([gibbs(t * theta) for t in np.linspace(0, 40, 2001)])
+    lengths = np.linalg.norm(np.diff(curve, axis=0), axis=1).cumsum()
+    bars = [t["x"] for t in last["panels"]["lanes"]["data"][1:] if t["mode"] == "lines"]
+    # After 16 steps, 1/α is all but 1 for β = 2^k, and 16 for β = 1.
+    assert [bar[1] for bar in bars] == pytest.approx(lengths[[49, 799]] / lengths[-1], abs=2e-3)
+    flags = last["panels"]["path"]["layout"]["annotations"]
+    places = np.array([(flag["x"], flag["y"]) for flag in flags])
+    assert places == pytest.approx(curve[[50, 800], :2], abs=1e-4)
 
 
 def test_dragging_moves_the_proximal_start():

@@ -3,13 +3,33 @@
 import math
 from collections.abc import Sequence
 
-from ..common.display.text import counted, number
-from .figures import Track
-from .runs import Run, rank_of, ranked
-from .settings import Entry
+from ...common.display.motion import each
+from ...common.display.specs import Text
+from ...common.display.text import counted, number
+from ...common.models.runs import unconverged
+from ..compute.race import Course, Race, Run, rank_of, ranked
+from ..settings import Entry
 
 
-def schedule_notes(entries: list[Entry]) -> list[str]:
+def readouts(race: Race, unit: str) -> dict[str, Text]:
+    first = race.runs[0]
+    at, betas = race.at(first), first.entry.schedule.betas
+    return {
+        "first schedule": first.entry.label,
+        "α": each(list(map(number, first.path.alphas_from_start)), at),
+        "β": "no twin" if betas is None else each(["–", *map(number, betas)], at),
+        "gap": each([number(gap, 3) for gap in first.gaps], at),
+        f"{unit}s": each([f"{work:,}" for work in first.work], at),
+        "LP value": number(race.lp_value, 6),
+    }
+
+
+def notes(runs: list[Run]) -> list[str]:
+    inexact = unconverged({f"“{run.entry.label}”": run.path for run in runs})
+    return _schedule_notes([run.entry for run in runs]) + inexact
+
+
+def _schedule_notes(entries: list[Entry]) -> list[str]:
     twinless = [f"“{e.label}”: {e.schedule.no_twin}" for e in entries if e.schedule.no_twin]
     formulas = [entry for entry in entries if entry.arguments["kind"] == "formula"]
     if unknown := [entry for entry in formulas if entry.schedule.stalls is None]:
@@ -17,32 +37,38 @@ def schedule_notes(entries: list[Entry]) -> list[str]:
     return twinless[:1]
 
 
-def standing(runs: list[Run], track: Track, step: int) -> str:
+def standing(runs: list[Run], course: Course, step: int) -> str:
     if not step:
-        return "Every schedule sets out from α = ∞ along the same path. Only the strides differ."
-    alphas = [run.alphas[: step + 1][-1] for run in runs]
+        return (
+            "Every schedule sets out from the centre, along one path to the optimum. Only the "
+            "strides differ."
+        )
+    alphas = [run.path.alphas_from_start[: step + 1][-1] for run in runs]
     least = min(alphas)
     level = [run.entry for run, a in zip(runs, alphas, strict=True) if math.isclose(a, least)]
     verb = "are level" if len(level) > 1 else "leads" if len(runs) > 1 else "is"
-    sentence = f"After {counted(step, 'step')}, {_names(level)} {verb} {_place(track, least)}."
+    sentence = (
+        f"A schedule sets the stride along one path to the optimum. After {counted(step, 'step')}, "
+        f"{_names(level)} {verb} {_place(course, least)}."
+    )
     stalled = next((run.entry for run in runs if run.entry.schedule.stalls), None)
     if stalled is None:
         return sentence
-    where = f" {_place(track, stalled.stall)}" if stalled.stall else ""
+    where = f" {_place(course, stalled.stall)}" if stalled.stall else ""
     why = "Σ 1/β is finite" if stalled.proximal else "α does not go to 0"
     return f"{sentence} “{stalled.label}” stalls{where}, because {why}."
 
 
 def arrivals(runs: list[Run], step: int, goal: str, unit: str) -> str:
     arrived = [run for run in ranked(runs) if run.arrival is not None and run.arrival <= step]
-    opening = f"After {counted(step, 'step')}, "
+    opening = f"The gap is how far the score is from the optimum. After {counted(step, 'step')}, "
     if not arrived:
         least = number(min(run.gaps[: step + 1][-1] for run in runs), 3)
         return f"{opening}no schedule has settled within {goal}. The least gap is now {least}."
     extremes = [arrived[0], arrived[-1]] if len(arrived) > 1 else arrived
     costs = ", and ".join(f"“{run.entry.label}” took {_outcome(run, unit)}" for run in extremes)
     share = f"{len(arrived)} of {counted(len(runs), 'schedule')}"
-    return f"{opening}{share} reached a gap of {goal}. {costs}."
+    return f"{opening}{share} reached {goal}. {costs}."
 
 
 def ranking_rows(runs: list[Run], goal: str, unit: str) -> list[list[str]]:
@@ -70,10 +96,10 @@ def _outcome(run: Run, unit: str) -> str:
     return f"{outcome} (inexact)" if run.inexact else outcome
 
 
-def _place(track: Track, alpha: float) -> str:
-    if not track.moves:
+def _place(course: Course, alpha: float) -> str:
+    if not course.moves:
         return f"at α = {number(alpha, 3)}, on a path that is a single point"
-    share = track.place(alpha)
+    share = course.progress(alpha)
     return f"at α = {number(alpha, 3)}, {'over 99%' if share > 0.99 else f'{share:.0%}'} of the way"
 
 

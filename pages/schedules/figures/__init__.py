@@ -1,0 +1,1 @@
+"""From results to panels, a file for each view."""

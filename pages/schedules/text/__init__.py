@@ -1,0 +1,1 @@
+"""Sentences, readouts and notes, a file for each view."""
