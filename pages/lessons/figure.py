@@ -60,8 +60,14 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
         covered = _remove_marks(panel, gone) or name in gone.panels
         if covered:
             panel |= _COVERED | {"message": "Covered until you predict" if asking else ""}
+        if "titles" in gone.texts:
+            panel["title"] = ""
         if panel["handle"] and (asking or covered or panel["handle"]["name"] in fixed):
             panel["handle"] = None
+    # A phone opens on the first panel: one with a picture, and if it can, the one with the answer.
+    answers = names.parts(name.lower() for name in beat["hide"].items).panels
+    ranks = {name: (name in gone.panels, name not in answers) for name in show["panels"]}
+    show["panels"] = dict(sorted(show["panels"].items(), key=lambda item: ranks[item[0]]))
     readouts = show["readouts"].items()
     show["readouts"] = {k: v for k, v in readouts if not gone.texts & {k.lower(), "readouts"}}
     if "sentence" in gone.texts:

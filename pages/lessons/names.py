@@ -43,7 +43,7 @@ class Parts:
     panels: set[str] = field(default_factory=set)
     roles: set[str] = field(default_factory=set)
     entries: set[str] = field(default_factory=set)  # of a key, and "labels"
-    texts: set[str] = field(default_factory=set)  # a readout, "readouts" or "sentence"
+    texts: set[str] = field(default_factory=set)  # a readout, "readouts", "sentence" or "titles"
 
     def has(self, trace: Trace) -> bool:
         if any(SHADES[_HEX[c]][0] in json.dumps(trace) for c in self.entries & _HEX.keys()):
@@ -61,7 +61,7 @@ class Names:
 
     def listed(self) -> list[str]:
         """All that `hide` and `omit` can name."""
-        return self._with(self.roles)
+        return [*self._with(self.roles), "titles"]
 
     def _with(self, marks: Iterable[str]) -> list[str]:
         panels = self.show["panels"]
