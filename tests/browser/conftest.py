@@ -6,6 +6,7 @@ from playwright.sync_api import sync_playwright
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 
+MOST_IDLE = 3
 NO_BROWSER = (
     "no Chromium or Chrome found: install one with your package manager, "
     "run `playwright install chromium`, or set CHROMIUM to its path"
@@ -28,21 +29,40 @@ def server(browser):
         yield server
 
 
-@pytest.fixture
-def arrive(browser):
-    """Makes visitors. Each must leave with no script error and no request to another host."""
-    visitors = []
+@pytest.fixture(scope="session")
+def idle():
+    """Emptied tabs, by their options. A page loads in one in less than half the time."""
+    return {}
 
-    def arrive(url, **options):
-        visitors.append(Visitor(browser, url, **options))
-        return visitors[-1]
+
+@pytest.fixture
+def arrive(browser, server, idle):
+    """Makes visitors. Each must leave with no script error and no request to another host.
+
+    `once` is for a test that changes the browser itself, so that its tab is not used again.
+    """
+    visits = []
+
+    def arrive(url, once=False, color_scheme="light", **options):
+        kind = None if once or url not in (server.url, "file:") else repr((url, options))
+        visitor = idle.pop(kind, None) or Visitor(browser, url, **options)
+        visitor.page.emulate_media(color_scheme=color_scheme)
+        visits.append((visitor, kind, visitor.page.viewport_size))
+        return visitor
 
     yield arrive
-    for visitor in visitors:
-        visitor.context.close()
-        assert visitor.errors == []
+    errors, strays = [], []
+    for visitor, kind, viewport in visits:
+        errors += visitor.errors
         local = (visitor.url, "data:", "blob:", "file:")
-        assert [url for url in visitor.requests if not url.startswith(local)] == []
+        strays += [url for url in visitor.requests if not url.startswith(local)]
+        if kind and kind not in idle and not visitor.page.is_closed():
+            idle[kind] = visitor.emptied(viewport)
+        else:
+            visitor.context.close()
+    while len(idle) > MOST_IDLE:
+        idle.pop(next(iter(idle))).context.close()
+    assert (errors, strays) == ([], [])
 
 
 @pytest.fixture

@@ -66,7 +66,7 @@ def test_a_long_list_is_applied_however_soon_the_next_click_comes(visitor):
 
 
 def test_share_has_the_last_field_copies_over_plain_http_and_closes_on_escape(arrive, server):
-    visitor = arrive(server.url)
+    visitor = arrive(server.url, once=True)
     # Browsers give a page no clipboard over plain HTTP, except on loopback.
     visitor.context.add_init_script("delete Navigator.prototype.clipboard")
     field = visitor.visit("paths").page.get_by_label("Proximal weights β", exact=True)
@@ -119,9 +119,9 @@ def test_a_large_model_saves_a_scene_that_opens(visitor, tmp_path):
     (scene := tmp_path / "scene.json").write_bytes(downloaded(visitor, "Scene file").read_bytes())
     assert model.stat().st_size < 3e6 < 4e6 < scene.stat().st_size
     sentence = visitor.sentence.inner_text()
-    tab = new_tab(visitor).visit("paths")
-    tab.upload(scene)
-    expect(tab.sentence).to_have_text(sentence)
+    expect(visitor.open(EDGE).sentence).not_to_have_text(sentence)
+    visitor.upload(scene)
+    expect(visitor.sentence).to_have_text(sentence)
 
 
 def test_work_outlives_its_tab_and_tabs_keep_apart_until_all_is_forgotten(visitor):

@@ -46,6 +46,8 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     scene = renamed(next(iter(presets(page).values()))).replace(seed=5, step=0)
     author = arrive(server.url, color_scheme=["light", "dark"][PAGES.index(page) % 2]).open(scene)
     sentence = author.press("ArrowRight").sentence.inner_text()
+    question = author.page.get_by_test_id("question").inner_text()
+    author.assert_fits_the_screen()
     assert serious_findings(author) == []
     assert author.page.locator(".lab b, .lab tspan[style*=bold]").filter(has_text="x").count() == 0
 
@@ -60,13 +62,16 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     assert address == link(scene.replace(step=author.step), server.url)
     with table.open(encoding="utf-8-sig", newline="") as rows:
         assert len(next(csv.reader(rows))) == len(show_of(scene).table)
-    author.context.close()
 
     reader = arrive("file:", offline=True)
     reader.page.goto(offline.as_uri())
     expect(reader.sentence).to_have_text(sentence)
     expect(reader.page.locator(".js-plotly-plot").first).to_be_visible()
     expect(reader.nodes.first.locator("title")).to_have_text(AWKWARD_NAMES[0])
+    reader.button("What is this?").click()
+    expect(reader.page.get_by_role("dialog")).to_contain_text(question)
+    expect(reader.page.locator("dialog math").first).to_be_visible()
+    reader.page.keyboard.press("Escape")
     reader.player.press("Home")
     expect(reader.player).to_have_attribute("data-step", "0")
 

@@ -39,6 +39,8 @@ def random_move(visitor, rng):
             page.get_by_test_id("stPopoverBody").get_by_test_id("stElementContainer").first
         ).to_be_attached()
         visitor.settle().page.keyboard.press("Escape")
+    if kind in ("segment", "menu", "fold"):  # Nothing shows at once that a run is to begin.
+        page.wait_for_timeout(120)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -47,7 +49,6 @@ def test_random_use_leaves_a_picture_or_a_hint(visitor, name):
     visitor.visit(name)
     for _ in range(MOVES):
         random_move(visitor, rng)
-        visitor.page.wait_for_timeout(120)
         expect(
             visitor.settle().page.locator(".panel .plot > *, .notes.hint p").first
         ).to_be_visible()

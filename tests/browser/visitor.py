@@ -16,6 +16,20 @@ SETTLED = """() => {
     && (!editor || editor.dataset.revision === player.dataset.revision)
     && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "running";
 }"""
+CLASHES = """() => [...document.querySelectorAll(".panel:not([hidden]) .body")].flatMap((body) => {
+  const shown = (selector) => [...body.querySelectorAll(selector)]
+    .filter((label) => label.checkVisibility({ visibilityProperty: true }))
+    .map((label) => [label.textContent, label.getBoundingClientRect()]);
+  const [ours, frame] = [shown(".labels div > span"), body.getBoundingClientRect()];
+  const all = [...ours, ...shown(".xtick text, .ytick text")];
+  const shared = (a, b) => [Math.min(a.right, b.right) - Math.max(a.left, b.left),
+    Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top)];
+  const overlaps = ours.flatMap(([text, a], i) => all.slice(i + 1)
+    .filter(([, b]) => Math.min(...shared(a, b)) > 1.5).map(([other]) => `${text} on ${other}`));
+  const cut = [...ours, ...shown("table")].filter(([, box]) =>
+    shared(box, frame).some((length, k) => length < [box.width, box.height][k] - 1.5));
+  return [...overlaps, ...cut.map(([text]) => `${text} is cut off`)];
+})"""
 PHONE = {"viewport": {"width": 390, "height": 750}, "has_touch": True, "is_mobile": True}
 SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
 
@@ -49,6 +63,21 @@ class Visitor:
         )
         self.sentence, self.notes = page.get_by_test_id("sentence"), page.get_by_test_id("notes")
         self.notice = page.get_by_test_id("notice")
+
+    def emptied(self, viewport):
+        """Ready for another test: one blank tab, and nothing kept."""
+        for other in self.context.pages:
+            if other != self.page:
+                other.close()
+        if self.url.startswith("http"):
+            self.page.goto(f"{self.url}/_stcore/health")
+            self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
+        self.page.mouse.up()
+        self.page.mouse.move(0, 0)
+        self.page.set_viewport_size(viewport)
+        self.errors.clear()
+        self.requests.clear()
+        return self
 
     def visit(self, path):
         self.page.goto(f"{self.url}/{path}")
@@ -170,6 +199,17 @@ class Visitor:
 
     def shades(self, items):
         return items.evaluate_all("items => items.map((item) => Number(item.dataset.shade))")
+
+    def clashes(self):
+        """Labels that cover a tick or each other, and labels and tables that are cut off."""
+        return self.page.evaluate(CLASHES)
+
+    def come_to_rest(self):
+        """Wait out a swipe's fling, and go back to the top."""
+        main, before = self.page.get_by_test_id("stMain"), None
+        while before != (before := main.evaluate("(main) => main.scrollTop")):
+            self.page.wait_for_timeout(150)
+        main.evaluate("(main) => main.scrollTo(0, 0)")
 
     def assert_fits_the_screen(self):
         overflow = self.page.get_by_test_id("stMain").evaluate(
