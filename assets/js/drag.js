@@ -100,7 +100,8 @@ class Drag {
     // A new drag starts from the scene that the last edit made, so Python must have that first.
     if (this.held && (this.landing || this.editor?.draft.isAhead(player.data.revision))) return;
     Object.assign(this, { asking: true, asked: move });
-    const body = JSON.stringify({ revision: player.data.revision, ...move });
+    const action = move.action && { ...move.action, step: player.clock.step };
+    const body = JSON.stringify({ revision: player.data.revision, drawing: move.drawing, action });
     const answer = await fetch(player.data.channel, { method: "POST", body })
       .then((response) => (response.ok ? response.json() : null)).catch(() => null);
     this.asking = false;

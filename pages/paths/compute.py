@@ -9,6 +9,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
 
+from ..common.display.steady import steady
 from ..common.models.departure import Departure, departure
 from ..common.models.runs import fine_scale_of, scale_of
 from ..common.models.typed import typed_schedule
@@ -71,6 +72,7 @@ def _lengths(path: mx.EntropyPath) -> Floats:
     return np.linalg.norm(np.diff(path.moments_from_start, axis=0), axis=1)
 
 
+@steady
 def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]:
     """The temperatures between which nearly all of the path's movement happens."""
     scale, fine = scale_of(model), fine_scale_of(model)

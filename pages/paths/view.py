@@ -2,8 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
 
 import maxent_core as mx
+from maxent_core.arrays import Floats
 from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
 from ..common.display.motion import each
@@ -21,13 +25,14 @@ from ..common.models.drawn import (
     model_of,
     shaded,
 )
+from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
 from ..common.scene.drawing import Drawing
 from ..common.scene.scene import Action, Scene
 from . import export, text
 from .compute import ENTROPIES, Run, run_both
 from .figures.path import marginals_panel, polytope_panel
-from .figures.why import slice_panel, weights_panel
+from .figures.why import largest_two, slice_panel, weights_panel
 from .guide import guide
 from .settings import PathsScene
 from .slices import Slices, slices, weights_of
@@ -73,6 +78,8 @@ def show(scene: PathsScene) -> Show:
 def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) -> dict[str, Panel]:
     curve, proximal, leaving = run.curve, run.proximal, run.leaving
     weights = weights_panel(run.model.theta, weights_of(proximal), names)
+    if weights.data and not scene.drawing.file and len(names) > 1:
+        weights = replace(weights, handles=[objective_handle(each(_tips(run)), "ray")])
     if cuts:
         exact = proximal.entropy.exact
         return {"slice": slice_panel(cuts, run.model.constant, exact), "weights": weights}
@@ -81,6 +88,11 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
         "marginals": marginals_panel(curve, proximal, names, leaving.alpha if leaving else None),
         "weights": weights,
     }
+
+
+def _tips(run: Run) -> list[Floats | None]:
+    """Where θ/α is seen in weight space at each step. At the start it has no direction."""
+    return [None, *np.outer(1 / run.proximal.alphas, run.model.theta[largest_two(run.model.theta)])]
 
 
 def _backdrop(scene: PathsScene, run: Run) -> Backdrop:
@@ -118,12 +130,32 @@ def _refusal(model: mx.Model, kind: str, error: mx.InputError) -> Show:
 def act(scene: PathsScene, action: Action) -> Scene:
     if action.name in ENTROPIES:
         return scene.replace(entropy=action.name)
-    # The bridge: hand the current point to the ellipsoid, which should recover θ/α.
-    model = model_of(scene.drawing)
-    path = run_both(scene, model, ENTROPIES[scene.entropy](model)).proximal
+    run = _run_of(scene)
+    model, path = run.model, run.proximal
     step = min(action.step, len(path.alphas))
+    if action.name == "objective":
+        turned = _backdrop(scene, run).turned(run.curve.moments[-1], action.point)
+        return scene.replace(drawing=turned)
+    if action.name == "ray":
+        return scene.replace(drawing=_with_tip_at(scene.drawing, run, step, action.point))
+    # The bridge: hand the current point to the ellipsoid, which should recover θ/α.
     alpha, point = path.alphas_from_start[step], path.moments_from_start[step]
     return bridge(scene.drawing, model, path.entropy, float(alpha), point)
+
+
+@lru_cache(maxsize=2)  # Every move of a drag asks for the same one.
+def _run_of(scene: PathsScene) -> Run:
+    model = model_of(scene.drawing)
+    return run_both(scene, model, ENTROPIES[scene.entropy](model))
+
+
+def _with_tip_at(drawing: Drawing, run: Run, step: int, point: tuple[float, ...]) -> Drawing:
+    theta, columns = run.model.theta, largest_two(run.model.theta)
+    if step < 1 or len(point) != len(columns):
+        return drawing
+    change = np.zeros_like(theta)
+    change[columns] = run.proximal.alphas[step - 1] * np.array(point) - theta[columns]
+    return with_theta_moved(drawing, change)
 
 
 VIEW = View(PathsScene, show, load_model, MODEL_FILES, act, guide=guide, former_names=FORMER_NAMES)

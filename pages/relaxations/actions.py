@@ -9,7 +9,7 @@ from ..common.models.drawn import model_of
 from ..common.models.space import ids_of
 from ..common.scene.drawing import MAX_EDGE_SIZE
 from ..common.scene.scene import Action
-from .compute import start_seen_at, tightening_options
+from .compute import picture_of, start_seen_at, tightening_options
 from .settings import MAX_BLOCKS, MAX_TREES, Block, RelaxationsScene, Tree, blocks_of
 
 
@@ -18,6 +18,9 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
     match action.name:
         case "start":
             return scene.replace(start=start_seen_at(scene, action.point))
+        case "objective":
+            scenery, plain = picture_of(scene)
+            return scene.replace(drawing=scenery.turned(plain.moments[-1], action.point))
         case "no start":
             return scene.replace(start=None)
         case "block":

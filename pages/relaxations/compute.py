@@ -137,14 +137,15 @@ def compare(scene: RelaxationsScene) -> Comparison:
 
 def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
     """The start that the scene's paths would show at `place`."""
-    scenery, centre = picture_of(scene.replace(start=Start(), step=None))
-    return scenery.start_seen_at(place, centre) if scenery.true else Start()
+    scenery, plain = picture_of(scene.replace(start=Start(), step=None))
+    return scenery.start_seen_at(place, plain.start) if scenery.true else Start()
 
 
 @lru_cache(maxsize=8)  # Every move of a drag asks for the same one.
-def picture_of(scene: RelaxationsScene) -> tuple[Backdrop, Floats]:
+def picture_of(scene: RelaxationsScene) -> tuple[Backdrop, mx.EntropyPath]:
+    """With the followed path from the uniform start."""
     setting = _setting(scene)
-    return setting.scenery, setting.plain.start
+    return setting.scenery, setting.plain
 
 
 class _Setting(NamedTuple):

@@ -123,9 +123,11 @@ def random_setting(scene, rng):
 
 def random_action(scene, rng):
     show, view = show_of(scene), view_of(scene.page)
-    handles = [panel.handle for panel in show.panels.values() if panel.handle]
+    handles = [handle for panel in show.panels.values() for handle in panel.handles]
     actions = [Action(name, rng.randrange(show.steps)) for name in show.offers]
-    actions += [Action(h.name, 0, tuple(x + rng.gauss(0, 0.4) for x in h.point)) for h in handles]
+    for handle in handles:
+        point = handle.point["$each"][-1] if isinstance(handle.point, dict) else handle.point
+        actions.append(Action(handle.name, show.steps - 1, tuple(rng.gauss(x, 0.4) for x in point)))
     chosen = [
         tuple(i for i in range(len(items)) if rng.random() < 0.6)
         for items in (scene.drawing.nodes, scene.drawing.edges)

@@ -1,6 +1,7 @@
-// A point that can be dragged over a Plotly figure, by pointer or by arrow keys.
+// Points that can be dragged over a Plotly figure, by pointer or by arrow keys.
 import { html } from "../dom.js";
 import { ARROWS, drag } from "../drag.js";
+import { atStep } from "./motion.js";
 import { dot, viewOf } from "./projection.js";
 
 /** The nearest point to `point` whose picture lies `shift` pixels further. */
@@ -14,7 +15,7 @@ function slide({ project, spans }, point, shift) {
   return point.map((x, i) => x + (a * u[i] + b * v[i]) * spans[i] * 1e-3);
 }
 
-export class Handle {
+class Handle {
   constructor(plot) {
     const move = (shift) => {
       this.point = slide(viewOf(plot), this.point, shift);
@@ -50,14 +51,44 @@ export class Handle {
   }
 
   place({ project }) {
-    this.element.style.translate = project(this.point).map((x) => `${x.toFixed(1)}px`).join(" ");
+    this.element.hidden = !this.point;
+    if (this.point) this.element.style.translate = project(this.point).map((x) => `${x.toFixed(1)}px`).join(" ");
   }
 
   /** Python's position wins, except while this is being dragged. */
   update({ name, label, point }) {
-    this.name = name;
+    this.element.dataset.handle = this.name = name;
     this.element.title = `${label}: drag, or use the arrow keys`;
     this.element.setAttribute("aria-label", this.element.title);
     if (!this.point || !drag.held || drag.latest.action?.name !== name) this.point = point;
+  }
+}
+
+/** A panel's handles. Each stays the same element from Show to Show, as a finger may be on it. */
+export class Handles {
+  element = html("div");
+  handles = new Map();
+
+  constructor(plot) {
+    this.plot = plot;
+  }
+
+  load(specs, step) {
+    for (const [name, { element }] of this.handles) {
+      if (specs.some((spec) => spec.name === name) || (drag.held && drag.latest.action?.name === name)) continue;
+      element.remove();
+      this.handles.delete(name);
+    }
+    for (const spec of atStep(specs, step)) {
+      if (!this.handles.has(spec.name)) {
+        this.handles.set(spec.name, new Handle(this.plot));
+        this.element.append(this.handles.get(spec.name).element);
+      }
+      this.handles.get(spec.name).update(spec);
+    }
+  }
+
+  place(view) {
+    for (const handle of this.handles.values()) handle.place(view);
   }
 }

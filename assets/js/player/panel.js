@@ -1,7 +1,7 @@
 // One titled panel of the player: a Plotly figure, a table or a message.
 import { axisTitles, silence } from "./axes.js";
 import { html, icon, reconcile } from "../dom.js";
-import { Handle } from "./handle.js";
+import { Handles } from "./handle.js";
 import { Legend } from "./legend.js";
 import { Marks, isMarks } from "./marks.js";
 import { atStep, moves } from "./motion.js";
@@ -32,7 +32,8 @@ export class Panel {
     scrollOrTurn(this.plot);
     this.tags = new Tags(this.plot, glossary);
     this.marks = new Marks();
-    this.body = html("div", { class: "body" }, this.plot, this.marks.element, this.tags.element);
+    this.handles = new Handles(this.plot);
+    this.body = html("div", { class: "body" }, this.plot, this.marks.element, this.tags.element, this.handles.element);
     this.element = html("figure", { class: "panel", "data-panel": name, style: `grid-area: ${name}` },
       html("figcaption", {}, this.title, this.help, this.kind), this.body, this.legend.element);
   }
@@ -58,14 +59,6 @@ export class Panel {
     this.plot.dataset.text = spec.data.length ? "" : "yes";
     this.plot.setAttribute("role", spec.data.length ? "img" : "group");
     this.plot.tabIndex = spec.rows.length ? 0 : -1;
-    if (spec.handle && !this.handle) {
-      this.handle = new Handle(this.plot);
-      this.body.append(this.handle.element);
-    } else if (!spec.handle) {
-      this.handle?.element.remove();
-      this.handle = null;
-    }
-    this.handle?.update(spec.handle);
   }
 
   explain({ kind, layout }) {
@@ -99,6 +92,7 @@ export class Panel {
     if (this.element.hidden) return cancelAnimationFrame(this.frame);
     this.legend.draw(step, body.clientWidth);
     plot.setAttribute("aria-label", this.title.textContent);
+    this.handles.load(spec.handles ?? [], step);
     this.marks.load(atStep(this.marked, step, this.theme.recolour));
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
     if (state === this.drawn) return this.overlay();
@@ -130,7 +124,7 @@ export class Panel {
     cancelAnimationFrame(this.frame);
     const view = viewOf(this.plot);
     if (!view) return;
-    for (const layer of [this.marks, this.tags, this.handle]) layer?.place(view);
+    for (const layer of [this.marks, this.tags, this.handles]) layer.place(view);
     if (view.spans.length === 3) this.frame = requestAnimationFrame(this.overlay);
   };
 

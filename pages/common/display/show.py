@@ -21,7 +21,7 @@ class Handle:
 
     name: str
     label: str
-    point: Sequence[float]
+    point: Sequence[float] | Moving  # None at a step hides it
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Panel:
     data: Sequence[Trace] = ()
     layout: Layout = field(default_factory=lambda: Layout())
     kind: Literal["", "exact", "shadow", "slice", "partial shadow"] = ""
-    handle: Handle | None = None
+    handles: Sequence[Handle] = ()
     rows: Sequence[Sequence[Text]] | Moving = ()
     message: Text = ""
     tab: str = ""  # its short name on a phone, which shows one panel at a time
@@ -50,9 +50,7 @@ class Paint:
     edges: Shades = None  # and for each edge
     numbers: bool = False  # write the shades beside them, where there is room
     targets: Shades = None  # the target in use for each edge, shown where the drawing has none
-    node_targets: Shades = (
-        None  # one typed there reaches `act` as "target"
-    )
+    node_targets: Shades = None  # one typed there reaches `act` as "target"
     marked_nodes: Places = ()  # at fault, or otherwise singled out
     marked_edges: Places = ()
     ringed_nodes: Places = ()  # those that an answer chooses

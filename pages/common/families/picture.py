@@ -83,12 +83,12 @@ def polytope_panel(
     if len(texts) > polytope.MOST_LABELS:
         corners[0]["marker"]["size"] = 4 if frame.shape[1] == 2 else 2.4
     data += [*corners, *more]
-    handle = None
+    handles = []
     if target is not None:
         point = place(drawn, target)
         data.append(charts.dots(point[:, None], TARGET, "target θ", 11, role="target"))
-        handle = Handle("target", "Target θ", point.tolist()) if body.dimension else None
+        handles = [Handle("target", "Target θ", point.tolist())] if body.dimension else []
     layout = without_axes(polytope.space([""] * frame.shape[1], 1.1 * outline.corners, True, _EYE))
     kind: Literal["exact", "shadow", "partial shadow"]
     kind = "exact" if body.dimension <= 3 else "shadow" if outline.complete else "partial shadow"
-    return Panel(title, data, layout, kind, handle, tab="Marginals")
+    return Panel(title, data, layout, kind, handles, tab="Marginals")

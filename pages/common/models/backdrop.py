@@ -20,6 +20,7 @@ from ..scene.scene import setting
 from . import space as model_space
 from .corners import MOST_LABELLED_VARIABLES, polytope_traces
 from .drawn import cycle_label, feature_label
+from .objective import Arrow, objective_arrow, objective_handle
 from .runs import scale_of
 from .start import Part, Start, realizable_centre
 
@@ -76,6 +77,15 @@ class Backdrop:
         parts = [Part(float(shares[k]), tuple(states[k])) for k in np.flatnonzero(shares > 0)]
         return Start(tuple(model_space.ids_of(self.drawing, self.model)), tuple(parts))
 
+    def arrow(self, end: Floats) -> Arrow | None:
+        """θ, for a path that ends at `end`. In a picture by score, up is the objective."""
+        return None if self.by_score else objective_arrow(self.space, self.model, self.outer, end)
+
+    def turned(self, end: Floats, point: Sequence[float]) -> Drawing:
+        """The drawing after θ's arrow is dragged to `point`."""
+        arrow = self.arrow(end)
+        return arrow.dragged(self.drawing, point) if arrow else self.drawing
+
     def panel(
         self,
         title: str,
@@ -86,16 +96,20 @@ class Backdrop:
     ) -> Panel:
         """`data` over the polytopes, in a view that holds and spreads `points`.
 
-        A `start` can be dragged. Given the path's `end`, an arrow shows θ.
+        A `start` can be dragged. Given the path's `end`, so can an arrow that shows θ.
         """
         drawing, model, space, outer = self.drawing, self.model, self.space, self.outer
         traces = polytope_traces(drawing, model, space, self.true, self.relaxed)
         extent, equal = outer.corners, len(space.titles) == 3
-        if self.by_score:  # Its labels are long, and up is the objective.
+        handles = [] if start is None else [Handle("start", "Start η₀", space.of(start).tolist())]
+        if self.by_score:  # Its labels are long.
             extent = np.vstack(extent + np.ptp(extent[:, 0]) * _ROOM)
         elif end is not None:
-            objective, extent = model_space.objective_arrow(space, model, outer, end)
-            traces, equal = traces + objective, True
+            equal = True
+        if end is not None and (arrow := self.arrow(end)):
+            traces, extent = traces + arrow.traces(model), np.vstack([extent, arrow.head(model)])
+            if not drawing.file:
+                handles.append(objective_handle(arrow.head(model).tolist()))
         shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
         labelled = len(space.variables) <= MOST_LABELLED_VARIABLES
         return Panel(
@@ -105,7 +119,7 @@ class Backdrop:
                 space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)
             ),
             kind="exact" if space.exact else "shadow" if outer.complete else "partial shadow",
-            handle=None if start is None else Handle("start", "Start η₀", space.of(start).tolist()),
+            handles=handles,
             tab="Polytope",
         )
 

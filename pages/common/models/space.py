@@ -14,9 +14,7 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection, project
 
-from ..display import polytope
-from ..display.palette import TARGET
-from ..display.specs import Trace
+from ..display.steady import steady
 from ..scene.drawing import Drawing, NodeId
 from .drawn import feature_label
 
@@ -94,6 +92,7 @@ def _resolved(
     return found
 
 
+@steady
 def choose_space(
     drawing: Drawing,
     model: mx.Model,
@@ -228,22 +227,3 @@ def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple
             theta[model.columns[part]] += weight * end[list(set(feature) - inside)].prod()
     direction = np.linalg.lstsq(space.axes.T, theta)[0].astype(float)
     return direction, bool(np.allclose(direction @ space.axes, model.theta))
-
-
-def objective_arrow(
-    space: Space, model: mx.Model, outer: Projection, end: Floats
-) -> tuple[list[Trace], Floats]:
-    """The arrow from the corner that it points out of, and the points that a view must hold.
-
-    A projected θ is left out if it would point to another corner than the path's `end`.
-    """
-    direction, whole = objective(space, model, end)
-    if (length := np.linalg.norm(direction)) <= 1e-9 * abs(model.theta).max():
-        return [], outer.corners
-    heights, size = outer.corners @ direction / length, np.ptp(outer.corners, axis=0).max() or 1.0
-    tail = outer.corners[heights > heights.max() - 1e-9].mean(axis=0) if whole else space.of(end)
-    if tail @ direction / length < heights.max() - 0.05 * size:
-        return [], outer.corners
-    head = tail + 0.25 * size * direction / length
-    name = "objective θ" if whole else "θ, projected"
-    return polytope.arrow(tail, head, TARGET, name), np.vstack([outer.corners, head])

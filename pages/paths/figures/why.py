@@ -11,6 +11,7 @@ from ...common.display.motion import Each, each
 from ...common.display.palette import GREY, INK, PAPER, PATH, PROXIMAL, SKY, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Annotation, Layout, Trace
+from ...common.display.steady import steady
 from ...common.display.text import number
 from ..slices import Slice, Slices
 
@@ -118,11 +119,17 @@ def _shows_the_end(cut: Slice) -> bool:
     return bool(arrives and cut.zoom < 1.5 and top[1] - cut.current[1] > 0.1 * size[1])
 
 
+@steady
+def largest_two(theta: Floats) -> Integers:
+    """The features on whose axes weight space is drawn."""
+    return np.sort(np.argsort(-abs(theta), kind="stable")[:2])
+
+
 def weights_panel(theta: Floats, weights: Floats, names: Sequence[str]) -> Panel:
     """The iterates' `weights`, a row for each step, on the axes of the two largest of θ."""
     if not theta.any():
         return Panel("The steps add up", message="Every weight is 0.", tab="Weights")
-    columns = np.sort(np.argsort(-abs(theta), kind="stable")[:2])
+    columns = largest_two(theta)
     blank = [(0, 0), (0, 2 - len(columns))]
     points, (direction,) = np.pad(weights[:, columns], blank), np.pad(theta[None, columns], blank)
     lengths = points @ direction / (direction @ direction)

@@ -230,7 +230,9 @@ def test_both_remedies_on_the_boundary():
 
 def test_a_drag_moves_the_target_and_stops_at_the_boundary():
     inside = act(TRIANGLE, Action("target", point=(-0.1, 0.05)))
-    assert show_of(inside).panels["polytope"].handle.point == pytest.approx([-0.1, 0.05], abs=1e-3)
+    assert show_of(inside).panels["polytope"].handles[0].point == pytest.approx(
+        [-0.1, 0.05], abs=1e-3
+    )
     assert not show_of(inside).notes
     beyond = act(TRIANGLE, Action("target", point=(0, 3)))
     assert [edge.target for edge in beyond.drawing.edges] == [1, 0.5, 0.5]
