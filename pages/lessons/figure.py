@@ -56,14 +56,16 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     rows = [[panel for name in row for panel in names.panels(name)] for row in beat.rows]
     _arrange(show, [_without(row, gone.panels) for row in rows])
     fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
+    if beat.drawing != "editor" or "objective" in gone.roles:
+        fixed |= {"objective", "ray"}  # These change the drawing's weights.
     for name, panel in show["panels"].items():
         covered = _remove_marks(panel, gone) or name in gone.panels
         if covered:
             panel |= _COVERED | {"message": "Covered until you predict" if asking else ""}
         if "titles" in gone.texts:
             panel["title"] = ""
-        if panel["handle"] and (asking or covered or panel["handle"]["name"] in fixed):
-            panel["handle"] = None
+        handles = [] if asking or covered else panel["handles"]
+        panel["handles"] = [handle for handle in handles if handle["name"] not in fixed]
     # A phone opens on the first panel: one with a picture, and if it can, the one with the answer.
     answers = names.parts(name.lower() for name in beat["hide"].items).panels
     ranks = {name: (name in gone.panels, name not in answers) for name in show["panels"]}
