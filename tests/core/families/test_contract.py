@@ -21,7 +21,7 @@ def test_members(family, members):
 
 
 @pytest.mark.parametrize("scale", [0, 1, 30, 1e3, 1e5])
-def test_weighing(family, members, scale):
+def test_log_partition_and_moments(family, members, scale):
     batch = np.random.default_rng(1).normal(size=(2, 3, members.shape[1])) * scale
     close = {"rtol": 1e-13, "atol": 1e-12 + 1e-14 * scale}
     for point, batched in zip(batch[1], family.log_partition(batch)[1], strict=True):

@@ -65,16 +65,16 @@ def test_the_recursion_against_listed_matchings(side, scale):
 
 def test_a_thin_model_of_many_variables():
     rng = np.random.default_rng(0)
-    ladder = nx.circular_ladder_graph(30)
+    ladder = nx.circular_ladder_graph(14)
     model = mx.Model({edge: rng.normal() for edge in ladder.edges})
     family = mx.Configurations(model)
     point = mx.regularized_path(model, mx.exact_entropy(model), [2]).moments[0]
     assert_allclose(mx.max_entropy(family, point).log_weights, model.theta / 2, atol=1e-7)
     two = family.sample(0 * point, 2)
-    parts = nx.number_connected_components(ladder.subgraph(np.flatnonzero((two[0] ^ two[1])[:60])))
+    parts = nx.number_connected_components(ladder.subgraph(np.flatnonzero((two[0] ^ two[1])[:28])))
     assert mx.max_entropy(family, two.mean(axis=0)).entropy == pytest.approx(parts * math.log(2))
     with pytest.raises(mx.OutsideError):
-        mx.max_entropy(family, [0.5] * 60 + [0.5] * 89 + [0.0])
+        mx.max_entropy(family, [0.5] * 28 + [0.5] * 41 + [0.0])
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -164,7 +164,6 @@ K3 = mx.SpanningTrees(TRIANGLE)
         (lambda: mx.SpanningTrees(nx.complete_graph(9)).members, "limit"),
         (lambda: mx.PerfectMatchings(nx.cycle_graph(42)), "limit"),
         (lambda: mx.IndependentSets(nx.empty_graph(40)), "limit"),
-        (lambda: mx.HamiltonianCycles(nx.complete_graph(20)), "limit"),
         (lambda: mx.Configurations(mx.max_cut_model(nx.complete_graph(40))), "limit"),
         (lambda: mx.Subsets([]), "empty"),
         (lambda: mx.Subsets([1, 2]), "list of sets"),

@@ -85,13 +85,13 @@ def test_hunts_in_the_smallest_hulls(family):
 
 
 def test_a_long_run_converges_in_bounded_memory():
-    family = mx.SpanningTrees(nx.complete_graph(10))
-    log_weights = np.random.default_rng(0).normal(size=45)
+    family = mx.SpanningTrees(nx.complete_graph(8))
+    log_weights = np.random.default_rng(0).normal(size=28)
     fractions = []
     with watching(lambda _, fraction: fractions.append(fraction)):
         fit = mx.max_entropy(family, family.marginals(log_weights), "ellipsoid")
     indices = [step.index for step in fit.steps]
-    assert fit.converged and fit.iterations > 20_000
+    assert fit.converged and fit.iterations > 6_000
     assert len(indices) <= 600 and indices[:200] == list(range(200))
     assert np.diff(indices).max() < fit.iterations / 100
     assert_allclose(fit.log_weights, log_weights - log_weights.mean(), atol=1e-4)

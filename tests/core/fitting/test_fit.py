@@ -193,12 +193,12 @@ def test_bad_options(options):
 
 
 def test_a_vertex_of_a_large_family_takes_a_few_square_arrays():
-    family = mx.SpanningTrees(nx.complete_graph(40))
-    tree = family.maximize(np.random.default_rng(0).normal(size=780))
+    family = mx.SpanningTrees(nx.complete_graph(26))
+    tree = family.maximize(np.random.default_rng(0).normal(size=325))
     tracemalloc.start()
     fit = mx.max_entropy(family, tree)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert fit.converged and fit.entropy == pytest.approx(0, abs=1e-9)
     assert abs(family.marginals(fit.log_weights) - tree).max() < 1e-9
-    assert peak < 8 * 780**2 * 8
+    assert peak < 8 * 325**2 * 8

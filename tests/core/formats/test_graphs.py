@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import random
 
 import networkx as nx
@@ -240,3 +241,10 @@ def test_only_input_errors_come_out_of_damaged_files(parse):
                 assert result.ndim == 2 and result.size and np.isfinite(result).all()
             accepted += 1
     assert accepted > 100
+
+
+def test_garbage_is_collected_again_after_a_graph_or_a_refusal():
+    mx.parse_graph("a b")
+    with pytest.raises(mx.InputError):
+        mx.parse_graph("")
+    assert gc.isenabled()

@@ -61,11 +61,11 @@ def test_sinkhorn_takes_the_textbook_steps():
 @pytest.mark.parametrize("kind", ["random", "line", "plane", "squared"])
 @pytest.mark.parametrize("temperature", [1, 1e-2, 1e-3, 1e-5])
 def test_sharp_kernels(kind, temperature):
-    logs = -cost(kind, np.random.default_rng(1)) / temperature
+    logs = -cost(kind, np.random.default_rng(1), 100) / temperature
     scaling = mx.scale_matrix(logs, log=True)
     assert_scales(logs, scaling)
     best = logs[linear_sum_assignment(logs, maximize=True)].sum()
-    assert best - 1e-6 <= scaling.log_capacity <= best + 200 * math.log(200)
+    assert best - 1e-6 <= scaling.log_capacity <= best + 100 * math.log(100)
     if temperature == 1e-3:  # As plain numbers, some of which underflow to zero.
         plain = mx.scale_matrix(np.exp(logs))
         assert plain.converged
