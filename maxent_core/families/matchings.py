@@ -16,7 +16,7 @@ from ..checks import listing
 from ..errors import check_limit
 from ..geometry.polytope import Rows
 from ..scaling.permanent import MAX_SIDE, Permanent
-from ..scaling.support import NoMatchingError, find_obstacle
+from ..scaling.support import find_obstacle, hall_violation
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets
@@ -178,14 +178,18 @@ def _matched_sides(graph: nx.Graph) -> tuple[tuple[Hashable, ...], tuple[Hashabl
         raise EmptyFamilyError(f"{message} Remove one of its edges.", cycle)
     colour = nx.bipartite.color(graph)
     left, right = (tuple(node for node in graph if colour[node] == side) for side in (1, 0))
-    nodes = list(graph)
-    try:  # Each side has its own rows of the adjacency matrix, so an obstacle lies within one.
-        find_obstacle(np.array([[other in graph[node] for other in nodes] for node in nodes]))
-    except NoMatchingError as error:
-        crowd = [nodes[row] for row in error.obstacle.rows]
-        if few := [nodes[column] for column in error.obstacle.columns]:
-            reason = f"{listing(crowd)} can only be matched to {listing(few)}"
-        else:
-            crowd, reason = crowd[:1], f"{crowd[0]} has no edge"
-        raise EmptyFamilyError(f"The graph has no perfect matching: {reason}.", crowd) from None
+    if len(nx.bipartite.maximum_matching(graph, left)) < len(graph):
+        raise _unmatched(graph)
     return left, right
+
+
+def _unmatched(graph: nx.Graph) -> EmptyFamilyError:
+    """Hall's obstacle. It lies within one side, as no row of the adjacency matrix has both."""
+    nodes = list(graph)
+    obstacle = hall_violation(np.array([[v in graph[u] for v in nodes] for u in nodes]))
+    crowd = [nodes[row] for row in obstacle.rows]
+    if few := [nodes[column] for column in obstacle.columns]:
+        reason = f"{listing(crowd)} can only be matched to {listing(few)}"
+    else:
+        crowd, reason = crowd[:1], f"{crowd[0]} has no edge"
+    return EmptyFamilyError(f"The graph has no perfect matching: {reason}.", crowd)

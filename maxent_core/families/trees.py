@@ -73,9 +73,11 @@ class SpanningTrees(EdgeElements, Family):
         nodes = np.arange(1, len(self.nodes))
         self._incidence = 1.0 * (ends[0][:, None] == nodes) - (ends[1][:, None] == nodes)
         self._paths = self._tree_paths(np.zeros((1, ends.shape[1])))[1][0]
+        self._latest: tuple[bytes | None, Floats] = None, self._paths
 
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         log_partition, frame = self._frame(log_weights)
+        self._latest = log_weights.tobytes(), frame
         return log_partition, np.einsum("ij,ij->i", frame, frame)
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
@@ -83,7 +85,9 @@ class SpanningTrees(EdgeElements, Family):
         return offsets + np.linalg.slogdet(matrices.mT @ matrices)[1]
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
-        frame = self._frame(log_weights)[1]
+        point, frame = self._latest  # Newton's method has just asked for the marginals here.
+        if point != log_weights.tobytes():
+            frame = self._frame(log_weights)[1]
         covariance = frame @ np.ascontiguousarray(-frame.T)
         marginals = -covariance.diagonal()
         np.negative(np.square(covariance, out=covariance), out=covariance)

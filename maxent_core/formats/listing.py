@@ -70,11 +70,9 @@ class Listing:
         graph = (nx.MultiGraph if multiple else nx.Graph)(notes=notes, **self.about)
         graph.add_nodes_from((names[name], fields) for name, fields in self.nodes.items())
         for (u, v), weights in edges.items():
-            for weight in weights:
-                if weight is None:
-                    graph.add_edge(u, v)
-                else:
-                    graph.add_edge(u, v, weight=weight)
+            for key, weight in enumerate(weights):
+                ends = (u, v, key) if multiple else (u, v)
+                graph.add_edge(*ends, **{} if weight is None else {"weight": weight})
         notes += _remarks(graph, edges)
         return graph
 

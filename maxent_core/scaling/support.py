@@ -97,7 +97,7 @@ def find_obstacle(positive: Booleans) -> Obstacle | None:
         return None
     row_of = csgraph.maximum_bipartite_matching(csr_array(positive), perm_type="row")
     if (row_of < 0).any():
-        raise NoMatchingError(_hall_violation(positive, row_of))
+        raise NoMatchingError(hall_violation(positive))
     # Row i leads to row k if it can take k's column. An entry in a matching lies on a cycle.
     leads = positive[:, np.argsort(row_of)]
     count, block = csgraph.connected_components(csr_array(leads), connection="strong")
@@ -113,7 +113,7 @@ def find_obstacle(positive: Booleans) -> Obstacle | None:
     return Obstacle(tuple(rows), tuple(columns), vanishing, reason)
 
 
-def _hall_violation(positive: Booleans, row_of: np.ndarray) -> Obstacle:
+def hall_violation(positive: Booleans) -> Obstacle:
     """The rows that alternating paths reach from an unmatched row have one column too few."""
     size = len(positive)
     empty_rows, empty_columns = (np.flatnonzero(~positive.any(axis=a)).tolist() for a in (1, 0))
@@ -124,6 +124,7 @@ def _hall_violation(positive: Booleans, row_of: np.ndarray) -> Obstacle:
         rows, columns = list(range(size)), sorted({*range(size)} - {*empty_columns})
         cause = f"No row has a positive entry in {_named('column', empty_columns)}"
     else:
+        row_of = csgraph.maximum_bipartite_matching(csr_array(positive), perm_type="row")
         leads = np.zeros_like(positive)
         leads[:, row_of[row_of >= 0]] = positive[:, row_of >= 0]
         unmatched = np.setdiff1d(np.arange(size), row_of)[0]

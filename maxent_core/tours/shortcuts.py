@@ -74,17 +74,17 @@ def _walk(after: list[list[int]]) -> list[int]:
 
 def _connected(after: list[list[int]], start: int, end: int) -> bool:
     """Search from both ends in turn, so the work is that of the nearer answer."""
-    from_start = {start: True, end: False}
-    waiting = {True: 1, False: 1}
+    sides, waiting = [0] * len(after), [0, 1, 1]  # 1 if reached from the start, 2 from the end
+    sides[start], sides[end] = 1, 2
     queue = [start, end]
     for city in queue:
-        side = from_start[city]
+        side = sides[city]
         for other in after[city]:
-            if other not in from_start:
-                from_start[other] = side
+            if not (reached := sides[other]):
+                sides[other] = side
                 waiting[side] += 1
                 queue.append(other)
-            elif from_start[other] != side:
+            elif reached != side:
                 return True
         waiting[side] -= 1
         if not waiting[side]:
