@@ -54,9 +54,15 @@ class Tables:
 
     def __init__(self, path: mx.EntropyPath) -> None:
         self.entropy = path.entropy
-        start, signs = self._all(path.parameters[:1])
-        self._kept = (start[0] > 1e-10) & (start[0] < 1 - 1e-10)
-        self.signs = signs[self._kept]  # H = −Σ sign · p ln p
+        generic = np.sin(np.arange(1, path.parameters.shape[1] + 1) ** 2) / 4
+        (start, sample), signs = self._all(np.array([path.parameters[0], generic]))
+        possible = np.flatnonzero((start > 1e-10) & (start < 1 - 1e-10))
+        # A clique that is only another's separator holds the same probabilities, and they cancel.
+        marks = np.log(sample[possible]).round(12)
+        _, first, groups = np.unique(marks, return_index=True, return_inverse=True)
+        totals = np.bincount(groups, signs[possible])
+        self._kept = possible[first][totals != 0]
+        self.signs = totals[totals != 0]  # H = −Σ sign · p ln p
 
     def of(self, path: mx.EntropyPath) -> Floats:
         """A row for the start, and one for each step."""
@@ -225,10 +231,12 @@ class _Planes:
         sideways = np.array([1.0, 0.0]) * self.ends[:, 1:]
         aims = np.stack([self.ends, sideways, -self.ends, -sideways], axis=1)
         for count in _RAYS:
-            aims = _evenly(self._reach(aims, reference, level, boxes), count)
-        return self._reach(aims, reference, level, boxes)
+            aims = _evenly(self._reach(aims, reference, level, boxes, 1e-2), count)
+        return self._reach(aims, reference, level, boxes, 1e-4)
 
-    def _reach(self, aims: Floats, reference: Floats, level: Floats, boxes: Floats) -> Floats:
+    def _reach(
+        self, aims: Floats, reference: Floats, level: Floats, boxes: Floats, tol: float
+    ) -> Floats:
         """Where the ray through each of `aims` meets the level, a wall or the box's side."""
         moves, signs = (aims @ self.basis).reshape(-1, len(self.signs)), self.signs
         plane = np.repeat(np.arange(len(aims)), aims.shape[1])
@@ -245,7 +253,7 @@ class _Planes:
             excess, slope = (points * logs) @ signs - level[own], (move * logs) @ signs
             further = np.where(slope > 0, length - excess / np.maximum(slope, _TINY), np.inf)
             lengths[rays] = np.clip(further, length / 1e3, np.minimum(furthest[rays], length * 30))
-            rays = rays[abs(lengths[rays] - length) > 1e-4 * length]
+            rays = rays[abs(lengths[rays] - length) > tol * length]
             if not len(rays):
                 break
         return aims * lengths.reshape(len(aims), -1, 1)

@@ -45,15 +45,6 @@ def test_the_camera_stays_where_it_was_put(arrive, server, touch):
     assert plot.evaluate(CAMERA) == pytest.approx(turned, abs=1e-3)
 
 
-def test_the_keys_still_step_after_a_menu_is_clicked(visitor):
-    visitor.visit("paths").choose("Example", "Frustrated triangle")
-    visitor.page.keyboard.press("PageUp")
-    expect(visitor.player).to_have_attribute("data-step", "23")
-    visitor.choose("Entropy", "Exact")
-    visitor.page.keyboard.press("ArrowLeft")
-    expect(visitor.player).to_have_attribute("data-step", "22")
-
-
 def test_pointing_at_a_vertex_shows_its_configuration(visitor):
     visitor.open(EDGE.replace(axes=[["η", [0]], ["η", [1]]], step=0))
     corners = visitor.page.locator("[data-panel=polytope] .scatterlayer .points:has(.point)").first
@@ -77,3 +68,19 @@ def test_a_uai_file_opens_and_a_bad_one_leaves_it_alone(visitor, tmp_path):
     visitor.upload(bad)
     expect(visitor.notice).to_contain_text("Variable 0 has 3 states")
     assert visitor.shades(visitor.nodes) == [0.7, 0.59]
+
+
+def test_it_opens_on_figure_1_which_follows_the_steps(visitor):
+    visitor.visit("paths").assert_fits_the_screen()
+    figure = visitor.page.locator("[data-panel=slice]")
+    for words in "slice", "Both touch the same plane", "proximal ball", "new point":
+        expect(figure).to_contain_text(words)
+    assert (visitor.number("α"), visitor.number("entropy H")) == (1.25, 1.159)
+    visitor.go_to(12)
+    expect(figure).to_contain_text("zoom ×")
+    visitor.choose("Example", "Frustrated triangle")
+    visitor.page.keyboard.press("PageUp")  # The keys still step after a menu is clicked.
+    expect(visitor.player).to_have_attribute("data-step", "23")
+    visitor.choose("Entropy", "Exact")
+    visitor.page.keyboard.press("ArrowLeft")
+    expect(visitor.player).to_have_attribute("data-step", "22")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 import maxent_core as mx
-from maxent_core.arrays import Floats
+from maxent_core.arrays import Floats, Integers
 
 from ...common.display import charts, polytope
 from ...common.display.motion import each
@@ -82,7 +82,7 @@ def marginals_panel(
 
 
 def _lines(
-    curve: mx.EntropyPath, names: Sequence[str], columns: Floats, colour: str, name: str
+    curve: mx.EntropyPath, names: Sequence[str], columns: Integers, colour: str, name: str
 ) -> Trace:
     heights = curve.moments[:, columns].T.round(4)
     lines = np.stack(np.broadcast_arrays(curve.alphas.astype("f4"), heights), axis=2)

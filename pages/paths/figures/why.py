@@ -29,7 +29,7 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
     cuts = [cut for cut in slices.steps if cut]
     shift = np.array([0, constant])
     views = np.array([cut.view for cut in cuts]) + shift
-    digits = 5 - np.floor(np.log10(np.ptp(views, axis=1).min(axis=1))).astype(int)
+    digits = 4 - np.floor(np.log10(np.ptp(views, axis=1).min(axis=1))).astype(int)
 
     def moving(part: Callable[[Slice], Floats], at_start: bool = False) -> list[Each]:
         rows = [(part(cut) + shift).round(kept) for cut, kept in zip(cuts, digits, strict=True)]
@@ -42,12 +42,12 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
     projected = moving(lambda cut: _NOTHING if cut.holds_path else cut.path)
     ball = moving(lambda cut: _closed(cut.ball))
     data = [
-        *_region(
+        _region(
             moving(lambda cut: _closed(cut.polytope), at_start=True), GREY, body, "polytope", 1.3
         ),
-        *_region(moving(lambda cut: _closed(cut.level_set)), SKY, _LEVEL_SET, "level set"),
+        _region(moving(lambda cut: _closed(cut.level_set)), SKY, _LEVEL_SET, "level set"),
         polytope.face(ball, None, PAPER, 0.8, role="ball"),
-        *_region(ball, PROXIMAL, "proximal ball", "ball"),
+        _region(ball, PROXIMAL, "proximal ball", "ball"),
         charts.line(plane, TARGET, "objective's plane", 2.5, role="plane"),
         charts.line(whole, PATH, "path η(α)", 3, role="path"),
         charts.line(projected, PATH, "path η(α), projected", 3, role="path"),
@@ -78,11 +78,9 @@ def _closed(outline: Floats) -> Floats:
     return np.vstack([outline, outline[:1]])
 
 
-def _region(
-    outline: list[Each], colour: str, name: str, role: str, width: float = 2.2
-) -> list[Trace]:
-    inside = polytope.face(outline, None, colour, 0.18)
-    return charts.with_role(role, inside, charts.line(outline, colour, name, width))
+def _region(outline: list[Each], colour: str, name: str, role: str, width: float = 2.2) -> Trace:
+    tint = "rgba({}, {}, {}, 0.18)".format(*bytes.fromhex(colour[1:]))
+    return charts.line(outline, colour, name, width, role=role, fill="toself", fillcolor=tint)
 
 
 def _point_names(cuts: Sequence[Slice], steps: Integers, shift: Floats) -> list[Annotation]:
@@ -150,8 +148,8 @@ def weights_panel(theta: Floats, weights: Floats, names: Sequence[str]) -> Panel
         charts.dots(charts.current(points), INK, size=11, role="iterates"),
     ]
     layout: Layout = {"xaxis": xaxis, "yaxis": yaxis, "annotations": [_sum_name(points)]}
-    kind = "exact" if len(theta) <= 2 else "shadow"
-    return Panel("In weight space, steps add up", data, layout, kind=kind, tab="Weights")
+    title = "In weight space, steps add up"
+    return Panel(title, data, layout, "exact" if len(theta) <= 2 else "shadow", tab="Weights")
 
 
 def _arrows(points: Floats, lengths: Floats, reach: Floats) -> list[Trace]:

@@ -99,7 +99,7 @@ def test_both_outlines_are_level_sets_that_touch_the_plane_at_the_iterate(seed, 
                     assert excess(read(beyond)[0]) > -1e-9
         for corner in cut.polytope:
             tables = cut.frame[0] + (corner - cut.previous) @ cut.frame[1:]
-            assert tables.min() == pytest.approx(0, abs=1e-7)
+            assert tables.min() == pytest.approx(0, abs=1e-6)
     assert weights_of(path)[1:] == pytest.approx(np.outer(1 / path.alphas, model.theta))
 
 

@@ -3,6 +3,7 @@ import math
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import maxent_core as mx
 from pages.common.models.drawn import model_of
@@ -162,9 +163,9 @@ def test_any_drawing_gets_a_picture(view, drawing):
 
 
 def test_a_graph_too_wide_for_the_exact_entropy_keeps_its_relaxations():
-    show = show_of(
-        TRIANGLE.replace(drawing=generate("complete", 24), entropy="exact", beside=["tree"])
-    )
+    wide = generate("complete", 20, meaning="ising")
+    wide = replace(wide, edges=tuple(replace(edge, weight=1.0) for edge in wide.edges))
+    show = show_of(TRIANGLE.replace(drawing=wide, entropy="exact", beside=["tree"]))
     assert list(show.facts["ends"]) == ["tree"]
     assert "Left out: exact" in show.notes[0]
 
@@ -176,3 +177,14 @@ def test_several_paths_get_an_arrow_only_where_the_axes_hold_all_of_theta():
 
     assert arrows("Four entropies on a triangle") == []
     assert arrows("A frustrated triangle") == ["objective θ"]
+
+
+def test_the_page_opens_on_one_contrast_with_a_colour_for_each_thing():
+    title, opening = next(iter(EXAMPLES.items()))
+    found = facts(opening)
+    assert found["bounds"] == pytest.approx({"exact": 3.5, "edgewise": 4.25}), title
+    assert best_by_enumeration(opening.drawing) == 3.5
+    for scene in opening, EXAMPLES["Three nested polytopes"]:
+        keyed = [t for t in check_show(scene)["panels"]["polytope"]["data"] if t["showlegend"]]
+        colours = [trace.get("marker", trace.get("line"))["color"] for trace in keyed]
+        assert len(set(colours)) == len(colours) > 4
