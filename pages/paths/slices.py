@@ -21,7 +21,7 @@ _NEARBY = 1.04  # The ratio of the temperatures from which the path's bend is re
 _LEAST_SIDEWAYS = 1e-7
 _TINY = 1e-200
 _RAYS = (20, 64)  # in a rough outline, and in the one that is drawn
-_SMALLEST_BALL = 0.15  # The view closes in on a ball that spans less than this share of it.
+_SMALLEST_BALL = 0.18  # The view closes in on a ball that spans less than this share of it.
 _BATCH_ENTRIES = 2_000
 
 
@@ -175,31 +175,47 @@ def _directions(
 
 
 class _Planes:
-    """Several steps at once, each in orthonormal coordinates around its previous iterate."""
+    """Several steps at once, each in coordinates (sideways, up) around its previous iterate.
+
+    In a close view "up" is the step itself: a cold ball is a needle, which then stands upright.
+    """
 
     def __init__(self, previous: Floats, current: Floats, sideways: Floats, signs: Floats) -> None:
         self.previous, self.signs = previous, signs
         step = current - previous
-        across = (step * sideways).sum(axis=1)
-        upward = step - across[:, None] * sideways
-        rise = np.linalg.norm(upward, axis=1)
-        self.basis = np.stack([sideways, upward / rise[:, None]], axis=1)
-        self.ends = np.column_stack([across, rise])
+        aside = (step * sideways).sum(axis=1)
+        upward = step - aside[:, None] * sideways
+        self.rise = rise = np.linalg.norm(upward, axis=1)
+        self.orthonormal = np.stack([sideways, upward / rise[:, None]], axis=1)
         self.room = previous + 1e-7 * rise[:, None]  # Rounding must not put a wall in the way.
-        self.polygons = list(map(_polygon, self.room[:, signs > 0], self.basis[:, :, signs > 0]))
-        self.wholes = np.array([_box(polygon, 0.08) for polygon in self.polygons])
-        self.balls = self._outlines(np.log(previous), current, self.wholes)
-        self.views = np.array(list(map(_view, self.wholes, self.balls)))
+        polygons = list(map(_polygon, self.room[:, signs > 0], self.orthonormal[:, :, signs > 0]))
+        slopes = aside / rise
+        self._lean(slopes, aside, polygons)
+        balls = _sheared(self._outlines(np.log(previous), current, self.wholes), -slopes[:, None])
+        shares = np.ptp(balls, axis=1) / [np.ptp(polygon, axis=0) for polygon in polygons]
+        close = shares.min(axis=1) < _SMALLEST_BALL
+        self._lean(np.where(close, slopes, 0.0), aside, polygons)
+        self.balls = _sheared(balls, self.slopes[:, None])
+        closer = [_box(ball, 0.6) for ball in self.balls]
+        self.views = np.where(close[:, None, None], closer, self.wholes)
         margins = np.ptp(self.views, axis=1, keepdims=True) * [[-0.2], [0.2]]
         self.level_sets = self._outlines(0 * previous, current, self.views + margins)
         # Beside huge weights, rounding can tilt the plane by more than a pixel.
         tops = np.array([self.balls[:, :, 1].max(axis=1), self.level_sets[:, :, 1].max(axis=1)])
         self.resolved = abs(tops - rise).max(axis=0) < 0.003 * np.ptp(self.views[:, :, 1], axis=1)
 
+    def _lean(self, slopes: Floats, aside: Floats, polygons: list[Floats]) -> None:
+        """Make "up" go sideways by `slopes`."""
+        self.slopes, self.basis = slopes, self.orthonormal.copy()
+        self.basis[:, 1] += slopes[:, None] * self.basis[:, 0]
+        self.ends = np.column_stack([aside - slopes * self.rise, self.rise])
+        self.polygons = list(map(_sheared, polygons, slopes))
+        self.wholes = np.array([_box(polygon, 0.08) for polygon in self.polygons])
+
     def slice(self, index: int, scores: Floats, line: Floats, line_scores: Floats) -> Slice:
         """The plane with the score as height, and the start of the `line` of tables at x = 0."""
         basis, offsets = self.basis[index], line - self.previous[index]
-        places = offsets @ basis.T
+        places = _sheared(offsets @ self.orthonormal[index].T, self.slopes[index])
         holds_path = bool(abs(offsets - places @ basis).max() < 1e-7)
         origin = np.array([-places[0, 0], scores[0]])
         scale = np.array([1, (scores[1] - scores[0]) / self.ends[index, 1]])
@@ -292,7 +308,5 @@ def _box(points: Floats, margin: float) -> Floats:
     return np.array([low - margin * (high - low), high + margin * (high - low)])
 
 
-def _view(whole: Floats, ball: Floats) -> Floats:
-    """The `whole` slice, unless the ball would be lost in it."""
-    shares = np.ptp(ball, axis=0) / np.ptp(whole, axis=0)
-    return whole if shares.min() > _SMALLEST_BALL else _box(ball, 0.6)
+def _sheared(points: Floats, slope: Floats) -> Floats:
+    return np.stack([points[..., 0] - slope * points[..., 1], points[..., 1]], axis=-1)

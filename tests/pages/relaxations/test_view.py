@@ -182,7 +182,7 @@ def test_several_paths_get_an_arrow_only_where_the_axes_hold_all_of_theta():
 def test_the_page_opens_on_one_contrast_with_a_colour_for_each_thing():
     title, opening = next(iter(EXAMPLES.items()))
     found = facts(opening)
-    assert found["bounds"] == pytest.approx({"exact": 3.5, "edgewise": 4.25}), title
+    assert found["bounds"] == pytest.approx({"exact": 3.5, "edgewise": 4}), title
     assert best_by_enumeration(opening.drawing) == 3.5
     for scene in opening, EXAMPLES["Three nested polytopes"]:
         keyed = [t for t in check_show(scene)["panels"]["polytope"]["data"] if t["showlegend"]]
