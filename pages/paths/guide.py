@@ -36,7 +36,7 @@ _TERMS = about.TERMS | {
     "objective's plane": "The points that score as much as the new one. Both regions touch it "
     "there, and neither crosses it.",
     "path η(α), projected": "This step's part of the entropy path. It leaves the slice between the "
-    "two points, so its shadow is drawn.",
+    "two points, so it is projected.",
     "θ/α as α falls": "The weights that give the marginals η(α): the drawing's own, divided by α. "
     "They run out along one ray.",
     "proximal steps θ/β": "Each proximal step adds θ/β to the weights, so it stays on the same "

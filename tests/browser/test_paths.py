@@ -76,6 +76,7 @@ def test_it_opens_on_figure_1_which_follows_the_steps(visitor):
     for words in "slice", "Both touch the same plane", "proximal ball", "new point":
         expect(figure).to_contain_text(words)
     assert (visitor.number("α"), visitor.number("entropy H")) == (1.25, 1.159)
+    assert not visitor.clashes()
     visitor.go_to(12)
     expect(figure).to_contain_text("zoom ×")
     visitor.choose("Example", "Frustrated triangle")

@@ -40,8 +40,9 @@ def affordable_exact_entropy(
     try:
         junction_tree(model.hyperedges, states)
     except TooWide as error:
+        subject = "The exact entropy from another start" if moved else "The exact entropy"
         raise mx.InputError(
-            f"The exact entropy{' from another start' * moved} is limited here to {states:,} "
+            f"{subject} is limited here to {states:,} "
             f"junction-tree states, and this graph needs more. {advice}".strip()
         ) from error
     return mx.exact_entropy(model)
