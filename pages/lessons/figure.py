@@ -52,12 +52,13 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     buttons = [press[1] for change in beat.then if (press := PRESS.match(change.text))]
     offered = [names.button(button.lower()) for button in buttons]
     show["offers"] = {name: label for name, label in show["offers"].items() if name in offered}
-    gone = _withheld(beat, names, asking)
     rows = [[panel for name in row for panel in names.panels(name)] for row in beat.rows]
+    gone = names.parts(name.lower() for name in beat["omit"].items)
+    hidden = [name.lower() for name in beat["hide"].items]
+    if asking:
+        gone |= names.parts(hidden) | names.unforeseen(panel for row in rows for panel in row)
     _arrange(show, [_without(row, gone.panels) for row in rows])
-    fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
-    if beat.drawing != "editor" or "objective" in gone.roles:
-        fixed |= {"objective", "ray"}  # These change the drawing's weights.
+    fixed = _fixed_handles(beat, scene, gone)
     for name, panel in show["panels"].items():
         covered = _remove_marks(panel, gone) or name in gone.panels
         if covered:
@@ -66,9 +67,9 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
             panel["title"] = ""
         handles = [] if asking or covered else panel["handles"]
         panel["handles"] = [handle for handle in handles if handle["name"] not in fixed]
-    # A phone opens on the first panel: one with a picture, and if it can, the one with the answer.
-    answers = names.parts(name.lower() for name in beat["hide"].items).panels
-    ranks = {name: (name in gone.panels, name not in answers) for name in show["panels"]}
+    # A phone opens on the first panel: one with a picture, and the first that was hidden, if any.
+    answer = names.parts(hidden[:1]).panels
+    ranks = {name: (name in gone.panels, name not in answer) for name in show["panels"]}
     show["panels"] = dict(sorted(show["panels"].items(), key=lambda item: ranks[item[0]]))
     readouts = show["readouts"].items()
     show["readouts"] = {k: v for k, v in readouts if not gone.texts & {k.lower(), "readouts"}}
@@ -79,15 +80,11 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
     return json.dumps(show, ensure_ascii=False, separators=(",", ":"))
 
 
-def _withheld(beat: Beat, names: Names, asking: bool) -> Parts:
-    omitted = [name.lower() for name in beat["omit"].items]
-    if not asking:
-        return names.parts(omitted)
-    gone = names.parts([*omitted, *(name.lower() for name in beat["hide"].items)])
-    unforeseen = names.unforeseen()
-    gone.panels |= unforeseen.panels
-    gone.roles |= unforeseen.roles
-    return gone
+def _fixed_handles(beat: Beat, scene: Scene, gone: Parts) -> set[str]:
+    fixed = set(settings_in(scene)) - set(beat.controls) if beat.checks else set()
+    if beat.drawing != "editor" or "objective" in gone.roles:
+        fixed |= {"objective", "ray"}  # These change the drawing's weights.
+    return fixed
 
 
 def _remove_marks(panel: dict[str, Any], gone: Parts) -> bool:

@@ -26,7 +26,7 @@ def follow(course: Course, lesson: str, beat: str) -> None:
     if re.fullmatch("[0-9]{1,6}", beat):
         beat = title_at(lesson, int(beat) - 1) or beat
     beats = course.lessons[lesson].beats if lesson in course.lessons else []
-    named = [index for index, each in enumerate(beats) if _slug(beat) in ("", _slug(each.title))]
+    named = [i for i, each in enumerate(beats) if not beat or _slug(beat) == _slug(each.title)]
     if not named:
         raise InputError(f"There is no lesson “{lesson[:40]}” with such a beat.")
     if (lesson, named[0]) != (course.progress.lesson, course.progress.beat):

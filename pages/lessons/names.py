@@ -1,23 +1,18 @@
 """What the names in a beat's `show`, `hide`, `omit` and `press` stand for on its page."""
 
 import html
-import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 
 from ..common.display.former import FormerNames
-from ..common.display.palette import SHADES
 from ..common.display.specs import Trace
 from ..common.display.view import view_of
 
 Played = dict[str, Any]  # a Show as the player reads it
 
 COLOURS = ("blue", "orange", "green", "purple", "red", "grey", "black")  # only in format 1
-_HEX = dict(
-    zip(COLOURS, ("path", "proximal", "target", "relaxed", "alert", "grey", "ink"), strict=True)
-)
 
 
 def role_of(trace: Trace) -> str:
@@ -45,9 +40,10 @@ class Parts:
     entries: set[str] = field(default_factory=set)  # of a key, and "labels"
     texts: set[str] = field(default_factory=set)  # a readout, "readouts", "sentence" or "titles"
 
+    def __or__(self, other: "Parts") -> "Parts":
+        return Parts(*(a | b for a, b in zip(astuple(self), astuple(other), strict=True)))
+
     def has(self, trace: Trace) -> bool:
-        if any(SHADES[_HEX[c]][0] in json.dumps(trace) for c in self.entries & _HEX.keys()):
-            return True
         is_label = "labels" in self.entries and trace.get("mode") == "text"
         return is_label or role_of(trace) in self.roles or entry_of(trace) in self.entries
 
@@ -89,8 +85,8 @@ class Names:
         panels = names & self.show["panels"].keys()
         return Parts(panels, names - panels, names - panels, names)
 
-    def unforeseen(self) -> Parts:
-        """What the lesson's author cannot have seen, and so cannot have hidden."""
+    def unforeseen(self, shown: Iterable[str] = ()) -> Parts:
+        """What the author cannot have seen, and so cannot have hidden, bar the panels `shown`."""
         return Parts()
 
 
@@ -113,11 +109,11 @@ class FormatOneNames(Names):
         return super().knows(name) or self.successors(name) is not None
 
     def knows_panel(self, name: str) -> bool:
-        return super().knows_panel(name) or self.successors(name) is not None
+        return bool(self.panels(name)) or name in self.former.renamed
 
     def panels(self, name: str) -> list[str]:
         successors = [now for now in self.successors(name) or () if now in self.show["panels"]]
-        return successors or super().panels(name)
+        return successors or (super().panels(name) if name in self.former.panels else [])
 
     def button(self, name: str) -> str | None:
         actions = map(super().button, [name, *(self.successors(name) or ())])
@@ -129,22 +125,19 @@ class FormatOneNames(Names):
             successors = set(self.successors(name) or ())
             found.texts |= {name, *successors}
             found.panels |= set(self.panels(name))
-            if name in COLOURS and self.former.panels:
+            if name in COLOURS:
                 found.roles |= set(self.former.colours.get(name, ()))
             elif not self.panels(name):
                 found.roles |= successors
                 found.entries.add(name)
         return found
 
-    def unforeseen(self) -> Parts:
-        if not self.former.panels:
-            return Parts()
+    def unforeseen(self, shown: Iterable[str] = ()) -> Parts:
         old_roles = {role for roles in self.former.colours.values() for role in roles}
-        new_panels = self.show["panels"].keys() - set(self.former.panels)
+        new_panels = self.show["panels"].keys() - {*self.former.panels, *shown}
         return Parts(new_panels, set(self.roles) - old_roles)
 
 
 def names_for(page: str, show: Played, version: int) -> Names:
-    if version > 1:
-        return Names(show)
-    return FormatOneNames(show, view_of(page).former_names or FormerNames(panels=(), colours={}))
+    former = view_of(page).former_names  # A page that is newer than format 1 has none.
+    return FormatOneNames(show, former) if former and version == 1 else Names(show)

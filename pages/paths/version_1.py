@@ -3,7 +3,7 @@
 from ..common.display.former import FormerNames
 
 FORMER_NAMES = FormerNames(
-    panels=["polytope", "marginals", "weights"],
+    panels=["polytope", "marginals", "distance"],
     colours={
         "blue": ["path", "nodes"],
         "orange": ["iterates", "steps"],

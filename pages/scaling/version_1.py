@@ -7,7 +7,7 @@ _CELLS = ["entries", "sinkhorn cells", "newton cells", "scaled cells", "chances"
 FORMER_NAMES = FormerNames(
     panels=[
         *("matrix", "sinkhorn", "newton", "gaps", "landscape", "count", "scaled", "sandwich"),
-        *("terms", "chain", "marginals", "difference"),
+        *("terms", "chain", "ratios", "marginals", "difference"),
     ],
     colours={
         "red": ["rows", "columns", "vanishing"],

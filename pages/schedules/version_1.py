@@ -15,7 +15,7 @@ _SCHEDULES = [f"schedule {k}" for k in range(1, MAX_SCHEDULES + 1)]
 FORMER_NAMES = FormerNames(
     panels=[
         *("path", "alpha", "beta", "lanes", "steps", "work", "ranking"),
-        *("distance", "residuals", "sum", "fan", "axis0", "axis1"),
+        *("distance", "residuals", "fan", "axis0", "axis1"),
     ],
     colours={
         "blue": ["curve", "regularization", "ends"],

@@ -1,50 +1,25 @@
 import csv
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from pages.common.runtime.formats import decode_shared
-from pages.lessons.course import phases_of
+from pages.lessons.course import BUILT_IN, Phase, phases_of
 from pages.lessons.figure import first_step, played
+from tests.browser.visitor import PHONE
 from tests.pages.lessons.constructions import FIXTURES, built_in
 
-# What each beat's explanation must say.
-NUMBERS = {
-    "curve": [
-        "at (0.5, 0.5, 0.25)",
-        "η = (1, 0, 0)",
-        "At α = 1 it is the model itself: η = (0.5566, 0.3775, 0.1015)",
-        "α = 1/k: 1, 0.5, 0.333",
-        "stalls at α = 1,",
-        "the same corner, (1, 0, 0)",
-        "ends at (0.5, 0.5, 0.0)",
-        "α = 1.443 … the LP gives 3, while the best state scores 2",
-        "from 3 to 2, and the gap is 0.",
-    ],
-    "counting": [
-        "(0.733, 0.695, 0.573)",
-        "largest change is 0. … 3 weights … 2 dimensions",
-        "(0.667, 0.667, 0.667) … (−0.133, −0.033, 0.167)",
-        "leaves 0.770 … = 0.779",
-        "the entropy, 1.0297",
-        "from 0.24 to 6×10⁻⁵ … 50,166 … from 0.65 to 7.53",
-        "ac needs 1.5 times",
-        "the entropy 1.6967",
-        "Between 2.079 … ln 8, and there are 8 trees",
-    ],
-    "applications": [
-        "to 553.0",
-        "cost 539.2",
-        "against 18",
-        "Christofides' costs 185",
-        "no tour is below 553.0",
-        "Here it is 584.9",
-        "is 295 … 130.0 … 584.9",
-        "(0.444, 0.500, 1.000) … 0.2222",
-        "(0.5566, 0.3775, 0.1015) … (1.000, 0.500, −2.000)",
-    ],
-}
+WITHHELD = """() => document.querySelector(".player").dataset.steps === "1"
+  && !document.querySelector(".sentence").textContent
+  && !document.querySelector(".story .right, .explanation, .readouts dd, .chosen")
+  && Boolean(document.querySelector(".choice:enabled"))"""
+OVERFLOW = """() => {
+  const [main, story] = ["[data-testid=stMain]", ".st-key-lesson-story"]
+    .map((selector) => document.querySelector(selector));
+  const share = [...document.querySelectorAll(".transport > button")].pop().getBoundingClientRect();
+  return Math.max(main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight,
+    story.scrollHeight - story.clientHeight, share.bottom - innerHeight, share.right - innerWidth);
+}"""
 HOSTILE = """# <img src=//example.invalid/a>
 ## <script>window.hit = 1</script>
 scene: paths
@@ -60,10 +35,7 @@ def reach(visitor, place):
     """Wait for a beat and its phase, such as "3 reveal", and see that all of it is on screen."""
     story = visitor.page.locator(f'[data-place="{place}"]')
     story.wait_for()
-    visitor.settle().assert_fits_the_screen()
-    box = visitor.page.locator(".st-key-lesson-story")
-    assert box.evaluate("box => box.scrollHeight - box.clientHeight") <= 0, place
-    expect(visitor.button("Share")).to_be_in_viewport(ratio=1)
+    assert visitor.settle().page.evaluate(OVERFLOW) <= 0, place
     return story
 
 
@@ -82,44 +54,78 @@ def download(visitor, name):
     return Path(started.value.path())
 
 
-@pytest.mark.parametrize("name", NUMBERS)
-def test_a_clicker_walks_every_beat(visitor, name):
-    page = visitor.visit(f"lessons?lesson={name}").page
-    press(visitor, "Present")
-    expect(page.get_by_test_id("stHeader")).to_be_hidden()
-    beats = built_in(name).beats
-    for place, (beat, numbers) in enumerate(zip(beats, NUMBERS[name], strict=True), 1):
-        for phase in (phase.name.lower() for phase in phases_of(beat)):
-            story = reach(visitor, f"{place} {phase}")
-            if phase == "ask":
-                expect(visitor.player).to_have_attribute("data-steps", "1")
-                expect(visitor.sentence).to_be_empty()
-                expect(story.locator(".right, .explanation")).to_have_count(0)
-            elif phase == "reveal":
-                for words in numbers.split(" … "):
-                    assert words in story.inner_text().replace("\N{NO-BREAK SPACE}", " ")
-            page.keyboard.press("PageDown")
-    for _ in range(4):  # No press is lost, however fast.
-        page.keyboard.press("PageUp")
-    reach(visitor, "8 act")
-    assert page.url.endswith(f"/lessons?lesson={name}&beat=" + "-".join(beats[7].title.lower().replace("'", " ").split()))
-    page.keyboard.press("Escape")
-    expect(page.get_by_test_id("stHeader")).to_be_visible()
+def test_a_clicker_walks_every_beat_of_the_lectures(visitor):
+    page = visitor.visit("lessons?lesson=curve").page
+    for name in BUILT_IN[:3]:
+        if name != "curve":
+            press(visitor, "All lessons")
+            page.locator(f'.start[data-command$="{name}"]').click()
+        press(visitor, "Present")
+        expect(page.get_by_test_id("stHeader")).to_be_hidden()
+        for place, beat in enumerate(built_in(name).beats, 1):
+            for phase in phases_of(beat):
+                reach(visitor, f"{place} {phase.name.lower()}")
+                assert page.evaluate(WITHHELD) == (phase is Phase.ASK), (name, place)
+                page.keyboard.press("PageDown")
+        if name == "applications":
+            for _ in range(7):  # No press is lost, however fast.
+                page.keyboard.press("PageUp")
+            reach(visitor, "7 act")
+            assert page.url.endswith("/lessons?lesson=applications&beat=capacity-and-permanent")
+        page.keyboard.press("Escape")
+        expect(page.get_by_test_id("stHeader")).to_be_visible()
+
+
+def test_a_phone_shows_the_question_and_its_figure_together(arrive, server):
+    visitor = arrive(server.url, **PHONE).visit(
+        "lessons?lesson=counting&beat=a-price-for-each-edge"
+    )
+    page = visitor.page
+    figure, forward = page.locator(".panel:visible"), page.locator(".st-key-lesson-forward button")
+
+    def see_together(place, *parts):
+        page.locator(f'[data-place="{place}"]').wait_for()
+        visitor.settle().assert_fits_the_screen()
+        words = [part for selector in parts for part in page.locator(selector).all()]
+        assert len(words) >= len(parts)
+        for part in (*words, figure, forward):
+            expect(part).to_be_in_viewport(ratio=1)
+        box = figure.bounding_box()
+        assert box["width"] > 360 and box["height"] > 230
+        assert box["y"] + box["height"] <= forward.bounding_box()["y"]
+
+    see_together("2 ask", ".prose", ".question", ".choice")
+    page.locator(".choice").first.tap()
+    see_together("2 act", ".question", ".task", ".clock")
+    forward.tap()
+    see_together("2 reveal", ".question", ".explanation", ".clock")
+    forward.tap()
+    see_together("3 ask", ".question", ".choice")
+    expect(visitor.canvas).to_be_hidden()
+    page.get_by_role("radio", name="Drawing").tap()
+    expect(visitor.canvas).to_be_in_viewport(ratio=1)
+    expect(visitor.canvas).to_be_visible()
 
 
 def test_a_student_predicts_acts_and_comes_back(visitor):
-    page = visitor.visit("lessons?lesson=curve&beat=9").page
+    page = visitor.visit("lessons?lesson=curve&beat=9").page  # the ninth beat of version 1
     expect(visitor.button("Try it")).to_be_disabled()
+    # Share, during a prediction, saves the step on show.
+    scene = built_in("curve").beats[-1].scene
+    press(visitor, "Share")
+    shared = decode_shared(page.locator(".st-key-link code").inner_text())
+    assert shared.step == first_step(scene, played(scene)) > 0
+    page.keyboard.press("Escape")
     press(visitor, "Cooling more slowly")
-    reach(visitor, "9 act")
+    reach(visitor, "11 act")
     expect(page.locator('[data-readout="upper bound"]')).to_have_text("3")
     with visitor.changing():
         press(visitor, "Tighten one step")
     page.reload()
-    expect(reach(visitor, "9 act").locator(".chosen")).to_contain_text("Cooling")
+    expect(reach(visitor, "11 act").locator(".chosen")).to_contain_text("Cooling")
     expect(page.locator('[data-readout="upper bound"]')).to_have_text("2")
     press(visitor, "Reveal")
-    expect(reach(visitor, "9 reveal").locator(".wrong")).to_contain_text("Cooling")
+    expect(reach(visitor, "11 reveal").locator(".wrong")).to_contain_text("Cooling")
 
     visitor.visit("lessons?lesson=applications&beat=9")  # A link goes on top of the kept work.
     expect(page.locator(".beats [aria-current]")).to_have_attribute(
@@ -137,14 +143,6 @@ def test_a_student_predicts_acts_and_comes_back(visitor):
     reach(visitor, "9 act")
     press(visitor, "Share")
     expect(page.get_by_role("dialog")).to_contain_text("/ellipsoid?scene=")
-
-
-def test_share_during_a_prediction_saves_the_step_on_show(visitor):
-    beats = built_in("curve").beats
-    index = next(i for i, beat in enumerate(beats) if beat.choices and beat.scene.step)
-    visitor.visit(f"lessons?lesson=curve&beat={index + 1}").button("Share").click()
-    shared = decode_shared(visitor.page.locator(".st-key-link code").inner_text())
-    assert shared.step == first_step(beats[index].scene, played(beats[index].scene)) > 0
 
 
 def test_challenges_are_solved_handed_in_and_marked(visitor, arrive, tmp_path):

@@ -11,7 +11,7 @@ class FormerNames:
     Such a lesson cannot have meant to show it, so it is withheld until the prediction is made.
     """
 
-    # The panels of that time, by today's names.
+    # The panels of that time, as they were called.
     panels: Sequence[str]
     # The roles that were drawn in "blue", "orange", "green", "purple", "red", "grey" and "black",
     # and under "" those in none of these.

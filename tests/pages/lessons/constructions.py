@@ -1,9 +1,10 @@
-"""Answers to the challenges, by the challenge's position: accepted ones, and rejected with why."""
+"""Answers to the challenges, by the challenge's position: accepted, rejected and undecided."""
 
 import json
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import brentq
 
 from pages.common.models.matrix import drawing_of
 from pages.common.runtime.assets import asset
@@ -34,6 +35,14 @@ def matrix(rows):
     return {"drawing": drawing_of(np.array(rows, dtype=float))}
 
 
+def with_permanent(value):
+    """Between the uniform matrix and the identity, the permanent is 2/9 + t²/3 + 4t³/9."""
+    t = brentq(lambda t: 2 / 9 + t**2 / 3 + 4 * t**3 / 9 - value, 0, 1, xtol=1e-16)
+    return matrix((1 - t) / 3 + t * np.eye(3))
+
+
+# Its best state is plain, but no junction tree of it is narrow.
+WIDE = model(";".join(f"n{i} n{j}: 1" for i in range(26) for j in range(i)))
 TRIANGLE = model("a: 2; b: 2; c: 2; a b: -2; b c: -2; a c: -2")
 ACCEPTED = [
     (0, TRIANGLE),
@@ -52,6 +61,7 @@ ACCEPTED = [
     (3, targets("a b: 0.7; a c: 0.6000001; b c: 0.7; a d: 0.5; c d: 0.4999999")),
     (4, matrix(np.full((3, 3), 1 / 3))),
     (4, matrix([[0.4, 0.3, 0.3], [0.3, 0.4, 0.3], [0.3, 0.3, 0.4]])),
+    (4, with_permanent(0.23 - 1e-9)),
 ]
 REJECTED = [
     (0, model("a b: -2; b c: -2"), "no cycle"),
@@ -68,8 +78,6 @@ REJECTED = [
     (2, model("a: 0.00001; b: -0.00001; a b: -1"), "same point"),
     (3, targets("a b: 0.7; a c: 0.6; b c: 0.7; a d: 0.5; c d: 0.5"), "some distribution"),
     (3, targets("a b: 0.6666666667; a c: 0.6666666667; b c: 0.6666666667"), "some distribution"),
-    (2, model("a: 2; b: 0.000002; a b: 0"), "cannot tell"),
-    (2, model("a: 0; b: 0; c: -2; a b: 0.000001; a c: -1; b c: 1"), "cannot tell"),
     (2, model("a: 1e-7; b: 1e-7; c: 1e-7; a b: -1e-7; b c: -1e-7; a c: -1e-7"), "a gap of"),
     (2, {"drawing": Drawing()}, "empty"),
     (3, targets("a b: 0.8; b c: 0.7; a c: 0.5"), "some distribution"),
@@ -80,4 +88,14 @@ REJECTED = [
     (4, matrix(np.eye(3)), "permanent is 1"),
     (4, matrix(np.full((3, 3), 0.3)), "off by 0.1"),
     (4, matrix(np.full((4, 4), 0.25)), "3×3"),
+    (4, with_permanent(0.23), "permanent is 0.23"),
+    (4, with_permanent(0.23 - 1e-14), "permanent is 0.23"),  # as rounding may leave it
+]
+UNDECIDED = [
+    (1, {"schedules": "beta = (k+1)^2 - k^2"}, "neither proved right nor wrong"),
+    (1, {"schedules": "beta = 1; beta = 2, 4, 8, 16, 32, 64"}, "neither proved right nor wrong"),
+    (2, model("a: 2; b: 0.000002; a b: 0"), "cannot tell"),
+    (2, model("a: 0; b: 0; c: -2; a b: 0.000001; a c: -1; b c: 1"), "cannot tell"),
+    (2, model("a: 0; b: 0; c: 0.0000001; a b: -1"), "cannot tell"),
+    (2, WIDE, "could not follow both paths"),
 ]

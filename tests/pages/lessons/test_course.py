@@ -9,7 +9,8 @@ import pytest
 from maxent_core import InputError
 from pages.common.runtime.workspace import LESSON, Workspace
 from pages.lessons.answers import encode_answers, marks, parse_answers, unmarked
-from pages.lessons.course import Course, Phase
+from pages.lessons.course import BUILT_IN, Course, Phase
+from pages.lessons.links import follow, query_of
 from tests.pages.lessons.constructions import TRIANGLE, built_in, model
 
 
@@ -122,3 +123,43 @@ def test_only_input_errors_come_out(answers_text):
         with suppress(InputError):
             read += len(rights("challenges", text)) == 5
     assert read > 20
+
+
+@pytest.mark.parametrize(
+    ("lesson", "beat", "title"),
+    [
+        ("curve", "", "One edge, four corners"),
+        ("curve", "5", "Will any β do?"),
+        ("counting", "1", "Targets as weights"),
+        ("counting", "9", "Count by optimizing"),
+        ("counting", "", "Which distribution?"),
+        ("curve", "why-they-meet", "Why they meet"),
+    ],
+)
+def test_a_link_opens_the_beat_that_it_meant(course, lesson, beat, title):
+    follow(course, lesson, beat)
+    assert course.beat.title == title
+
+
+@pytest.mark.parametrize("beat", ["0", "10", "nothing", "λ"])
+def test_a_link_to_no_beat_says_so(course, beat):
+    with pytest.raises(InputError, match="no lesson"):
+        follow(course, "curve", beat)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_beat_has_an_address_of_its_own_and_every_old_number_a_beat(course, name):
+    for index in range(len(course.lessons[name].beats)):
+        course.go(name, index)
+        address = query_of(course).partition("beat=")[2]
+        course.go()
+        follow(course, name, address)
+        assert course.progress.beat == index
+    for number in range(1, 6 if name == "challenges" else 10):
+        follow(course, name, str(number))
+
+
+def test_work_kept_before_beats_were_added_resumes_at_its_beat(course):
+    course.workspace.memory[LESSON] = '{"lesson": "counting", "beat": 2}'
+    resumed = Course(course.workspace)
+    assert resumed.beat.title == refreshed(resumed).beat.title == "Hunt the lion"

@@ -15,6 +15,8 @@ from pages.lessons.reading import parse_lesson
 from tests.pages.checks import played
 from tests.pages.lessons.constructions import records
 
+SAVED = records("names_v1.jsonl")
+
 
 def digest(trace):
     text = json.dumps([trace.get(key) for key in ("mode", "x", "y", "z")])
@@ -41,12 +43,10 @@ def faults_of_panel(name, before, names):
     panels = names.panels(name)
     if not panels and not is_gone(names, name):
         yield f"the panel “{name}” is lost"
-    if set(panels) & names.unforeseen().panels:
-        yield f"the panel “{name}” counts as new"
     traces = [trace for panel in panels for trace in names.show["panels"][panel]["data"]]
     for entry in {entry for entry, _, _ in before if entry}:
         meant = names.parts([entry])
-        if meant.panels and entry not in saved_panels(names):
+        if meant.panels and entry not in names.former.panels:
             yield f"the key's “{entry}” now means a panel: give its role another name"
         elif not names.knows(entry):
             yield f"the key's “{entry}” in {name} is lost"
@@ -54,10 +54,6 @@ def faults_of_panel(name, before, names):
             yield f"the key's “{entry}” hides nothing in {name}"
     for trace in traces:
         yield from faults_of_trace(trace, before, names)
-
-
-def saved_panels(names):
-    return set(names.former.panels) | set(names.former.renamed) - set(names.roles)
 
 
 def faults_of_trace(trace, before, names):
@@ -76,13 +72,9 @@ def faults_of_trace(trace, before, names):
         yield f"the role “{role}” was “{entry}” in the key"
 
 
-@pytest.mark.parametrize(
-    "saved", records("names_v1.jsonl"), ids=lambda saved: f"{saved['page']}, {saved['example']}"
-)
+@pytest.mark.parametrize("saved", SAVED, ids=lambda saved: f"{saved['page']}, {saved['example']}")
 def test_a_format_1_name_means_what_it_did(saved):
     page = saved["page"]
-    if not view_of(page).former_names:
-        pytest.skip("no table yet")
     lesson = parse_lesson(f"# L\n## B\nscene: {page}, {saved['example']}")
     show = played(lesson.beats[0].scene.replace(**saved["set"]))
     names = names_for(page, show, 1)
@@ -92,3 +84,9 @@ def test_a_format_1_name_means_what_it_did(saved):
     for name, panel in show["panels"].items():
         faults += [f"a trace in {name} has no role" for t in panel["data"] if not role_of(t)]
     assert not faults, "\n".join(dict.fromkeys(faults))
+
+
+@pytest.mark.parametrize("page", {saved["page"]: 0 for saved in SAVED})
+def test_no_newer_panel_passes_for_a_former_one(page):
+    recorded = {name for saved in SAVED if saved["page"] == page for name in saved["panels"]}
+    assert set(view_of(page).former_names.panels) == recorded

@@ -12,17 +12,72 @@ from pages.common.runtime.solving import solve
 from pages.lessons.checking import rehearse, verdict
 from pages.lessons.course import BUILT_IN
 from pages.lessons.facts import Facts, written
-from pages.lessons.figure import played, revealed, staged
+from pages.lessons.figure import first_step, played, revealed, staged
+from pages.lessons.names import role_of
 from pages.lessons.reading import parse_lesson
-from tests.pages.lessons.constructions import ACCEPTED, REJECTED, built_in
+from tests.pages.checks import at_step
+from tests.pages.lessons.constructions import ACCEPTED, REJECTED, UNDECIDED, built_in
 
 
-def figure(beat, asking):
-    return json.loads(staged(beat, beat.scene, asking, solve(beat.scene).played))
+def figure(beat, asking, scene=None):
+    scene = scene or beat.scene
+    return json.loads(staged(beat, scene, asking, solve(scene).played))
+
+
+def drawn(show, step=0):
+    """The panels and roles that have something on screen."""
+    found = set()
+    for name, panel in at_step(show["panels"], step).items():
+        traces = [t for t in panel["data"] if any(x is not None for x in t.get("x", [0]))]
+        found |= {role_of(trace) for trace in traces}
+        found |= {name} if traces or panel["rows"] else set()
+    return found
+
+
+def beats_of(name):
+    return {beat.title: beat for beat in built_in(name).beats}
 
 
 def facts_of(name):
-    return [Facts(revealed(beat)) for beat in built_in(name).beats]
+    return {title: Facts(revealed(beat)) for title, beat in beats_of(name).items()}
+
+
+LECTURE_BEATS = {title: beat for name in BUILT_IN[:3] for title, beat in beats_of(name).items()}
+# For each beat: the marks or panels that show its answer, and what its explanation must say.
+ANSWERS = {
+    "One edge, four corners": ("iterates", "at (0.5, 0.5, 0.25)"),
+    "Which corner wins?": ("plane, objective, iterates", "η = (1, 0, 0)"),
+    "The way there": ("path, marginals", "At α = 1 it is … η = (0.5566, 0.3775, 0.1015)"),
+    "Another algorithm": ("iterates", "α = 1/k: 1, 0.5, 0.333"),
+    "Why they meet": ("ball, iterates", "H = 1.159 and D = 0.055"),
+    "The steps add up": ("", "at α = 0.5"),
+    "Will any β do?": ("stall, lanes", "stalls at α = 1,"),
+    "Move the start": ("uniform start", "the same corner, (1, 0, 0)"),
+    "A tie": ("exact, objective", "ends at (0.5, 0.5, 0.0)"),
+    "A cheaper entropy": ("edgewise, departure", "α = 1.443 … gives 3, while … scores 2"),
+    "Close the gap": ("block", "from 3 to 2, and the gap is 0."),
+    "Which distribution?": ("entropies", "maximum-entropy principle"),
+    "A price for each edge": ("dual, optimum", "falls from 2.079"),
+    "Targets as weights": ("marginals", "(0.610, 0.748, 0.642)"),
+    "Is λ unique?": ("", "largest change is 0. … 3 weights … 2 dimensions"),
+    "Hunt the lion": ("optimum, gradient, cut", "(0.667, 0.667, 0.667) … (−0.133, −0.033, 0.167)"),
+    "Does the area halve?": ("next", "leaves 0.770 … = 0.779"),
+    "Does g always fall?": ("bounds", "the entropy, 1.0297"),
+    "Toward a facet": ("norm", "from 0.24 to 6×10⁻⁵ … 50,166 … from 0.65 to 7.53"),
+    "Equal targets": ("marginals", "ac needs 1.5 times"),
+    "From trees to matchings": ("estimates", "Markov chain"),
+    "Count by optimizing": ("bracket, peak", "Between 2.079 … ln 8, and there are 8 trees"),
+    "The subtour LP": ("", "to 553.0"),
+    "Fractions as marginals": ("tree", "cost 539.2"),
+    "Odd cities": ("odd, samples", "line at 18"),
+    "The price of repair": ("matching", "Christofides' costs 185"),
+    "Against Christofides": ("lengths, samples", "no tour is below 553.0"),
+    "Scaling a matrix": ("gaps, landscape", "Here it is 584.9"),
+    "Capacity and permanent": ("sandwich", "is 295 … 130.0 … 584.9"),
+    "Gurvits' chain": ("", "(0.444, 0.500, 1.000) … 0.2222"),
+    "There and back": ("weights", "(0.5566, 0.3775, 0.1015) … (1.000, 0.500, −2.000)"),
+    "Friends or rivals?": ("path, objective", "(1, 1)"),
+}
 
 
 @pytest.mark.parametrize("name", [*BUILT_IN, "example"])
@@ -38,25 +93,38 @@ def test_the_guides_example_loads(course):
     assert [bool(beat.checks) for beat in course.lessons[key].beats] == [False, True]
 
 
-@pytest.mark.parametrize("name", BUILT_IN[:3])
-def test_a_figure_is_still_and_silent_until_the_prediction(name):
-    for beat in built_in(name).beats:
-        show = figure(beat, asking=True)
-        assert show["panels"], beat.title
-        assert show["steps"] == 1
-        assert not any(show[part] for part in ("sentence", "readouts", "notes", "offers"))
-        assert list(show["paint"]) == ["targets"]
-        assert not any(panel["handle"] for panel in show["panels"].values())
-        for hidden in beat["hide"].items:
-            assert not show["panels"].get(hidden, {}).get("data")
+@pytest.mark.parametrize(
+    "beat", [*LECTURE_BEATS.values(), built_in("example").beats[0]], ids=ANSWERS
+)
+def test_the_answer_is_withheld_until_the_prediction_and_then_shown(beat):
+    marks, words = ANSWERS[beat.title]
+    marks = set(filter(None, marks.split(", ")))
+    show = figure(beat, asking=True)
+    assert drawn(show) and not drawn(show) & {*marks, *beat["hide"].items, *beat["omit"].items}
+    assert next(iter(show["panels"])) in drawn(show)  # which is all that a phone shows
+    assert show["steps"] == 1
+    assert not any(show[part] for part in ("sentence", "readouts", "notes", "offers"))
+    assert list(show["paint"]) == ["targets"]
+    assert not any(panel["handles"] for panel in show["panels"].values())
+
+    scene = revealed(beat)
+    show = figure(beat, False, scene)
+    assert drawn(show, first_step(scene, show)) >= marks
+    explanation = Facts(scene).fill(beat["reveal"])
+    assert [part for part in words.split(" … ") if part not in explanation] == []
 
 
-def test_what_was_hidden_comes_back_and_what_is_omitted_does_not():
-    beat = built_in("curve").beats[2]
-    before, after = (json.dumps(figure(beat, a), ensure_ascii=False) for a in (True, False))
-    assert "path η(α)" not in before and "path η(α)" in after
-    assert "proximal iterates" not in after
-    assert list(figure(beat, False)["panels"]) == ["polytope", "marginals"]
+def test_the_path_is_met_before_any_proximal_ring():
+    beat = LECTURE_BEATS["The way there"]
+    show = figure(beat, asking=False)
+    assert list(show["panels"]) == ["polytope", "marginals"]
+    assert "circle-open" not in json.dumps(show)
+
+
+def test_no_beat_prints_the_weights_that_the_lion_hunt_asks_about():
+    beats = list(beats_of("counting").values())
+    hunt = beats.index(LECTURE_BEATS["Hunt the lion"])
+    assert all(beat.scene.drawing != beats[hunt].scene.drawing for beat in beats[:hunt])
 
 
 def test_a_panel_in_the_pages_own_layout_is_covered():
@@ -66,21 +134,29 @@ def test_a_panel_in_the_pages_own_layout_is_covered():
 
 
 def test_the_prose_is_true_of_the_numbers():
-    curve, counting, tours = map(facts_of, BUILT_IN[:3])
-    assert curve[3]["largest_distance"] < 1e-9
-    assert curve[7]["leaves_at"] == pytest.approx(1 / math.log(2), abs=5e-4)
-    assert np.ptp(counting[0]["marginals"]) < np.ptp(counting[0]["targets"])
-    assert counting[2]["log_weights[0]"] > 0 > counting[2]["log_weights[2]"]
-    growth = np.diff(counting[5]["norms"])
+    curve, counting, applications = map(facts_of, BUILT_IN[:3])
+    assert curve["Another algorithm"]["largest_distance"] < 1e-9
+    assert curve["A cheaper entropy"]["leaves_at"] == pytest.approx(1 / math.log(2), abs=5e-4)
+    level = curve["Which corner wins?"]
+    assert 0.5 < level[f"scores[{level.scene.step}]"] < 1  # Above the second best corner.
+    first, second = counting["Which distribution?"], counting["A price for each edge"]
+    assert max(first["rival_entropies"]) < first["entropy"] < math.log(8)
+    assert min(second["duals"]) == pytest.approx(max(second["primals"]))
+    assert second["duals[-1]"] == pytest.approx(second["entropy"])
+    naive, hunt = counting["Targets as weights"], counting["Hunt the lion"]
+    assert np.ptp(naive["marginals"]) < np.ptp(naive["targets"])
+    assert hunt["log_weights[0]"] > 0 > hunt["log_weights[2]"]
+    growth = np.diff(counting["Toward a facet"]["norms"])
     assert growth == pytest.approx(growth[-1], rel=0.1)  # Each halving of η adds the same.
-    assert counting[8]["lower"] <= math.log(8) <= counting[8]["upper"]
-    tour = tours[0]
+    count = counting["Count by optimizing"]
+    assert count["lower"] <= math.log(8) <= count["upper"]
+    tour = applications["The subtour LP"]
     steps = [(b.scene.step, revealed(b).step) for b in built_in("applications").beats[:5]]
     stages = [[tour["stages"][min(s, len(tour["stages"]) - 1)] for s in pair] for pair in steps]
     assert stages[:4] == [
         ["cuts", "lp"],
         ["lp", "tree"],
-        [stages[4][0], "odd"],
+        ["christofides", "best"],
         ["odd", "matching"],
     ]
     assert stages[4][0] == "christofides"
@@ -88,7 +164,9 @@ def test_the_prose_is_true_of_the_numbers():
     saved = tour["christofides_matching"] - tour["mean_matching"]
     assert saved > tour["mean_tree"] - tour["christofides_tree"] > 0
     assert tour["share_below_christofides"] > 0.5
-    assert math.prod(tours[7]["factors"]) == pytest.approx(6 / 27)
+    ones = applications["Gurvits' chain"]
+    assert math.prod(ones["factors"]) == pytest.approx(ones["permanent"] / ones["capacity"])
+    assert ones["permanent"] == pytest.approx(6)
 
 
 @pytest.mark.parametrize(("index", "changes"), ACCEPTED)
@@ -106,11 +184,11 @@ def test_a_wrong_one_is_told_what_is_missing(index, changes, hint):
     assert hint in found.words
 
 
-@pytest.mark.parametrize("text", ["beta = (k+1)^2 - k^2", "beta = 1; beta = 2, 4, 8, 16, 32, 64"])
-def test_an_undecided_one_is_not_marked(text):
-    beat = built_in("challenges").beats[1]
-    found = verdict(beat, beat.scene.replace(schedules=text))
-    assert found.solved is None and "neither proved right nor wrong" in found.words
+@pytest.mark.parametrize(("index", "changes", "reason"), UNDECIDED)
+def test_an_undecided_one_is_not_marked(index, changes, reason):
+    beat = built_in("challenges").beats[index]
+    found = verdict(beat, beat.scene.replace(**changes))
+    assert found.solved is None and reason in found.words
 
 
 def test_no_challenge_opens_solved_or_yields_to_another_setting():
