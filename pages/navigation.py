@@ -7,10 +7,10 @@ import streamlit as st
 
 from .common.display.view import PAGES
 from .common.runtime.assets import asset
+from .common.runtime.groups import GROUPS
 from .common.runtime.workspace import LESSON
 from .common.widgets import browser
 from .common.widgets.session import follow_link, session
-from .home.contents import GROUPS
 
 _STYLES = ("lab", "player", "app", "phone", "home")
 

@@ -4,11 +4,13 @@ import os
 
 import streamlit as st
 
+from ..common.display.view import view_of
 from ..common.runtime.assets import PICTURES, asset
+from ..common.runtime.formats import presets
+from ..common.runtime.groups import GROUPS
 from ..common.runtime.launcher import ROOM_VARIABLE
 from ..common.runtime.workspace import LESSON
 from ..common.widgets.share import qr_code, site
-from .contents import GROUPS, question_of
 
 
 def page() -> None:
@@ -56,5 +58,13 @@ def _card(name: str) -> None:
     light, dark = (f"url({PICTURES}{name}-{theme}.webp)" for theme in ("light", "dark"))
     with st.container(key=f"card-{name}", horizontal=True, wrap=False, gap="xsmall"):
         st.html(f'<div class="picture" style="--light: {light}; --dark: {dark}"></div>')
-        label = f"**{name.capitalize()}** {question_of(name)}"
+        label = f"**{name.capitalize()}** {_question(name)}"
         st.page_link(st.session_state.pages[name], label=label)
+
+
+def _question(name: str) -> str:
+    """What the page asks as it opens."""
+    if name == LESSON:
+        return "Three short lectures. Can you predict each picture before it moves?"
+    guide = view_of(name).guide
+    return guide(next(iter(presets(name).values()))).question if guide else ""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from pages.common.runtime.formats import link
-from pages.home.contents import GROUPS
+from pages.common.runtime.groups import GROUPS
 
 expect.set_options(timeout=20_000)
 

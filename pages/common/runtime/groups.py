@@ -3,11 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..common.display.view import view_of
-from ..common.runtime.formats import presets
-from ..common.runtime.workspace import LESSON
-
-_LESSONS = "Three short lectures. Can you predict each picture before it moves?"
+from .workspace import LESSON
 
 
 @dataclass(frozen=True)
@@ -30,13 +26,3 @@ GROUPS = (
     ),
     Group("Applications", "and guided lessons", ("tours", "scaling", LESSON)),
 )
-
-
-def question_of(page: str) -> str:
-    """What the page asks as it opens."""
-    if page == LESSON:
-        return _LESSONS
-    guide = view_of(page).guide
-    if guide is None:
-        return ""
-    return guide(next(iter(presets(page).values()))).question
