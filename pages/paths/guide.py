@@ -59,7 +59,7 @@ def guide(scene: PathsScene) -> Guide:
         question="Why do two ways to find the best 0/1 labels for a graph take the same path?"
         if why
         else "Do cooling and proximal steps take the same path to the best 0/1 labels?",
-        suggestion="Step forward, or drag a weight: both shapes touch at one point."
+        suggestion="Step forward, or drag a weight: both shapes keep the same top."
         if why
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_ABOUT,

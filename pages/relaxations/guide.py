@@ -65,7 +65,7 @@ def guide(scene: RelaxationsScene) -> Guide:
         )
     return Guide(
         question="Does a cheap, edge-by-edge entropy still find a graph's best 0/1 labels?",
-        suggestion="Drag a weight, or drag the green ring to move the start.",
+        suggestion="Drag an edge's weight toward 0, and watch the gap close.",
         about=_PATHS,
         terms=_TERMS,
     )

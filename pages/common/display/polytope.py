@@ -55,7 +55,8 @@ def vertices(
     """Labelled corners, which paint the drawing when pointed at."""
     marks = charts.dots(corners.T, colour, size=8, hoverinfo="none", meta={"paints": paints})
     labelled = any(texts) and len(corners) <= MOST_LABELS
-    names = [charts.labels(corners.T, texts, colour)] if labelled else []
+    named = [k for k, text in enumerate(texts) if text]
+    names = [charts.labels(corners[named].T, [texts[k] for k in named], colour)] if labelled else []
     return charts.with_role(role, marks, *names)
 
 

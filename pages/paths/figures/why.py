@@ -188,7 +188,7 @@ def _sum_name(points: Floats) -> Annotation:
         "y": each(points[:, 1]),
         "xanchor": "right" if x > 0 else "left",
         "bgcolor": PAPER,
-        "xshift": -10.0 * x if steep else 0.0,
-        "yshift": (8.0 if steep else 18.0) * y,
+        "xshift": -20.0 * x if steep else 0.0,
+        "yshift": (6.0 if steep else 26.0) * y,
         "showarrow": False,
     }
