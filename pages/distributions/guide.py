@@ -1,6 +1,10 @@
 """The question of each view, in the words of the family chosen, and what its terms mean."""
 
+from maxent_core import InputError
+
 from ..common.display.guide import About, Guide
+from ..common.display.palette import SERIES
+from ..common.families.drawn import family_of
 from .settings import DistributionsScene
 
 # By family: its members, and what they are made of.
@@ -28,7 +32,7 @@ FORMULAS = {
 _QUESTIONS = {
     "weights": (
         "Which weights make random {members} use each {element} as often as asked?",
-        "Change a target on the drawing, and watch the weights follow.",
+        "Drag a target on the drawing, and watch the weights follow.",
     ),
     "entropy": (
         "Many distributions have these marginals. Which one assumes the least?",
@@ -144,6 +148,17 @@ _TERMS = {
 }
 
 
+def _element_terms(scene: DistributionsScene) -> dict[str, str]:
+    """The few elements that have an entry of their own in the frequencies' key."""
+    try:
+        labels = family_of(scene).labels
+    except InputError:
+        return {}
+    names = [label[:12] for label in labels] if len(labels) <= len(SERIES) else []
+    meaning = "The share of the samples so far that contain this element."
+    return dict.fromkeys(set(names) - _TERMS.keys(), meaning)
+
+
 def guide(scene: DistributionsScene) -> Guide:
     members, element = NOUNS[scene.family]
     (question, suggestion), (idea, slides) = _QUESTIONS[scene.view], _IDEAS[scene.view]
@@ -157,5 +172,6 @@ def guide(scene: DistributionsScene) -> Guide:
         source=f"Mohit Singh, *Maximum Entropy Distributions* (slides): {slides}.",
         corrections=_CORRECTIONS.get(scene.view, ()),
     )
+    terms = _TERMS | _element_terms(scene) if scene.view == "samples" else _TERMS
     question = question.format(members=members, element=element)
-    return Guide(question=question, suggestion=suggestion, about=about, terms=_TERMS)
+    return Guide(question=question, suggestion=suggestion, about=about, terms=terms)

@@ -72,7 +72,10 @@ def _outcome(fitted: Fitted, labels: Sequence[str], given: Weighted, naive: bool
         remark = "they are all equal"
     else:
         ratio = exponential(np.ptp(given.log_weights), 3)
-        remark = f"{labels[top]} weighs {ratio} times as much as {labels[bottom]}"
+        remark = (
+            f"{labels[top]} turns up with chance {number(given.marginals[top], 3)}, and "
+            f"weighs {ratio} times as much as {labels[bottom]}"
+        )
     target = "pulled target" if fit.tight and not fit.problem.face else "target"
     return f"These weights meet every {target}; {remark}"
 

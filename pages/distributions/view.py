@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from ..common.display.motion import each
 from ..common.display.show import Show
+from ..common.display.text import counted
 from ..common.display.view import View
 from ..common.families.editing import act, explained, load
 from ..common.families.targets import Targets
@@ -44,6 +46,7 @@ def _rounding(scene: DistributionsScene, targets: Targets, fitted: Fitted) -> Sh
     run = compute.rounded(fitted)
     return Show(
         steps=len(run.errors),
+        counter=each([counted(digits, "digit") for digits in compute.DIGITS]),
         start=0,
         panels={
             "probabilities": elements.probabilities_panel(run, fitted.is_all(run.members)),
@@ -63,6 +66,7 @@ def _samples(scene: DistributionsScene, targets: Targets, fitted: Fitted) -> Sho
     target, element = fitted.fit.target, NOUNS[scene.family][1]
     return Show(
         steps=len(run.sizes),
+        counter=each([f"n = {size:,}" for size in run.sizes]),
         panels={
             "frequencies": elements.frequencies_panel(drawn.labels, run, target, element),
             "gallery": gallery.latest_panel(drawn, run),

@@ -135,6 +135,7 @@ def _fan(scene: SchedulesScene, model: mx.Model) -> Show:
     return Show(
         steps=len(ends),
         start=0,
+        counter=each([f"{turn}°" for turn in fan.degrees]),
         panels={"fan": fan_figures.fan_panel(fan), **turning},
         areas=[f"fan {name}" for name in turning],
         columns=(3, 2),

@@ -10,7 +10,7 @@ def test_every_view_of_the_square_shows_its_numbers_and_fits(visitor):
     visitor.visit("distributions").assert_fits_the_screen()
     best = 2.05931  # four trees of probability 0.15, and four of 0.1
     assert (visitor.number("heaviest to lightest"), visitor.number("entropy")) == (1.5, best)
-    captions = visitor.page.locator("[data-panel=gallery] .textpoint")
+    captions = visitor.page.locator("[data-panel=gallery] .textpoint").filter(has_text="0")
     expect(captions).to_have_text(["0.15"] * 4 + ["0.1"] * 4)
     for view, label, least, most in (
         ("Rounding the weights", "largest error", 0, 1e-7),
@@ -27,16 +27,13 @@ def test_every_view_of_the_square_shows_its_numbers_and_fits(visitor):
 def test_targets_as_weights_then_a_drag_toward_a_facet(visitor):
     visitor.open(TRIANGLE).choose("Weights γ", "The targets")
     assert visitor.shades(visitor.edges) == pytest.approx([0.733, 0.695, 0.573], abs=6e-4)
-    visitor.open(TRIANGLE.replace(view="boundary"))
+    visitor.choose("View", "Toward a facet")
     assert (visitor.number("η"), visitor.number("m/η")) == (0.2449, 12.25)
     norm = visitor.number("‖λ*‖")
     visitor.drag_handle(0, -24)
     assert visitor.number("η") < 0.15
     assert norm < visitor.number("‖λ*‖") < visitor.number("m/η")
-
-
-def test_a_new_view_or_a_new_walk_starts_its_own_clock(visitor):
-    visitor.visit("distributions").choose("View", "Samples")
+    visitor.choose("View", "Samples")  # A new view, or a new walk, starts its own clock.
     assert visitor.number("samples") == 5000
     visitor.choose("Example", "Toward a facet")
     visitor.press("End").drag_handle(10, 10)

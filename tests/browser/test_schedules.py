@@ -26,7 +26,7 @@ def test_a_typed_schedule_races_stalls_and_is_ranked(visitor):
     )
 
 
-def test_breaking_a_hypothesis_parts_the_methods(visitor):
+def test_the_methods_part_the_tables_are_projected_and_the_end_jumps(visitor):
     visitor.open(EXAMPLES["Inexact inner solves"].replace(cap=0, solver="newton"))
     assert visitor.number("largest distance") < 1e-9
     visitor.fill("Inner cap", 1)
@@ -38,10 +38,15 @@ def test_breaking_a_hypothesis_parts_the_methods(visitor):
     assert visitor.number("largest distance") > 0.05
     visitor.choose("Another start for", "Both")
     assert visitor.number("largest distance") < 1e-9
-
-
-def test_the_end_jumps_as_the_objective_turns(visitor):
-    visitor.open(EXAMPLES["A fan of paths"]).assert_fits_the_screen()
+    visitor.choose("Example", "Iterative scaling on one edge")
+    visitor.assert_fits_the_screen()
+    before = visitor.number("D from the solution")
+    visitor.press("ArrowRight")
+    expect(visitor.sentence).to_contain_text("Projection 4")
+    after, moved = visitor.number("D from the solution"), visitor.number("D of this step")
+    assert before - after == pytest.approx(moved, rel=2e-3)
+    visitor.choose("Example", "A fan of paths")
+    visitor.assert_fits_the_screen()
     assert visitor.shades(visitor.nodes) == [1, 0]
     visitor.go_to(6)
     assert (visitor.number("turn"), visitor.shades(visitor.nodes)) == (90, [0, 1])

@@ -28,7 +28,7 @@ def _elements_axis(labels: Sequence[str]) -> Axis:
 
 
 def _decades(values: Floats) -> Axis:
-    low, high = values.min() / 3, values.max() * 3
+    low, high = 10 ** np.array(charts.padded(np.log10([values.min() / 2, values.max() * 2])))
     return charts.axis("", [low, high], log=True, dtick=max(1, np.log10(high / low) // 4))
 
 

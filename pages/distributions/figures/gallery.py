@@ -12,7 +12,7 @@ from ...common.display.motion import each
 from ...common.display.palette import FAINT, GREY, INK, MUTED, PATH
 from ...common.display.show import Paint, Panel
 from ...common.display.specs import Layout, Trace
-from ...common.display.text import number
+from ...common.display.text import literal, number
 from ...common.families.drawn import Drawn
 from ...common.scene.drawing import Drawing
 from ..compute import Rivals, Sampled, Weighted
@@ -20,7 +20,8 @@ from ..fitted import Fitted, how_many
 
 _MOST_MARKS = 400  # nodes or edges, in all the cells together
 _MOST_ROWS = 16
-_PITCH = np.array([1.4, 1.75])  # of the cells; a copy is at most 1 wide and 1 high
+_MOST_NAMED = 4  # nodes, in the first cell
+_PITCH = np.array([1.4, 1.8])  # of the cells; a copy is at most 1 wide and 1 high
 _ASPECT = 1.5  # A grid of this shape fills a phone's panel as well as a projector's.
 
 
@@ -92,7 +93,7 @@ def _gallery(
     data = _copies(drawn.drawing, centres, nodes, edges)
     if shares is not None:
         data += _bars(centres, shares)
-    below = centres - (0, 0.75 if shares is None else 0.9)
+    below = centres - (0, 0.8 if shares is None else 0.96)
     data.append(charts.trace(below.T, role="captions", mode="text", text=_moving(captions)))
     if len(members) == 1:
         paints = [Paint(nodes=1 * n, edges=1 * e) for n, e in zip(nodes[0], edges[0], strict=True)]
@@ -100,8 +101,8 @@ def _gallery(
         data.append(charts.dots(centres.T, GREY, size=60, role="graph", **pointer))
     (left, bottom), (right, top) = centres.min(axis=0), centres.max(axis=0)
     layout: Layout = {
-        "xaxis": charts.axis("", [left - 0.68, right + 0.68], visible=False),
-        "yaxis": charts.axis("", [bottom - 1.1, top + 0.62], visible=False, scaleanchor="x"),
+        "xaxis": charts.axis("", [left - 0.75, right + 0.68], visible=False),
+        "yaxis": charts.axis("", [bottom - 1.15, top + 0.75], visible=False, scaleanchor="x"),
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
     }
     return Panel(title, data, layout, tab=tab)
@@ -116,16 +117,24 @@ def _copies(drawing: Drawing, centres: Floats, nodes: Booleans, edges: Booleans)
     used_wires = _columns([charts.segments(wires[used]) for used in edges])
     used_places = _columns([places[used].T for used in nodes])
     every_wire = charts.segments(wires.reshape(-1, 2, 2))
-    return [
+    data = [
         charts.line(every_wire, GREY, width=1, opacity=0.55, role="graph"),
         charts.line(used_wires, PATH, width=bold, role="members"),
         charts.dots(places.reshape(-1, 2).T, MUTED, size=1.6 * bold, role="nodes"),
         charts.dots(used_places, PATH, size=3.4 * bold, role="members"),
     ]
+    if len(drawing.nodes) <= _MOST_NAMED and max(map(len, drawing.names)) <= 2:
+        outward = places[0] - centres[0]
+        outward /= np.linalg.norm(outward, axis=1, keepdims=True).clip(0.1)
+        names = list(map(literal, drawing.names))
+        data.append(
+            charts.trace((places[0] + 0.15 * outward).T, role="nodes", mode="text", text=names)
+        )
+    return data
 
 
 def _bars(centres: Floats, shares: Floats) -> list[Trace]:
-    track = charts.segments(centres[:, None] + [(-0.5, -0.68), (0.5, -0.68)]).round(2)
+    track = charts.segments(centres[:, None] + [(-0.5, -0.76), (0.5, -0.76)]).round(2)
     ends = [(track[0] - np.outer(1 - row, (0, 1, 0)).ravel()).round(3) for row in shares]
     return [
         charts.line(track, FAINT, width=5, role="tracks"),

@@ -5,6 +5,7 @@ from typing import Any
 import maxent_core as mx
 from maxent_core.errors import check_limit
 
+from ...common.display.steady import steady
 from ...common.models.backdrop import Backdrop, backdrop
 from ...common.models.runs import affordable_exact_entropy, violated
 from ..settings import SchedulesScene
@@ -43,6 +44,7 @@ def work_unit(scene: SchedulesScene) -> str:
     return "Newton step" if scene.solver == "newton" else "sweep"
 
 
+@steady
 def backdrop_of(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) -> Backdrop:
     axes = scene.axes[:2] if scene.view == "fan" else scene.axes
     cycle, relaxed = violated(model, curve.moments[-1]), not curve.entropy.exact

@@ -32,7 +32,7 @@ def fan_panel(fan: Fan) -> Panel:
         charts.dots(charts.current(curves[:, -1]), PATH, size=14, role="ends"),
         arrows[0] | {"x": each([a["x"] for a in arrows]), "y": each([a["y"] for a in arrows])},
     ]
-    return replace(fan.backdrop.panel("A path for each direction", data, curves[0]), tab="Paths")
+    return replace(fan.backdrop.panel("The paths", data, curves[0]), tab="Paths")
 
 
 def turning_panel(fan: Fan, axis: int) -> Panel:

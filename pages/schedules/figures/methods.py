@@ -31,9 +31,7 @@ def path_panel(backdrop: Backdrop, both: BothMethods) -> Panel:
     data.append(charts.line(list(map(each, pairs)), INK, width=1.5, role="separation"))
     data += _two_marks(charts.so_far(cooled), charts.so_far(stepped))
     seen = np.vstack([points, cooled, stepped])
-    return replace(
-        backdrop.panel("Where each method goes", data, seen, both.proximal.start), tab="Path"
-    )
+    return replace(backdrop.panel("Both methods", data, seen, both.proximal.start), tab="Path")
 
 
 def distance_panel(both: BothMethods) -> Panel:

@@ -19,7 +19,8 @@ from .axes import log_axis, step_axis
 
 _COLOURS = (PROXIMAL, SKY, TARGET, ALERT, MUTED, INK)  # Blue and purple are the picture's own.
 _LONGEST_NAME = 24
-_FLAG_POLE = 26  # pixels
+_FLAG_POLE = 29  # pixels
+_FLAG_LEAN = np.radians(125)  # Backward, since a path ends at the edge of its picture.
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,14 @@ class _Lane:
 
     @property
     def name(self) -> str:
-        """Short enough for a chart. The number tells apart two that are cut alike."""
+        """Short enough for a chart."""
         label = self.run.entry.label
-        if len(label) <= _LONGEST_NAME:
-            return label
-        return f"{label[:16].rstrip()}… (no. {self.number})"
+        return label if len(label) <= _LONGEST_NAME else f"{label[:20].rstrip()}…"
+
+    @property
+    def key_entry(self) -> str:
+        """The number tells apart two names that are cut alike."""
+        return self.name if self.name == self.run.entry.label else f"{self.number}: {self.name}"
 
     def marks(self, columns: charts.Columns, size: float) -> Trace:
         """Rings for the proximal method, and dots for regularization."""
@@ -76,7 +80,7 @@ def path_panel(backdrop: Backdrop, race: Race, course: Course) -> Panel:
 
 def _flag(lane: _Lane, iterates: Floats, heading: Floats) -> Annotation:
     """Flags stand on alternate sides of the path, further and further out, so that none hides."""
-    side = np.angle(complex(*heading[:2])) + np.pi / 2 * (-1) ** (lane.number + 1)
+    side = np.angle(complex(*heading[:2])) + _FLAG_LEAN * (-1) ** (lane.number + 1)
     length = _FLAG_POLE * ((lane.number + 1) // 2)
     return {
         "name": lane.role,
@@ -114,15 +118,13 @@ def progress_panel(race: Race, course: Course) -> Panel:
         if stall:
             x = float(course.progress(stall))
             data.append(_stalls([[x], [row]]))
-            if x < 0.75:
+            if x < 0.9:
                 place = _above(row, x, "left", "stall")
-                notes.append(place | {"text": "stalls here", "xshift": 9, "yshift": 0})
+                notes.append(place | {"text": "stalls", "xshift": 9, "yshift": 0})
     room = max(0.55, 2 - len(lanes) / 2)  # A few bars are spaced as four would be.
-    ticks = {"tickvals": [0, 0.25, 0.5, 0.75, 1], "showgrid": False}
+    ticks, texts = np.linspace(0, 1, 5), ["start", "25%", "50%", "75%", "optimum"]
     layout: Layout = {
-        "xaxis": charts.axis(
-            "", [-0.03, 1.09], ticktext=["start", "25%", "50%", "75%", "optimum"], **ticks
-        ),
+        "xaxis": charts.axis("", [-0.03, 1.09], tickvals=ticks, ticktext=texts, showgrid=False),
         "yaxis": charts.axis("", [len(lanes) - 1 + room, -room], visible=False),
         "annotations": notes,
     }
@@ -182,7 +184,7 @@ def gaps_panel(race: Race, goal: float, unit: str = "") -> Panel:
     last = max(1, *(cost[-1] for cost in costs))
     data = [charts.line([[0, last], [goal, goal]], INK, width=1.5, dash="dash", role="goal")]
     for lane, cost, gap in zip(_lanes(race), costs, gaps, strict=True):
-        data += _runner(lane, np.column_stack([cost, gap]), lane.name)
+        data += _runner(lane, np.column_stack([cost, gap]), lane.key_entry)
     label = _above(0, 0, "left", "goal") | {"text": "goal", "y": np.log10(goal), "yshift": -11}
     layout: Layout = {
         "xaxis": step_axis(last, f"{unit}s so far" if unit else "step k"),

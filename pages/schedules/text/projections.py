@@ -10,7 +10,7 @@ from ...common.display.text import counted, number
 from ...common.models.runs import unconverged
 from ..compute.projections import AGREED, Projections
 
-_MOST_NAMED = 3
+_MOST_NAMED = 5
 
 
 def sentence(run: Projections, step: int, label: Callable[[Scope], str]) -> str:
