@@ -70,7 +70,7 @@ def test_names_stay_text_in_figures_csv_and_python(page):
                 text for text in strings([panel["data"], panel["layout"]]) if "<b>x" in text
             ]
         show = show_of(scene)
-        assert not any(name in show.key + show.formula for name in AWKWARD_NAMES[:4])
+        assert not any(name in show.formula for name in AWKWARD_NAMES[:4])
         cells = [cell for row in csv.reader(io.StringIO(JOBS["export"](show).csv)) for cell in row]
         assert not [cell for cell in cells if cell.startswith("=")]
         if show.code:

@@ -17,7 +17,8 @@ function loadPlotly(folder) {
 
 async function create(parent, { module, folder }) {
   const base = new URL(folder, location.href);
-  const plotly = loadPlotly(base);
+  // The editor comes before the solve, so it gives Plotly a head start. Home needs none.
+  const plotly = module.startsWith("host/") ? null : loadPlotly(base);
   const { default: Widget } = await import(new URL(`${module}.js`, base));
   return new Widget(parent, module === "player/player" ? await plotly : undefined);
 }

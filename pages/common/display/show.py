@@ -78,7 +78,6 @@ class Show:
 
     # The rest stays on the server.
     formula: str = ""  # LaTeX
-    key: str = ""  # the symbols, in Markdown; never holds users' text
     facts: Mapping[str, Any] = field(default_factory=dict)  # numbers that a lesson may quote
     table: Mapping[str, Any] = field(default_factory=dict)  # the columns of the CSV file
     tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more files, by title

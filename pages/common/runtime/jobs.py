@@ -16,7 +16,7 @@ from ..display.show import Show
 from ..display.view import view_of
 from ..scene.scene import Scene
 
-_SERVER_SIDE = {"formula", "key", "facts", "table", "tables", "code"}
+_SERVER_SIDE = {"formula", "facts", "table", "tables", "code"}
 
 
 class Solved(msgspec.Struct, frozen=True):
