@@ -6,6 +6,12 @@ from playwright.sync_api import sync_playwright
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 
+# Tabs share their compiled scripts, and none is optimized for a visit that ends in seconds.
+THRIFTY = [
+    "--process-per-site",
+    "--js-flags=--no-turbofan --no-maglev",
+    "--disable-gpu-compositing",
+]
 MOST_IDLE = 3
 NO_BROWSER = (
     "no Chromium or Chrome found: install one with your package manager, "
@@ -16,7 +22,7 @@ NO_BROWSER = (
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser = launch(playwright, THRIFTY)
         if browser is None:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(NO_BROWSER)
         yield browser

@@ -13,7 +13,6 @@ FLAGS = [
     "--disable-quic",
     "--disable-background-networking",
     "--disable-component-update",
-    "--disable-gpu-compositing",
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
 ]
@@ -55,14 +54,14 @@ class Server:
         self.stop()
 
 
-def launch(playwright):
+def launch(playwright, flags=()):
     """The machine's Chromium or Chrome, or Playwright's own; None if there is none."""
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     paths = [*filter(None, map(shutil.which, names)), playwright.chromium.executable_path]
     choices = [{"executable_path": path} for path in paths if Path(path).exists()]
     for choice in [*choices, {"channel": "chrome"}]:
         try:
-            return playwright.chromium.launch(args=FLAGS, **choice)
+            return playwright.chromium.launch(args=[*FLAGS, *flags], **choice)
         except Exception as error:
             if "executable_path" in choice:
                 raise error
