@@ -1,10 +1,11 @@
 """Entropy paths, max-entropy distributions and their applications.
 
 From weights to marginals: paths in a graphical model (Johnson)
-    models         Model, ising_model, max_cut_model, log_partition
+    models         Model (with Indicator), ising_model, max_cut_model, potts_model, qubo_model,
+                   pgmpy_model; log_partition
     entropies      exact_entropy, edgewise_entropy, block_entropy, tree_entropy, chordal_entropy,
                    tree_cover -> Entropy
-    paths          regularized_path, proximal_path -> EntropyPath
+    paths          regularized_path, proximal_path -> EntropyPath; InnerSolver
     schedules      schedule -> Schedule; equivalent_alphas, equivalent_betas
     certificates   certify, exact_map -> Certificate
     tightening     tighten -> Tightening; most_violated_cycle -> CycleInequality; propose_blocks
@@ -77,6 +78,7 @@ from .formats.markup import format_graphml
 from .formats.matrices import parse_matrix, read_matrix
 from .formats.tsplib import parse_tsplib, parse_tsplib_tour, read_tsplib, read_tsplib_tour
 from .formats.uai import format_uai, parse_uai, read_uai, write_uai
+from .graphical.builders import ising_model, max_cut_model, pgmpy_model, potts_model, qubo_model
 from .graphical.entropy import (
     Entropy,
     block_entropy,
@@ -87,10 +89,11 @@ from .graphical.entropy import (
     tree_cover,
     tree_entropy,
 )
+from .graphical.inner.agreement import InnerSolver
 from .graphical.map.certificate import Certificate, certify, exact_map
 from .graphical.map.cycles import CycleInequality, most_violated_cycle
 from .graphical.map.tightening import Tightening, propose_blocks, tighten
-from .graphical.model import Model, ising_model, max_cut_model
+from .graphical.model import Indicator, Model
 from .graphical.paths import EntropyPath, proximal_path, regularized_path
 from .graphical.schedules.schedule import Schedule, equivalent_alphas, equivalent_betas, schedule
 from .oracles.counting import CountingOracle
@@ -118,6 +121,8 @@ __all__ = [
     "Fit",
     "HamiltonianCycles",
     "IndependentSets",
+    "Indicator",
+    "InnerSolver",
     "InputError",
     "MarkovChainOracle",
     "Matchings",
@@ -161,8 +166,11 @@ __all__ = [
     "parse_tsplib_tour",
     "parse_uai",
     "permanent_bounds",
+    "pgmpy_model",
+    "potts_model",
     "propose_blocks",
     "proximal_path",
+    "qubo_model",
     "read_graph",
     "read_matrix",
     "read_tsplib",

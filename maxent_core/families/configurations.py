@@ -1,5 +1,8 @@
 """A graphical model as a family."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Hashable
 from copy import copy
 from typing import Any
@@ -11,9 +14,9 @@ from ..errors import InputError, check_limit
 from ..geometry.hull import hull_equations, tidy
 from ..geometry.polytope import Rows
 from ..graphical.entropy import exact_entropy
-from ..graphical.model import Model, checked
-from ..graphical.polytope import IMPOSSIBLE
-from ..graphical.states import restriction
+from ..graphical.inference.constraints import IMPOSSIBLE
+from ..graphical.model import Model, checked, variable_of
+from ..graphical.states import digits, strides
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
 from .subsets import MAX_TABLE, Subsets
 
@@ -22,17 +25,31 @@ class Configurations(Family):
     """A model's allowed assignments x, each as the set of features that it switches on.
 
     The polytope is the marginal polytope, and the model itself has log-weights `model.theta`.
-    The first columns of a member or a sample are x. A small model is listed, which is quicker;
-    any other must be thin, and is counted on its junction tree.
+    A member or a sample begins with the variables' indicators: for a binary model, with x.
+
+    Parameters
+    ----------
+    model : Model
+        One with up to 65,536 assignments (16 binary variables) is listed. Any other must be
+        thin, and is counted on its junction tree.
+
+    Examples
+    --------
+    >>> model = mx.Model.from_factors({("a",): np.log([1, 3, 6])})
+    >>> family = mx.Configurations(model)
+    >>> family.elements
+    ((Indicator('a', 1),), (Indicator('a', 2),))
+    >>> family.marginals(model.theta)
+    array([0.3, 0.6])
     """
 
     noun = "configuration"
 
-    def __new__(cls, model: Model | None = None) -> "Configurations":
+    def __new__(cls, model: Model | None = None) -> Configurations:
         if isinstance(model, Model):
-            check_limit("Features", len(model.features), MAX_ELEMENTS, "Use a smaller model.")
-            states = 1 << len(model.variables)
-            if states <= MAX_MEMBERS and states * len(model.features) <= MAX_TABLE:
+            check_limit("Features", model.size, MAX_ELEMENTS, "Use a smaller model.")
+            states = math.prod(model.sizes)
+            if states <= MAX_MEMBERS and states * model.size <= MAX_TABLE:
                 return super().__new__(_Listed)
         return super().__new__(cls)
 
@@ -89,19 +106,16 @@ class Configurations(Family):
         return " and ".join(map(self.model.name, element))
 
     def nodes_of(self, element: Any) -> tuple[Hashable, ...]:
-        return element
+        return tuple(map(variable_of, element))
 
 
 class _Listed(Subsets, Configurations):
     noun = Configurations.noun
 
     def __init__(self, model: Model) -> None:
-        self.model, count = model, len(model.variables)
-        states = np.arange(1 << count)
-        masks = {scope: sum(1 << variable for variable in scope) for scope in model.scopes}
+        self.model, states = model, digits(tuple(model.sizes)).T
         for scope, allowed in model.allowed.items():
-            states = states[allowed[restriction(count, masks[scope])[states]]]
+            states = states[allowed[states[:, scope] @ strides(model.shape(scope))]]
         if not len(states):
             raise InputError(f"{IMPOSSIBLE}.")
-        members = np.column_stack([states & mask == mask for mask in masks.values()])
-        self._tabulate(tuple(model.features), members)
+        self._tabulate(tuple(model.features), np.ascontiguousarray(model.vertex(states) > 0))

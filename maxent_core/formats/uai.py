@@ -1,8 +1,9 @@
 """Models in the UAI competition format, and its evidence files."""
 
+from __future__ import annotations
+
 import math
 import re
-from collections import defaultdict
 from contextlib import suppress
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from pathlib import Path
@@ -11,15 +12,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, check_limit
-from ..graphical.model import (
-    MAX_FEATURES,
-    MAX_FORBIDDEN,
-    MAX_VARIABLES,
-    Model,
-    check_hyperedge,
-    checked,
-)
-from ..graphical.states import Scope, coefficients, subsets
+from ..graphical.factors import check_hyperedge, check_shape
+from ..graphical.model import MAX_FEATURES, MAX_VARIABLES, SMALLER_MODEL, Model, checked
+from ..graphical.states import Scope, Shape, at
 from .text import FilePath, checked_text, read_text
 
 _HEADER = re.compile(
@@ -36,71 +31,126 @@ def is_uai(text: str) -> bool:
 
 
 def read_uai(path: FilePath, evidence: FilePath | None = None) -> Model:
-    """The binary model in a MARKOV or BAYES file, with the evidence in another file applied."""
+    """The model in a UAI file, MARKOV or BAYES, with any numbers of states.
+
+    Parameters
+    ----------
+    path : str or Path
+    evidence : str or Path, optional
+        An evidence file to apply.
+
+    Returns
+    -------
+    Model
+        As from `parse_uai`.
+
+    Examples
+    --------
+    >>> mx.write_uai(mx.potts_model(nx.path_graph(2), states=4), "potts.uai")
+    >>> mx.read_uai("potts.uai").states
+    {0: 4, 1: 4}
+    """
     return parse_uai(read_text(path), None if evidence is None else read_text(evidence))
 
 
 def parse_uai(text: str, evidence_text: str | None = None) -> Model:
-    """The model in the text of a UAI file. Zero entries and evidence become forbidden states."""
+    """The model in the text of a UAI file. Its score is the logarithm of the tables' product.
+
+    Parameters
+    ----------
+    text : str
+        MARKOV or BAYES, the variables' numbers of states, the factors' scopes, and their tables.
+    evidence_text : str, optional
+        A count, and then each observed variable with its state.
+
+    Returns
+    -------
+    Model
+        Its variables are 0, 1, …. Zero entries and evidence become forbidden states.
+
+    Examples
+    --------
+    >>> text = "BAYES 2  2 2  2  1 0  2 0 1  2 0.3 0.7  4 0.9 0.1 0.2 0.8"
+    >>> seen = mx.parse_uai(text, "1  1 1")  # One observation: variable 1 is 1.
+    >>> print(np.exp(mx.log_partition(seen)).round(9))
+    0.59
+    """
     if not (header := _HEADER.search(text := checked_text(text))):
         raise InputError("A UAI file starts with the word MARKOV or BAYES.")
     words = _Words(text[header.end() :], "The UAI file")
     count = words.integer("the number of variables")
-    check_limit("Variables", count, MAX_VARIABLES, "Use a smaller model.")
-    constants = _read_constants(words, count)
-    factors = words.integer("the number of factors")
-    check_limit("Factors", factors, 2 * MAX_FEATURES, "Use a smaller model.")
-    scopes = [_read_scope(words, factor, count) for factor in range(factors)]
-    theta: dict[Scope, float] = defaultdict(float, {(v,): 0.0 for v in range(count)})
-    observed = _read_evidence(evidence_text, count)
-    if wrong := [v for v in constants if observed.setdefault(v, 0)]:
-        raise InputError(f"The evidence gives variable {wrong[0]} the value 1. It has one state.")
-    forbidden = [{v: 1 - value} for v, value in observed.items()]
-    for factor, listed in enumerate(scopes):
-        scope = tuple(v for v in listed if v not in constants)
-        logs = _read_table(words, factor, len(scope))
-        scope = scope[::-1]  # In a file the last variable changes fastest.
-        zeros = np.isinf(logs)
-        if zeros.all():
-            raise InputError(f"Factor {factor} is all zeros, so it forbids every assignment.")
-        if zeros.any():
-            states_out = np.flatnonzero(zeros).tolist()
-            forbidden += [{v: s >> bit & 1 for bit, v in enumerate(scope)} for s in states_out]
-            check_limit("Zero entries", len(forbidden), MAX_FORBIDDEN, "Use a smaller model.")
-            logs[zeros] = logs[~zeros].mean()  # Never scored; this keeps θ small.
-        for part, weight in zip(subsets(scope), coefficients(logs).tolist(), strict=True):
-            theta[tuple(sorted(part))] += weight
-        check_limit("Features", len(theta) - 1, MAX_FEATURES, "Use a smaller model.")
+    check_limit("Variables", count, MAX_VARIABLES, SMALLER_MODEL)
+    sizes = [_read_size(words, variable) for variable in range(count)]
+    number = words.integer("the number of factors")
+    check_limit("Factors", number, 2 * MAX_FEATURES, SMALLER_MODEL)
+    scopes = [_read_scope(words, factor, count) for factor in range(number)]
+    observed = _read_evidence(evidence_text, sizes)
+    factors = [((variable,), np.zeros(size)) for variable, size in enumerate(sizes)]
+    tables = [(scope, _read_table(words, i, at(sizes, scope))) for i, scope in enumerate(scopes)]
     if words.left:
-        raise InputError(f"The UAI file goes on after its {factors} tables. Check that count.")
-    return Model(theta, forbidden=forbidden)
+        raise InputError(f"The UAI file goes on after its {number} tables. Check that count.")
+    return Model.from_factors([*factors, *tables]).given(observed)
 
 
 def format_uai(model: Model) -> str:
-    """The model as a MARKOV file, with its variables numbered in order."""
-    hyperedges = set(checked(model).hyperedges)
-    factors = [
-        (scope, ["1"] * ((1 << len(scope)) - 1) + [_exponential(weight)])
-        for scope, weight in zip(model.scopes, model.theta.tolist(), strict=True)
-        if weight or scope in hyperedges
-    ]
-    factors += [(s[::-1], [str(int(a)) for a in table]) for s, table in model.allowed.items()]
+    """The model as the text of a MARKOV file, with its variables numbered in order.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    str
+        Entries beyond the range of floats, which |θ| > 700 needs, are written out exactly.
+
+    Examples
+    --------
+    >>> mx.format_uai(mx.Model.from_factors({("a",): [0, np.log(2), 0]})).split()
+    ['MARKOV', '1', '3', '1', '1', '0', '3', '1', '2.0', '1']
+    """
+    hyperedges, sizes = set(checked(model).hyperedges), list(model.states.values())
+    tables = []
+    for scope, first in model.columns.items():
+        # One factor for the features of each scope, so that θ is read back exactly.
+        logs = np.zeros(model.shape(scope))
+        own = logs[(slice(1, None),) * len(scope)]
+        own.flat = model.theta[first : first + own.size]
+        if own.any() or scope in hyperedges:
+            tables.append((scope, logs.ravel("F")))
+    tables += [(scope, np.where(table, 0, -np.inf)) for scope, table in model.allowed.items()]
     if model.constant:
-        factors.append(((0,), [_exponential(model.constant)] * 2))
-    count = len(model.variables)
-    lines = ["MARKOV", str(count), " ".join(["2"] * count), str(len(factors))]
+        tables.append(((0,), np.full(model.sizes[0], model.constant)))
+    factors = [
+        (s, [*map(_exponential, model.unflattened(s, t).ravel().tolist())]) for s, t in tables
+    ]
+    lines = ["MARKOV", str(len(sizes)), " ".join(map(str, sizes)), str(len(factors))]
     lines += [" ".join(map(str, (len(scope), *scope))) for scope, _ in factors]
     lines += [f"\n{len(table)}\n{' '.join(table)}" for _, table in factors]
     return "\n".join(lines) + "\n"
 
 
 def write_uai(model: Model, path: FilePath) -> None:
-    """Save `format_uai(model)`."""
+    """Save `format_uai(model)`.
+
+    Parameters
+    ----------
+    model : Model
+    path : str or Path
+
+    Examples
+    --------
+    >>> mx.write_uai(mx.Model({(0,): 1.0, (0, 1): -2.0}), "model.uai")
+    >>> mx.read_uai("model.uai").theta
+    array([ 1.,  0., -2.])
+    """
     Path(path).write_text(format_uai(model), encoding="utf-8")
 
 
 def _exponential(weight: float) -> str:
     """e^weight, written out even where no float could hold it."""
+    if weight in (0, -math.inf):
+        return "0" if weight else "1"
     return repr(math.exp(weight)) if abs(weight) < 700 else f"{_WIDE.exp(Decimal(weight)):e}"
 
 
@@ -122,15 +172,11 @@ class _Words:
         return int(float(word))
 
 
-def _read_constants(words: _Words, count: int) -> set[int]:
-    """The variables with one state, which become binary ones held at 0."""
-    states = [words.integer(f"the number of states of variable {v}") for v in range(count)]
-    for variable, number in enumerate(states):
-        if number not in (1, 2):
-            raise InputError(
-                f"Variable {variable} has {number} states, but only binary models are supported."
-            )
-    return {variable for variable, number in enumerate(states) if number == 1}
+def _read_size(words: _Words, variable: int) -> int:
+    if not (size := words.integer(f"the number of states of variable {variable}")):
+        raise InputError(f"Variable {variable} has no states. It needs at least one.")
+    check_shape((size,))
+    return size
 
 
 def _read_scope(words: _Words, factor: int, count: int) -> Scope:
@@ -146,12 +192,16 @@ def _read_scope(words: _Words, factor: int, count: int) -> Scope:
     return scope
 
 
-def _read_table(words: _Words, factor: int, size: int) -> Floats:
+def _read_table(words: _Words, factor: int, shape: Shape) -> Floats:
     """The logarithms of a factor's entries, which may be beyond the range of floats."""
-    if (length := words.integer(f"the length of table {factor}")) != 1 << size:
-        raise InputError(f"Table {factor} has {length} entries, but its factor needs {1 << size}.")
-    entries = (words.take(f"the end of table {factor}") for _ in range(length))
-    return np.array([_logarithm(word, factor) for word in entries])
+    check_shape(shape)
+    if (length := words.integer(f"the length of table {factor}")) != (needed := math.prod(shape)):
+        raise InputError(f"Table {factor} has {length} entries, but its factor needs {needed}.")
+    end = f"the end of table {factor}"
+    logs = [_logarithm(words.take(end), factor) for _ in range(length)]
+    if max(logs) == -math.inf:
+        raise InputError(f"Factor {factor} is all zeros, so it forbids every assignment.")
+    return np.array(logs).reshape(shape)
 
 
 def _logarithm(word: str, factor: int) -> float:
@@ -165,7 +215,7 @@ def _logarithm(word: str, factor: int) -> float:
     raise InputError(f"Table {factor} has {word[:30]!r}: not a number such as 0.5 or 1e-3.")
 
 
-def _read_evidence(text: str | None, count: int) -> dict[int, int]:
+def _read_evidence(text: str | None, sizes: list[int]) -> dict[int, int]:
     """A count and then pairs of a variable and its value, perhaps after a count of one sample."""
     words = _Words("" if text is None else checked_text(text), "The evidence")
     numbers = [words.integer("a count, variable or value") for _ in range(len(words.left))]
@@ -178,14 +228,18 @@ def _read_evidence(text: str | None, count: int) -> dict[int, int]:
         )
     observed: dict[int, int] = {}
     for variable, value in zip(numbers[1::2], numbers[2::2], strict=True):
-        if variable >= count:
+        if variable >= len(sizes):
             raise InputError(
-                f"The evidence has variable {variable}, but they are 0 to {count - 1}."
+                f"The evidence has variable {variable}, but they are 0 to {len(sizes) - 1}."
             )
-        if value > 1:
+        if value >= (size := sizes[variable]):
+            states = {1: "It has one state", 2: "That is not 0 or 1"}.get(size)
             raise InputError(
-                f"The evidence gives variable {variable} the value {value}, not 0 or 1."
+                f"The evidence gives variable {variable} the value {value}. "
+                f"{states or f'Its states are 0 to {size - 1}'}."
             )
-        if observed.setdefault(variable, value) != value:
-            raise InputError(f"The evidence gives variable {variable} both values.")
+        if (other := observed.setdefault(variable, value)) != value:
+            raise InputError(
+                f"The evidence gives variable {variable} both values {other} and {value}."
+            )
     return observed

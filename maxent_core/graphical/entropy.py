@@ -1,5 +1,9 @@
 """Entropies as data: a positive combination Σ w_r H_r of entropies on thin regions."""
 
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -11,44 +15,80 @@ from ..arrays import Booleans, Floats
 from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
-from .inference.elimination import Clique, junction_tree, owners_of
+from .factors import Variable, check_shape
+from .inference.constraints import IMPOSSIBLE
+from .inference.elimination import Clique, junction_tree, model_tree, owners_of
 from .inference.messages import LOG_ZERO, Messages
-from .model import Feature, Model, Variable, check_hyperedge, checked
-from .polytope import IMPOSSIBLE, LocalPolytope, normalized, propagate_zeros
-from .states import Scope, mask_of, restriction, subsets
+from .model import Feature, Model, checked
+from .polytope import LocalPolytope, normalized, propagate_zeros
+from .states import Domain, Scope, at, by_shape, feature_counts, mask_of, subsets
 
 MAX_REGION_ENTRIES = 5_000_000
 MAX_WEIGHT_RATIO = 1e6
+_COVARIANCES = "Entries in the regions' covariances"
 _SMALLER = "Use fewer or smaller blocks and hyperedges."
+_SMALLER_TREES = "Let fewer regions hold the same edge, as the edge-wise entropy does."
 _BATCH_STATES = 1_000_000
 
 Region = list[Clique]
 
 
 class Entropy:
-    """Regions, each a junction tree, with their weights. The functions below build them.
+    """H(η) = Σ w_r H_r(η), a positive combination of the entropies of some regions.
 
-    A *slot* is one region's copy of one feature, and a region's distribution is given by the
-    parameters in its slots. Regions must agree on every subset of their cliques, so each has a
-    slot; a lone region needs only the model's features. The last slot is a blank, for padding.
+    Each region is a junction tree, and regions agree wherever their cliques overlap. Build one
+    with `exact_entropy`, `edgewise_entropy`, `block_entropy`, `tree_entropy` or `chordal_entropy`.
+    The moments on which it is defined are its polytope.
+
+    Attributes
+    ----------
+    model : Model
+    regions : list of list of tuple
+        The cliques of each region.
+    weights : ndarray
+        The weight of each region.
+    exact : bool
+        Whether there is one region, so that the polytope is the marginal polytope.
+
+    Methods
+    -------
+    lp_value, maximize
+
+    Examples
+    --------
+    >>> entropy = mx.block_entropy(mx.max_cut_model(nx.path_graph(3)), [(0, 1)], [2])
+    >>> entropy.regions, entropy.weights
+    ([[(0, 1)], [(1, 2)]], array([2., 1.]))
     """
 
-    def __init__(self, model: Model, regions: list[Region], weights: Sequence[float]) -> None:
+    def __init__(
+        self,
+        model: Model,
+        regions: list[Region],
+        weights: Sequence[float],
+        domains: list[Domain] | None = None,
+    ) -> None:
+        # A *slot* is one region's copy of one feature, and a region's distribution is given by the
+        # parameters in its slots. Regions must agree on every subset of their cliques, so each has
+        # slots; a lone region needs only the model's features. The last slot is a blank.
         self.model = model
         self.weights = np.array(weights, dtype=float)
         self.exact = len(regions) == 1
         self._regions = regions
         self.cliques = [clique for region in regions for clique in region]
         self.clique_weights = np.repeat(self.weights, [len(region) for region in regions])
-        self.columns = dict(model.columns)
-        self.slots: list[dict[Scope, int]] = []  # For each clique, the slots of its region.
+        self.columns, self.size = dict(model.columns), model.size
+        self.slots: list[dict[Scope, int]] = []  # By clique, its region's first slot for a scope.
+        domains = domains or [(True,) * size for size in model.sizes]
         terms, allowed, columns, slot_weights = (
-            self._lay_out_one() if self.exact else self._lay_out()
+            self._lay_out_one(domains) if self.exact else self._lay_out()
         )
-        self.slot_columns = np.array([*columns, len(self.columns)])
+        self.slot_columns = np.array([*columns, self.size])
         self.slot_weights = np.array([*slot_weights, self.weights[0]])
         self.copies = np.bincount(self.slot_columns)
-        self.messages = Messages(self.cliques, terms, allowed, len(self.slot_columns))
+        if not self.exact:
+            self.check_covariances(self.copies > 1, _SMALLER_TREES)
+        self.messages = Messages(self.cliques, domains, terms, allowed, len(self.slot_columns))
         self.root_weights = self.clique_weights[self.messages.roots]
         if (
             model.allowed
@@ -73,8 +113,25 @@ class Entropy:
         return LocalPolytope(self.model, [clique.scope for clique in self.cliques])
 
     def maximize(self, directions: ArrayLike) -> Floats:
-        """For each direction (the last axis), a vertex of the polytope furthest along it."""
-        size = len(self.model.features)
+        """A vertex of the polytope that maximizes direction·η: by max-product, or else by HiGHS.
+
+        Parameters
+        ----------
+        directions : array_like
+            A number for each feature along the last axis. Other axes are a batch.
+
+        Returns
+        -------
+        ndarray
+            Moments, of the same shape.
+
+        Examples
+        --------
+        >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+        >>> mx.edgewise_entropy(triangle).maximize(triangle.theta)
+        array([0.5, 0.5, 0.5, 0. , 0. , 0. ])
+        """
+        size = self.model.size
         given = as_vector(directions, size, "entries of a direction", batch=True, largest=1e300)
         rows = normalized(given.reshape(-1, size))
         if self.exact:
@@ -82,7 +139,19 @@ class Entropy:
         return self.polytope.maximize(rows)[:, :size].reshape(given.shape)
 
     def lp_value(self) -> float:
-        """The maximum of θ·η + constant over this entropy's polytope."""
+        """The maximum of θ·η + constant over this entropy's polytope, where its paths end.
+
+        Returns
+        -------
+        float
+            At least the best score of an assignment, and equal to it if the entropy is exact.
+
+        Examples
+        --------
+        >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+        >>> round(mx.edgewise_entropy(triangle).lp_value(), 9)
+        3.0
+        """
         if not self.exact:
             return self.polytope.solve()[0]
         return float(self.maximize(self.model.theta) @ self.model.theta) + self.model.constant
@@ -103,6 +172,7 @@ class Entropy:
         return self.averaged(self.slot_moments(parameters, hard))
 
     def slot_moments(self, parameters: Floats, hard: bool = False) -> Floats:
+        """Each region's own moments, for each row of parameters."""
         moments = np.empty_like(parameters)
         for rows in self.batches(len(parameters)):
             moments[rows] = self.messages.infer(parameters[rows].T, hard)[1].T
@@ -110,12 +180,12 @@ class Entropy:
 
     def averaged(self, moments: Floats) -> Floats:
         """The model's moments from each row of moments by slot."""
-        return np.minimum(self.totals(moments) / self.copies, 1.0)[:, : len(self.model.features)]
+        return np.minimum(self.totals(moments) / self.copies, 1.0)[:, : self.model.size]
 
     def covariance(self, parameters: Floats) -> Floats:
         """Of the features, for an exact entropy. Doubling the weight of the states with feature f
         moves the moments by exactly Cov(f, ·)/(1 + η_f)."""
-        size = len(self.model.features)
+        size = self.model.size
         moments = self.moments(parameters + np.log(2) * np.eye(size + 1))  # The blank moves none.
         return (moments[:size] - moments[size]) * (1 + moments[size, :, None])
 
@@ -141,65 +211,136 @@ class Entropy:
                 report("Passing messages", first / count)
             yield slice(first, first + size)
 
-    def _lay_out_one(self) -> "_Layout":
-        """Give each feature, and each table of zeros, to the first clique that holds it."""
+    def check_covariances(self, shared: Booleans, advice: str) -> None:
+        """Refuse a Newton step that is too large, if it is over the `shared` columns."""
+        sizes = self.model.sizes
+        if len(self.cliques) * max(sizes) ** (2 * max(len(c.scope) for c in self.cliques)) > (
+            MAX_REGION_ENTRIES
+        ):
+            counts, entries = np.append(0, shared.cumsum()), 0
+            for shape, group in by_shape([clique.scope for clique in self.cliques], sizes).items():
+                firsts = np.array([[self.columns[p] for p in subsets(s)[1:]] for s in group])
+                each = counts[firsts + feature_counts(shape)[1:]] - counts[firsts]
+                entries += int(np.square(each.sum(axis=1)).sum())
+            check_limit(_COVARIANCES, entries, MAX_REGION_ENTRIES, advice)
+
+    def _lay_out_one(self, domains: list[Domain]) -> _Layout:
+        """Give each scope's features, and its table of zeros, to a clique that holds it."""
         model, cliques = self.model, self.cliques
         owners = owners_of(cliques)
+        fixed = {v for v, domain in enumerate(domains) if sum(domain) == 1}
+        leaves = [(i, c.scope) for i, c in enumerate(cliques) if not fixed.isdisjoint(c.scope)]
+        holders = {part: index for index, scope in leaves for part in subsets(scope)}
         terms: list[list[tuple[int, int]]] = [[] for _ in cliques]
-        allowed: dict[int, Booleans] = {}
-        for column, part in enumerate(model.scopes):
-            owner = min([owners[variable] for variable in part])
-            mask = mask_of(part, scope := cliques[owner].scope)
-            terms[owner].append((mask, column))
-            if part in model.allowed:
-                table = model.allowed[part][restriction(len(scope), mask)]
-                allowed[owner] = table & allowed.get(owner, True)
-        return terms, allowed, list(range(len(model.scopes))), [self.weights[0]] * len(model.scopes)
+        allowed = defaultdict(list)
+        for part, column in model.columns.items():
+            owner = holders[part] if part in holders else min([owners[v] for v in part])
+            terms[owner].append((mask := mask_of(part, cliques[owner].scope), column))
+            if part in model.allowed and not fixed.issuperset(part):
+                table = model.allowed[part].reshape(model.shape(part), order="F")
+                allowed[owner].append((mask, table[np.ix_(*at(domains, part))].ravel("F")))
+        return terms, allowed, list(range(model.size)), [self.weights[0]] * model.size
 
-    def _lay_out(self) -> "_Layout":
-        """Give each region a slot for every subset of its cliques."""
-        scopes = [clique.scope for clique in self.cliques]
-        _check_cliques(scopes)
+    def _lay_out(self) -> _Layout:
+        """Give each region slots for every subset of its cliques."""
+        model, scopes = self.model, [clique.scope for clique in self.cliques]
+        _check_cliques(model, scopes)
         terms: list[list[tuple[int, int]]] = []
         columns: list[int] = []
         weights: list[float] = []
         for region, weight in zip(self._regions, self.weights.tolist(), strict=True):
             slots: dict[Scope, int] = {}
             for scope, separator, _, _ in region:
-                own = ~mask_of(separator, scope)
+                own, counts = ~mask_of(separator, scope), feature_counts(model.shape(scope))
                 terms.append([])
                 self.slots.append(slots)
                 for mask, part in enumerate(subsets(scope)):
                     if mask & own:
                         slots[part] = len(columns)
                         terms[-1].append((mask, len(columns)))
-                        columns.append(self.columns.setdefault(part, len(self.columns)))
-            weights += [weight] * len(slots)
-        tables = propagate_zeros(self.model, scopes) if self.model.allowed else {}
-        return terms, {i: tables[s] for i, s in enumerate(scopes) if s in tables}, columns, weights
+                        if (first := self.columns.setdefault(part, self.size)) == self.size:
+                            self.size += counts[mask]
+                        columns += range(first, first + counts[mask])
+            weights += [weight] * (len(columns) - len(weights))
+        tables = propagate_zeros(model, scopes) if model.allowed else {}
+        allowed = {i: [(-1, tables[scope])] for i, scope in enumerate(scopes) if scope in tables}
+        return terms, allowed, columns, weights
 
 
-_Layout = tuple[list[list[tuple[int, int]]], dict[int, Booleans], list[int], list[float]]
+_Layout = tuple[
+    list[list[tuple[int, int]]], dict[int, list[tuple[int, Booleans]]], list[int], list[float]
+]
 
 
 def exact_entropy(model: Model) -> Entropy:
-    """The true entropy H(η), on a junction tree. Its polytope is the marginal polytope."""
-    return Entropy(model, [junction_tree(checked(model).hyperedges)], [1.0])
+    """The true entropy, H(η) = −Σ P(x) ln P(x). Its polytope is the marginal polytope.
+
+    The path at temperature α is then the Gibbs distribution of θ/α. It is found on a junction
+    tree, which leaves out observed variables and impossible states, and must be thin.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    Entropy
+
+    Examples
+    --------
+    >>> model = mx.Model({(0,): np.log(3)})
+    >>> mx.regularized_path(model, mx.exact_entropy(model), [1]).marginal(0)
+    array([[0.25, 0.75]])
+    """
+    tree, domains = model_tree(checked(model))
+    return Entropy(model, [tree], [1.0], domains)
 
 
 def edgewise_entropy(model: Model) -> Entropy:
-    """Johnson's Eq. 10, Σ_E H_E(η[E]), with one term for every feature."""
-    if _covariance_entries(checked(model).hyperedges) <= MAX_REGION_ENTRIES:
-        _check_cliques(
-            model.scopes, "The block entropy, with a term for each hyperedge, is within it."
-        )
+    """Johnson's Eq. 10, Σ_E H_E(η), with a term for every subset of a hyperedge, nodes included.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    Entropy
+
+    Examples
+    --------
+    >>> mx.edgewise_entropy(mx.potts_model(nx.path_graph(2))).regions
+    [[(0,)], [(1,)], [(0, 1)]]
+    """
+    if _covariance_entries(checked(model), model.hyperedges) <= MAX_REGION_ENTRIES:
+        advice = "The block entropy, with a term for each hyperedge, is within it."
+        _check_cliques(model, model.scopes, advice)
     return Entropy(model, [[Clique(s)] for s in model.scopes], [1.0] * len(model.scopes))
 
 
 def block_entropy(
     model: Model, blocks: Iterable[Iterable[Variable]], weights: ArrayLike | None = None
 ) -> Entropy:
-    """Σ w_B H_B(η[B]) over blocks of variables. Weights default to 1."""
+    """Σ w_B H_B(η) over blocks of variables. Larger blocks make a tighter polytope.
+
+    Parameters
+    ----------
+    model : Model
+    blocks : iterable of iterable
+        Sets of variables. A hyperedge that none holds becomes a block of weight 1.
+    weights : array_like, optional
+        By default 1 each. A block of weight 0 is dropped.
+
+    Returns
+    -------
+    Entropy
+
+    Examples
+    --------
+    >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+    >>> round(mx.block_entropy(triangle, [(0, 1, 2)]).lp_value(), 9)
+    2.0
+    """
     regions = [[Clique(scope)] for scope in block_scopes(model, blocks)]
     return _combine(model, regions, [1.0] * len(regions) if weights is None else weights)
 
@@ -207,7 +348,26 @@ def block_entropy(
 def tree_entropy(
     model: Model, trees: Iterable[Iterable[Feature]] | None = None, weights: ArrayLike | None = None
 ) -> Entropy:
-    """Σ w_T H_T(η[T]) over trees, each a list of edges. K trees default to weight 1/K each."""
+    """Σ w_T H_T(η) over trees: the tree-reweighted entropy.
+
+    Parameters
+    ----------
+    model : Model
+    trees : iterable of iterable of pairs, optional
+        Each is a list of edges with no cycle. By default, `tree_cover(model)`. A hyperedge that
+        none holds becomes a block of weight 1.
+    weights : array_like, optional
+        By default 1/K for each of K trees.
+
+    Returns
+    -------
+    Entropy
+
+    Examples
+    --------
+    >>> mx.tree_entropy(mx.potts_model(nx.cycle_graph(4))).weights
+    array([0.5, 0.5])
+    """
     if trees is None:
         nodes = [(variable,) for variable in checked(model).variables]
         return chordal_entropy(model, [[*tree, *nodes] for tree in tree_cover(model)], weights)
@@ -224,19 +384,50 @@ def tree_entropy(
 def chordal_entropy(
     model: Model, subgraphs: Iterable[Iterable[Feature]], weights: ArrayLike | None = None
 ) -> Entropy:
-    """Σ w_G H_G(η[G]) over thin subgraphs, each a list of edges or cliques.
+    """Σ w_G H_G(η) over thin subgraphs. One that is not chordal gains chords.
 
-    One that is not chordal gains chords. K subgraphs default to weight 1/K each.
+    Parameters
+    ----------
+    model : Model
+    subgraphs : iterable of iterable of tuple
+        Each is a list of edges or cliques. A hyperedge that none holds becomes a block of weight 1.
+    weights : array_like, optional
+        By default 1/K for each of K subgraphs.
+
+    Returns
+    -------
+    Entropy
+
+    Examples
+    --------
+    >>> square = nx.cycle_graph(4)
+    >>> mx.chordal_entropy(mx.max_cut_model(square), [square.edges]).regions
+    [[(0, 1, 3), (1, 2, 3)]]
     """
-    listed = as_list(subgraphs, "The subgraphs")
-    regions = [junction_tree(block_scopes(model, subgraph)) for subgraph in listed]
+    listed, sizes = as_list(subgraphs, "The subgraphs"), checked(model).sizes
+    regions = [junction_tree(block_scopes(model, subgraph), sizes) for subgraph in listed]
     return _combine(
         model, regions, [1 / len(listed) for _ in listed] if weights is None else weights
     )
 
 
 def tree_cover(model: Model) -> list[list[Feature]]:
-    """Spanning forests that between them hold every edge. Each prefers the least used edges."""
+    """Spanning forests that between them hold every edge. Each prefers the least used edges.
+
+    Parameters
+    ----------
+    model : Model
+
+    Returns
+    -------
+    list of list of pairs
+        The edges of each forest.
+
+    Examples
+    --------
+    >>> mx.tree_cover(mx.max_cut_model(nx.cycle_graph(3)))
+    [[(0, 1), (0, 2)], [(1, 2), (0, 1)]]
+    """
     graph = nx.Graph()
     graph.add_edges_from((scope for scope in checked(model).scopes if len(scope) == 2), weight=0)
     trees: list[list[Feature]] = []
@@ -250,7 +441,22 @@ def tree_cover(model: Model) -> list[list[Feature]]:
 
 
 def log_partition(model: Model) -> float:
-    """ln Z, with the model's constant and forbidden states included."""
+    """ln Z = ln Σ_x exp(score(x)), over the allowed assignments, on a junction tree.
+
+    Parameters
+    ----------
+    model : Model
+        It must be thin.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
+    >>> round(np.exp(mx.log_partition(mx.Model({(0, 1): np.log(5)}))))
+    8
+    """
     entropy = exact_entropy(model)
     values, _ = entropy.messages.collect(entropy.share(model.theta), hard=False)
     return float(values.sum()) + model.constant
@@ -261,18 +467,22 @@ def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Sco
     scopes = [checked(model).scope(block) for block in as_list(blocks, "The blocks")]
     if not all(scopes):
         raise InputError("A block is empty. Give it at least one variable.")
-    _check_cliques(scopes)
+    _check_cliques(checked(model), scopes)
     return scopes
 
 
-def _covariance_entries(scopes: Collection[Scope]) -> int:
-    return sum(4 ** len(scope) for scope in scopes) if len(scopes) > 1 else 0
+def _covariance_entries(model: Model, scopes: Collection[Scope]) -> int:
+    """The features on all of a clique's variables count as one, since they are seldom shared."""
+    entries = 0
+    for shape, count in Counter(map(model.shape, scopes)).items():
+        check_shape(shape)
+        states = math.prod(shape)
+        entries += count * max((states - feature_counts(shape)[-1] + 1) ** 2, states)
+    return entries if len(scopes) > 1 else 0
 
 
-def _check_cliques(scopes: Collection[Scope], advice: str = _SMALLER) -> None:
-    check_hyperedge(max(map(len, scopes), default=0))
-    entries = _covariance_entries(scopes)
-    check_limit("Entries in the regions' covariances", entries, MAX_REGION_ENTRIES, advice)
+def _check_cliques(model: Model, scopes: Collection[Scope], advice: str = _SMALLER) -> None:
+    check_limit(_COVARIANCES, _covariance_entries(model, scopes), MAX_REGION_ENTRIES, advice)
 
 
 def _combine(model: Model, regions: list[Region], weights: ArrayLike) -> Entropy:
@@ -285,7 +495,7 @@ def _combine(model: Model, regions: list[Region], weights: ArrayLike) -> Entropy
         limits = f"{1 / MAX_WEIGHT_RATIO:g} and {MAX_WEIGHT_RATIO:g}"
         raise InputError(f"A region's weight must be 0, or between the limits {limits}.")
     scopes = {clique.scope for region, _ in kept for clique in region}
-    _check_cliques(scopes)
+    _check_cliques(checked(model), scopes)
     covered = {part for scope in scopes for part in subsets(scope)}
     kept += [([Clique(scope)], 1.0) for scope in checked(model).hyperedges if scope not in covered]
     return Entropy(model, [region for region, _ in kept], [weight for _, weight in kept])

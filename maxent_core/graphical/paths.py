@@ -17,6 +17,7 @@ from ..arrays import Floats, Integers
 from ..errors import InputError, check_limit
 from ..status import Status
 from .entropy import Entropy
+from .factors import Variable
 from .inner.agreement import InnerSolver, Solution
 from .inner.continuation import Continuation, Guess, SolverName
 from .inner.start import starting_parameters
@@ -61,12 +62,16 @@ class EntropyPath:
     converged : bool
         Whether every step did.
 
+    Methods
+    -------
+    marginal
+
     Examples
     --------
     >>> model = mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0})
     >>> path = mx.regularized_path(model, mx.exact_entropy(model), [1, 0.1])
     >>> path
-    EntropyPath(2 steps to α = 0.1, value 0.996609, bound 1, converged)
+    EntropyPath(2 steps to α = 0.1, value 0.996608, bound 1, converged)
     >>> path.moments_from_start.round(2)
     array([[0.5 , 0.5 , 0.25],
            [0.56, 0.38, 0.1 ],
@@ -83,6 +88,8 @@ class EntropyPath:
     residuals: Floats
     statuses: tuple[Status, ...]
     parameters: Floats = field(repr=False)  # The regions', at the start and then at each step.
+    # The same, but held where the path ended: larger ones give the same tables, less accurately.
+    settled: Floats = field(repr=False)
 
     def __repr__(self) -> str:
         return (
@@ -90,6 +97,30 @@ class EntropyPath:
             f"value {self.values[-1]:g}, bound {self.bounds[-1]:g}, "
             f"{'converged' if self.converged else 'not converged'})"
         )
+
+    def marginal(self, variable: Variable) -> Floats:
+        """The probability of each state of one variable, at each step.
+
+        Parameters
+        ----------
+        variable : hashable
+            One of `model.variables`.
+
+        Returns
+        -------
+        ndarray
+            Steps × states.
+
+        Examples
+        --------
+        >>> model = mx.Model.from_factors({("a",): [0, 1, 0.5]})
+        >>> mx.regularized_path(model, mx.exact_entropy(model), [1, 0.1]).marginal("a").round(2)
+        array([[0.19, 0.51, 0.31],
+               [0.  , 0.99, 0.01]])
+        """
+        model = self.entropy.model
+        table = model.table(model.scope([variable]), self.moments)
+        return np.maximum(table[:, : model.states[variable]], 0.0)
 
     @property
     def moments_from_start(self) -> Floats:
@@ -101,7 +132,7 @@ class EntropyPath:
 
     @cached_property
     def entropies(self) -> Floats:
-        return self.entropy.at(self.parameters[1:])
+        return self.entropy.at(self.settled[1:])
 
     @property
     def displacement(self) -> Floats:
@@ -253,9 +284,16 @@ def check_entropy(model: Model, entropy: Entropy) -> None:
     """Refuse an entropy that was made for other features or other forbidden states."""
     if not isinstance(entropy, Entropy):
         raise InputError("Give an entropy, such as exact_entropy(model).")
-    other = entropy.model
-    if (checked(model).features, model.forbidden) != (other.features, other.forbidden):
+    if not _same_graph(checked(model), entropy.model):
         raise InputError("This entropy was made for a model on another graph. Make a new one.")
+
+
+def _same_graph(model: Model, other: Model) -> bool:
+    return model is other or (
+        (model.variables, model.sizes, model.scopes) == (other.variables, other.sizes, other.scopes)
+        and model.allowed.keys() == other.allowed.keys()
+        and all(np.array_equal(table, other.allowed[s]) for s, table in model.allowed.items())
+    )
 
 
 def _assemble(
@@ -264,6 +302,10 @@ def _assemble(
     entropy = follower.entropy
     parameters = np.array([origin, *(step.parameters for step in steps)])
     moments = _moments(entropy, parameters, [None, *(step.moments for step in steps)])
+    settled = parameters
+    if any(step.settled is not None for step in steps):
+        held = [step.parameters if step.settled is None else step.settled for step in steps]
+        settled = np.array([origin, *held])
     if entropy.exact:
         bounds = np.repeat(entropy.best_scores(follower.share[None]), len(steps))
     else:
@@ -280,6 +322,7 @@ def _assemble(
         residuals=np.array([step.residual for step in steps]),
         statuses=tuple(step.status for step in steps),
         parameters=parameters,
+        settled=settled,
     )
 
 

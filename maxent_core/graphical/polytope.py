@@ -11,10 +11,10 @@ from scipy.optimize import linprog, milp
 from ..arrays import Booleans, Floats
 from ..errors import InputError, check_limit
 from ..progress import report
+from .inference.constraints import IMPOSSIBLE
 from .model import Model, score_tolerance
-from .states import Scope, moebius, restriction, subsets
+from .states import Scope, by_shape, feature_counts, moebius, places, restriction, subsets
 
-IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
 MAX_LP_BLOCK = 10
 _UNSOLVED = "HiGHS could not solve this model."
 _BATCH_COLUMNS = 1_500
@@ -30,29 +30,29 @@ class LocalPolytope:
 
     def __init__(self, model: Model, cliques: Iterable[Scope]) -> None:
         self.model = model
-        self.columns = dict(model.columns)
-        by_size, covered = defaultdict(list), set[Scope]()
-        for scope in sorted(
-            {*cliques, *model.hyperedges, *model.allowed}, key=lambda s: (-len(s), s)
-        ):
+        self.columns, self.size = dict(model.columns), model.size
+        scopes, covered = [], set[Scope]()
+        every = {*cliques, *model.hyperedges, *model.allowed}
+        for scope in sorted(every, key=lambda scope: (-len(scope), scope)):
             if scope not in covered or scope in model.allowed:
-                advice = "Use smaller blocks and hyperedges."
-                check_limit(
-                    "Variables in one block of a linear program", len(scope), MAX_LP_BLOCK, advice
-                )
-                covered.update(parts := subsets(scope)[1:])
-                places = [self.columns.setdefault(part, len(self.columns)) for part in parts]
-                by_size[len(scope)].append((scope, places))
+                what = "Variables in one block of a linear program"
+                check_limit(what, len(scope), MAX_LP_BLOCK, "Use smaller blocks and hyperedges.")
+                scopes.append(scope)
+                covered.update(parts := subsets(scope))
+                for part, count in zip(parts, feature_counts(model.shape(scope)), strict=True):
+                    if part and part not in self.columns:
+                        self.columns[part], self.size = self.size, self.size + count
         blocks, offsets, free = [], [], []
-        for size, group in by_size.items():
-            table = sparse.coo_array(moebius(size)[:, 1:])
-            rows = np.add.outer(np.arange(len(group)) << size, table.row).ravel()
-            columns = np.array([places for _, places in group])[:, table.col].ravel()
-            entries = np.tile(table.data, len(group)), (rows, columns)
-            blocks.append(sparse.csr_array(entries, shape=(len(group) << size, len(self.columns))))
-            offsets.append(np.tile(moebius(size)[:, 0], len(group)))
-            everything = np.ones(1 << size, dtype=bool)
-            free += [model.allowed.get(scope, everything) for scope, _ in group]
+        for shape, group in by_shape(scopes, model.sizes).items():
+            table, states = moebius(shape), math.prod(shape)
+            linear = table.col > 0
+            rows = np.add.outer(np.arange(len(group)) * states, table.row[linear]).ravel()
+            columns = places(self.columns, group, shape)[:, table.col[linear] - 1].ravel()
+            entries = np.tile(table.data[linear], len(group)), (rows, columns)
+            blocks.append(sparse.csr_array(entries, shape=(len(group) * states, self.size)))
+            offsets.append(np.tile(np.eye(1, states)[0], len(group)))
+            everything = np.ones(states, dtype=bool)
+            free += [model.allowed.get(scope, everything) for scope in group]
         # A state's probability is its row times the moments, less its floor.
         self._matrix = sparse.vstack(blocks, format="csr")
         self._floor = -np.concatenate(offsets)
@@ -61,7 +61,7 @@ class LocalPolytope:
     def maximize(self, directions: Floats) -> Floats:
         """A vertex furthest along each row of `directions`, in all of the coordinates."""
         costs = self._costs(directions)
-        count = max(1, _BATCH_COLUMNS // len(self.columns))
+        count = max(1, _BATCH_COLUMNS // self.size)
         vertices = np.empty_like(costs)
         for first in range(0, len(costs), count):
             report("Solving linear programs", first / len(costs))
@@ -86,7 +86,7 @@ class LocalPolytope:
         taken out of the cost, in exact arithmetic, and what is left is solved for again.
         """
         model, matrix, floor = self.model, self._matrix, self._floor
-        cost = np.append(-model.theta, np.zeros(len(self.columns) - len(model.theta)))
+        cost = np.append(-model.theta, np.zeros(self.size - len(model.theta)))
         settled = [model.constant]
         for _ in range(_REFINEMENTS):
             point, multipliers = self._minimize(cost)
@@ -137,7 +137,7 @@ class LocalPolytope:
         result = milp(
             # HiGHS stops at an absolute gap of 1e-6, which this scale makes 1e-14 of a weight.
             1e8 * self._costs(theta[None])[0],
-            integrality=np.arange(len(self.columns)) < len(model.variables),
+            integrality=np.arange(self.size) < len(model.indicators[0]),
             bounds=(0, 1),
             constraints=(self._matrix, self._floor, self._ceiling()),
             options={"time_limit": seconds, "mip_rel_gap": 0},
@@ -158,7 +158,7 @@ class LocalPolytope:
 
     def _costs(self, directions: Floats) -> Floats:
         """Directions to minimize, scaled to suit HiGHS's absolute tolerances."""
-        costs = np.zeros((len(directions), len(self.columns)))
+        costs = np.zeros((len(directions), self.size))
         costs[:, : directions.shape[1]] = -normalized(directions)
         return costs
 
@@ -189,8 +189,9 @@ def propagate_zeros(model: Model, cliques: Iterable[Scope]) -> dict[Scope, Boole
     pending = {scope for part in allowed for scope in touching[part[0]]}
     while pending:
         scope = pending.pop()
-        parts = [(part, restriction(len(scope), m)) for m, part in enumerate(subsets(scope)) if m]
-        table = np.ones(1 << len(scope), dtype=bool)
+        shape = model.shape(scope)
+        parts = [(part, restriction(shape, m)) for m, part in enumerate(subsets(scope)) if m]
+        table = np.ones(math.prod(shape), dtype=bool)
         for part, states in parts:
             if part in allowed:
                 table &= allowed[part][states]

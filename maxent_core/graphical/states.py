@@ -1,16 +1,29 @@
-"""Tables over the states of a few binary variables.
+"""Mixed-radix tables over the states of a few variables.
 
-A scope is a sorted tuple of variable positions. Bit j of a state is the value of `scope[j]`, and
-a mask picks a subset of the scope in the same way.
+A scope is a sorted tuple of variable positions, and its shape is their numbers of states. A table
+is flat, with the first variable changing fastest. Bit j of a mask picks the variable `scope[j]`.
+
+A feature says that some variables take given states, none of them the first. So each state of a
+scope stands for one feature: that its non-zero digits hold. State 0 stands for the constant.
 """
 
-from functools import cache
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, reduce
+from typing import TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from ..arrays import Booleans, Floats, Integers
 
 Scope = tuple[int, ...]
+Shape = tuple[int, ...]
+Domain = tuple[bool, ...]  # Which states of a variable are possible.
+
+T = TypeVar("T")
+_remembered = lru_cache(maxsize=1024)
 
 
 def subsets(scope: Scope) -> list[Scope]:
@@ -23,30 +36,134 @@ def subsets(scope: Scope) -> list[Scope]:
 
 def mask_of(part: Scope, scope: Scope) -> int:
     """The mask that picks `part` out of `scope`."""
-    return sum(1 << scope.index(variable) for variable in part)
+    return sum([1 << scope.index(variable) for variable in part])
 
 
-def restriction(size: int, mask: int) -> Integers:
-    """For each state of `size` variables, the state of those that `mask` picks."""
-    states = np.zeros(1 << size, dtype=np.intp)
-    place = 1
-    for bit in range(size):
-        picked = mask >> bit & 1
-        np.add(states[: 1 << bit], place * picked, out=states[1 << bit : 2 << bit])
-        place <<= picked
-    return states
+def at(values: Sequence[T], scope: Iterable[int]) -> tuple[T, ...]:
+    """The values of a scope's variables: its shape, if they are the numbers of states."""
+    return tuple([values[variable] for variable in scope])
 
 
-def coefficients(values: Floats | Booleans) -> Floats:
-    """The weights, by mask, of the polynomial that takes these values. Acts on the last axis."""
+def by_shape(scopes: Iterable[Scope], sizes: Sequence[int]) -> dict[Shape, list[Scope]]:
+    """The scopes in groups whose tables can be stacked."""
+    groups = defaultdict(list)
+    for scope in scopes:
+        groups[at(sizes, scope)].append(scope)
+    return groups
+
+
+@_remembered
+def digits(shape: Shape) -> Integers:
+    """Each variable's state (a row) in each state of the table (a column)."""
+    return np.indices(shape[::-1]).reshape(len(shape), math.prod(shape))[::-1]
+
+
+def strides(shape: Shape) -> Integers:
+    """What each digit counts for in a state's number."""
+    return np.cumprod([1, *shape])[:-1]
+
+
+def _outer_sum(terms: Iterable[Integers]) -> Integers:
+    return reduce(lambda total, term: (term[:, None] + total).ravel(), terms, np.zeros(1, np.intp))
+
+
+@_remembered
+def restriction(shape: Shape, mask: int) -> Integers:
+    """For each state of a table, the state of the variables that `mask` picks."""
+    terms, stride = [], 1
+    for axis, size in enumerate(shape):
+        picked = mask >> axis & 1
+        terms.append(np.arange(size) * (stride * picked))
+        stride *= size**picked
+    return _outer_sum(terms)
+
+
+@_remembered
+def feature_offsets(domains: tuple[Domain, ...], mask: int) -> Integers:
+    """For each possible state, which feature of the picked variables is on; negative if none."""
+    terms, stride = [], 1
+    for axis, domain in reversed(list(enumerate(domains))):
+        states, picked = np.flatnonzero(domain), mask >> axis & 1
+        terms.append(np.where(states, (states - 1) * stride, -(1 << 40)) * picked)
+        stride *= (len(domain) - 1) ** picked
+    return _outer_sum(terms[::-1])
+
+
+@_remembered
+def feature_counts(shape: Shape) -> list[int]:
+    """How many features each subset of the variables has, by mask."""
+    counts = [1]
+    for size in shape:
+        counts += [count * (size - 1) for count in counts]
+    return counts
+
+
+@_remembered
+def features_by_state(shape: Shape) -> tuple[Integers, Integers]:
+    """The mask of each state's feature, and its place among the features with that mask."""
+    masks = offsets = np.zeros(math.prod(shape), np.intp)
+    for axis, (size, digit) in enumerate(zip(shape, digits(shape), strict=True)):
+        masks = masks + ((digit > 0) << axis)
+        offsets = np.where(digit > 0, offsets * (size - 1) + digit - 1, offsets)
+    return masks, offsets
+
+
+def places(columns: Mapping[Scope, int], scopes: Iterable[Scope], shape: Shape) -> Integers:
+    """For scopes of one shape, the column of the feature of each state but the first.
+
+    `columns` gives the column of each subset's first feature.
+    """
+    masks, offsets = features_by_state(shape)
+    firsts = np.array([[0, *[columns[part] for part in subsets(s)[1:]]] for s in scopes])
+    return firsts[:, masks[1:]] + offsets[1:]
+
+
+def products(shape: Shape, first: Integers, second: Integers) -> Integers:
+    """The state whose feature is the product of two states' features, or 0 if they clash."""
+    product, possible = 0 * first * second, first * second > 0
+    for stride, digit in zip(strides(shape), digits(shape), strict=True):
+        a, b = digit[first], digit[second]
+        possible &= (a == b) | (a * b == 0)
+        product += stride * np.maximum(a, b)
+    return product * possible
+
+
+def _axes(tables: Floats, shape: Shape) -> list[Floats]:
+    """Views of the tables that put each variable in turn on the middle axis of three."""
+    return [tables.reshape(-1, size, math.prod(shape[:j])) for j, size in enumerate(shape)]
+
+
+def coefficients(values: Floats | Booleans, shape: Shape) -> Floats:
+    """The features' weights, by state, that add up to these values. Acts on the last axis."""
     result = np.array(values, dtype=float, order="C")
-    for bit in range(result.shape[-1].bit_length() - 1):
-        pairs = result.reshape(-1, 2, 1 << bit)
-        pairs[:, 1] -= pairs[:, 0]
+    for view in _axes(result, shape):
+        view[:, 1:] -= view[:, :1]
     return result
 
 
-@cache
-def moebius(size: int) -> Floats:
-    """The matrix taking moments, by mask, to probabilities, by state."""
-    return coefficients(np.eye(1 << size))
+def potentials(weights: Floats, shape: Shape) -> Floats:
+    """The score of each state, from the weights of the features of all but the first."""
+    result = np.insert(weights, 0, 0.0, axis=-1).copy("C")
+    for view in _axes(result, shape):
+        view[:, 1:] += view[:, :1]
+    return result
+
+
+def probabilities(moments: Floats, shape: Shape) -> Floats:
+    """The probability of each state, from the moments of the features of all but the first."""
+    result = np.ones((*moments.shape[:-1], moments.shape[-1] + 1))
+    result[..., 1:] = moments
+    for view in _axes(result, shape):
+        view[:, 0] -= view[:, 1:].sum(axis=1)
+    return result
+
+
+@_remembered
+def moebius(shape: Shape) -> sparse.coo_array:
+    """`probabilities` as a matrix. Its first column is for the constant."""
+    matrix = sparse.coo_array(np.ones((1, 1)))
+    for size in shape:
+        one = np.eye(size)
+        one[0, 1:] = -1
+        matrix = sparse.kron(one, matrix, format="coo")
+    return matrix

@@ -24,9 +24,7 @@ from maxent_core.tours.subtour import SubtourRound
 # What public functions and results hand out, without a name in the package.
 PARTS = [Polytope, Inequality, NewtonStep, EllipsoidStep, PermanentBounds, ChainLink]
 PARTS += [ScalingStep, Obstacle, TreeTour, Detour, SubtourRound]
-UNFINISHED = ("graphical", "uai", "configurations")
 NAMES = {name: getattr(mx, name) for name in mx.__all__} | {p.__name__: p for p in PARTS}
-NAMES = {k: v for k, v in NAMES.items() if not any(word in v.__module__ for word in UNFINISHED)}
 
 
 def listed(doc, heading):
@@ -64,7 +62,7 @@ def test_the_docstring_lists_what_goes_in_and_comes_out(name):
     elif dataclasses.is_dataclass(thing):
         shown = {field.name for field in dataclasses.fields(thing) if field.repr}
         assert {name for name in shown if name[0] != "_"} <= {*listed(doc, "Attributes")}
-    elif "__init__" in vars(thing) and name not in ("Polytope", "Entropy"):
+    elif "__init__" in vars(thing) and name not in ("Polytope", "Entropy", "InnerSolver"):
         described = listed(doc, "Attributes" if issubclass(thing, Exception) else "Parameters")
         assert {*parameters(thing)} - {"message"} <= {*described}
 

@@ -10,7 +10,9 @@ from typing import NamedTuple
 import networkx as nx
 
 from ...errors import InputError
-from ..states import Scope
+from ..model import Model
+from ..states import Domain, Scope, at
+from .constraints import possible_states
 
 MAX_STATES = 6_000_000
 _CROWDED = 24  # With this many neighbours a variable's table is past any limit.
@@ -32,23 +34,39 @@ class TooWide(InputError):
     """The junction tree would be too large."""
 
 
-def too_wide(width: int, limit: str) -> TooWide:
-    return TooWide(
-        f"The graph is too wide for an exact method: at treewidth {width} its junction tree "
-        f"passes the limit of {limit}. Relaxed entropies have no limit on width."
-    )
+def model_tree(model: Model, max_states: int = MAX_STATES) -> tuple[list[Clique], list[Domain]]:
+    """A junction tree for the whole model, and the states of each variable that it keeps.
+
+    Variables with only one possible state take no part in the elimination. Each hyperedge that
+    has some is hung on the tree as a leaf.
+    """
+    domains = possible_states(model)
+    sizes = [sum(domain) for domain in domains]
+    free = [tuple([v for v in scope if sizes[v] > 1]) for scope in model.hyperedges]
+    tree = junction_tree(free, sizes, max_states)
+    held = [(s, part) for s, part in zip(model.hyperedges, free, strict=True) if part != s]
+    if not held:
+        return tree, domains
+    owners = owners_of(tree)
+    leaves = [
+        Clique(scope, part, len(held) - i + min([owners[v] for v in part]) if part else 0)
+        for i, (scope, part) in enumerate(held)
+    ]
+    return leaves + [clique._replace(level=clique.level + 1) for clique in tree], domains
 
 
-def junction_tree(scopes: Sequence[Scope], max_states: int = MAX_STATES) -> list[Clique]:
+def junction_tree(
+    scopes: Sequence[Scope], sizes: Sequence[int], max_states: int = MAX_STATES
+) -> list[Clique]:
     """One clique for each variable, eliminated by least fill or else by a sweep, as suits grids."""
     try:
-        return _cliques(eliminate(scopes), max_states)
+        return _cliques(eliminate(scopes), sizes, max_states)
     except TooWide:
         if max_states < MAX_STATES:
             raise
     graph = nx.Graph(pair for scope in scopes for pair in combinations_with_replacement(scope, 2))
     sweep = {v: rank for rank, v in enumerate(nx.utils.reverse_cuthill_mckee_ordering(graph))}
-    return _cliques(eliminate(scopes, ranks=sweep), max_states)
+    return _cliques(eliminate(scopes, ranks=sweep), sizes, max_states)
 
 
 def owners_of(cliques: Sequence[Clique]) -> dict[int, int]:
@@ -56,11 +74,17 @@ def owners_of(cliques: Sequence[Clique]) -> dict[int, int]:
     return {v: i for i, c in enumerate(cliques) for v in c.scope if v not in c.separator}
 
 
-def _cliques(order: Iterable[tuple[int, Scope]], max_states: int) -> list[Clique]:
+def _cliques(
+    order: Iterable[tuple[int, Scope]], sizes: Sequence[int], max_states: int
+) -> list[Clique]:
     steps, states = [], 0
     for variable, separator in order:
-        if (states := states + (2 << len(separator))) > max_states:
-            raise too_wide(len(separator), f"{max_states:,} table entries")
+        if (states := states + sizes[variable] * math.prod(at(sizes, separator))) > max_states:
+            raise TooWide(
+                f"The graph is too wide for an exact method: at treewidth {len(separator)} its "
+                f"junction tree passes the limit of {max_states:,} table entries. Relaxed "
+                "entropies have no limit on width."
+            )
         steps.append((variable, separator))
     places = {variable: place for place, (variable, _) in enumerate(steps)}
     cliques, levels = [], [0] * len(steps)

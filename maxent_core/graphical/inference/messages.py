@@ -1,81 +1,70 @@
 """Sum-product and max-product on many junction trees at once.
 
 One vector holds the parameters and then every clique's message. A stage is a batch of cliques
-that wait for nothing but earlier stages, and one 0/1 matrix takes that vector to their scores.
+that wait for nothing but earlier stages, and a linear map takes that vector to their scores.
 Running the transposes backward differentiates ln Z, which gives the moments.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from copy import copy
-from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from ...arrays import Booleans, Floats, Integers
-from ..states import mask_of, restriction
-from .elimination import Clique, too_wide
+from ...arrays import Floats
+from ..states import Domain, at, mask_of
+from .elimination import Clique
+from .stages import BroadcastStage, Constraints, MatrixStage, Table, Terms
 
 # ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
 LOG_ZERO = -1e200
-MAX_TERMS = 20_000_000
-_DENSE_ENTRIES = 20_000
-
-Terms = Sequence[tuple[int, int]]  # A clique's features, each as (mask, place of its parameter).
-
-
-class _Stage(NamedTuple):
-    inputs: Integers | slice
-    outputs: slice
-    width: int  # How many states are summed into each entry of a message.
-    matrix: Any
-    transpose: Any
+_MOST_BATCHED = 4_096
+_STATES_A_TERM = 256  # With more, broadcasting a clique's terms is quicker than a matrix.
 
 
 class Messages:
-    """Inference in a forest of cliques. Parameters may have a second axis, for a batch."""
+    """Inference in a forest of cliques. Parameters may have a second axis, for a batch.
+
+    A clique's `features` and `constraints` are over the states that the `domains` leave.
+    """
 
     def __init__(
         self,
         cliques: Sequence[Clique],
-        terms: Sequence[Terms],
-        allowed: Mapping[int, Booleans],
+        domains: Sequence[Domain],
+        features: Sequence[Terms],
+        constraints: Mapping[int, Constraints],
         parameters: int,
     ) -> None:
-        batches, children = defaultdict(list), defaultdict(list)
-        for index, (scope, separator, parent, level) in enumerate(cliques):
-            width = 1 << len(scope) - len(separator)
-            # Lone nodes are padded to the size of edges, to share their stage.
-            batches[level, width if level or separator else max(width, 4)].append(index)
-            if parent:
-                children[index + parent].append(index)
-        sums = sum(len(children[index]) << len(c.scope) for index, c in enumerate(cliques))
-        for (scope, _, _, _), own in zip(cliques, terms, strict=True):
-            sums += sum([1 << len(scope) - mask.bit_count() for mask, _ in own])
-        if sums > MAX_TERMS:
-            raise too_wide(max(len(c.scope) for c in cliques) - 1, f"{MAX_TERMS:,} terms")
+        sizes = [sum(domain) for domain in domains]
         self._parameters = parameters
         self._size = parameters + 1  # LOG_ZERO comes after the parameters.
-        self._stages: list[_Stage] = []
+        self._stages: list[MatrixStage | BroadcastStage] = []
         self.barred: list[Floats] = []  # By stage, added to the scores. LOG_ZERO bars a state.
-        places = [0] * len(cliques)
-        for (_, width), batch in sorted(batches.items()):
-            first = self._size
-            layout = _Layout(width, parameters)
+        places, inboxes = [0] * len(cliques), defaultdict(list)
+        for (_, width, alone), batch in _batches(cliques, sizes, features):
+            first, tables = self._size, []
             for index in batch:
-                scope, separator, _, _ = cliques[index]
-                places[index] = self._size
-                inbox = [(mask_of(cliques[c].separator, scope), places[c]) for c in children[index]]
-                shape = (len(scope), mask_of(separator, scope))
-                layout.add(shape, self._size - first, terms[index], inbox, allowed.get(index))
-                self._size += 1 << len(separator)
-            self._stages.append(layout.stage(slice(first, self._size)))
+                scope, separator, parent, _ = cliques[index]
+                place = places[index] = self._size
+                layout = at(domains, scope), at(sizes, scope), mask_of(separator, scope), place
+                terms = features[index], inboxes.pop(index, ()), constraints.get(index, ())
+                tables.append(Table(*layout, *terms))
+                if parent:
+                    mask = mask_of(separator, cliques[index + parent].scope)
+                    inboxes[index + parent].append((mask, place))
+                self._size += math.prod(at(sizes, separator))
+            frame = width, slice(first, self._size), parameters
+            stage = BroadcastStage(tables[0], *frame) if alone else MatrixStage(tables, *frame)
+            self._stages.append(stage)
+        self._size += 1  # A zero comes last.
         self.roots = [index for index, clique in enumerate(cliques) if not clique.parent]
         self._root_places = np.array([places[index] for index in self.roots])
-        lone = len(self._stages) == 1 and self._stages[0].matrix.shape[1] > parameters
-        self._lone = self._stages[0] if lone else None
-        self.states = sum(stage.matrix.shape[0] for stage in self._stages)
+        self.states = sum(s.width * (s.outputs.stop - s.outputs.start) for s in self._stages)
+        self._lone = None  # A lone stage holds only roots. It may also read every parameter.
+        if len(self._stages) == 1 and isinstance(stage, MatrixStage):
+            self._lone = stage.transpose if stage.matrix.shape[1] > parameters else None
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
@@ -98,9 +87,8 @@ class Messages:
         flow = np.zeros((self._size, *parameters.shape[1:]))
         flow[self._root_places] = weights[:, None]
         total = np.zeros(parameters.shape[1:])
-        for inputs, outputs, _, _, transpose in reversed(self._stages):
-            table = tables.pop() * flow[outputs]
-            flow[inputs] += transpose.dot(table.reshape(-1, *parameters.shape[1:]))
+        for stage in reversed(self._stages):
+            stage.pass_back(table := tables.pop() * flow[stage.outputs], flow)
             total += (table * surprises.pop()).sum(axis=(0, 1))
         return total
 
@@ -114,14 +102,14 @@ class Messages:
         return self._distribute(choices, (size,))
 
     def _distribute(self, conditionals: list[Floats], batch: tuple[int, ...]) -> Floats:
-        if self._lone:  # A lone stage holds only roots, and here it reads every parameter.
-            return self._lone.transpose.dot(conditionals[0].reshape(-1, *batch))[: self._parameters]
+        if self._lone is not None:
+            return self._lone.dot(conditionals[0].reshape(-1, *batch))[: self._parameters]
         flow = np.zeros((self._size, *batch))
         flow[self._root_places] = 1.0
-        for inputs, outputs, _, _, transpose in reversed(self._stages):
+        for stage in reversed(self._stages):
             table = conditionals.pop()
-            table *= flow[outputs]
-            flow[inputs] += transpose.dot(table.reshape(-1, *batch))
+            table *= flow[stage.outputs]
+            stage.pass_back(table, flow)
         return flow[: self._parameters]
 
     def around(self, parameters: Floats) -> "Messages":
@@ -142,16 +130,15 @@ class Messages:
 
         If `hard`, those are the scores that the states lose against the best one.
         """
-        batch = parameters.shape[1:]
-        source = np.empty((self._size, *batch))
+        source = np.empty((self._size, *parameters.shape[1:]))
         source[: self._parameters] = parameters
-        source[self._parameters] = LOG_ZERO
+        source[self._parameters], source[-1] = LOG_ZERO, 0.0
         conditionals = []
-        for stage, (inputs, outputs, width, matrix, _) in enumerate(self._stages):
-            table = matrix.dot(source[inputs]).reshape(width, -1, *batch)
+        for index, stage in enumerate(self._stages):
+            table = stage.scores(source)
             if self.barred:
-                np.add(table.T, self.barred[stage].T, out=table.T)
-            top = np.maximum.reduce(table, out=source[outputs])
+                np.add(table.T, self.barred[index].T, out=table.T)
+            top = np.maximum.reduce(table, out=source[stage.outputs])
             table -= top
             if not hard:
                 total = np.add.reduce(np.exp(table, out=table))
@@ -161,55 +148,21 @@ class Messages:
         return source[self._root_places], conditionals
 
 
-class _Layout:
-    """Gathers a stage's matrix. Entries of one pattern are laid out together, for speed."""
+def _batches(
+    cliques: Sequence[Clique], sizes: Sequence[int], features: Sequence[Terms]
+) -> list[tuple[tuple[int, int, int], list[int]]]:
+    """The cliques of each stage, by level and by the number of their own states.
 
-    def __init__(self, width: int, log_zero: int) -> None:
-        self.width, self.log_zero = width, log_zero
-        self.patterns: dict[tuple[int, int], dict[tuple[str, int], list[int]]] = {}
-
-    def add(
-        self, shape: tuple[int, int], row: int, terms: Terms, inbox: Terms, allowed: Booleans | None
-    ) -> None:
-        """Add a clique of `shape` (size, separator's mask) whose message starts at `row`."""
-        patterns = self.patterns.setdefault(shape, defaultdict(list))
-        for mask, place in terms:
-            patterns["feature", mask] += row, place
-        for mask, place in inbox:
-            patterns["message", mask] += row, place
-        if self.width > 1 << shape[0]:
-            patterns["padding", 0] += row, self.log_zero
-        if allowed is not None:
-            for state in np.flatnonzero(~allowed).tolist():
-                patterns["forbidden", state] += row, self.log_zero
-
-    def stage(self, outputs: slice) -> _Stage:
-        height = outputs.stop - outputs.start
-        all_rows, all_columns = [], []
-        for (size, separator), patterns in self.patterns.items():
-            states = np.arange(1 << size)
-            rows = restriction(size, ~separator) * height + restriction(size, separator)
-            for (kind, mask), pairs in patterns.items():
-                if kind == "feature":
-                    chosen = rows[states & mask == mask]
-                elif kind == "padding":
-                    chosen = np.arange(1 << size, self.width) * height
-                else:
-                    chosen = rows if kind == "message" else rows[mask : mask + 1]
-                shift = restriction(size, mask) if kind == "message" else 0 * chosen
-                all_rows.append(np.add.outer(pairs[::2], chosen, dtype=np.int32).ravel())
-                all_columns.append(np.add.outer(pairs[1::2], shift, dtype=np.int32).ravel())
-        rows, columns = np.concatenate(all_rows), np.concatenate(all_columns)
-        used = np.zeros(columns.max() + 1, dtype=bool)
-        used[columns] = True
-        inputs: Integers | slice = np.flatnonzero(used)
-        if used.mean() > 0.7:  # A few idle columns cost less than picking out the others.
-            inputs, used[:] = slice(len(used)), True
-        entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
-        shape = (self.width * height, int(used.sum()))
-        if shape[0] * shape[1] <= _DENSE_ENTRIES:
-            matrix = np.zeros(shape)
-            matrix[entries] = 1.0
-        else:
-            matrix = sparse.csr_array((np.ones(len(rows)), entries), shape=shape)
-        return _Stage(inputs, outputs, self.width, matrix, matrix.T)
+    The last part of the key is 0 for a batch, and otherwise sets a large clique apart.
+    """
+    batches, children = defaultdict(list), [0] * len(cliques)
+    for index, (scope, separator, parent, level) in enumerate(cliques):
+        states = math.prod(at(sizes, scope))
+        width = states // math.prod(at(sizes, separator))
+        terms = len(features[index]) + children[index]
+        children[index + parent] += 1
+        if states > min(_MOST_BATCHED, _STATES_A_TERM * terms) and terms:
+            batches[level, width, index + 1].append(index)
+        else:  # Lone nodes are padded to the size of binary edges, to share their stage.
+            batches[level, width if level or separator else max(width, 4), 0].append(index)
+    return sorted(batches.items())

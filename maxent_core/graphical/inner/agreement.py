@@ -114,6 +114,7 @@ class Solution(NamedTuple):
     residual: float
     status: Status
     moments: Floats | None = None  # By slot, if the solve found them. `residual` is theirs.
+    settled: Floats | None = None  # Past a path's end: smaller parameters with the same moments.
 
     def after(self, work: int) -> Solution:
         """The same solution, with some earlier work counted in."""

@@ -66,7 +66,7 @@ class Ending:
         parameters = (
             self._anchor.parameters + (self.inverse_temperature - self._anchored_at) * self.split
         )
-        return self._anchor._replace(parameters=parameters, work=0)
+        return self._anchor._replace(parameters=parameters, work=0, settled=self._anchor.parameters)
 
     def _slope(self, solution: Solution) -> Floats | None:
         """The split of θ that the parameters have followed since the path was last looked at."""

@@ -12,9 +12,10 @@ from scipy.sparse.linalg import splu
 
 from ...arrays import Booleans, Floats, Integers
 from ..entropy import Entropy
-from ..states import subsets
+from ..states import Shape, features_by_state, products, subsets
 
 _BANDED_FLOPS = 5e8
+_MANY_TABLES = 12  # For each row of one.
 _COFACTOR_SIGNS = np.array([[1.0, -1.0], [-1.0, 1.0]])[:, :, None]
 
 Balance = Callable[[Floats], Floats]
@@ -25,12 +26,15 @@ class DenseStep:
 
     def __init__(self, entropy: Entropy, pinned: Booleans, balance: Balance) -> None:
         size = len(entropy.slot_columns)
-        self.products, self.within = np.zeros((size, size), np.intp), np.zeros((size, size))
-        for held, weight in zip(entropy.slots, entropy.weights.tolist(), strict=True):
-            masks, first = np.arange(1, len(held) + 1), min(held.values())  # Slots go by mask.
-            block = slice(first, first + len(held))
-            self.products[block, block] = first - 1 + (masks[:, None] | masks)
-            self.within[block, block] = 1 / weight
+        self.products, self.within = np.full((size, size), size - 1), np.zeros((size, size))
+        for shape, (slots, weights) in _slots_by_state(entropy).items():
+            states, rows, columns = (
+                np.arange(1, slots.shape[1]),
+                slots[:, 1:, None],
+                slots[:, None, 1:],
+            )
+            self.products[rows, columns] = slots[:, products(shape, states[:, None], states)]
+            self.within[rows, columns] = 1 / weights[:, None, None]
         self.keep = balance(np.eye(size))
         self.barred = np.eye(size) - self.keep
         self.ridge = self.keep / entropy.slot_weights @ self.keep
@@ -84,42 +88,67 @@ def _inverse(moments: Floats, tables: _Tables, damping: float) -> Floats:
     covariance -= means[:, None] * means
     covariance += damping * tables.identity
     if len(means) > 2:
-        # A plain inverse is not symmetric enough when the covariance is nearly singular.
-        root = np.linalg.inv(np.linalg.cholesky(covariance.T))
-        return (root.mT @ root).T * tables.weights
+        return _positive_inverse(covariance) * tables.weights
     determinant = covariance[0, 0] * covariance[1, 1] - covariance[0, 1] ** 2
     return covariance[::-1, ::-1] * (tables.weights / determinant)
 
 
-def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables]:
-    """Batch the tables, leaving out features that only one of them holds: those cannot move."""
+def _positive_inverse(matrices: Floats) -> Floats:
+    """The inverses as sums of squares. Plain ones are not symmetric enough if nearly singular."""
+    size, _, count = matrices.shape
+    if count < _MANY_TABLES * size:
+        root = np.linalg.inv(np.linalg.cholesky(matrices.T))
+        return (root.mT @ root).T
+    # LAPACK takes the matrices one by one. Here each row of the inverse factor is found for all.
+    root = np.zeros_like(matrices)
+    for row in range(size):
+        known = root[:row, :row]
+        lower = np.einsum("ijt,jt->it", known, matrices[row, :row])
+        pivots = matrices[row, row] - np.einsum("it,it->t", lower, lower)
+        if not pivots.min() > 0:
+            raise np.linalg.LinAlgError
+        root[row, row] = pivots**-0.5
+        root[row, :row] = np.einsum("it,ijt->jt", lower * -root[row, row], known)
+    return np.einsum("kit,kjt->ijt", root, root)
+
+
+def _slots_by_state(entropy: Entropy) -> dict[Shape, tuple[Integers, Floats]]:
+    """The slots and weights of the cliques and separators of each shape. State 0 has the blank."""
     blank = len(entropy.slot_columns) - 1
     rows, signed = defaultdict(list), defaultdict(list)
     weighted = zip(entropy.cliques, entropy.slots, entropy.clique_weights.tolist(), strict=True)
     for clique, held, weight in weighted:
         for scope, sign in (clique.scope, 1), (clique.separator, -1):
-            if scope:
-                rows[len(scope)].append([held.get(part, blank) for part in subsets(scope)])
-                signed[len(scope)].append(sign * weight)
-    by_size = {size: np.array(slots) for size, slots in rows.items()}
-    every = np.concatenate([slots.ravel() for slots in by_size.values()])
+            if shape := entropy.model.shape(scope):
+                rows[shape].append([held.get(part, blank) for part in subsets(scope)])
+                signed[shape].append(sign * weight)
+    found = {}
+    for shape, firsts in rows.items():
+        masks, offsets = features_by_state(shape)
+        found[shape] = np.array(firsts)[:, masks] + offsets, np.array(signed[shape])
+    return found
+
+
+def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables]:
+    """Batch the tables, leaving out features that only one of them holds: those cannot move."""
+    by_shape = _slots_by_state(entropy)
+    every = np.concatenate([slots.ravel() for slots, _ in by_shape.values()])
     shared = ((np.bincount(entropy.slot_columns[every]) > 1) | pinned)[entropy.slot_columns]
-    shared[blank] = False
+    shared[-1] = False
     batches = defaultdict(list)
-    for size, slots in by_size.items():
+    for shape, (slots, weights) in by_shape.items():
         counts = shared[slots].sum(axis=1)
         for count in set(counts.tolist()) - {0}:
             chosen = np.flatnonzero(counts == count)
-            masks = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
+            states = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
             if count == 1:  # Padded with the blank, to be inverted together with the pairs.
-                masks = np.vstack([masks, 0 * masks])
-            unions = np.where(masks[:, None] * masks, masks[:, None] | masks, 0)
-            weights = np.array(signed[size])[chosen]
-            batches[len(masks)].append((slots[chosen, masks], slots[chosen, unions], weights))
+                states = np.vstack([states, 0 * states])
+            both = slots[chosen, products(shape, states[:, None], states)]
+            batches[len(states)].append((slots[chosen, states], both, weights[chosen]))
     return [
         _Tables(
             np.ascontiguousarray(np.hstack([slots for slots, _, _ in batch])),
-            np.ascontiguousarray(np.dstack([products for _, products, _ in batch])),
+            np.ascontiguousarray(np.dstack([both for _, both, _ in batch])),
             np.hstack([weights for _, _, weights in batch])
             * (_COFACTOR_SIGNS if count == 2 else 1),
             np.eye(count)[:, :, None],

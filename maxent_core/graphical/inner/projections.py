@@ -15,14 +15,14 @@ from ...arrays import Floats, Integers
 from ...solvers.newton import residual_of
 from ..entropy import Entropy
 from ..inference.messages import Messages
-from ..states import Scope, moebius, subsets
+from ..states import Scope, Shape, moebius, places, subsets
 from .agreement import Dual, DualPoint
 
 _LEAST_PROBABILITY = 1e-14  # Smaller ones, read off moments, are mostly rounding.
 
 
 class _Projections(NamedTuple):
-    """Sets of one size with no region in common. A row is one region's copy of one set."""
+    """Sets of one shape with no region in common. A row is one region's copy of one set."""
 
     sets: list[Scope]
     slots: Integers
@@ -80,7 +80,7 @@ def _plan_sweep(entropy: Entropy) -> list[_Projections]:
             holders[scope].append(region)
     taken: list[set[int]] = [set() for _ in regions]
     implied: set[Scope] = set()
-    batches: dict[tuple[int, int], dict[Scope, list[list[int]]]] = defaultdict(dict)
+    batches: dict[tuple[int, int, Shape], dict[Scope, Integers]] = defaultdict(dict)
     for scope in sorted(holders, key=len, reverse=True):
         if len(held := holders[scope]) == 1 or scope in implied:
             continue
@@ -89,14 +89,16 @@ def _plan_sweep(entropy: Entropy) -> list[_Projections]:
         colour = next(c for c in count() if all(c not in taken[region] for region in held))
         for region in held:
             taken[region].add(colour)
-        batches[colour, len(scope)][scope] = [[regions[r][part] for part in parts] for r in held]
+        shape = entropy.model.shape(scope)
+        copies = [places(regions[region], [scope], shape) for region in held]
+        batches[colour, len(scope), shape][scope] = np.concatenate(copies)
     sweep = []
-    for (_, size), sets in sorted(batches.items()):
+    for (_, _, shape), sets in sorted(batches.items()):
         rows = np.concatenate(list(sets.values()))
         sizes = np.array([len(copies) for copies in sets.values()])
         owners = np.repeat(np.arange(len(sets)), sizes)
         weights = entropy.slot_weights[rows[:, 0]]
         shares = (weights / np.bincount(owners, weights)[owners])[:, None]
-        starts = sizes.cumsum() - sizes
-        sweep.append(_Projections(list(sets), rows, owners, starts, shares, moebius(size)))
+        starts, matrix = sizes.cumsum() - sizes, moebius(shape).toarray()
+        sweep.append(_Projections(list(sets), rows, owners, starts, shares, matrix))
     return sweep

@@ -28,7 +28,7 @@ def starting_parameters(entropy: Entropy, start: ArrayLike | None) -> Floats:
         if run.status is not Status.CONVERGED:
             entropy.polytope.solve()  # Raises if the zeros leave no point at all.
         return run.parameters
-    target = as_vector(start, len(model.features), "moments of the start")
+    target = as_vector(start, model.size, "moments of the start")
     _check_tables(entropy, target)
     fit = _exact_fit(entropy, target) if entropy.exact else _relaxed_fit(entropy, target)
     near = fit(zero, 1e-12, 200)
@@ -44,12 +44,13 @@ def starting_parameters(entropy: Entropy, start: ArrayLike | None) -> Floats:
 def _check_tables(entropy: Entropy, target: Floats) -> None:
     """Name the hyperedge at fault, where there is one."""
     model = entropy.model
-    for scope in model.hyperedges:
-        least = model.table(scope, target).min()
-        if least < -1e-10 or (least <= 0 and not model.allowed):
+    for scopes, tables in model.tables(target):
+        lowest = tables.min(axis=1)
+        if (faults := lowest < -1e-10 if model.allowed else lowest <= 0).any():
+            row = faults.argmax()
             raise InputError(
-                f"{_INSIDE}, but it gives a state of {model.describe(scope)} the probability "
-                f"{least:.3g}. Move it toward the centre."
+                f"{_INSIDE}, but it gives a state of {model.describe(scopes[row])} the "
+                f"probability {lowest[row]:.3g}. Move it toward the centre."
             )
 
 
@@ -57,6 +58,8 @@ _Fit = Callable[[Floats, float, int], Solution]
 
 
 def _relaxed_fit(entropy: Entropy, target: Floats) -> _Fit:
+    pinned = np.arange(len(entropy.copies)) < len(target)
+    entropy.check_covariances(pinned | (entropy.copies > 1), "Leave out the start.")
     problem = Agreement(entropy, target)
     return lambda guess, tol, max_work: problem.solve(0 * guess, guess, tol, max_work)
 

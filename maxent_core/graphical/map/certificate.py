@@ -1,5 +1,7 @@
 """Assignments, and proofs that they are optimal."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,20 +12,42 @@ from ...arrays import Floats, Integers
 from ...checks import as_number
 from ...errors import InputError
 from ...progress import report
+from ..factors import Variable
+from ..inference.constraints import satisfy
 from ..inference.elimination import TooWide
 from ..inner.continuation import Continuation
-from ..model import Model, Variable, checked, score_tolerance
+from ..model import Model, checked, score_tolerance
 from ..paths import EntropyPath, check_entropy, split_bounds
 from ..polytope import MAX_LP_BLOCK, LocalPolytope
-from .search import anneal, improve, satisfy, solve_thin
+from .search import anneal, improve, rounded, solve_thin
+
+_FEASIBILITY_SECONDS = 20.0
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """No assignment scores above `upper_bound`, and `assignment` scores `value`.
+    """An assignment and a bound: `value` ≤ the best score ≤ `upper_bound`.
 
-    `optimal` says that the two meet; without it, the assignment may or may not be a best one.
-    If the search found no allowed assignment, `value` is −∞.
+    Attributes
+    ----------
+    upper_bound : float
+        It includes an allowance for its own rounding. It is ∞ if a solver gave a bound that the
+        assignment beats, which was therefore dropped.
+    value : float
+        The assignment's score. −∞ means that the search found no allowed one; one may exist.
+    optimal : bool
+        Whether the two meet. If not, the assignment may or may not be a best one. The tolerance
+        is 1e-9, or 1e-12·Σ|θ| if that is less, with no weight counted as more than 100 times the
+        lower quartile. It is at least 1e-15 of the constant and the weights that are paid.
+    assignment : dict
+        The index of each variable's state.
+    gap : float
+        `upper_bound` − `value`.
+
+    Examples
+    --------
+    >>> mx.exact_map(mx.Model({(0,): 1.0, (0, 1): -2.0}))
+    Certificate(upper_bound=1.0, value=1.0, optimal=True, assignment={0: 1, 1: 0})
     """
 
     upper_bound: float
@@ -37,22 +61,43 @@ class Certificate:
 
 
 def certify(model: Model, path: EntropyPath) -> Certificate:
-    """The bound of the path's relaxation, and the best assignment that can be found.
+    """The bound of a path's relaxation, and the best assignment that can be found.
 
     If the path's own bound proves nothing, it is followed on toward α = 0. Only the relaxation
     counts as proof: where it has a gap, `optimal` is False even for a best assignment.
+
+    The assignment is a best one on thin models, and on tight ones that are binary and pairwise,
+    ties included. Elsewhere it comes from a bounded search: backtracking, annealed Gibbs chains,
+    and exact solves of thin parts with the rest held.
+
+    Parameters
+    ----------
+    model : Model
+    path : EntropyPath
+        From `regularized_path` or `proximal_path`, converged or not.
+
+    Returns
+    -------
+    Certificate
+
+    Examples
+    --------
+    >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+    >>> path = mx.regularized_path(triangle, mx.edgewise_entropy(triangle), [1])
+    >>> found = mx.certify(triangle, path)
+    >>> found.value, round(found.upper_bound, 6), found.optimal
+    (2.0, 3.0, False)
     """
     if not isinstance(path, EntropyPath):
         raise InputError("Give a path from regularized_path or proximal_path.")
     check_entropy(model, entropy := path.entropy)
     if entropy.exact:
-        bits = entropy.maximize(model.theta)[: len(model.variables)].astype(np.intp)
-        return _known_best(model, bits)
+        return _known_best(model, solve_thin(model, entropy))
     total = float(abs(model.theta).sum())
     bound, rounding = np.inf, 1e-15 * total + 2e-16 * abs(model.constant)
     for limit, moments in _cooling(model, path):
         bound = min(bound, limit + rounding)
-        found = _certificate(model, bound, _rounded(model, moments))
+        found = _certificate(model, bound, rounded(model, moments))
         if found.optimal:
             return found
         doubt = abs(bound - model.constant - model.theta @ moments) + rounding
@@ -64,13 +109,26 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
         return found
     # The largest weights drown the others on the path, but not in the linear program.
     limit, point = LocalPolytope(model, [clique.scope for clique in entropy.cliques]).solve()
-    return improved(model, min(bound, limit), point[: len(model.features)], found)
+    return improved(model, min(bound, limit), point[: model.size], found)
 
 
 def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
-    """The true MAP: by max-product on a thin model, or else by HiGHS's branch and bound.
+    """argmax_x score(x): by max-product on a thin model, or else by HiGHS's branch and bound.
 
-    If that runs out of `seconds`, the result holds what it reached and is not `optimal`.
+    Parameters
+    ----------
+    model : Model
+    seconds : float
+        The time for branch and bound. If it runs out, the result is not `optimal`.
+
+    Returns
+    -------
+    Certificate
+
+    Examples
+    --------
+    >>> mx.exact_map(mx.Model.from_factors({("a",): [0, 1, 0.5]})).assignment
+    {'a': 1}
     """
     seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
     with suppress(TooWide):
@@ -82,7 +140,7 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     if found and found.optimal:
         return found
     limit, point = polytope.solve()
-    bound, moments = min(bound, limit), point[: len(model.features)]
+    bound, moments = min(bound, limit), point[: model.size]
     if found:
         return improved(model, bound, moments, found, thorough=False)
     return best_certificate(model, bound, moments)
@@ -93,12 +151,11 @@ def tied_assignment(model: Model, best: Certificate, moments: Floats) -> Certifi
 
     None does not prove that there is no other.
     """
-    bits = _bits(best)
-    variable = model.variables[int(abs(moments[: len(bits)] - bits).argmax())]
-    theta = dict(zip(model.features, model.theta.tolist(), strict=True))
-    other = Model(theta, model.constant, [*model.forbidden, {variable: best.assignment[variable]}])
+    states = _states(best)
+    variable = int(model.marginals(moments)[np.arange(len(states)), states].argmin())
+    other = model.restricted({(variable,): np.arange(model.sizes[variable]) != states[variable]})
     with suppress(InputError):  # The variable may have no other value.
-        bound = best.value + score_tolerance(model, model.vertex(bits)) / 2
+        bound = best.value + score_tolerance(model, model.vertex(states)) / 2
         if (found := best_certificate(other, bound, moments)).optimal:
             return found
     return None
@@ -122,8 +179,8 @@ def best_certificate(
     Unless `thorough`, only those that the moments point to directly are tried.
     """
     found = []
-    for bits in _candidates(model, moments, thorough):
-        found.append(_certificate(model, bound, bits))
+    for states in _candidates(model, moments, thorough):
+        found.append(_certificate(model, bound, states))
         if found[-1].optimal:
             return found[-1]
     return max(found, key=lambda certificate: certificate.value)
@@ -131,23 +188,36 @@ def best_certificate(
 
 def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integers]:
     """Assignments, the cheapest to find first."""
-    yield _rounded(model, moments)
+    yield rounded(model, moments)
     # If the relaxation is tight, optimal assignments use only the states that it uses.
-    beliefs = moments[: len(model.variables)]
-    used = {scope: model.table(scope, moments) > 1e-7 for scope in model.hyperedges}
-    used |= {scope: table & used.get(scope, True) for scope, table in model.allowed.items()}
-    bits = satisfy(used, beliefs)
-    if bits is not None or (bits := satisfy(model.allowed, beliefs)) is not None:
-        yield bits
+    beliefs, used = model.marginals(moments), {}
+    for scopes, tables in model.tables(moments):
+        used.update(zip(scopes, tables > 1e-7, strict=True))
+    for allowed in model.restricted(used).allowed, model.allowed:
+        if (states := satisfy(model.sizes, allowed, beliefs)) is not None:
+            yield states
+            break
     if not thorough:
         return
     with suppress(TooWide):
         yield solve_thin(model)
         return
+    if states is None and (states := _any_allowed(model)) is not None:
+        yield states
     annealed = anneal(model)
-    if bits is None or _score(model, annealed) > _score(model, bits):
-        yield (bits := annealed)
-    yield from improve(model, bits, beliefs)
+    if states is None or model.score_of(annealed) > model.score_of(states):
+        yield (states := annealed)
+    yield from improve(model, states, beliefs)
+
+
+def _any_allowed(model: Model) -> Integers | None:
+    """Where backtracking is lost, HiGHS often finds one, or proves that there is none."""
+    if max(map(len, model.hyperedges)) > MAX_LP_BLOCK:
+        return None
+    report("Looking for an allowed assignment", 0.0)
+    indifferent = model.with_theta(0 * model.theta)
+    _, point = LocalPolytope(indifferent, []).branch_and_bound(_FEASIBILITY_SECONDS)
+    return None if point is None else rounded(model, point)
 
 
 def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
@@ -179,27 +249,19 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
         reached = stop
 
 
-def _rounded(model: Model, moments: Floats) -> Integers:
-    return (moments[: len(model.variables)] > 0.5).astype(np.intp)
-
-
-def _score(model: Model, bits: Integers) -> float:
-    return model.score(dict(zip(model.variables, bits.tolist(), strict=True)))
-
-
-def _bits(found: Certificate) -> Integers:
+def _states(found: Certificate) -> Integers:
     return np.array(list(found.assignment.values()))
 
 
-def _known_best(model: Model, bits: Integers) -> Certificate:
+def _known_best(model: Model, states: Integers) -> Certificate:
     """For the answer of an exact method, whose score is itself the bound."""
-    return _certificate(model, _score(model, bits), bits)
+    return _certificate(model, model.score_of(states), states)
 
 
-def _certificate(model: Model, bound: float, bits: Integers) -> Certificate:
+def _certificate(model: Model, bound: float, states: Integers) -> Certificate:
     """Set an assignment against a bound. One that the assignment beats is no bound at all."""
-    assignment = dict(zip(model.variables, bits.tolist(), strict=True))
-    value, tolerance = model.score(assignment), score_tolerance(model, model.vertex(bits))
+    assignment = dict(zip(model.variables, states.tolist(), strict=True))
+    value, tolerance = model.score_of(states), score_tolerance(model, model.vertex(states))
     if not bound >= value - tolerance:
         bound = np.inf
     return Certificate(float(bound), value, bool(bound - value <= tolerance), assignment)
@@ -207,4 +269,4 @@ def _certificate(model: Model, bound: float, bits: Integers) -> Certificate:
 
 def against(model: Model, bound: float, found: Certificate) -> Certificate:
     """The same assignment, set against a new bound."""
-    return _certificate(model, bound, _bits(found))
+    return _certificate(model, bound, _states(found))

@@ -1,4 +1,10 @@
-"""Cycle inequalities: around any cycle, an assignment changes value an even number of times."""
+"""Cycle inequalities: around any cycle, an assignment changes value an even number of times.
+
+With more than two states, the value at a node is whether it takes one chosen state (Sontag and
+Jaakkola's projection graph). A cycle may then pass through several states of one variable.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,18 +18,39 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from ...arrays import Floats, Integers
 from ...checks import as_vector
 from ...progress import report
-from ..model import Feature, Model, checked
-from ..states import Scope
+from ..model import Feature, Indicator, Model, checked
+from ..states import Scope, by_shape, coefficients, digits, places, probabilities
 
 _NEGLIGIBLE = 1e-9
 _SEARCH_ENTRIES = 1_000_000
 
+Node = tuple[int, int]  # A variable's position and one of its states.
+
 
 @dataclass(frozen=True, eq=False)
 class CycleInequality:
-    """Σ_F y − Σ_(cycle∖F) y ≤ |F| − 1, with y = η_u + η_v − 2η_uv and F the `odd_edges`.
+    """Σ_F y − Σ_(cycle∖F) y ≤ |F| − 1, for an odd set F of a cycle's edges.
 
-    The same in moments is `normal`·η ≤ `bound`. The point in question exceeds it by `violation`.
+    Here y = η_u + η_v − 2η_uv is the probability that an edge's two ends differ.
+
+    Attributes
+    ----------
+    cycle : tuple
+        Its nodes in order: binary variables, or an `Indicator` of any state of a larger one.
+    odd_edges : tuple of pairs
+        F.
+    violation : float
+        By how much the point in question breaks it.
+    normal : ndarray
+    bound : float
+        The same inequality in moments is normal·η ≤ bound.
+
+    Examples
+    --------
+    >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+    >>> cut = mx.most_violated_cycle(triangle, [0.5, 0.5, 0.5, 0, 0, 0])
+    >>> cut.normal, cut.bound
+    (array([ 2.,  2.,  2., -2., -2., -2.]), 2.0)
     """
 
     cycle: Feature
@@ -34,40 +61,85 @@ class CycleInequality:
 
 
 def most_violated_cycle(model: Model, moments: ArrayLike) -> CycleInequality | None:
-    """The cycle inequality that `moments` break by most, or None if they break none."""
-    point = as_vector(moments, len(checked(model).features), "moments")
-    if not (found := violated_cycles(len(model.variables), model.columns, point)):
+    """The cycle inequality that some moments break by most.
+
+    Parameters
+    ----------
+    model : Model
+    moments : array_like
+        A point of the local polytope, such as a step of an edge-wise path.
+
+    Returns
+    -------
+    CycleInequality or None
+        None if they break none.
+
+    Examples
+    --------
+    >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
+    >>> cut = mx.most_violated_cycle(triangle, [0.5, 0.5, 0.5, 0, 0, 0])
+    >>> sorted(cut.cycle), cut.violation
+    ([0, 1, 2], 1.0)
+    """
+    point = as_vector(moments, checked(model).size, "moments")
+    if not (found := violated_cycles(model, model.columns, point)):
         return None
     cycle, odd = found[0]
-    edges = [tuple(sorted(edge)) for edge in pairwise((*cycle, cycle[0]))]
-    normal = np.zeros(len(point))
-    for edge, flipped in zip(edges, odd, strict=True):
-        normal[[*edge, model.columns[edge]]] += np.array([1, 1, -2]) * (1 if flipped else -1)
-    odd_edges = tuple(model.labels(edge) for edge, f in zip(edges, odd, strict=True) if f)
-    bound = len(odd_edges) - 1.0
+    normal, bound, odd_edges = np.zeros(len(point)), sum(odd) - 1.0, []
+    for ends, flipped in zip(pairwise((*cycle, cycle[0])), odd, strict=True):
+        (u, s), (v, t) = edge = sorted(ends)
+        first, second = digits(shape := model.shape((u, v)))
+        y = coefficients((first == s) != (second == t), shape) * (1 if flipped else -1)
+        normal[places(model.columns, [(u, v)], shape)[0]] += y[1:]
+        bound -= y[0]
+        if flipped:
+            odd_edges.append(_labels(model, edge))
     violation = float(normal @ point - bound)
-    return CycleInequality(model.labels(cycle), odd_edges, violation, normal, bound)
+    return CycleInequality(_labels(model, cycle), tuple(odd_edges), violation, normal, float(bound))
+
+
+def _labels(model: Model, nodes: list[Node]) -> Feature:
+    return tuple(
+        model.variables[v] if model.sizes[v] == 2 else Indicator(model.variables[v], state)
+        for v, state in nodes
+    )
+
+
+def _projection_graph(
+    model: Model, columns: Mapping[Scope, int], point: Floats
+) -> tuple[list[Node], Floats, Integers, Integers, Floats]:
+    """The nodes and their probabilities; the edges' ends, and how likely those are to differ."""
+    nodes = [(v, s) for v, size in enumerate(model.sizes) for s in range(size == 2, size)]
+    numbers = np.full((len(model.sizes), max(model.sizes)), -1)
+    numbers[*np.transpose(nodes)] = np.arange(len(nodes))
+    chances, edges = model.marginals(point)[*np.transpose(nodes)], []
+    for shape, group in by_shape((s for s in columns if len(s) == 2), model.sizes).items():
+        both = probabilities(point[places(columns, group, shape)], shape)
+        u, v = numbers[np.transpose(group)[:, :, None], digits(shape)[:, None]]
+        real = (u >= 0) & (v >= 0)
+        edges.append((u[real], v[real], both[real]))
+    u, v, both = map(np.concatenate, zip(*edges, strict=True))
+    return nodes, chances, u, v, np.clip(chances[u] + chances[v] - 2 * both, 0, 1)
 
 
 def violated_cycles(
-    nodes: int, columns: Mapping[Scope, int], point: Floats, enough: int = 1
-) -> list[tuple[Scope, list[bool]]]:
+    model: Model, columns: Mapping[Scope, int], point: Floats, enough: int = 1
+) -> list[tuple[list[Node], list[bool]]]:
     """Violated cycles, the worst and then the shortest first, with which edges are odd.
 
     Take two copies of the graph. An edge costs y within a copy and 1 − y between the copies, and
     a path that costs less than 1 from a node to its twin is a violated cycle (Barahona–Mahjoub).
     On a large graph, the search looks only for the `enough` worst.
     """
-    edges = [(*scope, column) for scope, column in columns.items() if len(scope) == 2]
-    if len(edges) < 3:
+    if sum(len(scope) == 2 for scope in columns) < 3:
         return []
-    u, v, column = np.array(edges).T
-    y = np.clip(point[u] + point[v] - 2 * point[column], 0, 1)
+    labels, chances, u, v, y = _projection_graph(model, columns, point)
+    nodes = len(labels)
     ends = np.r_[u, u + nodes, u, u + nodes], np.r_[v, v + nodes, v + nodes, v]
     # A small toll on each edge prefers short cycles, and keeps zeros in the sparse matrix.
     graph = sparse.csr_array((np.r_[y, y, 1 - y, 1 - y] + 1e-12, ends), shape=(2 * nodes,) * 2)
     # In the local polytope, no cycle through a node at 0 or 1 is violated.
-    loose = abs(point[:nodes] - 0.5) < 0.5 - _NEGLIGIBLE / 2
+    loose = abs(chances - 0.5) < 0.5 - _NEGLIGIBLE / 2
     _, parts = connected_components((graph > 0) > (graph >= 1 - _NEGLIGIBLE), directed=False)
     sources = np.flatnonzero(loose & (parts[:nodes] == parts[nodes:]))
     found: dict[frozenset[int], tuple[float, Scope, list[bool]]] = {}
@@ -85,7 +157,7 @@ def violated_cycles(
             odd = [a // nodes != b // nodes for a, b in pairwise(walk)]
             entry = float(costs[row, walk[0]] - costs[row, walk[-1]]), cycle, odd
             found[frozenset(cycle)] = min(entry, found.get(frozenset(cycle), entry))
-    return [(cycle, odd) for _, cycle, odd in sorted(found.values())]
+    return [([labels[node] for node in cycle], odd) for _, cycle, odd in sorted(found.values())]
 
 
 def _simple_loop(parents: Integers, node: int, nodes: int) -> list[int]:

@@ -1,9 +1,13 @@
 """Closing the integrality gap with larger blocks."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 
+import networkx as nx
 import numpy as np
 
 from ...arrays import Floats
@@ -11,15 +15,16 @@ from ...checks import as_count
 from ...progress import report
 from ...status import Status
 from ..entropy import block_scopes
+from ..factors import MAX_TABLE, Variable
 from ..inference.elimination import eliminate
-from ..model import Feature, Model, Variable, checked, score_tolerance
+from ..model import Feature, Model, checked, score_tolerance
 from ..polytope import LocalPolytope
-from ..states import Scope
+from ..states import Scope, at, feature_counts
 from .certificate import Certificate, best_certificate, improved
 from .cycles import CycleInequality, most_violated_cycle, violated_cycles
 
 MAX_TIGHTENED_COLUMNS = 6_000
-_LARGEST_CLUSTER = 10
+_LARGEST_CLUSTER = 1_024  # In table entries.
 _CANDIDATES = 8
 _CYCLES_A_STEP = 400
 
@@ -53,7 +58,26 @@ class TighteningStep:
 
 @dataclass(frozen=True, eq=False)
 class Tightening:
-    """The relaxations in turn, from the one given, and what the last of them proves."""
+    """The relaxations that `tighten` went through, and what the last of them proves.
+
+    Attributes
+    ----------
+    steps : tuple of TighteningStep
+        The first is the relaxation that was given. Each has its `blocks`, those `added` for its
+        `cycles`, its `bound`, an optimal vertex `moments`, and the cycle still `violated`.
+    certificate : Certificate
+    status : Status
+        `CONVERGED` if the certificate is optimal, `STALLED` if there is nothing left to add, and
+        `OUT_OF_STEPS` if the steps or the room for new LP columns ran out.
+    blocks : tuple of tuple
+        Those of the last step, ready for `block_entropy`.
+
+    Examples
+    --------
+    >>> run = mx.tighten(mx.max_cut_model(nx.cycle_graph(3)))
+    >>> run.blocks, run.certificate.optimal
+    (((0, 1, 2),), True)
+    """
 
     steps: tuple[TighteningStep, ...]
     certificate: Certificate
@@ -65,7 +89,28 @@ class Tightening:
 
 
 def propose_blocks(model: Model, blocks: Iterable[Iterable[Variable]] = ()) -> list[Proposal]:
-    """Ways to tighten the relaxation that has these blocks, the lowest bound first."""
+    """Ways to tighten a relaxation, each tried by solving its linear program.
+
+    The eight most violated cycles are triangulated. If none is violated, the proposal is clusters
+    of fractional variables with up to 1,024 states each, or else their short cycles.
+
+    Parameters
+    ----------
+    model : Model
+    blocks : iterable of iterable
+        The sets of variables that the relaxation has already, beside the hyperedges.
+
+    Returns
+    -------
+    list of Proposal
+        Each has the `blocks` to add, their `cycle`, and the new `bound`. The lowest is first.
+
+    Examples
+    --------
+    >>> (proposal,) = mx.propose_blocks(mx.max_cut_model(nx.cycle_graph(3)))
+    >>> proposal.blocks, round(proposal.bound, 9)
+    (((0, 1, 2),), 2.0)
+    """
     relaxation = _Relaxation(checked(model), block_scopes(model, blocks))
     return [
         Proposal(tuple(map(model.labels, repair.blocks)), model.labels(repair.cycle), tighter.bound)
@@ -80,17 +125,35 @@ def tighten(
     max_steps: int = 50,
     one_at_a_time: bool = False,
 ) -> Tightening:
-    """Add blocks until the bound proves an assignment optimal, or nothing more can be added.
+    """Add blocks until the LP's bound proves an assignment optimal, or nothing more can be added.
 
-    A step adds every violated cycle that it finds, or with `one_at_a_time` the best proposal.
+    Parameters
+    ----------
+    model : Model
+    blocks : iterable of iterable
+        The sets of variables that the relaxation has already, beside the hyperedges.
+    max_steps : int
+        The most rounds of adding.
+    one_at_a_time : bool
+        Add only the best of `propose_blocks` in a round, and not every violated cycle found.
+
+    Returns
+    -------
+    Tightening
+
+    Examples
+    --------
+    >>> run = mx.tighten(mx.max_cut_model(nx.cycle_graph(9)))
+    >>> [round(step.bound, 9) for step in run.steps], run.certificate.optimal
+    ([9.0, 8.0], True)
     """
     max_steps = as_count(max_steps, "Steps", np.inf)
     here = _Relaxation(checked(model), block_scopes(model, blocks))
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
-    room = len(here.polytope.columns) + MAX_TIGHTENED_COLUMNS
+    room = here.polytope.size + MAX_TIGHTENED_COLUMNS
     status = Status.OUT_OF_STEPS
-    while not best.optimal and len(steps) <= max_steps and len(here.polytope.columns) < room:
+    while not best.optimal and len(steps) <= max_steps and here.polytope.size < room:
         closed = (steps[0].bound - here.bound) / (steps[0].bound - best.value)
         report("Tightening", min(max(closed, 0.0), 1.0))
         if not (repairs := here.repairs()):
@@ -100,7 +163,7 @@ def tighten(
             repair, here = here.ranked_repairs()[0]
             repairs = [repair]
         else:
-            repairs = list(_fitting(repairs, room - len(here.polytope.columns)))
+            repairs = list(_fitting(model, repairs, room - here.polytope.size))
             here = here.repaired(repairs)
         steps.append(here.step(repairs))
         best = improved(model, here.bound, here.moments, best, thorough=False)
@@ -115,12 +178,17 @@ class _Repair:
     blocks: list[Scope]
 
 
-def _fitting(repairs: list[_Repair], room: int) -> Iterator[_Repair]:
+def _fitting(model: Model, repairs: list[_Repair], room: int) -> Iterator[_Repair]:
     """The first repairs, until they have used up about `room` columns."""
     for repair in repairs:
         yield repair
-        if (room := room - sum(1 << len(block) - 2 for block in repair.blocks)) <= 0:
+        if (room := room - sum(_new_columns(model, block) for block in repair.blocks)) <= 0:
             return
+
+
+def _new_columns(model: Model, block: Scope) -> int:
+    """About how many a block adds: its own features, and some for its chords."""
+    return max(math.prod(model.shape(block)) // 4, feature_counts(model.shape(block))[-1])
 
 
 class _Relaxation:
@@ -130,7 +198,7 @@ class _Relaxation:
         self.model, self.blocks = model, list(dict.fromkeys(blocks))
         self.polytope = LocalPolytope(model, blocks)
         self.bound, self.point = self.polytope.solve()
-        self.moments = self.point[: len(model.features)]
+        self.moments = self.point[: model.size]
 
     def step(self, repairs: list[_Repair]) -> TighteningStep:
         labels = self.model.labels
@@ -143,10 +211,10 @@ class _Relaxation:
             violated=most_violated_cycle(self.model, self.moments),
         )
 
-    def repaired(self, repairs: list[_Repair]) -> "_Relaxation":
+    def repaired(self, repairs: list[_Repair]) -> _Relaxation:
         return _Relaxation(self.model, self.blocks + [b for r in repairs for b in r.blocks])
 
-    def ranked_repairs(self) -> list[tuple[_Repair, "_Relaxation"]]:
+    def ranked_repairs(self) -> list[tuple[_Repair, _Relaxation]]:
         """The most promising repairs, each tried on its own, the lowest bound first."""
         tried: list[tuple[_Repair, _Relaxation]] = []
         for repair in self.repairs()[:_CANDIDATES]:
@@ -157,27 +225,47 @@ class _Relaxation:
         return sorted(tried, key=lambda pair: np.round((pair[1].bound - self.bound) / unit))
 
     def repairs(self) -> list[_Repair]:
-        """Triangles for each violated cycle, chords included; failing those, larger clusters."""
-        known, nodes = self.polytope.columns, len(self.model.variables)
-        repairs = [
-            _Repair(cycle, [triangle for triangle in _triangulate(cycle) if triangle not in known])
-            for cycle, _ in violated_cycles(nodes, known, self.point, _CYCLES_A_STEP)
-        ]
-        if repairs := [repair for repair in repairs if repair.blocks]:
+        """Triangles for each violated cycle; failing those, clusters or short cycles."""
+        found = violated_cycles(self.model, self.polytope.columns, self.point, _CYCLES_A_STEP)
+        if repairs := self._triangulated([tuple(v for v, _ in cycle) for cycle, _ in found]):
             return repairs
-        # The junction tree of the fractional variables cuts this vertex off, as far as it is thin.
-        loose = abs(self.point[:nodes] - 0.5) < 0.5 - 1e-7
+        loose = (self.model.marginals(self.point).max(axis=1) < 1 - 1e-7).tolist()
         scopes = [tuple(v for v in scope if loose[v]) for scope in self.model.hyperedges]
-        thin = takewhile(lambda step: len(step[1]) < _LARGEST_CLUSTER, eliminate(scopes))
-        cliques = [(tuple(sorted((v, *around))), around) for v, around in thin]
-        inner = {around for _, around in cliques}
+        return self._clusters(scopes) or self._triangulated(self._short_cycles(loose))
+
+    def _triangulated(self, cycles: Iterable[Scope]) -> list[_Repair]:
+        """Each cycle with those of its triangles that are new, unless it repeats another."""
+        repairs: dict[frozenset[Scope], _Repair] = {}
+        for cycle in cycles:
+            blocks = [b for b in _triangulate(cycle) if b not in self.polytope.columns]
+            if blocks and max(map(self._entries, blocks)) <= MAX_TABLE:
+                repairs.setdefault(frozenset(blocks), _Repair(cycle, blocks))
+        return list(repairs.values())
+
+    def _clusters(self, scopes: list[Scope]) -> list[_Repair]:
+        """The junction tree of the fractional variables cuts this vertex off, where it is thin."""
+        steps = ((tuple(sorted((v, *around))), around) for v, around in eliminate(scopes))
+        cliques = list(takewhile(lambda step: self._entries(step[0]) <= _LARGEST_CLUSTER, steps))
+        inner, known = {around for _, around in cliques}, self.polytope.columns
         clusters = [scope for scope, _ in cliques if scope not in known and scope not in inner]
-        sizes = np.cumsum([1 << len(scope) for scope in clusters])
+        sizes = np.cumsum([self._entries(scope) for scope in clusters])
         fitting = clusters[: np.searchsorted(sizes, MAX_TIGHTENED_COLUMNS / 2)]
         return [_Repair((), fitting)] if fitting else []
+
+    def _short_cycles(self, loose: list[bool]) -> Iterator[Scope]:
+        """With more than two states, a cycle can be frustrated yet break no cycle inequality."""
+        sizes = self.model.sizes
+        if max(sizes) > 2:
+            graph = nx.Graph(s for s in self.model.scopes if len(s) == 2 and all(at(loose, s)))
+            for cycle in islice(nx.chordless_cycles(graph, 4), 10 * _CYCLES_A_STEP):
+                if max(at(sizes, cycle)) > 2:
+                    yield tuple(cycle)
+
+    def _entries(self, scope: Scope) -> int:
+        return math.prod(self.model.shape(scope))
 
 
 def _triangulate(cycle: Scope) -> list[Scope]:
     """A strip of triangles that zigzags across the cycle, so that no node becomes a hub."""
     zigzag = [cycle[(i + 1) // 2 * (1 if i % 2 else -1)] for i in range(len(cycle))]
-    return [tuple(sorted(zigzag[i : i + 3])) for i in range(len(cycle) - 2)]
+    return [tuple(sorted({*zigzag[i : i + 3]})) for i in range(len(cycle) - 2)]

@@ -116,7 +116,10 @@ def test_round_trip(seed, scale, tmp_path):
     ("text", "evidence", "message"),
     [
         ("", None, "MARKOV or BAYES"),
-        (BAYES.replace("2 2\n", "2 3\n"), None, "Variable 1 has 3 states"),
+        (BAYES.replace("2 2\n", "2 3\n"), None, "Table 1 has 4 entries, but its factor needs 6"),
+        (BAYES.replace("2 2\n", "2 0\n"), None, "Variable 1 has no states"),
+        ("MARKOV 1 3 0", "1 0 3", "states are 0 to 2"),
+        ("MARKOV 1 99999999999 0", None, "limit"),
         (BAYES[:-5], None, "ends before the end of table 1"),
         (BAYES + "2 1 1", None, "goes on after"),
         (BAYES.replace("2 0 1", "2 0 2"), None, "has variable 2"),
@@ -197,6 +200,15 @@ def test_public_tightening(public, name):
     assert found.optimal and found.value == pytest.approx(PUBLISHED[name][1], abs=1e-6)
 
 
-def test_a_public_model_that_is_not_binary(public):
-    with pytest.raises(mx.InputError, match=r"Variable \d+ has \d+ states"):
-        read_public(public, "CSP_12")
+@pytest.mark.parametrize("seed", range(12))
+def test_many_states_are_read_and_written(seed):
+    factors = cases.random_factors(np.random.default_rng(seed), zeros=seed % 2)
+    scores = cases.joint_scores(factors)
+    words = ["MARKOV", scores.ndim, *scores.shape, len(factors)]
+    words += [number for scope, _ in factors for number in (len(scope), *scope)]
+    words += [number for _, table in factors for number in (table.size, *np.exp(table).flat)]
+    model = mx.parse_uai(" ".join(map(str, words)))
+    for read in model, mx.parse_uai(mx.format_uai(model)):
+        assert tuple(read.states.values()) == scores.shape
+        found = [read.score(dict(enumerate(x))) for x in np.ndindex(scores.shape)]
+        assert found == pytest.approx(scores.ravel())

@@ -40,8 +40,31 @@ def spin_glass(graph, seed, field=1.0, signs=False):
     return mx.ising_model(graph)
 
 
-def random_model(rng, zeros=False, ties=False):
+def random_factors(rng, zeros=False, ties=False):
+    """Tables on 3 to 5 variables of 1 to 4 states. Forbidden entries spare a planted assignment."""
+    sizes = rng.choice([1, 2, 3, 4], rng.integers(3, 6), p=[0.05, 0.25, 0.45, 0.25])
+    n, planted, factors = len(sizes), rng.integers(sizes), []
+    scopes = [(v,) for v in range(n)] + [p for p in combinations(range(n), 2) if rng.random() < 0.7]
+    for scope in scopes + [tuple(rng.permutation(n)[:3].tolist())] * (n % 2):
+        shape = sizes[list(scope)]
+        table = 1.0 * rng.integers(-2, 3, shape) if ties else rng.normal(0, 1.5, shape)
+        barred = rng.random(shape) < 0.2 * zeros
+        barred[tuple(planted[list(scope)])] = False
+        factors.append((scope, np.where(barred, -np.inf, table)))
+    return factors
+
+
+def joint_scores(factors):
+    """The sum of the tables, with an axis for each variable."""
+    sizes = {v: size for scope, t in factors for v, size in zip(scope, np.shape(t), strict=True)}
+    states = np.indices([sizes[v] for v in sorted(sizes)])
+    return sum(np.asarray(table)[tuple(states[list(scope)])] for scope, table in factors)
+
+
+def random_model(rng, zeros=False, ties=False, many=False):
     """A hypergraph on 3 to 7 variables. Any forbidden states spare one planted assignment."""
+    if many:
+        return mx.Model.from_factors(random_factors(rng, zeros, ties), rng.normal())
     n = int(rng.integers(3, 8))
     scopes = [(v,) for v in range(n)]
     scopes += [pair for pair in combinations(range(n), 2) if rng.random() < 0.6]
@@ -74,10 +97,11 @@ KINDS = ["exact", "edgewise", "blocks", "trees", "chordal"]
 def vertices(model):
     """φ(x) for every allowed assignment."""
     rows = []
-    for bits in product((0, 1), repeat=len(model.variables)):
-        x = dict(zip(model.variables, bits, strict=True))
+    for states in product(*map(range, model.states.values())):
+        x = dict(zip(model.variables, states, strict=True))
         if not any(state.items() <= x.items() for state in model.forbidden):
-            rows.append([all(x[v] for v in feature) for feature in model.features])
+            on = {mx.Indicator(*pair) for pair in x.items()} | {v for v in x if x[v] == 1}
+            rows.append([on.issuperset(feature) for feature in model.features])
     return np.array(rows, dtype=float)
 
 

@@ -95,10 +95,10 @@ def test_the_default_trees_span_and_cover():
     assert [set(region) for region in entropy.regions] == [set(tree) for tree in trees]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(30))
 def test_maximize(seed):
     rng = np.random.default_rng(seed)
-    model = cases.random_model(rng, zeros=seed % 2)
+    model = cases.random_model(rng, zeros=seed % 2, many=seed >= 20)
     entropy = cases.random_entropy(rng, model, KINDS[seed % 5])
     directions = np.vstack([model.theta, 0 * model.theta, rng.normal(size=(70, len(model.theta)))])
     found, points = entropy.maximize(directions), cases.vertices(model)
@@ -132,7 +132,7 @@ def test_zeros_that_only_the_lp_sees_through_are_refused():
 @pytest.mark.parametrize(
     "build",
     [
-        lambda: mx.exact_entropy(spin_glass(nx.complete_graph(21), 0)),
+        lambda: mx.exact_entropy(spin_glass(nx.complete_graph(23), 0)),
         lambda: mx.exact_entropy(spin_glass(nx.complete_graph(100), 0)),
         lambda: mx.edgewise_entropy(mx.Model({tuple(range(12)): 1})),
         lambda: mx.block_entropy(spin_glass(nx.path_graph(40), 0), [range(30)]),

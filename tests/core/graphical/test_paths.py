@@ -41,10 +41,10 @@ def test_known_answers(case):
         assert found.optimal == (case["relaxation_value"] == case["map_value"])
 
 
-@pytest.mark.parametrize("seed", range(90))
+@pytest.mark.parametrize("seed", range(150))
 def test_the_methods_agree_and_end_at_the_lp_optimum(seed):
     rng = np.random.default_rng(seed)
-    model = cases.random_model(rng, zeros=seed % 3 == 0, ties=seed % 4 == 0)
+    model = cases.random_model(rng, zeros=seed % 3 == 0, ties=seed % 4 == 0, many=seed >= 90)
     entropy = cases.random_entropy(rng, model, KINDS[seed % 5])
     start = cases.interior_point(rng, model) if seed % 2 else None
     alphas = np.array([*np.sort(10 ** rng.uniform(-6, 1, 12))[::-1], 1e-6])
@@ -59,10 +59,10 @@ def test_the_methods_agree_and_end_at_the_lp_optimum(seed):
     assert lp - 1e-9 <= proximal.bounds[-1] < lp + 1e-3
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(20))
 def test_exact_entropy_gives_the_gibbs_distribution(seed):
     rng = np.random.default_rng(seed)
-    model = cases.random_model(rng, zeros=seed % 2)
+    model = cases.random_model(rng, zeros=seed % 2, many=seed >= 12)
     entropy = mx.exact_entropy(model)
     log_z, _ = cases.gibbs(model, model.theta)
     assert mx.log_partition(model) == pytest.approx(log_z + model.constant, abs=1e-12)
@@ -117,10 +117,10 @@ def test_a_restart_continues_along_the_same_path(kind):
     assert abs(rest.moments - whole.moments[2:]).max() < 1e-9
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(25))
 def test_iterative_scaling_agrees_with_newton(seed):
     rng = np.random.default_rng(seed)
-    model = cases.random_model(rng, zeros=seed % 3 == 0)
+    model = cases.random_model(rng, zeros=seed % 3 == 0, many=seed >= 15)
     entropy = cases.random_entropy(rng, model, KINDS[seed % 5])
     newton = mx.regularized_path(model, entropy, [4, 2, 1])
     for path in both(model, entropy, [4, 2, 1], solver="scaling"):
@@ -228,16 +228,15 @@ def test_a_closed_gap_stays_closed(guess):
         assert path.converged and abs(path.values[12:] - 1).max() < 1e-10
         assert abs(path.moments[12:] - [0.5, 0.5, 0]).max() < 1e-10
         assert abs(path.gaps[-1]) < 1e-10
+        assert path.entropies[12:] == pytest.approx(3 * np.log(2))
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(90))
 def test_every_claim_of_a_long_cold_path(seed):
     rng = np.random.default_rng(seed)
-    model = cases.random_model(rng, zeros=seed % 7 == 0, ties=seed % 4 > 0)
+    model = cases.random_model(rng, zeros=seed % 7 == 0, ties=seed % 4 > 0, many=seed >= 60)
     sizes = rng.choice([[1], [0.1], [1e-3, 3e3]][seed % 3], len(model.theta))
-    model = mx.Model(
-        dict(zip(model.features, sizes * model.theta, strict=True)), 1, model.forbidden
-    )
+    model = model.with_theta(sizes * model.theta, constant=1)
     entropy = cases.random_entropy(rng, model, KINDS[seed % 5])
     start = cases.interior_point(rng, model) if rng.random() < 0.3 else None
     guess = str(rng.choice(["cold", "warm", "extrapolated"]))

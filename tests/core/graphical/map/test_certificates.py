@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import maxent_core as mx
-from maxent_core.graphical.map.search import anneal, satisfy
+from maxent_core.graphical.inference.constraints import satisfy
+from maxent_core.graphical.map.search import anneal
 from tests.core.graphical import cases
 from tests.core.graphical.cases import KINDS, TRIANGLE, spin_glass
 
@@ -15,10 +16,10 @@ def certified(model, entropy=None, alphas=(1, 0.1)):
     return mx.certify(model, path)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(100))
 def test_certificates_against_enumeration(seed):
     rng = np.random.default_rng(seed)
-    model = cases.random_model(rng, zeros=seed % 3 == 0, ties=seed % 2)
+    model = cases.random_model(rng, zeros=seed % 3 == 0, ties=seed % 2, many=seed >= 60)
     entropy = cases.random_entropy(rng, model, KINDS[seed % 5])
     found = certified(model, entropy, [10 ** rng.uniform(-12, 3)])
     best, lp = cases.best_score(model), entropy.lp_value()
@@ -65,13 +66,15 @@ def test_no_allowed_assignment_is_never_optimal():
 def test_backtracking_against_enumeration(seed):
     rng = np.random.default_rng(seed)
     scopes = [tuple(sorted(rng.permutation(7)[: 2 + seed % 2].tolist())) for _ in range(12)]
-    tables = {scope: rng.random(1 << len(scope)) < 0.7 for scope in scopes}
+    sizes = rng.integers(2, 3 + seed % 3 // 2, size=7)
+    tables = {scope: rng.random(sizes[list(scope)]) < 0.7 for scope in scopes}
 
     def fits(x):
-        return all(t[sum(x[v] << j for j, v in enumerate(s))] for s, t in tables.items())
+        return all(table[tuple(x[v] for v in scope)] for scope, table in tables.items())
 
-    bits = satisfy(tables, rng.random(7))
-    assert not any(map(fits, product((0, 1), repeat=7))) if bits is None else fits(bits)
+    flat = {scope: table.ravel("F") for scope, table in tables.items()}
+    found = satisfy(sizes.tolist(), flat, rng.random((7, 3)))
+    assert not any(map(fits, product(*map(range, sizes)))) if found is None else fits(found)
 
 
 def test_branch_and_bound_on_a_wide_model():

@@ -22,7 +22,7 @@ def certified(model, entropy=None):
 
 def mixed_model(rng, seed):
     """Ties and forbidden states, with huge weights that go unpaid, are paid, or cancel."""
-    plain = cases.random_model(rng, zeros=seed % 3 == 0, ties=seed % 2)
+    plain = cases.random_model(rng, zeros=seed % 3 == 0, ties=seed % 2, many=seed >= 60)
     theta = dict(zip(plain.features, plain.theta, strict=True))
     huge = 10.0 ** rng.integers(3, 13)
     for index in rng.permutation(len(theta))[:2]:
@@ -31,7 +31,7 @@ def mixed_model(rng, seed):
         if seed % 4 == 2 and len(feature) == 2:  # The two ends must differ.
             theta |= {(v,): theta[(v,)] + huge / 2 for v in feature}
     unit = 10.0 ** rng.choice([-9, 0, 0, 0, 2])
-    return mx.Model({f: unit * w for f, w in theta.items()}, unit * plain.constant, plain.forbidden)
+    return plain.with_theta([unit * w for w in theta.values()], unit * plain.constant)
 
 
 def exact_scores(model):
@@ -41,7 +41,7 @@ def exact_scores(model):
     return sorted(scores, reverse=True)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(90))
 def test_every_claim_on_mixed_scales(seed):
     rng = np.random.default_rng(seed)
     model = mixed_model(rng, seed)

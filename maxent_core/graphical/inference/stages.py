@@ -1,0 +1,151 @@
+"""The linear maps from parameters and messages to the scores of cliques' states, and back.
+
+Scores are laid out as a clique's own states × its separator's states, and then any batch.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import Booleans, Floats, Integers
+from ..states import Domain, Shape, at, feature_offsets, restriction
+
+_DENSE_ENTRIES = 20_000
+_ZERO = -1  # The last place of the source always holds 0.
+
+Terms = Sequence[tuple[int, int]]  # Each is a mask of variables, and the first place of its values.
+Constraints = Sequence[tuple[int, Booleans]]  # Each is a mask, and which states of it are allowed.
+
+
+class Table(NamedTuple):
+    """What adds up to one clique's scores. It has only the states that its `domains` allow."""
+
+    domains: tuple[Domain, ...]
+    shape: Shape
+    separator: int
+    output: int  # The first place of its message.
+    features: Terms
+    inbox: Terms
+    constraints: Constraints
+
+
+class MatrixStage:
+    """Many small cliques at once, by one 0/1 matrix."""
+
+    def __init__(self, tables: list[Table], width: int, outputs: slice, log_zero: int) -> None:
+        self.width, self.outputs = width, outputs
+        height = outputs.stop - outputs.start
+        rows, columns = _entries(tables, width, outputs, log_zero)
+        used = np.zeros(columns.max(initial=0) + 1, dtype=bool)
+        used[columns] = True
+        self.inputs: Integers | slice = np.flatnonzero(used)
+        if used.mean() > 0.7:  # A few idle columns cost less than picking out the others.
+            self.inputs, used[:] = slice(len(used)), True
+        entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
+        shape = (width * height, int(used.sum()))
+        self.matrix: Any
+        if shape[0] * shape[1] <= _DENSE_ENTRIES:
+            self.matrix = np.zeros(shape)
+            self.matrix[entries] = 1.0
+        else:
+            self.matrix = sparse.csr_array((np.ones(len(rows)), entries), shape=shape)
+        self.transpose = self.matrix.T
+
+    def scores(self, source: Floats) -> Floats:
+        return self.matrix.dot(source[self.inputs]).reshape(self.width, -1, *source.shape[1:])
+
+    def pass_back(self, table: Floats, flow: Floats) -> None:
+        flow[self.inputs] += self.transpose.dot(table.reshape(-1, *flow.shape[1:]))
+
+
+def _entries(
+    tables: list[Table], width: int, outputs: slice, log_zero: int
+) -> tuple[Integers, Integers]:
+    """Where a stage's matrix has a 1. Entries of one pattern are laid out together, for speed."""
+    alike: dict[Any, dict[tuple[str, Any], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for domains, shape, separator, output, features, inbox, constraints in tables:
+        patterns, row = alike[domains, shape, separator], output - outputs.start
+        for mask, place in features:
+            patterns["feature", mask] += row, place
+        for mask, place in inbox:
+            patterns["message", mask] += row, place
+        if width > math.prod(shape):
+            patterns["padding", 0] += row, log_zero
+        if constraints:
+            allowed = np.all([table[restriction(shape, mask)] for mask, table in constraints], 0)
+            patterns["forbidden", allowed.tobytes()] += row, log_zero
+    height, all_rows, all_columns = outputs.stop - outputs.start, [], []
+    for (domains, shape, separator), patterns in alike.items():
+        rows = restriction(shape, ~separator) * height + restriction(shape, separator)
+        for (kind, detail), pairs in patterns.items():
+            if kind == "feature":
+                on = (offsets := feature_offsets(domains, detail)) >= 0
+                chosen, shifts = rows[on], offsets[on]
+            elif kind == "message":
+                chosen, shifts = rows, restriction(shape, detail)
+            elif kind == "padding":
+                chosen = np.arange(len(rows), width) * height
+                shifts = 0 * chosen
+            else:
+                chosen = rows[~np.frombuffer(detail, bool)]
+                shifts = 0 * chosen
+            all_rows.append(np.add.outer(pairs[::2], chosen, dtype=np.int32).ravel())
+            all_columns.append(np.add.outer(pairs[1::2], shifts, dtype=np.int32).ravel())
+    return np.concatenate(all_rows), np.concatenate(all_columns)
+
+
+class BroadcastStage:
+    """One large clique, as an array with an axis for each variable. It needs no matrix.
+
+    The smallest terms are added first, so that the sum reaches its full size only at the end.
+    """
+
+    def __init__(self, table: Table, width: int, outputs: slice, log_zero: int) -> None:
+        self.width, self.outputs = width, outputs
+        axes = range(len(table.shape))[::-1]  # The first variable changes fastest.
+        order = sorted(axes, key=lambda axis: table.separator >> axis & 1)
+        self.shape, self.order = at(table.shape, order), [order.index(axis) for axis in axes]
+
+        def shape_of(mask: int) -> Shape:
+            return tuple([table.shape[axis] if mask >> axis & 1 else 1 for axis in axes])
+
+        terms: list[tuple[int, Integers | slice]] = []
+        for mask, place in table.features:
+            domains = tuple([d for axis, d in enumerate(table.domains) if mask >> axis & 1])
+            offsets = feature_offsets(domains, -1)
+            terms.append((mask, np.maximum(place + offsets, _ZERO)))
+        terms += [(m, np.where(allowed, _ZERO, log_zero)) for m, allowed in table.constraints]
+        terms += [(m, slice(place, place + math.prod(shape_of(m)))) for m, place in table.inbox]
+        self.terms, covered = [], 0
+        for mask, inputs in sorted(terms, key=lambda term: term[0].bit_count()):
+            self.terms.append((inputs, shape_of(mask), shape_of(covered)))
+            covered |= mask
+
+    def scores(self, source: Floats) -> Floats:
+        batch = source.shape[1:]
+        *first, last = [source[inputs].reshape(shape + batch) for inputs, shape, _ in self.terms]
+        table = np.empty(self.shape + batch)
+        np.add(sum(first), last, out=self._by_variable(table))
+        return table.reshape(self.width, -1, *batch)
+
+    def pass_back(self, table: Floats, flow: Floats) -> None:
+        batch = flow.shape[1:]
+        table = self._by_variable(table.reshape(self.shape + batch))
+        for inputs, shape, before in reversed(self.terms):
+            flow[inputs] += _summed_to(table, shape).reshape(-1, *batch)
+            table = _summed_to(table, before)
+
+    def _by_variable(self, table: Floats) -> Floats:
+        return table.transpose(*self.order, *range(len(self.order), table.ndim))
+
+
+def _summed_to(table: Floats, shape: Shape) -> Floats:
+    """One axis at a time, the outermost first: NumPy is slow to sum many short axes at once."""
+    for axis, size in enumerate(shape):
+        if size < table.shape[axis]:
+            table = np.add.reduce(table, axis, keepdims=True)
+    return table
