@@ -115,7 +115,7 @@ def format_uai(model: Model) -> str:
         # One factor for the features of each scope, so that θ is read back exactly.
         logs = np.zeros(model.shape(scope))
         own = logs[(slice(1, None),) * len(scope)]
-        own.flat = model.theta[first : first + own.size]
+        own[:] = model.theta[first : first + own.size].reshape(own.shape)
         if own.any() or scope in hyperedges:
             tables.append((scope, logs.ravel("F")))
     tables += [(scope, np.where(table, 0, -np.inf)) for scope, table in model.allowed.items()]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import networkx as nx
@@ -130,9 +131,7 @@ def potts_model(
         ((u, v), np.where(same, w, 0.0)) if u != v else ((u,), np.full(states, w))
         for (u, v, _), w in zip(edges, weights.tolist(), strict=True)
     )
-    distinct = len({frozenset(edge[:2]) for edge in edges if edge[0] != edge[1]})
-    check_limit("Features", distinct * (states - 1) ** 2, MAX_FEATURES, SMALLER_MODEL)
-    return Model.from_factors([*factors, *pairs])
+    return Model.from_factors(chain(factors, pairs))
 
 
 def qubo_model(
@@ -250,7 +249,7 @@ def _entries(matrix: Any) -> tuple[int, dict[tuple[int, int], float]]:
         raise InputError(f"The matrix must be square, but its shape is {matrix.shape}.")
     check_limit("Variables", size, MAX_VARIABLES, SMALLER_MODEL)
     count = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
-    check_limit("Features", count // 2, MAX_FEATURES, SMALLER_MODEL)
+    check_limit("Features", int(count) // 2, MAX_FEATURES, SMALLER_MODEL)
     rows, columns, values = (part.tolist() for part in sparse.find(matrix))
     return size, dict(zip(zip(rows, columns, strict=True), values, strict=True))
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats
-from ..checks import as_floats, as_list
+from ..checks import as_floats
 from ..errors import InputError, check_limit
 from .states import Scope, Shape, coefficients
 
@@ -40,7 +40,9 @@ def check_shape(shape: Shape) -> None:
 
 def read_factors(factors: Factors) -> tuple[dict[Variable, int], list[tuple[Any, Floats]]]:
     """Each variable's number of states, and each factor's variables and table."""
-    pairs = factors.items() if isinstance(factors, Mapping) else as_list(factors, "The factors")
+    if not np.iterable(factors):
+        raise InputError(_EXAMPLE)
+    pairs = factors.items() if isinstance(factors, Mapping) else factors
     states: dict[Variable, int] = {}
     listed, entries = [], 0
     for pair in pairs:

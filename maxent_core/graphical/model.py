@@ -187,10 +187,10 @@ class Model:
         tables = [([model._positions[v] for v in scope], table) for scope, table in listed]
         scopes, weights, allowed = split_tables(tables)
         model.allowed = allowed | model.allowed
-        zeros = sum(table.size - np.count_nonzero(table) for table in allowed.values())
+        zeros = sum(table.tobytes().count(0) for table in allowed.values())
         check_limit("Forbidden states", zeros, MAX_FORBIDDEN, SMALLER_MODEL)
         model._close(scopes)
-        columns = {}
+        columns: dict[Scope, Integers] = {}
         for shape, group in by_shape(dict.fromkeys(scopes), model.sizes).items():
             rows = np.insert(places(model.columns, group, shape), 0, model.size, axis=1)
             columns.update(zip(group, rows, strict=True))

@@ -1,6 +1,7 @@
 """One good call of each public function and method, and things to put in its arguments' places."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -13,6 +14,7 @@ LOCAL = mx.edgewise_entropy(MODEL)
 PATH = mx.regularized_path(MODEL, LOCAL, [1])
 TREES, SQUARE = mx.SpanningTrees(GRAPH), mx.PerfectMatchings(nx.cycle_graph(4))
 TARGET, MATRIX = [0.8, 0.7, 0.5], [[1, 2], [3, 4]]
+COIN = SimpleNamespace(variables=["coin"], values=[1, 1], state_names={"coin": ["heads", "tails"]})
 INNER = {"start": PATH.start, "guess": "warm", "solver": "newton", "max_work": 5, "tol": 1e-9}
 
 
@@ -24,6 +26,13 @@ CALLS = [
     call(mx.Model, {(0, 1): 1}, 0, [{0: 1}], ["a", "b"]),
     call(MODEL.score, {0: 1, 1: 0, 2: 0}),
     call(mx.ising_model, GRAPH, "weight", "field"),
+    call(mx.Model.from_factors, {(0,): [0, 1, 2]}, 0, ["a"], {0: ["x", "y", "z"]}),
+    call(MODEL.given, {0: 1}),
+    call(MODEL.with_theta, MODEL.theta, 1),
+    call(PATH.marginal, 0),
+    call(mx.potts_model, GRAPH, 3, "weight", "field"),
+    call(mx.qubo_model, MATRIX, True),
+    call(mx.pgmpy_model, SimpleNamespace(get_cpds=lambda: [COIN]), {"coin": "tails"}),
     call(mx.max_cut_model, GRAPH, "weight"),
     *(call(f, MODEL) for f in (mx.log_partition, mx.exact_entropy, mx.edgewise_entropy)),
     *(call(f, MODEL) for f in (mx.tree_cover, mx.format_uai, mx.Configurations)),

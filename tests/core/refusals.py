@@ -59,10 +59,16 @@ REFUSALS = {
     "Forbidden states": lambda: mx.Model({}, forbidden=[{0: 1}] * 200_001),
     "Size of a weight θ": lambda: mx.Model({(0,): 2e15}),
     "Variables in a hyperedge or block": lambda: mx.Model({tuple(range(60)): 1}),
+    "States of a variable": lambda: mx.potts_model(nx.path_graph(2), 10**9),
+    "Entries in the table of a hyperedge or block": lambda: mx.block_entropy(
+        mx.potts_model(nx.path_graph(12), 100), [range(12)]
+    ),
+    "Entries in all of a model's factors": lambda: mx.Model.from_factors(
+        [((0, 1), np.zeros((256, 256)))] * 100_000
+    ),
     "Variables in a block of a linear program": lambda: mx.tighten(nodes(11), [range(11)]),
     "Table entries of a junction tree": lambda: mx.exact_entropy(clique(200)),
-    "Terms of a junction tree": lambda: mx.exact_entropy(clique(21)),
-    "Σ 4^(clique size) of a relaxed entropy": lambda: mx.edgewise_entropy(
+    "Entries in the covariances of a relaxed entropy": lambda: mx.edgewise_entropy(
         mx.Model({tuple(range(12)): 1})
     ),
     "A region's weight, or its reciprocal": lambda: mx.block_entropy(EDGE, [(0, 1)], [1e-7]),

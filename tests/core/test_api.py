@@ -99,7 +99,7 @@ def test_the_permanent_against_exact_fractions(seed):
 
 
 # NetworkX lets anything name an attribute.
-ATTRIBUTE_NAMES = [(mx.ising_model, 1), (mx.ising_model, 2), (mx.max_cut_model, 1)]
+ATTRIBUTE_NAMES = [(mx.ising_model, 1), (mx.max_cut_model, 1), (mx.potts_model, 2)]
 
 
 def numbers_in(answer):

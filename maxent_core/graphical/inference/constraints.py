@@ -11,7 +11,7 @@ from ..model import Model
 from ..states import Domain, Scope, Shape, at, digits
 
 IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
-MAX_DEAD_ENDS = 2_000
+MAX_CHECKS = 300_000
 
 # From the domains of a table's variables to those that shrink, or None if no state is left.
 _Narrow = Callable[[tuple[Domain, ...]], list[tuple[int, Domain]] | None]
@@ -31,14 +31,15 @@ def satisfy(
     """An assignment that every table allows, by backtracking from the firmest beliefs.
 
     If the tables are on pairs of binary variables and can be satisfied, no choice that survives
-    propagation is ever undone (this is 2-SAT). Otherwise it gives up after MAX_DEAD_ENDS.
+    propagation is ever undone (this is 2-SAT). Otherwise it gives up at the first dead end
+    after MAX_CHECKS checks of a table.
     """
     network = _Network(sizes, allowed)
     if not network.propagate(range(len(sizes))):
         return None
     order = np.argsort(-beliefs.max(axis=1), kind="stable").tolist()
     rankings = np.argsort(-beliefs, axis=1, kind="stable").tolist()
-    choices, place, dead_ends = [], 0, 0
+    choices, place = [], 0
     while place < len(order):
         if sum(domain := network.domains[variable := order[place]]) == 1:
             place += 1
@@ -48,11 +49,11 @@ def satisfy(
         choices.append((place, len(network.history), others))
         consistent = network.narrow(variable, tuple([s == state for s in range(len(domain))]))
         while not consistent:
-            if not choices or (dead_ends := dead_ends + 1) > MAX_DEAD_ENDS + len(order):
-                return None
             place, known, others = choices.pop()
             network.undo(known)
             consistent = network.narrow(order[place], others)
+            if not consistent and (not choices or network.checks > MAX_CHECKS):
+                return None
     return np.array([domain.index(True) for domain in network.domains])
 
 
@@ -61,6 +62,7 @@ class _Network:
 
     def __init__(self, sizes: Sequence[int], allowed: Mapping[Scope, Booleans]) -> None:
         self.domains: list[Domain] = [(True,) * size for size in sizes]
+        self.checks = 0
         self.history: list[tuple[int, Domain]] = []
         self.touching: list[list[tuple[Scope, _Narrow]]] = [[] for _ in sizes]
         narrower = cache(_narrower)  # Most models repeat a few tables.
@@ -79,7 +81,9 @@ class _Network:
         """Drop the states that some table no longer supports. False if a variable has none left."""
         domains, pending = self.domains, dict.fromkeys(changed)
         while pending:
-            for scope, narrow in self.touching[pending.popitem()[0]]:
+            constraints = self.touching[pending.popitem()[0]]
+            self.checks += len(constraints)
+            for scope, narrow in constraints:
                 if (changes := narrow(at(domains, scope))) is None:
                     return False
                 for axis, domain in changes:

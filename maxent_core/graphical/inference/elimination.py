@@ -14,7 +14,7 @@ from ..model import Model
 from ..states import Domain, Scope, at
 from .constraints import possible_states
 
-MAX_STATES = 6_000_000
+MAX_STATES = 12_000_000
 _CROWDED = 24  # With this many neighbours a variable's table is past any limit.
 
 

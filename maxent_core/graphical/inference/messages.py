@@ -42,7 +42,8 @@ class Messages:
         self._size = parameters + 1  # LOG_ZERO comes after the parameters.
         self._stages: list[MatrixStage | BroadcastStage] = []
         self.barred: list[Floats] = []  # By stage, added to the scores. LOG_ZERO bars a state.
-        places, inboxes = [0] * len(cliques), defaultdict(list)
+        places = [0] * len(cliques)
+        inboxes: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for (_, width, alone), batch in _batches(cliques, sizes, features):
             first, tables = self._size, []
             for index in batch:

@@ -190,9 +190,8 @@ def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integ
     """Assignments, the cheapest to find first."""
     yield rounded(model, moments)
     # If the relaxation is tight, optimal assignments use only the states that it uses.
-    beliefs, used = model.marginals(moments), {}
-    for scopes, tables in model.tables(moments):
-        used.update(zip(scopes, tables > 1e-7, strict=True))
+    beliefs, groups = model.marginals(moments), model.tables(moments)
+    used = {s: t for scopes, tables in groups for s, t in zip(scopes, tables > 1e-7, strict=True)}
     for allowed in model.restricted(used).allowed, model.allowed:
         if (states := satisfy(model.sizes, allowed, beliefs)) is not None:
             yield states

@@ -29,7 +29,7 @@ _MOST_SHADES = 25_000
 def model_of(drawing: Drawing) -> mx.Model:
     """Variable i is the drawing's node i."""
     if drawing.file:
-        return mx.parse_uai(drawing.file.text, drawing.file.extra or None)
+        return _binary(mx.parse_uai(drawing.file.text, drawing.file.extra or None))
     if not drawing.nodes:
         raise mx.InputError("The drawing is empty. Click on it to add a node.")
     theta: dict[tuple[int, ...], float] = {(i,): n.weight for i, n in enumerate(drawing.nodes)}
@@ -44,6 +44,16 @@ def model_of(drawing: Drawing) -> mx.Model:
     return mx.Model(
         dict(zip(model.features, model.theta, strict=True)), model.constant, names=drawing.names
     )
+
+
+def _binary(model: mx.Model) -> mx.Model:
+    for variable, states in model.states.items():
+        if states > 2:
+            raise mx.InputError(
+                f"Variable {variable} has {states} states, but this page shows only binary models. "
+                "In Python, maxent_core.read_uai opens this file."
+            )
+    return model
 
 
 def model_code(drawing: Drawing) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.graphical.inference.elimination import TooWide, junction_tree
+from maxent_core.graphical.inference.elimination import TooWide, model_tree
 from maxent_core.graphical.model import typical_weight
 
 from ..display.text import number
@@ -38,7 +38,7 @@ def affordable_exact_entropy(
     """Fitting a `moved` start costs about ten steps for each feature."""
     states = MAX_EXACT_WORK // (max(steps, 100) + 10 * len(model.features) * moved)
     try:
-        junction_tree(model.hyperedges, states)
+        model_tree(model, states)
     except TooWide as error:
         subject = "The exact entropy from another start" if moved else "The exact entropy"
         raise mx.InputError(

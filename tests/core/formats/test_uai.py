@@ -21,6 +21,19 @@ PUBLISHED = {
     "Segmentation_11": (-23.996092, -56.036789),
     "uai-dual-circ-reduced": (-0.081324, -2.642235),
 }
+# The ln MAP of the other public files. Promedus_27's and Segmentation_14's are by max-product.
+LARGER = {
+    "CSP_11": -3.694313,
+    "CSP_12": -3.155394,
+    "ObjectDetection_15": -229.945736,
+    "ObjectDetection_47": -189.127175,
+    "Pedigree_11": -65.744317,
+    "Promedus_27": -19.46752,
+    "Segmentation_14": -100.495677,
+    "c432.isc.cnf": 0,
+    "linkage_16": -143.66208,
+    "log-2.cnf": 0,
+}
 
 
 def marginals(model):
@@ -188,10 +201,25 @@ def test_public_bounds(public, name):
         assert mx.log_partition(model) / np.log(10) == pytest.approx(log10_z, abs=1e-6)
 
 
-@pytest.mark.parametrize("name", ["Grids_12", "Promedus_24"])
+@pytest.mark.parametrize("name", LARGER)
+def test_every_public_file_gets_an_allowed_assignment_and_a_bound(public, name):
+    model, best = read_public(public, name), LARGER[name]
+    found = mx.certify(model, mx.regularized_path(model, mx.block_entropy(model, []), [1]))
+    assert -np.inf < found.value == model.score(found.assignment) <= best + 1e-6
+    assert best - 1e-6 <= found.upper_bound < np.inf
+    assert found.optimal == (name[:3] not in ("CSP", "Ped", "lin"))
+    assert found.value == pytest.approx(best, abs=1e-6) or name == "linkage_16"
+
+
+@pytest.mark.parametrize(
+    "name", ["CSP_12", "Grids_12", "Pedigree_11", "Promedus_24", "Promedus_27", "Segmentation_14"]
+)
 def test_public_marginals(public, name):
-    published = np.array((public / "uai" / f"{name}.uai.MAR").read_text().split()[4::3], float)
-    assert marginals(read_public(public, name)) == pytest.approx(published, abs=2e-6)
+    published = np.array((public / "uai" / f"{name}.uai.MAR").read_text().split()[2:], float)
+    model = read_public(public, name)
+    path = mx.regularized_path(model, mx.exact_entropy(model), [1])
+    found = [x for v, states in model.states.items() for x in (states, *path.marginal(v)[0])]
+    assert found == pytest.approx(published, abs=2e-6)
 
 
 @pytest.mark.parametrize("name", sorted(PUBLISHED.keys() - {"DBN_11"}))
