@@ -105,4 +105,8 @@ print("one chain's marginals:", dict(zip(family.elements, estimate.tolist())))
 def walk_table(asked: Targets, walk: Walk) -> dict[str, Any]:
     by_element = asked.drawn.by_element
     moves = {"move": np.arange(len(walk.states))}
-    return moves | by_element("used", 1.0 * walk.states) | by_element("average", walk.estimates)
+    return (
+        moves
+        | by_element("used", walk.states.astype(float))
+        | by_element("average", walk.estimates)
+    )

@@ -79,7 +79,7 @@ _TERMS = {
 def guide(scene: EllipsoidScene) -> Guide:
     members, element = nouns_of(scene)
     question = f"Which weights make random {members} use each {element} as often as asked?"
-    suggestion = "Press play to close in on them, then drag the green target."
+    suggestion = "Press play to close in, then drag a target on the drawing."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"
         suggestion = "Press play, and watch the matching change on the drawing."

@@ -238,7 +238,7 @@ def walk_sentences(drawn: Drawn, walk: Walk, chains: int) -> list[str]:
     """One for each state of the chain."""
     names, found = drawn.drawing.names, []
     for state, holes in zip(walk.states, walk.unmatched, strict=True):
-        edges = ", ".join(drawn.labels[e] for e in np.flatnonzero(state)) or "no edge"
+        edges = ", ".join(drawn.labels[e] for e in np.flatnonzero(state).tolist()) or "no edge"
         left_out = " and ".join(names[node] for node in holes)
         found.append(
             f"{edges}, which leaves {left_out} unmatched and is not counted"

@@ -135,7 +135,9 @@ def _show_chain(scene: EllipsoidScene, asked: Targets) -> Show:
         sentence=each(text.walk_sentences(drawn, walk, scene.chains)),
         readouts={"largest error": each([f"{error:.3f}" for error in errors])},
         notes=asked.notes(walk.newton),
-        paint=asked.paint(1.0 * walk.states, marked_nodes=each(walk.unmatched), legend=legend),
+        paint=asked.paint(
+            walk.states.astype(float), marked_nodes=each(walk.unmatched), legend=legend
+        ),
         formula=FORMULA,
         facts={
             "labels": list(drawn.labels),
@@ -158,7 +160,7 @@ def _show_optimum(scene: EllipsoidScene, asked: Targets) -> Show:
             drawn.labels, newton.log_weights[None], newton.marginals[None], newton.target
         ),
     }
-    waiting = Panel("", message="Let go to run it.")
+    waiting = Panel("", message="This is computed when you let go.")
     return Show(
         panels={name: panels.get(name, waiting) for name in " ".join(areas).split()},
         areas=areas,

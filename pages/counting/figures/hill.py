@@ -37,7 +37,7 @@ def hill_panel(
     follow: bool = False,
 ) -> Panel:
     """`outline` is the polytope on `climb.axes`. With `cuts` the ellipsoid is drawn."""
-    title = f"The hill of entropy over random {climb.family.noun}s"
+    title = f"Entropy of a random {climb.family.noun}"
     if not climb.dimension:
         words = f"With one {climb.family.noun} the polytope is a point, of entropy ln 1 = 0."
         return Panel(title, message=words, tab="Hill")
@@ -64,11 +64,11 @@ def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
     """The bounds are two levels, between which the peak is caught."""
     (polygon, texts, paints), places = outline, climb.places[:, 0]
     ridge, peak = skyline(climb.family, climb.axes[:, 0]).round(4), climb.peak
-    feet = [polygon.corners[:, 0].argmin(), polygon.corners[:, 0].argmax()]
+    feet = [int(polygon.corners[:, 0].argmin()), int(polygon.corners[:, 0].argmax())]
     ends = polygon.corners[feet] * [1, 0]
     ridge = np.column_stack([ends[0], ridge, ends[1]])
     span = charts.padded(ends[:, 0], 0.12)
-    top = min(climb.uppers[0], 1.7 * peak)
+    top = min(climb.uppers.max(), 1.7 * peak)
     data = [
         *_levels(climb, span, top),
         polytope.face(ridge, None, TARGET, 0.22, role="hill"),
@@ -99,16 +99,16 @@ def _levels(climb: Climb, span: Sequence[float], top: float) -> list[Trace]:
             [0.98 * span[0] + 0.02 * span[1]],
             each(np.minimum(heights, top).round(4)[:, None]),
         ]
-        style = {
-            "text": each(texts),
-            "textposition": f"{side} right",
-            "textfont": {"color": colour},
-        }
+        label = charts.trace(
+            written,
+            mode="markers+text",
+            marker={"size": 5, "opacity": 0},  # keeps the text off the line
+            text=each(texts),
+            textposition=f"{side} right",
+            textfont={"color": colour},
+        )
         line = charts.line([span, each(np.outer(heights, [1, 1]).round(4))], colour, width=2)
-        return [
-            line,
-            charts.trace(written, mode="markers+text", marker={"size": 5, "opacity": 0}, **style),
-        ]
+        return [line, label]
 
     most = [f"<b>at most {at_most(h)}</b>{' ↑' if h > top else ''}" for h in climb.uppers]
     least = [f"<b>at least {at_least(h)}</b>" for h in climb.lowers]

@@ -39,8 +39,8 @@ def count_ticks(log_count: float) -> tuple[Floats, list[str]]:
     """A few powers of 2 or 10 up to a count: their logarithms, and how they are written."""
     base = 2 if log_count < 7 else 10
     highest = math.floor(log_count / math.log(base) + 1e-9)
-    powers = np.arange(0, highest + 1, math.ceil((highest + 1) / 6))
-    return powers * math.log(base), [number(float(base) ** p, 3) for p in powers]
+    powers = np.arange(0, highest + 1, math.ceil((highest + 1) / 6), dtype=np.float64)
+    return powers * math.log(base), [number(base**p, 3) for p in powers]
 
 
 def _tried(climb: Climb) -> tuple[Floats, Axis]:

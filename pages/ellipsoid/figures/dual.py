@@ -54,15 +54,10 @@ def dual_panel(
     frame, exact = frame_of(run.fit.basis), run.dimension <= 3
     planes = np.tile(frame.T @ run.fit.basis, (len(run), 1, 1)) if exact else _edge_on(run)
     origin = 0 if exact else run.optimum
-    centres, next_centres, queries, normals = (
-        np.einsum("fij,fj->fi", planes, vectors)
-        for vectors in (
-            run.column("centre") - origin,
-            run.column("next_centre") - origin,
-            run.points - origin,
-            run.column("gradient"),
-        )
+    centres, next_centres = (
+        _seen(planes, run.column(c) - origin) for c in ("centre", "next_centre")
     )
+    queries, normals = _seen(planes, run.points - origin), _seen(planes, run.column("gradient"))
     factors, next_factors = (square(planes @ run.column(c)) for c in ("factor", "next_factor"))
     middles, sizes = views(centres, factors, next_centres, next_factors, follow)
     grain, asked = np.linalg.norm(factors, axis=2).max(axis=1), np.arange(len(run)) > 0
@@ -70,9 +65,8 @@ def dual_panel(
 
     levels = _contours(run, planes[0], grain, rise) if exact else _slices(run, planes, grain, rise)
     after = short(next_centres, grain), short(next_factors, grain)
-    gradient = charts.line(
-        arrows(queries, normals, 0.4 * grain), RELAXED, "gradient", 3, role="gradient"
-    )
+    arrow = arrows(queries, normals, 0.4 * grain)
+    gradient = charts.line(arrow, RELAXED, "gradient", 3, role="gradient")
     data = [
         *only(asked, levels),
         *ellipsoid(short(centres, grain), short(factors, grain), PATH, "ellipsoid", "ellipsoid"),
@@ -88,13 +82,19 @@ def dual_panel(
     layout = _layout(middles, sizes, normals[min(OPENING_FRAME, len(run) - 1)])
     if run.dimension == 2:
         layout["annotations"] = _compass(frame, names)
-    title = (
-        "Searching the log-weights λ"
-        if exact
-        else f"Log-weights λ, 2 of {run.dimension} dimensions"
-    )
-    titles = [f"{title} · zoom ×{number(z, 2)}" if z > 1.2 else title for z in sizes[0] / sizes]
-    return Panel(each(titles), data, layout, "exact" if exact else "shadow", tab="Search")
+    title = _title(run.dimension, sizes[0] / sizes)
+    return Panel(title, data, layout, "exact" if exact else "shadow", tab="Search")
+
+
+def _seen(planes: Floats, vectors: Floats) -> Floats:
+    return np.einsum("fij,fj->fi", planes, vectors)
+
+
+def _title(dimension: int, zooms: Floats) -> Each:
+    title = "Searching the log-weights λ"
+    if dimension > 3:
+        title = f"Log-weights λ, 2 of {dimension} dimensions"
+    return each([f"{title} · zoom ×{number(zoom, 2)}" if zoom > 1.2 else title for zoom in zooms])
 
 
 def optimum_panel(newton: mx.Fit, axes: Floats, names: Sequence[str], reach: float) -> Panel:

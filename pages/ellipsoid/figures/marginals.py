@@ -81,7 +81,7 @@ def walk_panel(drawn: Drawn, target: Floats, states: Booleans, estimates: Floats
     """A chain hops between corners, and its average settles inside. A hole has no corner."""
     perfect = 2 * states.sum(axis=1, keepdims=True) == len(drawn.drawing.nodes)
     corners, averages = (
-        np.where(perfect, place(drawn, 1.0 * states), np.nan),
+        np.where(perfect, place(drawn, states.astype(float)), np.nan),
         place(drawn, estimates),
     )
     more = [
