@@ -72,6 +72,13 @@ def search(scene: EllipsoidScene, asked: Targets) -> Search:
     return Search(asked, run, options, log_weights, marginals, naive, comparison(scene, asked, run))
 
 
+def quick(scene: EllipsoidScene, asked: Targets) -> bool:
+    """Whether a whole run fits in a move of a drag, and has a picture that can be followed."""
+    small = 2 <= asked.drawn.family.polytope.dimension <= 4 and len(asked.values) <= 12
+    at_a_corner = abs(asked.values - asked.values.round()).max() < 1e-9
+    return small and scene.oracle == "exact" and not at_a_corner
+
+
 def _options(scene: EllipsoidScene, family: mx.Family, newton: mx.Fit) -> dict[str, Any]:
     options: dict[str, Any] = {"tol": 10.0**-scene.digits, "deep_cuts": scene.cuts == "deep"}
     options["max_steps"] = _most_cuts(scene, family)

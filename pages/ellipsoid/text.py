@@ -12,7 +12,7 @@ from maxent_core.solvers.ellipsoid import EllipsoidStep
 from ..common.display.motion import each
 from ..common.display.specs import Text
 from ..common.display.text import bound, counted, number, told_apart
-from ..common.families.drawn import Drawn, same_size
+from ..common.families.drawn import Drawn, nouns_of, same_size
 from ..common.families.patience import PATIENCE
 from .compute import Search, Walk
 from .run import Run
@@ -38,7 +38,10 @@ def newton_steps(scene: EllipsoidScene, run: Run) -> int:
 
 
 def sentences(scene: EllipsoidScene, search: Search) -> list[str]:
-    run, compared, labels = search.run, search.compared, search.asked.drawn.labels
+    run, compared, element = search.run, search.compared, nouns_of(scene)[1]
+    labels = search.asked.drawn.labels
+    if scene.family != "model":  # whose elements are of both kinds
+        labels = [f"{element} {label}" for label in labels]
     cuts = [_cut(scene, run, labels, frame) for frame in range(1, len(run) - 1)]
     verdict = compared.words if compared and compared.recovered else _verdict(scene, run)
     return [_opening(run), *cuts, verdict]

@@ -36,7 +36,7 @@ _MOST_SHADES = 8_000  # frames × drawn items, above which a shade has two decim
 
 @editing.explained
 def show(scene: EllipsoidScene, asked: Targets) -> Show:
-    if dragging():
+    if dragging() and not compute.quick(scene, asked):
         return _show_optimum(scene, asked)
     if scene.watches_chain:
         return _show_chain(scene, asked)
@@ -150,7 +150,7 @@ def _show_chain(scene: EllipsoidScene, asked: Targets) -> Show:
 
 
 def _show_optimum(scene: EllipsoidScene, asked: Targets) -> Show:
-    """Under the hand there is no time for a run, so Newton's method shows where it would end."""
+    """If there is no time for a run under the hand, Newton's method shows where it would end."""
     drawn, newton, areas = asked.drawn, asked.fit(), _areas(scene)
     axes = frame_of(drawn.family.polytope.basis)[:, :2]
     panels = {

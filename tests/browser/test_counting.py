@@ -14,7 +14,8 @@ def test_the_count_closes_in_on_the_example_and_on_a_drawn_graph(visitor):
     visitor.press("End")
     expect(hill).to_contain_text("at most 8")
 
-    visitor.choose("Example", "A triangle, cut by cut").press("Home").press("ArrowRight")
+    visitor.choose("Example", "A triangle, cut by cut")
+    visitor.press("Home").press("ArrowRight")
     expect(visitor.sentence).to_contain_text("outside the polytope")
     assert visitor.number("ln |M| ≥") == 0
     visitor.choose("See the hill", "In 3-D")

@@ -16,7 +16,10 @@ def test_stepping_the_triangle_and_hunting_a_lion(visitor):
     assert ENTROPY - 2e-6 < visitor.number("lower bound") <= ENTROPY
     assert ENTROPY < visitor.number("upper bound") < 1.02966
     expect(visitor.page.locator(".counter")).to_have_text("result")
-    visitor.fold("Settings").choose("Goal", "Reach a level").fold("Settings")
+    visitor.fold("Settings")
+    expect(visitor.page.get_by_text("Reach a level")).to_be_visible()
+    visitor.choose("Goal", "Reach a level")
+    visitor.fold("Settings")
     expect(visitor.sentence).to_contain_text("the lion is found")
     visitor.fill("Level τ", 1)
     expect(visitor.sentence).to_contain_text("No λ has g ≤ τ = 1.")

@@ -87,7 +87,7 @@ def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
     title = f"marginals θ, from one {climb.family.noun} to another"
     return data, {
         "xaxis": charts.axis(title, span, showticklabels=False, showgrid=False),
-        "yaxis": charts.axis("entropy", [-0.12 * top, 1.1 * top], tickvals=ticks, ticktext=labels),
+        "yaxis": charts.axis("entropy", [-0.16 * top, 1.1 * top], tickvals=ticks, ticktext=labels),
     }
 
 

@@ -14,6 +14,7 @@ from ...common.display.motion import Each, each
 from ...common.display.palette import GREY, MUTED, PAPER, PATH, PROXIMAL, RELAXED, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Annotation, Layout, Trace
+from ...common.display.steady import dragging
 from ...common.display.text import literal, number
 from ...common.families.ellipsoid_marks import (
     arrows,
@@ -36,6 +37,7 @@ OPENING_FRAME = 2
 
 _MOST_SLICE_COST = 1500  # of `Family.row_cost`
 _MOST_COMPASS_POINTS = 4
+_CLOSE_UP = 3
 
 
 def dual_panel(
@@ -125,6 +127,10 @@ def _layout(middles: Floats, sizes: Floats, normal: Floats) -> Layout:
     layout = polytope.space([""] * len(normal), middles, flat, None if flat else _eye(normal))
     for axis, middle in zip(axes_of(layout), middles.T, strict=True):
         axis["range"] = each(short(np.column_stack([middle - sizes, middle + sizes]), sizes))
+        if dragging():  # It holds an axis whose title stays, and a close-up would then go blank.
+            axis["title"] = {
+                "text": each(["", "close-up"], (sizes[0] > _CLOSE_UP * sizes).astype(int))
+            }
     return without_axes(layout)
 
 

@@ -60,7 +60,7 @@ def weights_panel(
         return number(round(value, 4), 5 + int(math.log10(max(abs(value), 1))))
 
     def probability(value: float) -> str:
-        return number(round(value, 4))
+        return f"{abs(value):.4f}"
 
     def moving(values: Floats, written: Callable[[float], str]) -> list[Text]:
         return [each(list(map(written, column))) for column in values.T[:_MOST_ROWS]]

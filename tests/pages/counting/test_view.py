@@ -9,13 +9,13 @@ from scipy.special import entr
 import maxent_core as mx
 from pages.common.families.picture import frame_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing
 from pages.common.scene.graphs import from_graph, generate
 from pages.common.scene.scene import Action
 from pages.counting.figures.landscape import skyline, survey
 from pages.counting.view import VIEW
 from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
 
 KINDS = {"height measured": "entropy", "off the hill": "facet"}
 PRESETS = presets("counting")

@@ -6,12 +6,12 @@ import maxent_core as mx
 from pages.common.families.bridge import bridge
 from pages.common.models.drawn import model_of
 from pages.common.runtime.formats import decode_scene, encode_scene, presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, File
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.ellipsoid.view import act
 from tests.pages.checks import check_show
+from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
 
 PATHS = presets("paths")
 EDGE = PATHS["One edge"].drawing

@@ -14,12 +14,13 @@ from scipy.special import logsumexp
 from pages.common.display.steady import holding
 from pages.common.families.picture import frame_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of, solved
+from pages.common.runtime.jobs import solved
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.ellipsoid.view import VIEW, EllipsoidScene, act
 from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
 
 PRESETS = presets("ellipsoid")
 TRIANGLE = PRESETS["A triangle's three trees"]
@@ -367,13 +368,19 @@ def test_the_chain_on_the_drawing_makes_only_legal_moves(title):
 
 
 @pytest.mark.parametrize("title", [title for title in PRESETS if "impossible" not in title])
-def test_a_drag_shows_the_optimum_without_a_run_and_keeps_the_layout(title, monkeypatch):
+def test_a_drag_keeps_the_layout_and_runs_only_what_is_quick(title):
     scene = PRESETS[title]
     whole = played(scene)
-    monkeypatch.setattr("pages.ellipsoid.compute.search", None)
     with holding({}):
-        quick = at_step(json.loads(solved(VIEW.show(scene)).played), 0)
-    assert (quick["areas"], quick["columns"]) == (whole["areas"], whole["columns"])
-    if scene == TRIANGLE:
-        answers = (points(at_step(s["panels"]["dual"], 1), "answer λ*") for s in (quick, whole))
-        assert next(answers) == pytest.approx(next(answers), abs=1e-6)
+        moved = json.loads(solved(VIEW.show(scene)).played)
+    assert (moved["areas"], moved["columns"]) == (whole["areas"], whole["columns"])
+    quick = scene.oracle == "exact" and facts(scene)["dimension"] > 1
+    assert moved["sentence"] == whole["sentence"] if quick else moved["steps"] == 1
+
+
+def test_without_a_run_a_drag_shows_the_same_optimum():
+    scene = PRESETS["A noisy oracle"]
+    with holding({}):
+        moved = json.loads(solved(VIEW.show(scene)).played)
+    answers = [points(at_step(s["panels"]["dual"], 1), "answer λ*") for s in (moved, played(scene))]
+    assert answers[0] == pytest.approx(answers[1], abs=1e-6)

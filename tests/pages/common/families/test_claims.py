@@ -10,7 +10,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pages.common.display.text import bound, exponential
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.counting.view import CountingScene
 from pages.distributions.view import DistributionsScene
@@ -18,6 +17,7 @@ from pages.ellipsoid.view import EllipsoidScene
 from tests.core.families import brute
 from tests.core.fitting.instances import Instance
 from tests.pages.checks import at_step, played, run_code
+from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
 
 GRAPHS = [
     ("trees", brute.trees(nx.cycle_graph(3))),
@@ -105,7 +105,7 @@ def test_every_claim_of_the_ellipsoid_page(seed):
         errors = abs(instance.marginals(point) - instance.target)
         for within in said("is within #", step["sentence"]) + said("to within #", step["sentence"]):
             assert errors.max() <= within + 1e-9
-        if uses := re.search(r"uses (\w+) (\S+)% of the time, where (\S+)%", step["sentence"]):
+        if uses := re.search(r"uses edge (\w+) (\S+)% of the time, where (\S+)%", step["sentence"]):
             e = facts["labels"].index(uses[1])
             true = 100 * instance.marginals(point)[e], 100 * instance.target[e]
             assert (float(uses[2]), float(uses[3])) == pytest.approx(true, abs=0.051)
