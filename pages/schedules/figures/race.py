@@ -74,7 +74,8 @@ def path_panel(backdrop: Backdrop, race: Race, course: Course) -> Panel:
         data.append(charts.labels(points[:1].T, ["start"], PATH, role="curve"))
     panel = backdrop.panel("The path", data, points)
     if points.shape[1] == 2:
-        panel.layout["annotations"] = [*panel.layout.get("annotations", ()), *flags]
+        # Long poles go first, to pass beneath the nearer flags.
+        panel.layout["annotations"] = [*panel.layout.get("annotations", ()), *flags[::-1]]
     return replace(panel, tab="Path")
 
 

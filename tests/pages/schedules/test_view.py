@@ -262,7 +262,7 @@ def test_a_bar_is_as_long_as_the_share_of_the_path_behind_its_schedule():
     bars = [t["x"] for t in last["panels"]["lanes"]["data"][1:] if t["mode"] == "lines"]
     # After 16 steps, 1/α is all but 1 for β = 2^k, and 16 for β = 1.
     assert [bar[1] for bar in bars] == pytest.approx(lengths[[49, 799]] / lengths[-1], abs=2e-3)
-    flags = last["panels"]["path"]["layout"]["annotations"]
+    flags = last["panels"]["path"]["layout"]["annotations"][::-1]
     places = np.array([(flag["x"], flag["y"]) for flag in flags])
     assert places == pytest.approx(curve[[50, 800], :2], abs=1e-4)
 
