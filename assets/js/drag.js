@@ -30,6 +30,10 @@ class Drag {
     this.ask();
   }
 
+  holds(action) {
+    return this.held && this.latest.action?.name === action;
+  }
+
   /** `commit` makes the last move last. An action has only to be sent. */
   release(commit) {
     if (!this.held) return;

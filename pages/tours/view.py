@@ -7,6 +7,7 @@ import maxent_core as mx
 from ..common.display.motion import each
 from ..common.display.show import Show
 from ..common.display.view import View
+from ..common.scene.drawing import EMPTY
 from ..common.scene.scene import Action, Scene
 from . import export
 from .cities import TOUR_FILES, given_length, instance_of, load_cities, places_of, with_random_city
@@ -29,7 +30,7 @@ _AREAS = {
 def show(scene: ToursScene) -> Show:
     drawing, names = scene.drawing, scene.drawing.names
     if len(names) < 2:
-        return Show(notes=["Click on the drawing to place two or more cities, or generate some."])
+        return Show(notes=["Place a second city, or generate some." if names else EMPTY])
     instance = instance_of(drawing, scene.travel)
     distances, given = instance.distances, given_length(drawing, instance)
     found = mx.round_tour(distances, scene.samples, rng=scene.seed)

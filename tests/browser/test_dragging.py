@@ -76,7 +76,10 @@ def test_a_weight_and_the_objective_bend_the_path_under_the_hand(visitor):
     for pixels, weight in (60, -1), (180, 1):
         hand.move_and_watch(pixels)
         assert (numbers(visitor)[2], visitor.shades(visitor.edges)) == (weight, both_on(weight))
-        assert (visitor.page.evaluate(FRAMES), visitor.step) == (frames, 1)
+        *still, weight_space = visitor.page.evaluate(FRAMES)
+        assert (still, visitor.step) == (frames[:2], 1)
+    assert float(weight_space[3]) > float(frames[2][3])  # That axis had to give way.
+    assert weight_space[2] == frames[2][2]
     hand.release()
     assert (numbers(visitor)[2], visitor.shades(visitor.edges)) == (1, both_on(1))
     undo(visitor)
@@ -107,7 +110,8 @@ def test_a_weight_and_the_objective_bend_the_path_under_the_hand(visitor):
     expect(visitor.button("Undo")).to_be_disabled()
 
 
-def test_a_late_answer_never_shows(visitor):
+def test_a_late_answer_never_shows(arrive, server):
+    visitor = arrive(server.url, once=True)
     page, held = visitor.open(EDGE).page, []
     page.route(ROUTE, lambda route: held.append((route, route.fetch())))
     page.evaluate(RECORD)

@@ -132,11 +132,10 @@ def test_a_slow_drag_on_twins_is_undone_as_one_and_axes_follow_a_rename(visitor)
     page.mouse.move(x, y)
     page.mouse.down()
     for shift in 20, 40:
-        with visitor.changing():
-            page.mouse.move(x + shift, y - shift)
-        page.wait_for_timeout(750)
+        page.mouse.move(x + shift, y - shift)
+        expect(visitor.player).to_have_attribute("data-previews", str(shift // 20))
     page.mouse.up()
-    assert visitor.number("largest distance") > 0.01
+    assert visitor.settle().number("largest distance") > 0.01
     page.keyboard.press("Control+z")
     assert visitor.settle().number("largest distance") < 1e-6
     assert centre(handle) == pytest.approx((x, y), abs=2)

@@ -1,6 +1,7 @@
 // The graph editor: turns pointer and key presses into edits, and tells Python of each.
+import { KEYS, Status, Tools } from "./bars.js";
 import { Canvas, itemOf, numberColumn } from "./canvas.js";
-import { button, clamp, html, isTyping } from "../dom.js";
+import { clamp, html, isTyping } from "../dom.js";
 import { ARROWS, drag } from "../drag.js";
 import * as edits from "./edits.js";
 import { unrestored } from "../host/keeper.js";
@@ -12,28 +13,18 @@ const DRAG_PIXELS = 5;
 const RETRY_MS = 3000;
 const TEXT_FIELDS = "input:read-write:not([role=combobox]), textarea, [contenteditable]";
 const GROUP = { name: "group", label: "Group", kind: "n", least: 2 };
-const HINTS = {
-  weights: "Drag a number, or click it to type. Click to add a node, and two nodes to join them.",
-  targets: "Drag a target, or click it to type. Click to add a node, and two nodes to join them.",
-  plain: "Click to add a node, and two nodes to join them.",
-  cities: "Click to add a city. Drag to move it.",
-  matrix: "Rows on the left, columns on the right. Click one of each to join them.",
-};
-const HIDDEN = "Some numbers have no room: click a node or an edge to see its own.";
-const KEYS = "Keys: N adds a node, Tab moves between items, Enter selects and joins, arrows move a node or change a number, " +
-  "W edits the number, F2 renames, G groups, Delete removes, Ctrl+Z undoes.";
 
 export default class Editor {
   selected = new Set();
 
   constructor(parent) {
     this.canvas = new Canvas();
-    this.tools = html("div", { class: "tools" });
-    this.status = html("div", { class: "status", role: "status" });
+    this.tools = new Tools();
+    this.status = new Status();
     this.frame = html("div", { class: "frame" }, this.canvas.element);
     this.element = html("section",
       { class: "lab editor", "aria-label": "Graph editor", onkeydown: (event) => this.press(event) },
-      this.tools, this.frame, this.status);
+      this.tools.element, this.frame, this.status.element);
     Object.assign(this.canvas.element, {
       onpointerdown: (event) => this.grab(event),
       onpointermove: (event) => this.pull(event),
@@ -329,7 +320,7 @@ export default class Editor {
 
     const [only] = selected.size === 1 ? selected : [];
     const picker = (pick) => [pick.label, () => this.pick(pick), !drawing.file, null, picking?.name === pick.name];
-    this.showTools([
+    this.tools.show([
       ["Undo", this.undo, past.length, "undo"],
       ["Redo", this.redo, future.length, "redo"],
       ["Add a node", () => this.add(), !drawing.file, "add"],
@@ -338,30 +329,8 @@ export default class Editor {
       ["Delete", () => this.remove(), selected.size],
       ["Clear", this.clear, drawing.nodes.length || drawing.file],
       ...picks.map(picker),
-    ]);
-    const hint = this.refusal ??
-      (picking ? `Choose the ${picking.kind === "n" ? "nodes" : "edges"}, then press “${picking.label}” again.`
-        : drawing.file ? `From ${drawing.file.name}. Press Clear to draw your own.`
-        : only?.[0] === "n" && mode !== "cities" ? "Click another node to join them."
-        : this.keyboard ? KEYS : [this.canvas.hidden && HIDDEN, paint?.legend, !this.canvas.hidden && HINTS[mode]].filter(Boolean).join(" "));
-    if (this.status.textContent !== hint) this.status.textContent = hint;
-    this.status.classList.toggle("keys", hint === KEYS);
-    this.status.classList.toggle("refused", Boolean(this.refusal));
-  }
-
-  /** Buttons are kept between renders, so that a press in progress is never lost. */
-  showTools(tools) {
-    const labels = tools.map(([label]) => label).join();
-    if (labels !== this.toolLabels) {
-      this.tools.replaceChildren(...tools.map(([label, action, , picture]) => button(label, action, picture)));
-    }
-    this.toolLabels = labels;
-    tools.forEach(([, , enabled, , pressed], i) => {
-      // A disabled button would keep the focus and swallow every key.
-      if (!enabled && this.tools.children[i].matches(":focus")) this.canvas.element.focus({ preventScroll: true });
-      this.tools.children[i].disabled = !enabled;
-      this.tools.children[i].ariaPressed = pressed == null ? null : String(pressed);
-    });
+    ], this.canvas);
+    this.status.show(this);
   }
 
   destroy() {

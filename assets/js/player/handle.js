@@ -41,8 +41,12 @@ class Handle {
         drag.release();
       },
       onkeyup: (event) => ARROWS[event.key] && drag.release(),
-      onblur: () => this.grip || drag.latest?.action?.name !== this.name || drag.release(),
+      onblur: () => !this.grip && drag.holds(this.name) && drag.release(),
       onkeydown: (event) => {
+        if (event.key === "Escape" && drag.holds(this.name)) {
+          this.grip = null;
+          drag.cancel();
+        }
         if (!ARROWS[event.key]) return;
         event.preventDefault();
         move(ARROWS[event.key].map((x) => 6 * x));
@@ -60,7 +64,7 @@ class Handle {
     this.element.dataset.handle = this.name = name;
     this.element.title = `${label}: drag, or use the arrow keys`;
     this.element.setAttribute("aria-label", this.element.title);
-    if (!this.point || !drag.held || drag.latest.action?.name !== name) this.point = point;
+    if (!this.point || !drag.holds(name)) this.point = point;
   }
 }
 
@@ -73,9 +77,13 @@ export class Handles {
     this.plot = plot;
   }
 
+  get dragged() {
+    return this.handles.has(drag.latest?.action?.name);
+  }
+
   load(specs, step) {
     for (const [name, { element }] of this.handles) {
-      if (specs.some((spec) => spec.name === name) || (drag.held && drag.latest.action?.name === name)) continue;
+      if (specs.some((spec) => spec.name === name) || drag.holds(name)) continue;
       element.remove();
       this.handles.delete(name);
     }

@@ -80,7 +80,7 @@ export class Panel {
     const eye = layout.scene?.camera?.eye ?? {};
     for (const axis in eye) eye[axis] *= Math.max(1, (1.05 * size.height) / size.width);
     if (camera && layout.scene) layout.scene.camera = camera;
-    if (this.still) holdStill(layout, this.still);
+    if (this.still) holdStill(layout, this.still, this.handles.dragged);
     for (const side in layout.margin) layout.margin[side] *= this.theme.scale;
     return { data, layout: { ...layout, ...size, showlegend: false, template: template(this.theme) } };
   }
@@ -92,7 +92,7 @@ export class Panel {
     if (this.element.hidden) return cancelAnimationFrame(this.frame);
     this.legend.draw(step, body.clientWidth);
     plot.setAttribute("aria-label", this.title.textContent);
-    this.handles.load(spec.handles ?? [], step);
+    this.handles.load(spec.handles, step);
     this.marks.load(atStep(this.marked, step, this.theme.recolour));
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
     if (state === this.drawn) return this.overlay();

@@ -14,7 +14,7 @@ from ..display.motion import Positions, each
 from ..display.show import Paint, Show
 from ..models.drawn import drawn_columns, feature_label, load_model, model_code, model_of
 from ..models.graphs import assignment
-from ..scene.drawing import MAX_NAME_LENGTH, Drawing, File, joined
+from ..scene.drawing import EMPTY, MAX_NAME_LENGTH, Drawing, File, joined
 from ..scene.graphs import to_graph
 from ..scene.scene import LASTING, Action, Mode, Scene, setting
 from .anchors import Anchors, anchored, renaming
@@ -161,7 +161,7 @@ def family_of(scene: FamilyScene) -> Drawn:
         return _configurations(scene.drawing)
     drawing, on_nodes = scene.drawing, scene.family == "independent-sets"
     if not drawing.nodes:
-        raise mx.InputError("The drawing is empty. Click on it to add a node.")
+        raise mx.InputError(EMPTY)
     if not drawing.edges and not on_nodes:
         raise mx.InputError("The drawing has no edge. Click two nodes to join them.")
     if _hyperedges(scene):

@@ -15,6 +15,12 @@ MAX_EDGE_SIZE = 10
 MAX_NAME_LENGTH = 100
 MAX_FILE_CHARACTERS = 3_000_000
 
+
+EMPTY = (
+    "The drawing is empty. Start where it says “Click here”: at the side, or under Drawing on a "
+    "phone."
+)
+
 Meaning = Literal["weights", "ising", "maxcut"]
 Coordinate = Annotated[float, Meta(ge=-4, le=5)]
 Number = Annotated[float, Meta(ge=-1e308, le=1e308)]
