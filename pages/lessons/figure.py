@@ -92,7 +92,7 @@ def _remove_marks(panel: dict[str, Any], gone: Parts) -> bool:
     traces, layout = panel["data"], panel["layout"]
     panel["data"] = [trace for trace in traces if not gone.has(trace)]
     for kind in layout.keys() & {"shapes", "annotations"}:
-        layout[kind] = [item for item in layout[kind] if item.get("name") not in gone.roles]
+        layout[kind] = [item for item in layout[kind] if not gone.has_decoration(item)]
     return bool(traces) and not panel["data"]
 
 

@@ -7,12 +7,13 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from ..common.display.former import FormerNames
-from ..common.display.specs import Trace
+from ..common.display.specs import Annotation, Shape, Trace
 from ..common.display.view import view_of
 
 Played = dict[str, Any]  # a Show as the player reads it
 
 COLOURS = ("blue", "orange", "green", "purple", "red", "grey", "black")  # only in format 1
+_CAPTIONS = "<captions>"  # the words written into a figure, whatever they are about
 
 
 def role_of(trace: Trace) -> str:
@@ -46,6 +47,11 @@ class Parts:
     def has(self, trace: Trace) -> bool:
         is_label = "labels" in self.entries and trace.get("mode") == "text"
         return is_label or role_of(trace) in self.roles or entry_of(trace) in self.entries
+
+    def has_decoration(self, item: Shape | Annotation) -> bool:
+        """Only one with a role can be hidden. The others are a figure's furniture."""
+        is_label = "text" in item and bool(self.entries & {"labels", _CAPTIONS})
+        return "name" in item and (is_label or item["name"] in self.roles)
 
 
 class Names:
@@ -135,7 +141,7 @@ class FormatOneNames(Names):
     def unforeseen(self, shown: Iterable[str] = ()) -> Parts:
         old_roles = {role for roles in self.former.colours.values() for role in roles}
         new_panels = self.show["panels"].keys() - {*self.former.panels, *shown}
-        return Parts(new_panels, set(self.roles) - old_roles)
+        return Parts(new_panels, set(self.roles) - old_roles, {_CAPTIONS})
 
 
 def names_for(page: str, show: Played, version: int) -> Names:

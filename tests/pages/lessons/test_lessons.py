@@ -121,6 +121,16 @@ def test_the_path_is_met_before_any_proximal_ring():
     assert "circle-open" not in json.dumps(show)
 
 
+def test_no_caption_tells_which_is_the_floor():
+    beat = LECTURE_BEATS["A price for each edge"]
+    assert ["floor" in json.dumps(figure(beat, asking)) for asking in (True, False)] == [
+        False,
+        True,
+    ]
+    old = parse_lesson("# L\n## B\nscene: distributions, Primal meets dual").beats[0]
+    assert "floor" not in json.dumps(figure(old, asking=True))
+
+
 def test_no_beat_prints_the_weights_that_the_lion_hunt_asks_about():
     beats = list(beats_of("counting").values())
     hunt = beats.index(LECTURE_BEATS["Hunt the lion"])
