@@ -34,7 +34,7 @@ _TERMS = {
     "height measured": "Marginals that were tried, at the entropy that the solver found. From the "
     "side, a point on the near or far slope lies below the outline.",
     "off the hill": "Marginals that no distribution has, or too near the boundary to measure. The "
-    "side beyond that face of the polytope is cut away.",
+    "side beyond that face of the polytope is cut away. In a projection they may look inside.",
     "next ellipsoid": "The smallest ellipsoid round the part that this cut keeps.",
     "at least": _AT_LEAST,
     "ln |M| ≥": _AT_LEAST,

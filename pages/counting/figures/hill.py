@@ -107,7 +107,8 @@ def _levels(climb: Climb, span: Sequence[float], top: float) -> list[Trace]:
             textposition=f"{side} right",
             textfont={"color": colour},
         )
-        line = charts.line([span, each(np.outer(heights, [1, 1]).round(4))], colour, width=2)
+        in_view = np.where(heights > top, np.nan, heights)
+        line = charts.line([span, each(np.outer(in_view, [1, 1]).round(4))], colour, width=2)
         return [line, label]
 
     most = [f"<b>at most {at_most(h)}</b>{' ↑' if h > top else ''}" for h in climb.uppers]
