@@ -77,8 +77,8 @@ _TERMS = {
 
 
 def guide(scene: EllipsoidScene) -> Guide:
-    members, element = nouns_of(scene)
-    question = f"Which weights make random {members} use each {element} as often as asked?"
+    members, _ = nouns_of(scene)
+    question = f"How can cutting ellipsoids find the right weights for random {members}?"
     suggestion = "Press play to close in, then drag a target on the drawing."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"

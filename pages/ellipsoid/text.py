@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -161,12 +162,15 @@ def _solved(newton: Fit) -> bool:
 
 
 def readouts(scene: EllipsoidScene, run: Run) -> dict[str, Text]:
-    decimals = max(scene.digits, 4)
+    """With three decimals, and more as the bounds close in."""
+    gaps = np.maximum(run.column("upper") - run.lowers, 1e-12)
+    decimals = np.ceil(-np.log10(gaps)).clip(3, max(scene.digits, 4)).astype(int).tolist()
 
     def bounds(values: Floats, upper: bool) -> Text:
-        return each(["–", *(bound(value, decimals, upper) for value in values[1:])])
+        return each(["–", *map(bound, values[1:], decimals[1:], repeat(upper))])
 
-    values = ["–" if np.isnan(g) else number(round(g, decimals), decimals + 1) for g in run.values]
+    pairs = zip(run.values, decimals, strict=True)
+    values = ["–" if np.isnan(g) else number(round(g, d), d + 1) for g, d in pairs]
     shown: dict[str, Text] = {
         "g(z)": each(["–", *values[1:]]),
         "upper bound": bounds(run.column("upper"), True),

@@ -10,7 +10,7 @@ def test_stepping_the_triangle_and_hunting_a_lion(visitor):
     visitor.press("Home")
     assert visitor.shades(visitor.edges) == [0.6667] * 3
     visitor.press("ArrowRight")
-    assert visitor.number("g(z)") == 1.098612
+    assert visitor.number("g(z)") == 1.099
     visitor.press("End")
     assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=1e-3)
     assert ENTROPY - 2e-6 < visitor.number("lower bound") <= ENTROPY

@@ -96,12 +96,10 @@ def test_every_claim_of_the_ellipsoid_page(seed):
         for value in said("g(z) = #", step["sentence"]):
             assert value == pytest.approx(instance.dual(point), rel=6e-4, abs=1e-7)
         if scene.oracle != "noisy" and step["readouts"]["g(z)"] != "–":
+            gap = read(upper) - (0 if lower == "not certified" else read(lower))
+            digit = min(1e-3, max(gap, 10.0 ** -max(scene.digits, 4)))
             shown = read(step["readouts"]["g(z)"])
-            assert shown == pytest.approx(
-                instance.dual(point),
-                rel=1e-4 if scene.digits < 7 else 1e-6,
-                abs=max(10.0 ** -max(scene.digits, 4), 1e-7),
-            )
+            assert shown == pytest.approx(instance.dual(point), rel=digit, abs=digit)
         errors = abs(instance.marginals(point) - instance.target)
         for within in said("is within #", step["sentence"]) + said("to within #", step["sentence"]):
             assert errors.max() <= within + 1e-9
