@@ -103,7 +103,7 @@ def space(titles: Sequence[str], points: Floats, equal: bool = False, eye: Any =
     for title, axis in zip(titles, axes.values(), strict=True):
         # WebGL text knows no entities, so a zero-width space keeps a name from being read as a tag.
         axis["title"]["text"] = title.replace("<", "<\u200b")
-    spans = np.array([np.ptp(axis["range"]) if equal else 1.0 for axis in axes.values()])
+    spans = np.array([np.ptp(charts.padded(column, room)) if equal else 1.0 for column in points.T])
     scene = {
         **axes,
         "aspectmode": "manual",

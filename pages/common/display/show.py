@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from .motion import Moving
 from .specs import Layout, Text, Trace
 
-Spec = dict[str, Any]
 Shades = Sequence[float | None] | NDArray[Any] | Moving | None
 Places = Sequence[int] | NDArray[Any] | Moving
 Groups = Sequence[Sequence[int]] | NDArray[Any] | Moving
