@@ -2,6 +2,13 @@
 import { html, plainText, svg } from "../dom.js";
 import { atStep, moves, valueAt } from "./motion.js";
 
+const OUTLINES = {
+  diamond: "M9 1l5 5-5 5-5-5z",
+  star: "M9 1.5l1.1 3.4h3.6l-2.9 2.1 1.1 3.4L9 8.3l-2.9 2.1 1.1-3.4-2.9-2.1h3.6z",
+  triangle: "M9 2l5 8.5H4z",
+  x: "M5 2l8 8M13 2l-8 8",
+};
+
 function swatch({ line = {}, marker = {}, mode = "", color, fill, fillcolor, opacity }) {
   const colour = [line.color, marker.color, color].find((c) => typeof c === "string");
   const symbol = typeof marker.symbol === "string" ? marker.symbol : "circle";
@@ -12,12 +19,10 @@ function swatch({ line = {}, marker = {}, mode = "", color, fill, fillcolor, opa
   if (mode.includes("lines")) {
     return svg("path", { d: "M0 6h18", stroke: colour, "stroke-width": 2.5, "stroke-dasharray": line.dash && "4 3" });
   }
-  if (symbol.startsWith("x")) return svg("path", { d: "M5 2l8 8M13 2l-8 8", stroke: colour, "stroke-width": 2.5 });
-  return svg("rect", {
-    x: 4, y: 1, width: 10, height: 10, rx: symbol.startsWith("circle") && mode ? 5 : 1,
-    fill: symbol.includes("open") ? "none" : colour, stroke: colour, "stroke-width": 1.5,
-    transform: symbol.startsWith("diamond") && "translate(9 6) rotate(45) scale(.8) translate(-9 -6)",
-  });
+  const shape = symbol.split("-")[0];
+  const pen = { fill: symbol.includes("open") ? "none" : colour, stroke: colour, "stroke-width": 1.5 };
+  if (shape in OUTLINES) return svg("path", { d: OUTLINES[shape], ...pen });
+  return svg("rect", { x: 4, y: 1, width: 10, height: 10, rx: shape === "circle" && mode ? 5 : 1, ...pen });
 }
 
 /** A fixed trace with a gap for its only point stands in the key for a shape, and so counts. */
