@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from pages.common.display.view import PAGES
 from pages.common.runtime.formats import link, presets
+from pages.common.scene.drawing import Drawing
 from tests.browser.visitor import PHONE
 
 EDGE = presets("paths")["One edge"]
@@ -82,6 +83,9 @@ def test_a_swipe_scrolls_or_turns_and_notices_leave_the_picture_clear(arrive, se
     notices = box(page.locator(".notices"))
     assert box(page.locator(".panel:visible"))["bottom"] <= notices["top"]
     assert notices["bottom"] <= box(page.locator(".clock"))["top"]
+
+    # The hint for an empty drawing points at something that is on the screen.
+    expect(visitor.open(EDGE.replace(drawing=Drawing())).canvas).to_be_in_viewport(ratio=0.8)
 
 
 def test_a_tablet_shows_the_drawing_the_pictures_and_the_controls_at_once(arrive, server):

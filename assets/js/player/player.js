@@ -131,7 +131,7 @@ export default class Player {
     });
     const offers = Object.entries(this.send ? show.offers : {})
       .map(([name, label]) => button(label, () => this.act(name)));
-    this.notes.classList.toggle("hint", !this.panels.size);
+    for (const element of [this.element, this.notes]) element.classList.toggle("hint", !this.panels.size);
     this.notes.replaceChildren(...show.notes.map((note) => html("p", {}, note)));
     this.offers.replaceChildren();
     (show.notes.length ? this.notes : this.offers).append(...offers);
