@@ -199,11 +199,21 @@ def _known_limit(given: Symbol, exponent: float, ratio: float) -> float:
     return 1 / zeta(-exponent) if exponent < -1 else max(ratio - 1, 0.0)
 
 
+def comma_role(text: str) -> Literal["decimal", "separator"] | None:
+    """What the commas between digits do in a list. None if they could do either, as in "2,1"."""
+    if ";" in text:
+        return "decimal"
+    if "." in text or re.search(r"\d,\d+,\d", text) or not re.search(r"\d,\d", text):
+        return "separator"
+    # Spaces separate the numbers of "1 2,5", and no schedule holds the 0 of "0,5".
+    if (re.search(r"\d\s+\d", text) and ", " not in text) or re.search(r"(?<!\d)0,\d", text):
+        return "decimal"
+    return "separator" if re.search(r"[/[({]", text) else None
+
+
 def _read_list(text: str) -> Floats:
-    """Numbers or fractions, separated by commas, semicolons or spaces."""
+    """Numbers or fractions. The text is known to be a list, so a doubtful comma separates."""
     check_limit("Characters in a list", len(text), 30 * MAX_STEPS, "Use fewer steps.")
-    text = text.strip().strip("[](){}")
-    # "1; 0,5" and "1 0,5" use a decimal comma, since something else separates the numbers.
-    if ";" in text or ("." not in text and re.search(r"\d\s+\d", text) and ", " not in text):
-        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    return np.array([parse_number(word, "The list") for word in re.findall(r"[^\s,;]+", text)])
+    item = r"(?:[^\s,;]|(?<=\d),(?=\d))+" if comma_role(text) == "decimal" else r"[^\s,;]+"
+    words = re.findall(item, text.strip().strip("[](){}"))
+    return np.array([parse_number(word, "The list") for word in words])

@@ -7,9 +7,9 @@ import numpy as np
 
 from maxent_core.arrays import Floats, Integers
 
-from ...common.display import charts
+from ...common.display import charts, palette
 from ...common.display.motion import each
-from ...common.display.palette import ALERT, FAINT, INK, MUTED, PAPER, PATH, PROXIMAL, SKY, TARGET
+from ...common.display.palette import FAINT, INK, PAPER, PATH
 from ...common.display.show import Panel
 from ...common.display.specs import Annotation, Layout, Trace
 from ...common.display.text import literal, number
@@ -17,7 +17,8 @@ from ...common.models.backdrop import Backdrop
 from ..compute.race import Course, Race, Run
 from .axes import log_axis, step_axis
 
-_COLOURS = (PROXIMAL, SKY, TARGET, ALERT, MUTED, INK)  # Blue and purple are the picture's own.
+# Blue and purple are the picture's own, and black is a stall's.
+_COLOURS = [palette.SHADES[n][0] for n in ("proximal", "sky", "target", "alert", "muted", "olive")]
 _LONGEST_NAME = 24
 _FLAG_POLE = 29  # pixels
 _FLAG_LEAN = np.radians(125)  # Backward, since a path ends at the edge of its picture.

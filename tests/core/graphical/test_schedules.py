@@ -76,6 +76,13 @@ def test_lists_as_people_type_them(text):
     assert mx.schedule("list", text=text).alphas.tolist() == [2, 1, 0.5]
 
 
+def test_a_list_takes_a_doubtful_comma_as_a_separator_and_never_guesses_at_thousands():
+    assert mx.schedule("list", text="2,1").alphas.tolist() == [2, 1]
+    assert mx.schedule("list", text="1,5, 0,25").alphas.tolist() == [1.5, 0.25]
+    with pytest.raises(mx.AmbiguousError):
+        mx.schedule("list", text="1,000 500")
+
+
 def test_a_list_says_nothing_of_what_comes_after_it():
     doubling = mx.schedule("list", given="beta", text="2 4 8 16 32 64 128 256 512 1024")
     assert doubling.stalls is None and doubling.limit is None

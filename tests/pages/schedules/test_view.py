@@ -109,7 +109,10 @@ def test_equal_work_gets_equal_rank():
 
 @pytest.mark.parametrize(
     ("text", "alphas"),
-    [("0,5", [0.5]), ("4,2,1", [4, 2, 1]), ("2, 1", [2, 1]), ("1,5, 0,25", [1.5, 0.25])],
+    [
+        *(("0,5", [0.5]), ("4,2,1", [4, 2, 1]), ("2, 1", [2, 1]), ("1,5, 0,25", [1.5, 0.25])),
+        *(("2,5 1", [2.5, 1]), ("[2,1]", [2, 1]), ("0,5^k", [0.5]), ("max(1,5)/k", [5])),
+    ],
 )
 def test_commas_with_one_meaning(text, alphas):
     assert show_of(EDGE.replace(schedules=f"α = {text}", steps=1)).table["alpha"][1:] == alphas
@@ -117,7 +120,10 @@ def test_commas_with_one_meaning(text, alphas):
 
 @pytest.mark.parametrize(
     ("text", "alphas"),
-    [("a = 2,1; a=3,5", [2.1, np.inf, 3.5]), ("α = 4,2, 1", [4, 2, 1]), ("α = 1,5e-1", [1, 0.5])],
+    [
+        *(("a = 2,1; a=3,5", [2.1, np.inf, 3.5]), ("α = 4,2, 1", [4, 2, 1])),
+        *(("α = 1,5e-1", [1, 0.5]), ("α = 1,125 1", [1.125, 1])),
+    ],
 )
 def test_version_1_keeps_its_reading_of_commas(text, alphas):
     saved = msgspec.to_builtins(EDGE) | {"start": [0.8, 0.85], "schedules": text, "steps": 1}
@@ -197,6 +203,8 @@ def test_schedules_are_read_as_people_type_them(text):
         ("", "Begin each schedule"),
         ("1/k", "Begin each schedule"),
         ("alpha = 2,1", "Write “2.1” or “2, 1”"),
+        ("alpha = 1,000 500", "Write 1 or 1000"),
+        ("alpha = 1,000/k", "Write 1 or 1000"),
         ("beta = 2,5, 1,5", "could mark decimals or part a list"),
         ("β = 1;" * 7, "limit of 6"),
         ("β = 1; α = 3 - k", "In “α = 3 - k”: α must be positive"),
@@ -308,3 +316,12 @@ def test_what_is_too_large_is_refused_by_name():
     assert "Use a relaxed entropy" in check_show(wide)["notes"][0]
     long = GRID.replace(drawing=generate("grid", 25), steps=200)
     assert "Use fewer steps" in check_show(long)["notes"][0]
+
+
+def test_no_schedule_has_the_colour_of_another_or_of_a_stall():
+    scene = EDGE.replace(schedules="; ".join(f"β = {n}^k" for n in range(1, 7)), view="race")
+    traces = [trace for panel in show_of(scene).panels.values() for trace in panel.data]
+    colours = {
+        t["meta"]["role"]: t["marker"]["color"] for t in traces if "marker" in t and "meta" in t
+    }
+    assert len({colours[role] for role in ["stall", *(f"schedule {n}" for n in range(1, 7))]}) == 7
