@@ -194,3 +194,20 @@ def test_a_full_device_says_so_and_unreadable_work_is_not_written_over(visitor):
     expect(visitor.notice).to_contain_text("could not be restored")
     visitor.settle().draw(TRIANGLE[:1])
     expect(kept_rows(visitor).filter(has_text="settings")).to_have_count(49)
+
+
+def test_text_still_being_typed_outlives_its_tab_and_applied_text_is_not_shown_again(visitor):
+    first = new_tab(visitor).visit("paths")
+    first.fill("Proximal weights β", "k + 7")
+    first.fold("Edges")
+    first.page.locator("textarea").fill("p q: 3\nq r: <b>")
+    first.page.close()
+
+    visitor.visit("paths").button("Continue my work").click()
+    typed = visitor.page.get_by_test_id("typed")
+    expect(typed.get_by_role("textbox")).to_have_value("p q: 3\nq r: <b>")
+    visitor.settle().button("Discard").click()
+    visitor.fill("Proximal weights β", "k + 8")
+    visitor.page.reload()
+    expect(visitor.page.get_by_label("Proximal weights β", exact=True)).to_have_value("k + 8")
+    expect(typed).to_have_count(0)

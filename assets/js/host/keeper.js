@@ -6,6 +6,7 @@ import { KeptWork } from "./kept_work.js";
 import { Notice } from "./notice.js";
 import { repairStreamlit } from "./repairs.js";
 import { themeOf } from "../theme.js";
+import { Typing } from "./typing.js";
 
 const KEY = "maxent-workspace";
 const TOO_LARGE = "This work is too large for the browser to keep, even through a refresh. Save it with Share.";
@@ -24,13 +25,16 @@ class Keeping {
   notice = new Notice("notice");
   warning = new Notice("unkept");
   kept = new KeptWork(this.device, (copy) => this.resume(copy));
+  typing = new Typing(() => (this.edited = true));
   warnings = 0;
 
   constructor() {
-    const { kept, notice, warning } = this;
+    const { kept, notice, typing, warning } = this;
     // Outside Streamlit's own layers, so that it shows above an open popover.
     this.element = html("div", { class: "lab keeper" },
-      kept.opener, html("div", { class: "notices" }, notice.element, warning.element, kept.offer), kept.dialog);
+      kept.opener,
+      html("div", { class: "notices" }, notice.element, warning.element, typing.element, kept.offer),
+      kept.dialog);
     document.body.append(this.element);
     repairStreamlit();
     for (const name of ["pointerdown", "click", "keydown", "input", "drop"]) {
@@ -52,6 +56,7 @@ class Keeping {
     const changed = workspace !== this.workspace;
     if (apart && session !== this.session) this.device.disown();
     Object.assign(this, { session, workspace, contents });
+    this.typing.answered();
     try {
       sessionStorage.setItem(KEY, JSON.stringify({ session, workspace }));
     } catch {
