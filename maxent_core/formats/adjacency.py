@@ -27,7 +27,8 @@ def adjacency_matrix(table: Table, declared: bool = False) -> Listing | None:
     try:
         grid = _grid(table, declared)
     except InputError:
-        if declared or (len(table.rows[-1].cells) > 3 and is_number(table.rows[-1].cells[-2])):
+        last = table.rows[-1].cells
+        if declared or (len(last) > 3 and is_number(last[-2]) and sum(map(is_number, last)) > 1):
             raise
         return None
     side, rows, columns = len(grid.body), grid.row_names, grid.column_names

@@ -70,9 +70,9 @@ def numbered(size: int) -> tuple[str, ...]:
     return tuple(str(city) for city in range(1, size + 1))
 
 
-def parse_city_table(text: str) -> TourInstance:
+def parse_city_table(text: str, decimal: str | None) -> TourInstance:
     """The cities in CSV or text. Lines above the table are taken for its title."""
-    table = parse_table(plain_text(text), "Cities", MAX_CITIES)
+    table = parse_table(plain_text(text), "Cities", MAX_CITIES, decimal)
     if square := _distances(table):
         return square
     rows = table.rows

@@ -211,8 +211,9 @@ def _heading_length(rows: list[Row]) -> int:
     for columns in ((0, 1), (2,)):
         numeric = [any(is_number(row.cell(c)) for c in columns) for row in rows[:TITLE_ROWS]]
         start = numeric.index(True) if any(numeric) else 0
-        cells = (row.cell(column) for row in rows[start:] for column in columns)
-        if not start or not all(is_number(cell) for cell in cells if cell):
+        # A weight that is no number is refused later, by its own line.
+        ends = (row.cell(column) for row in rows[start:] for column in columns if column < 2)
+        if not start or not all(is_number(cell) for cell in ends if cell):
             continue
         last = rows[start - 1].filled
         names = {name for row in rows[start:] for name in row.cells[:2]}

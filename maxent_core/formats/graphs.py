@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any
@@ -51,14 +51,13 @@ _DECLARATIONS = {
     "qubo": re.compile(r"(?im)^#[ \t]*+vartype[ \t]*+[=:][ \t]*+binary|^[ \t]*+p[ \t]++qubo\b"),
     "dimacs": numbered.DIMACS_HEADER,
 }
-_TEXT_READERS: dict[str, Callable[[str], Listing]] = {
-    "gexf": markup.gexf_listing,
-    "graphml": markup.graphml_listing,
-    "gml": markup.gml_listing,
-    "pajek": markup.pajek_listing,
-    "dimacs": numbered.dimacs,
-    "metis": numbered.metis,
+_RECORD_READERS = {
+    "gexf": markup.gexf_records,
+    "graphml": markup.graphml_records,
+    "gml": markup.gml_records,
+    "pajek": markup.pajek_records,
 }
+_TEXT_READERS = {"dimacs": numbered.dimacs, "metis": numbered.metis}
 _TSPLIB_SECTION = re.compile(r"(?im)^[ \t]*+(?:NODE_COORD|EDGE_WEIGHT|TOUR)_SECTION\b")
 _COORDINATES = re.compile(
     r'(?im)^"?(?:name|city|place|label|id)'
@@ -121,6 +120,7 @@ def parse_graph(
     format: str | None = None,
     *,
     columns: Sequence[int | str] | None = None,
+    weight: str | None = None,
     header: bool | None = None,
     decimal: str | None = None,
     comments: bool = True,
@@ -137,6 +137,8 @@ def parse_graph(
         shows. The manual describes each, in docs/api/graphs.md.
     columns : list of str or int, optional
         The source, the target and perhaps the weight, by name or by position from 0.
+    weight : str, optional
+        In GraphML, GEXF, GML or Pajek, the edges' attribute that is their weight, or "" for none.
     header : bool, optional
         Whether the first row names the columns.
     decimal : {".", ","}, optional
@@ -167,7 +169,13 @@ def parse_graph(
     text = plain_text(text)
     _check_options(format, columns, parallel)
     format = format or ("edges" if columns else declared_format(text))
-    if format in _TEXT_READERS:
+    if weight is not None and not (isinstance(weight, str) and format in _RECORD_READERS):
+        raise InputError(
+            "`weight` names an attribute in GraphML, GEXF, GML or Pajek. A table has `columns`."
+        )
+    if format in _RECORD_READERS:
+        listing = markup.listing_of(_RECORD_READERS[format](text), weight)
+    elif format in _TEXT_READERS:
         listing = _TEXT_READERS[format](text)
     else:
         if not format and is_uai(text):

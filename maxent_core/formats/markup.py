@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -23,13 +23,21 @@ _IDS = ("id", "key", "suid", "networkx_key")
 _MOST_DEFAULTS = 30
 
 
+class Records(NamedTuple):
+    """Nodes and edges by id, with all their attributes."""
+
+    nodes: list[tuple[str, Fields]]
+    edges: list[tuple[str, str, Fields]]
+    directed: bool
+
+
 def _check_xml(text: str) -> None:
     if re.search(r"<!ENTITY|<!DOCTYPE[^<>\[]*+\[", text):
         raise InputError("The file defines its own XML entities, which a graph never needs.")
     check_graph_size(text.count("<node "), text.count("<edge "))
 
 
-def graphml_listing(text: str) -> Listing:
+def graphml_records(text: str) -> Records:
     """NetworkX's reader skips default weights and nested graphs, and refuses mixed directions."""
     _check_xml(text)
     try:
@@ -64,14 +72,14 @@ def graphml_listing(text: str) -> Listing:
 
     edges = records("edge")
     by_default = "true" if graphs[0].get("edgedefault") == "directed" else "false"
-    return _listing(
+    return Records(
         [(node.get("id", ""), fields) for node, fields in records("node")],
         [(edge.get("source", ""), edge.get("target", ""), fields) for edge, fields in edges],
         any(edge.get("directed", by_default) in ("true", "1") for edge, _ in edges),
     )
 
 
-def gml_listing(text: str) -> Listing:
+def gml_records(text: str) -> Records:
     # NetworkX reads 1e-05 as 1, and refuses repeated edges unless told to expect them.
     text = re.sub(
         r'("[^"]*+")|(?<=\s)([-+]?\d++)(?=[eE][-+]?\d)', lambda m: m[1] or m[2] + ".", text
@@ -84,7 +92,7 @@ def gml_listing(text: str) -> Listing:
     return _from_networkx(graph)
 
 
-def gexf_listing(text: str) -> Listing:
+def gexf_records(text: str) -> Records:
     _check_xml(text)
     try:
         graph = nx.read_gexf(io.StringIO(text.strip()))
@@ -95,7 +103,7 @@ def gexf_listing(text: str) -> Listing:
     return _from_networkx(graph)
 
 
-def pajek_listing(text: str) -> Listing:
+def pajek_records(text: str) -> Records:
     """NetworkX's reader needs a line for each vertex, and drops weights that it cannot read."""
     nodes: dict[str, Fields] = {}
     edges: list[tuple[str, str, Fields]] = []
@@ -121,26 +129,28 @@ def pajek_listing(text: str) -> Listing:
                 edges.append((first, rest[0], {"weight": rest[1]} if rest[1:] else {}))
         elif first and section:
             raise InputError(f"Line {number}: {quoted(line)} is no vertex or edge in Pajek format.")
-    return _listing(list(nodes.items()), edges, directed)
+    return Records(list(nodes.items()), edges, directed)
 
 
-def _from_networkx(graph: nx.Graph) -> Listing:
+def _from_networkx(graph: nx.Graph) -> Records:
     def lowered(fields: Fields) -> Fields:
         drawing = fields.get("graphics")
         merged = (drawing if isinstance(drawing, dict) else {}) | fields
         return {key.lower(): value for key, value in merged.items()}
 
-    return _listing(
+    return Records(
         [(str(node), lowered(fields)) for node, fields in graph.nodes(data=True)],
         [(str(u), str(v), lowered(fields)) for u, v, fields in graph.edges(data=True)],
         graph.is_directed(),
     )
 
 
-def _listing(
-    nodes: list[tuple[str, Fields]], edges: list[tuple[str, str, Fields]], directed: bool
-) -> Listing:
-    """Name nodes by their labels, if those tell them apart, and keep weights and positions."""
+def listing_of(records: Records, chosen: str | None) -> Listing:
+    """Name nodes by their labels, if those tell them apart, and keep weights and positions.
+
+    `chosen` is the edges' attribute to take for their weight, or "" for none.
+    """
+    nodes, edges, directed = records
     listing = Listing(directed=directed, parallel=None if directed else "keep")
     names = {
         node: _text(fields, "label") or _text(fields, "name") or node for node, fields in nodes
@@ -157,36 +167,49 @@ def _listing(
             attributes["weight"] = parse_number(weight, where)
         if (x := _text(fields, "x")) and (y := _text(fields, "y")):
             attributes["pos"] = (parse_number(x, where), parse_number(y, where))
-    key = _weight_key([fields for *_, fields in edges], listing.notes)
+    keys = _weight_keys([fields for *_, fields in edges], chosen, listing)
     for u, v, fields in edges:
         where = f"The edge from {quoted(u)} to {quoted(v)}"
         if u not in names or v not in names:
             raise InputError(f"{where} joins a node that the file does not list.")
-        weight = _text(fields, "weight") or _text(fields, key)
+        weight = next(filter(None, (_text(fields, key) for key in keys)), "")
         value = parse_number(weight, where) if weight else None
         listing.edges.append((names[u], names[v], value))
     return listing
 
 
-def _weight_key(edges: list[Fields], notes: list[str]) -> str:
-    """The attribute that stands in where an edge has no `weight`, with notes on the choice."""
+def _weight_keys(edges: list[Fields], chosen: str | None, listing: Listing) -> list[str]:
+    """The attributes in which to look for an edge's weight, in order. The choice gets notes."""
     texts = defaultdict(list)
     for fields in edges:
         for key in fields:
             if key not in _IDS and (text := _text(fields, key)):
                 texts[key].append(text)
-    numeric = [key for key in texts if key != "weight" and any(map(is_number, texts[key]))]
-    usable = [key for key in numeric if all(map(is_number, texts[key]))]
-    choices = [key for key in usable if WEIGHT_NAME.fullmatch(re.sub(r"[\W_]", "", key))]
+    numeric = [key for key in texts if any(map(is_number, texts[key]))]
+    if chosen is None:
+        keys = _usual_keys(texts, len(edges))
+    elif not chosen or chosen.lower() in numeric:
+        keys = [chosen.lower()] if chosen else []
+    else:
+        known = ", ".join(map(quoted, numeric[:10])) or "none"
+        raise InputError(f"No edge has a number named {quoted(chosen)}. They have {known}.")
+    listing.about |= {"attributes": numeric, "weight": keys[0] if keys else ""}
+    listing.notes += [f"Weights are from the edges' {quoted(k)}." for k in keys if k != "weight"]
+    if ignored := [quoted(key) for key in numeric if key not in keys]:
+        listing.notes.append(f"Numbers on the edges left out: {', '.join(ignored[:10])}.")
+    return keys
+
+
+def _usual_keys(texts: dict[str, list[str]], edges: int) -> list[str]:
+    usable = [key for key in texts if all(map(is_number, texts[key]))]
     if "weight" in texts:
-        choices = [key for key in choices if key == "value" and len(texts["weight"]) < len(edges)]
-    elif "label" in usable:
-        choices.append("label")
-    if choices:
-        notes.append(f"Weights are from the edges' {quoted(choices[0])}.")
-    if ignored := [quoted(key) for key in numeric if key not in choices[:1]]:
-        notes.append(f"Numbers on the edges left out: {', '.join(ignored[:10])}.")
-    return choices[0] if choices else "weight"
+        return (
+            ["weight", "value"]
+            if "value" in usable and len(texts["weight"]) < edges
+            else ["weight"]
+        )
+    named = [key for key in usable if WEIGHT_NAME.fullmatch(re.sub(r"[\W_]", "", key))]
+    return (named or [key for key in usable if key == "label"])[:1]
 
 
 def _text(fields: Fields, key: str) -> str:

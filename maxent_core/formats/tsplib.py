@@ -16,13 +16,15 @@ from .cities import MISSING_ROAD, TourInstance, numbered, parse_city_table
 from .text import FilePath, checked_text, read_text
 
 
-def read_tsplib(path: FilePath) -> TourInstance:
+def read_tsplib(path: FilePath, *, decimal: str | None = None) -> TourInstance:
     """Read a `.tsp` or `.atsp` file, or a table of cities. See `parse_tsplib`.
 
     Parameters
     ----------
     path : str or Path
         Text in UTF-8, UTF-16 or Windows-1252, or an .xlsx workbook.
+    decimal : {".", ","}, optional
+        The decimal mark, which settles 1.400 and 1,400.
 
     Returns
     -------
@@ -35,7 +37,7 @@ def read_tsplib(path: FilePath) -> TourInstance:
     >>> mx.read_tsplib("cities.csv").distances
     array([[0., 5.], [5., 0.]])
     """
-    return parse_tsplib(read_text(path))
+    return parse_tsplib(read_text(path), decimal=decimal)
 
 
 def read_tsplib_tour(path: FilePath) -> Integers:
@@ -61,7 +63,7 @@ def read_tsplib_tour(path: FilePath) -> Integers:
     return parse_tsplib_tour(read_text(path))
 
 
-def parse_tsplib(text: str) -> TourInstance:
+def parse_tsplib(text: str, *, decimal: str | None = None) -> TourInstance:
     """The cities in a text.
 
     Parameters
@@ -69,6 +71,8 @@ def parse_tsplib(text: str) -> TourInstance:
     text : str
         In TSPLIB format; or a table of x and y, of latitude and longitude, or of distances. The
         manual has the details, in docs/api/tours.md.
+    decimal : {".", ","}, optional
+        The decimal mark, which settles 1.400 and 1,400.
 
     Returns
     -------
@@ -80,9 +84,11 @@ def parse_tsplib(text: str) -> TourInstance:
     >>> mx.parse_tsplib(head + "1 0 0\\n2 3 4").distances
     array([[0., 5.], [5., 0.]])
     """
+    if decimal not in (None, ".", ","):
+        raise InputError("The decimal mark is a point or a comma.")
     if not _TSPLIB.search(checked_text(text)):
-        return parse_city_table(text)
-    file = _File(text)
+        return parse_city_table(text, decimal)
+    file = _File(text, decimal)
     kind = file.word("TYPE", "ATSP")
     if kind not in ("TSP", "ATSP"):
         raise InputError(f"This file has TYPE {kind}. An instance has TYPE TSP or ATSP.")
@@ -154,7 +160,8 @@ _UNUSED_FIELDS = {"COMMENT", "CAPACITY", "EDGE_DATA_FORMAT", "DISPLAY_DATA_TYPE"
 class _File:
     """A file split into `KEYWORD: value` fields and sections of numbered lines."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, decimal: str | None = None) -> None:
+        self.decimal = decimal
         self.fields: dict[str, str] = {}
         self.sections: dict[str, list[tuple[int, str]]] = {}
         lines: list[tuple[int, str]] = []  # A title above the first section is dropped.
@@ -194,8 +201,8 @@ class _File:
             words = line.split()
             for word in words:
                 if word not in values:
-                    missing = MISSING_ROAD.fullmatch(word)
-                    values[word] = np.inf if missing else parse_number(word, f"Line {number}")
+                    missing, where = MISSING_ROAD.fullmatch(word), f"Line {number}"
+                    values[word] = np.inf if missing else parse_number(word, where, self.decimal)
             numbers += map(values.__getitem__, words)
         if count is not None and len(numbers) != count:
             raise InputError(f"{section} has {len(numbers):,} numbers, but {why} needs {count:,}.")

@@ -18,6 +18,7 @@ from maxent_core.tours.distances import Routes
 
 from ..common.display.text import counted
 from ..common.models.graphs import assignment
+from ..common.models.opening import options_of
 from ..common.scene.drawing import Drawing, File, Node, check_drawable
 from ..common.scene.scene import Scene
 
@@ -51,7 +52,7 @@ def instance_of(drawing: Drawing, travel: Travel) -> mx.TourInstance:
     if not drawing.file:
         places = places_of(drawing)
         return mx.TourInstance("", _TRAVEL[travel](places), places)
-    instance = mx.parse_tsplib(drawing.file.text)
+    instance = mx.parse_tsplib(drawing.file.text, decimal=drawing.file.decimal)
     if len(instance.distances) != len(drawing.nodes):
         raise mx.InputError("The drawing does not have the file's cities. Open the file again.")
     return instance
@@ -66,10 +67,11 @@ def given_length(drawing: Drawing, instance: mx.TourInstance) -> float | None:
 
 def distances_code(drawing: Drawing, travel: Travel) -> str:
     if drawing.file:
+        decimal = f", decimal={drawing.file.decimal!r}" if drawing.file.decimal else ""
         return (
             "import maxent_core as mx\n\n"
             f"{assignment('text', drawing.file.text)}\n"
-            "distances = mx.parse_tsplib(text).distances"
+            f"distances = mx.parse_tsplib(text{decimal}).distances"
         )
     routes = ""
     if travel == "whirlwind":
@@ -115,8 +117,9 @@ def load_cities(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
         instances = [scene.drawing.file]
     if len(instances) != 1 or len(tours) > 1:
         raise mx.InputError("Open one file of cities, with at most one .tour file beside it.")
-    file = File(instances[0].name, instances[0].text, tours[0].text if tours else "")
-    instance = mx.parse_tsplib(file.text)
+    decimal = options_of(files[0]).get("decimal", instances[0].decimal)
+    file = File(instances[0].name, instances[0].text, tours[0].text if tours else "", decimal)
+    instance = mx.parse_tsplib(file.text, decimal=decimal)
     size = len(instance.distances)
     check_drawable(size, 0)
     if file.extra and len(mx.parse_tsplib_tour(file.extra)) != size:

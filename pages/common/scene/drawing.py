@@ -62,6 +62,7 @@ class File(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     text: str
     extra: str = ""
+    decimal: Literal[".", ","] | None = None  # the user's answer, if a number had two readings
 
     def __post_init__(self) -> None:
         size = len(self.text) + len(self.extra)

@@ -133,12 +133,7 @@ def _load(lab: Lab, opening: Opening) -> str:
     before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
     if opening.graph_file and page == lab.scene.page:
         before = before.replace(drawing=replace(before.drawing, meaning=opening.meaning))
-    try:
-        scene, opening.message = view_of(page).load(before, files)
-    except AmbiguousError as error:
-        if page == "tours":  # Its scene keeps the file's text, so the text itself must be plain.
-            raise InputError(str(error)) from error
-        raise
+    scene, opening.message = view_of(page).load(before, files)
     if opening.graph_file:
         opening.graph = graph_of(opening.graph_file)
     lab.open(scene.replace(step=None))

@@ -9,7 +9,7 @@ import streamlit as st
 
 from maxent_core.errors import InputError, quoted
 from maxent_core.formats.edge_lists import header_index
-from maxent_core.formats.graphs import FORMATS, declared_format, graph_table
+from maxent_core.formats.graphs import FORMATS, declared_format, graph_table, parse_graph
 from maxent_core.formats.tables import Table, plain_text
 from maxent_core.numerals import is_number
 
@@ -62,16 +62,27 @@ def question(option: str, choices: Sequence[Any], answer: Any, correct: Correct)
 def corrections(
     file: File, graph: nx.Graph | None, options: Mapping[str, Any], correct: Correct
 ) -> None:
-    """The format, and the columns of an edge list."""
+    """The format, and the columns of an edge list or the attribute that holds the weights."""
     read = {**({} if graph is None else graph.graph), **options}
     with suppress(InputError):  # The message says why nothing can be read.
         format = read.get("format") or declared_format(file.text, file.name)
-        _menu("Format", FORMATS, format, lambda new: correct(format=new, columns=None, header=None))
+        afresh = dict.fromkeys(["columns", "header", "weight"])
+        _menu("Format", FORMATS, format, lambda new: correct(format=new, **afresh))
+        if names := _attributes(file, format, read)[:_MOST_COLUMNS]:
+            labels = {name: name[:40] for name in names} | {"": "None"}
+            _menu("Weight", labels, read.get("weight"), lambda name: correct(weight=name))
         if format in (None, "edges"):
             table = graph_table(plain_text(file.text), comments=read.get("comments", True))
             _column_menus(table, read, correct)
             if table.hidden or "comments" in options:
                 question("comments", [True, False], read.get("comments", True), correct)
+
+
+def _attributes(file: File, format: str | None, read: Mapping[str, Any]) -> list[str]:
+    """The edges' numbers by name, even if the chosen one could not be read."""
+    if "attributes" in read or "weight" not in read:
+        return read.get("attributes", [])
+    return parse_graph(file.text, format, weight="").graph["attributes"]
 
 
 def _column_menus(table: Table, read: Mapping[str, Any], correct: Correct) -> None:

@@ -148,6 +148,27 @@ def test_an_unnamed_column_is_not_taken_for_weights():
         mx.parse_graph("u,v,\n0,1,0\n1,2,1\n2,3,2\n3,0,3")
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("u,v,km\na,b,1\nb,c,NA", "Line 3: “NA”"), ("a b 1\nb c 2 extra", "line 2 .* has more")],
+)
+def test_a_refusal_names_the_line_at_fault(text, cause):
+    with pytest.raises(mx.InputError, match=cause):
+        mx.parse_graph(text)
+
+
+@pytest.mark.parametrize("write", [nx.generate_graphml, nx.generate_gml, nx.generate_gexf])
+def test_the_attribute_that_holds_the_weights_can_be_chosen(write):
+    text = "\n".join(write(nx.Graph([("a", "b", {"weight": 2, "Toll": 3})])))
+    read = [edges(mx.parse_graph(text, weight=name)) for name in (None, "Toll", "")]
+    assert read == ["a-b:2", "a-b:3", "a-b"]
+    assert "left out: “weight”" in mx.parse_graph(text, weight="toll").graph["notes"][-1]
+    with pytest.raises(mx.InputError, match="No edge has a number named “km”"):
+        mx.parse_graph(text, weight="km")
+    with pytest.raises(mx.InputError, match="A table has `columns`"):
+        mx.parse_graph("a b 1", weight="toll")
+
+
 def test_what_is_left_out_is_noted():
     assert "line 1 (“#tag b 1”)" in mx.parse_graph("#tag\tb\t1\nb\tc\t2").graph["notes"][0]
     gml = "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 toll 3 ] ]"

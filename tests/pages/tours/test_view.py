@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 import maxent_core as mx
+from pages.common.models.opening import CorrectedFile
 from pages.common.runtime.formats import decode_scene, encode_scene, link, presets
 from pages.common.scene.drawing import Drawing, File, Node
 from pages.common.scene.scene import Action
@@ -248,3 +249,15 @@ def test_the_page_opens_on_the_fractional_lp_and_ticks_off_the_method(title):
     lengths += [sample.length, found.christofides.length, found.best_sample.length, found.length]
     written = [float(row[2]) for row in last["panels"]["method"]["rows"][1:] if row[2]]
     assert written == pytest.approx(lengths, rel=1e-4)
+
+
+@pytest.mark.parametrize(("decimal", "length"), [(",", 12_000), (".", 12)])
+def test_the_chosen_decimal_mark_stays_with_the_file(decimal, length):
+    text = "name;x;y\nA;0;0\nB;3.000;0\nC;3.000;4.000"
+    with pytest.raises(mx.AmbiguousError):
+        load_cities(ToursScene(), [File("t.csv", text)])
+    file = CorrectedFile("t.csv", text, options={"decimal": decimal})
+    scene, _ = load_cities(ToursScene(), [file])
+    scene, _ = load_cities(scene, [File("t.tour", "TOUR_SECTION\n1 3 2 -1")])
+    distances = run_code(decode_scene(encode_scene(scene)))["distances"]
+    assert mx.tour_length(distances, [0, 1, 2]) == length
