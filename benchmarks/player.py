@@ -17,8 +17,12 @@ STEPS = 15
 _STOPWATCH = """(step) => {
   const shown = %s;
   const pause = () => new Promise((resume) => setTimeout(resume, 1));
-  window.lap = new Promise((resolve) => addEventListener("keydown", async ({ timeStamp }) => {
-    while (!shown(step)) await pause();
+  window.lap = new Promise((resolve, reject) => addEventListener("keydown", async (event) => {
+    const { timeStamp } = event;
+    while (!shown(step)) {
+      if (performance.now() - timeStamp > 20000) return reject(new Error("Nothing was shown."));
+      await pause();
+    }
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - timeStamp)));
   }, { once: true, capture: true }));
 }"""

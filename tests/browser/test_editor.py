@@ -137,7 +137,8 @@ def test_a_slow_drag_on_twins_is_undone_as_one_and_axes_follow_a_rename(visitor)
     page.mouse.up()
     assert visitor.settle().number("largest distance") > 0.01
     page.keyboard.press("Control+z")
-    assert visitor.settle().number("largest distance") < 1e-6
+    visitor.settle()
+    expect(page.locator('[data-readout="largest distance"]')).to_have_count(0)  # the same sum again
     assert centre(handle) == pytest.approx((x, y), abs=2)
     expect(visitor.button("Undo")).to_be_disabled()
 
