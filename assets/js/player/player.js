@@ -179,7 +179,9 @@ export default class Player {
     for (const [name, { element }] of this.panels) element.hidden = this.narrow && name !== this.tabs.chosen;
     reconcile(this.sentence, this.glossary.marked(atStep(show.sentence, step)));
     this.sentence.ariaLive = this.clock.playing ? "off" : "polite";
-    for (const value of this.readouts.querySelectorAll("dd")) value.textContent = atStep(show.readouts[value.dataset.readout], step);
+    for (const value of this.readouts.querySelectorAll("dd")) {
+      reconcile(value, [document.createTextNode(atStep(show.readouts[value.dataset.readout], step))]);
+    }
     this.paint();
     await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
     Object.assign(this.element.dataset, { step, steps: show.steps, shows, previews, revision: data.revision });
