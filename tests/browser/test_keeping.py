@@ -211,3 +211,10 @@ def test_text_still_being_typed_outlives_its_tab_and_applied_text_is_not_shown_a
     visitor.page.reload()
     expect(visitor.page.get_by_label("Proximal weights β", exact=True)).to_have_value("k + 8")
     expect(typed).to_have_count(0)
+
+    visitor.settle().fold("Edges")
+    visitor.page.locator("textarea").fill("p q: much")
+    visitor.button("Apply").click()
+    expect(visitor.notice).to_contain_text("much")
+    visitor.settle().page.reload()
+    expect(typed.get_by_role("textbox")).to_have_value("p q: much")

@@ -52,11 +52,11 @@ class Keeping {
     document.addEventListener("visibilitychange", flush);
   }
 
-  keep({ session, workspace, contents, apart }) {
+  keep({ session, workspace, contents, apart, notice }) {
     const changed = workspace !== this.workspace;
     if (apart && session !== this.session) this.device.disown();
     Object.assign(this, { session, workspace, contents });
-    this.typing.answered();
+    this.typing.answered(notice);
     try {
       sessionStorage.setItem(KEY, JSON.stringify({ session, workspace }));
     } catch {

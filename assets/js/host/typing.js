@@ -7,7 +7,7 @@ const FIELD = "textarea, input[type=text]:not([role=combobox])";
 const LONGEST = 500_000; // More would take the room that the work itself needs.
 
 const kept = () => JSON.parse(sessionStorage.getItem(KEY)) ?? [];
-const labelOf = (field) => field.ariaLabel?.replaceAll("`", "") ?? "a field";
+const labelOf = (field) => field.ariaLabel?.split(":")[0] ?? "a field";
 
 export class Typing {
   /** `changed()` is called whenever what is kept has changed. */
@@ -17,7 +17,7 @@ export class Typing {
     addEventListener("input", ({ target }) => {
       if (!target.matches?.(FIELD) || target.closest(".lab")) return;
       this.current = target.value.length <= LONGEST && { label: labelOf(target), text: target.value };
-      Object.assign(this, { field: target, handedIn: false });
+      Object.assign(this, { field: target, handedIn: false, earlier: this.notice });
       this.store();
     }, true);
     addEventListener("focusout", ({ target }) => (this.handedIn ||= target === this.field), true);
@@ -27,9 +27,11 @@ export class Typing {
     }, true);
   }
 
-  /** The server has answered, so it has whatever was handed in. */
-  answered() {
-    if (!this.current || !this.handedIn) return;
+  /** The server has answered, so it has whatever was handed in, unless its `notice` refuses that. */
+  answered(notice) {
+    this.notice = notice;
+    const refused = notice?.alarming && notice.id !== this.earlier?.id;
+    if (!this.current || !this.handedIn || refused) return;
     this.current = null;
     this.store();
   }
