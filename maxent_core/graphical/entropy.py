@@ -67,6 +67,7 @@ class Entropy:
         regions: list[Region],
         weights: Sequence[float],
         domains: list[Domain] | None = None,
+        single_pass: bool = False,
     ) -> None:
         # A *slot* is one region's copy of one feature, and a region's distribution is given by the
         # parameters in its slots. Regions must agree on every subset of their cliques, so each has
@@ -88,7 +89,9 @@ class Entropy:
         self.copies = np.bincount(self.slot_columns)
         if not self.exact:
             self.check_covariances(self.copies > 1, _SMALLER_TREES)
-        self.messages = Messages(self.cliques, domains, terms, allowed, len(self.slot_columns))
+        self.messages = Messages(
+            self.cliques, domains, terms, allowed, len(columns) + 1, single_pass
+        )
         self.root_weights = self.clique_weights[self.messages.roots]
         if (
             model.allowed
@@ -251,7 +254,7 @@ class Entropy:
         for region, weight in zip(self._regions, self.weights.tolist(), strict=True):
             slots: dict[Scope, int] = {}
             for scope, separator, _, _ in region:
-                own, counts = ~mask_of(separator, scope), feature_counts(model.shape(scope))
+                own, counts = ~mask_of(separator, scope), feature_counts(at(model.sizes, scope))
                 terms.append([])
                 self.slots.append(slots)
                 for mask, part in enumerate(subsets(scope)):
@@ -312,7 +315,8 @@ def edgewise_entropy(model: Model) -> Entropy:
     >>> mx.edgewise_entropy(mx.potts_model(nx.path_graph(2))).regions
     [[(0,)], [(1,)], [(0, 1)]]
     """
-    if _covariance_entries(checked(model), model.hyperedges) <= MAX_REGION_ENTRIES:
+    if max(map(len, checked(model).hyperedges)) > 2:
+        _check_cliques(model, model.hyperedges)
         advice = "The block entropy, with a term for each hyperedge, is within it."
         _check_cliques(model, model.scopes, advice)
     return Entropy(model, [[Clique(s)] for s in model.scopes], [1.0] * len(model.scopes))
@@ -457,9 +461,14 @@ def log_partition(model: Model) -> float:
     >>> round(np.exp(mx.log_partition(mx.Model({(0, 1): np.log(5)}))))
     8
     """
-    entropy = exact_entropy(model)
-    values, _ = entropy.messages.collect(entropy.share(model.theta), hard=False)
+    values, _ = single_pass(checked(model)).collect(np.append(model.theta, 0.0), hard=False)
     return float(values.sum()) + model.constant
+
+
+def single_pass(model: Model) -> Messages:
+    """Exact inference that is quick to set up, for one θ. Its parameters are θ and then a blank."""
+    tree, domains = model_tree(model)
+    return Entropy(model, [tree], [1.0], domains, single_pass=True).messages
 
 
 def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Scope]:
@@ -474,7 +483,7 @@ def block_scopes(model: Model, blocks: Iterable[Iterable[Variable]]) -> list[Sco
 def _covariance_entries(model: Model, scopes: Collection[Scope]) -> int:
     """The features on all of a clique's variables count as one, since they are seldom shared."""
     entries = 0
-    for shape, count in Counter(map(model.shape, scopes)).items():
+    for shape, count in Counter([at(model.sizes, scope) for scope in scopes]).items():
         check_shape(shape)
         states = math.prod(shape)
         entries += count * max((states - feature_counts(shape)[-1] + 1) ** 2, states)

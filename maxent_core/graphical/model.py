@@ -397,7 +397,7 @@ class Model:
         """The shape of a scope's table."""
         return at(self.sizes, scope)
 
-    def labels(self, scope: Iterable[int]) -> Feature:
+    def labels(self, scope: Sequence[int]) -> Feature:
         """The variables at some positions."""
         return at(self.variables, scope)
 
@@ -462,7 +462,7 @@ class Model:
 
     def _locate(self, feature: Feature) -> tuple[Scope, int]:
         """A feature's scope, and its place among the features of that scope."""
-        scope, offset = self.scope(map(variable_of, feature)), 0
+        scope, offset = self.scope([variable_of(term) for term in feature]), 0
         states = {term.variable: term.state for term in feature if isinstance(term, Indicator)}
         for position in scope:
             variable, size = self.variables[position], self.sizes[position]

@@ -11,6 +11,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, reduce
+from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -36,12 +37,17 @@ def subsets(scope: Scope) -> list[Scope]:
 
 def mask_of(part: Scope, scope: Scope) -> int:
     """The mask that picks `part` out of `scope`."""
-    return sum([1 << scope.index(variable) for variable in part])
+    mask = 0
+    for variable in part:
+        mask |= 1 << scope.index(variable)
+    return mask
 
 
-def at(values: Sequence[T], scope: Iterable[int]) -> tuple[T, ...]:
+def at(values: Sequence[T], scope: Sequence[int]) -> tuple[T, ...]:
     """The values of a scope's variables: its shape, if they are the numbers of states."""
-    return tuple([values[variable] for variable in scope])
+    if len(scope) > 1:
+        return itemgetter(*scope)(values)
+    return (values[scope[0]],) if scope else ()
 
 
 def by_shape(scopes: Iterable[Scope], sizes: Sequence[int]) -> dict[Shape, list[Scope]]:
@@ -58,6 +64,7 @@ def digits(shape: Shape) -> Integers:
     return np.indices(shape[::-1]).reshape(len(shape), math.prod(shape))[::-1]
 
 
+@_remembered
 def strides(shape: Shape) -> Integers:
     """What each digit counts for in a state's number."""
     return np.cumprod([1, *shape])[:-1]
@@ -120,12 +127,9 @@ def places(columns: Mapping[Scope, int], scopes: Iterable[Scope], shape: Shape) 
 
 def products(shape: Shape, first: Integers, second: Integers) -> Integers:
     """The state whose feature is the product of two states' features, or 0 if they clash."""
-    product, possible = 0 * first * second, first * second > 0
-    for stride, digit in zip(strides(shape), digits(shape), strict=True):
-        a, b = digit[first], digit[second]
-        possible &= (a == b) | (a * b == 0)
-        product += stride * np.maximum(a, b)
-    return product * possible
+    a, b = digits(shape)[:, first], digits(shape)[:, second]
+    possible = ((a == b) | (a * b == 0)).all(axis=0) & (first * second > 0)
+    return np.einsum("v,v...->...", strides(shape), np.maximum(a, b)) * possible
 
 
 def _axes(tables: Floats, shape: Shape) -> list[Floats]:

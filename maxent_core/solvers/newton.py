@@ -46,7 +46,7 @@ class DenseExpansion(NamedTuple):
 E = TypeVar("E", bound=Expansion)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class NewtonRun(Generic[E]):
     """Where Newton's method ended. `residual` is the gradient's largest entry there."""
 

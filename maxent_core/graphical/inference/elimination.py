@@ -3,6 +3,7 @@
 import heapq
 import math
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -108,42 +109,74 @@ def eliminate(
     While a step would join more than `width`, random ones are left out of the graph for good.
     NetworkX's min-fill heuristic takes quadratic time and cannot be stopped at a limit.
     """
-    rng = random.Random(seed)
-    neighbours: dict[int, set[int]] = {}
-    for scope in scopes:
-        for variable in scope:
-            neighbours.setdefault(variable, set()).update(scope)
-    depths = dict.fromkeys(neighbours, 0)
-
-    def cost(variable: int) -> tuple[int, int, int, int]:
-        if ranks:
-            return ranks[variable], 0, 0, variable
-        around = neighbours[variable]
-        crowded = len(around) > _CROWDED
-        fill = len(around) ** 2 if crowded else sum([len(around - neighbours[v]) for v in around])
-        # Ties go to the shallowest, so that a tree is rooted at its centre.
-        return fill, len(around), depths[variable], variable
-
-    costs = {variable: cost(variable) for variable in neighbours}
+    rng, graph = random.Random(seed), _EliminationGraph(scopes, ranks)
+    costs = {variable: graph.cost(variable) for variable in graph.neighbours}
     queue = sorted(costs.values())
     while queue:
         entry = heapq.heappop(queue)
-        if costs.get(variable := entry[-1]) != entry:
+        if costs.get(variable := entry[-1]) is not entry:
             continue
-        if thin := len(neighbours[variable]) <= width + 1:
-            yield variable, tuple(sorted(neighbours[variable] - {variable}))
+        changed = set[int]()
+        if len(around := graph.neighbours[variable]) <= width:
+            yield variable, tuple(sorted(around))
+            changed = graph.join_around(variable)
         else:
-            variable = rng.choice(sorted(neighbours[variable]))
+            variable = rng.choice(sorted({variable, *around}))
+        changed |= graph.remove(variable)
+        changed.discard(variable)
         del costs[variable]
-        around = neighbours.pop(variable) - {variable}
-        changed = set(around)
-        for v in around:
-            neighbours[v].discard(variable)
-            depths[v] = max(depths[v], depths[variable] + 1)
-            if thin and not around <= neighbours[v]:
-                for joined in around - neighbours[v]:
-                    changed |= neighbours[v] & neighbours[joined]
-                neighbours[v] |= around
-        for v in changed - {variable}:
-            costs[v] = cost(v)
+        for v in changed:
+            costs[v] = graph.cost(v)
             heapq.heappush(queue, costs[v])
+
+
+class _EliminationGraph:
+    """A graph that keeps count of each variable's fill: its pairs of neighbours not yet joined."""
+
+    def __init__(self, scopes: Iterable[Scope], ranks: Mapping[int, int] | None) -> None:
+        self.ranks, self.neighbours = ranks, defaultdict[int, set[int]](set)
+        for scope in scopes:
+            for variable in scope:
+                self.neighbours[variable].update(scope)
+        for variable, around in self.neighbours.items():
+            around.remove(variable)
+        self.depths = dict.fromkeys(self.neighbours, 0)
+        self.fills: dict[int, int] = {}  # Counted once a variable is not crowded.
+
+    def cost(self, variable: int) -> tuple[int, int, int, int]:
+        if self.ranks:
+            return self.ranks[variable], 0, 0, variable
+        degree = len(around := self.neighbours[variable])
+        if degree >= _CROWDED:
+            fill = degree**2
+        elif (fill := self.fills.get(variable, -1)) < 0:
+            unjoined = sum([len(around - self.neighbours[v]) - 1 for v in around])
+            fill = self.fills[variable] = unjoined // 2
+        # Ties go to the shallowest, so that a tree is rooted at its centre.
+        return fill, degree, self.depths[variable], variable
+
+    def join_around(self, variable: int) -> set[int]:
+        """Join a variable's neighbours to each other. Returns others whose fill has changed."""
+        neighbours, fills, changed = self.neighbours, self.fills, set()
+        for u in neighbours[variable]:
+            for v in neighbours[variable] - neighbours[u]:
+                if u != v:
+                    changed |= (common := neighbours[u] & neighbours[v])
+                    for w in common & fills.keys():
+                        fills[w] -= 1
+                    for end, other in (u, v), (v, u):
+                        if end in fills:
+                            fills[end] += len(neighbours[end]) - len(common)
+                        neighbours[end].add(other)
+        return changed
+
+    def remove(self, variable: int) -> set[int]:
+        """Take a variable out, and return its neighbours."""
+        around, depth = self.neighbours.pop(variable), self.depths[variable] + 1
+        for v in around:
+            (others := self.neighbours[v]).remove(variable)
+            if v in self.fills:
+                self.fills[v] -= len(others - around)
+            if depth > self.depths[v]:
+                self.depths[v] = depth
+        return around

@@ -13,20 +13,22 @@ from copy import copy
 import numpy as np
 
 from ...arrays import Floats
-from ..states import Domain, at, mask_of
+from ..states import Domain, Shape, at, mask_of
 from .elimination import Clique
 from .stages import BroadcastStage, Constraints, MatrixStage, Table, Terms
 
 # ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
 LOG_ZERO = -1e200
 _MOST_BATCHED = 4_096
-_STATES_A_TERM = 256  # With more, broadcasting a clique's terms is quicker than a matrix.
+# With more states for each of its terms, broadcasting a clique is quicker than a matrix.
+_STATES_A_TERM, _STATES_A_TERM_ONCE = 256, 16
 
 
 class Messages:
     """Inference in a forest of cliques. Parameters may have a second axis, for a batch.
 
     A clique's `features` and `constraints` are over the states that the `domains` leave.
+    For a `single_pass`, fewer matrices are worth building.
     """
 
     def __init__(
@@ -36,26 +38,33 @@ class Messages:
         features: Sequence[Terms],
         constraints: Mapping[int, Constraints],
         parameters: int,
+        single_pass: bool = False,
     ) -> None:
         sizes = [sum(domain) for domain in domains]
+        self._cliques, self._domains, self._sizes = cliques, domains, sizes
+        self._messages = [(0, 0)] * len(cliques)  # Each clique's stage, and first column there.
+        shapes = [at(sizes, clique.scope) for clique in cliques]
+        heights = [math.prod(at(sizes, c.separator)) if c.separator else 1 for c in cliques]
         self._parameters = parameters
         self._size = parameters + 1  # LOG_ZERO comes after the parameters.
         self._stages: list[MatrixStage | BroadcastStage] = []
         self.barred: list[Floats] = []  # By stage, added to the scores. LOG_ZERO bars a state.
         places = [0] * len(cliques)
         inboxes: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for (_, width, alone), batch in _batches(cliques, sizes, features):
+        limit = _STATES_A_TERM_ONCE if single_pass else _STATES_A_TERM
+        for (_, width, alone), batch in _batches(cliques, shapes, heights, features, limit):
             first, tables = self._size, []
             for index in batch:
                 scope, separator, parent, _ = cliques[index]
                 place = places[index] = self._size
-                layout = at(domains, scope), at(sizes, scope), mask_of(separator, scope), place
+                self._messages[index] = len(self._stages), place - first
+                layout = at(domains, scope), shapes[index], mask_of(separator, scope), place
                 terms = features[index], inboxes.pop(index, ()), constraints.get(index, ())
-                tables.append(Table(*layout, *terms))
+                tables.append(Table._make(layout + terms))
                 if parent:
                     mask = mask_of(separator, cliques[index + parent].scope)
                     inboxes[index + parent].append((mask, place))
-                self._size += math.prod(at(sizes, separator))
+                self._size += heights[index]
             frame = width, slice(first, self._size), parameters
             stage = BroadcastStage(tables[0], *frame) if alone else MatrixStage(tables, *frame)
             self._stages.append(stage)
@@ -65,7 +74,7 @@ class Messages:
         self.states = sum(s.width * (s.outputs.stop - s.outputs.start) for s in self._stages)
         self._lone = None  # A lone stage holds only roots. It may also read every parameter.
         if len(self._stages) == 1 and isinstance(stage, MatrixStage):
-            self._lone = stage.transpose if stage.matrix.shape[1] > parameters else None
+            self._lone = stage.backward if stage.reads > parameters else None
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
@@ -74,6 +83,22 @@ class Messages:
             for table in conditionals:
                 table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
         return values, self._distribute(conditionals, parameters.shape[1:])
+
+    def best_states(self, parameters: Floats) -> list[int]:
+        """An assignment of the best score, read off from the roots down."""
+        losses, ranks = self.collect(parameters, hard=True)[1], [0] * len(self._domains)
+        for (scope, separator, _, _), (stage, column) in zip(
+            reversed(self._cliques), reversed(self._messages), strict=True
+        ):
+            stride = 1
+            for v in separator:
+                column, stride = column + stride * ranks[v], stride * self._sizes[v]
+            best = int(losses[stage][:, column].argmax())
+            for v in scope:
+                if v not in separator:
+                    best, ranks[v] = divmod(best, self._sizes[v])
+        possible = ([state for state, on in enumerate(domain) if on] for domain in self._domains)
+        return [states[rank] for states, rank in zip(possible, ranks, strict=True)]
 
     def probabilities(self, parameters: Floats) -> list[Floats]:
         """Of each stage's states, laid out as `collect` lays out their conditionals."""
@@ -104,7 +129,7 @@ class Messages:
 
     def _distribute(self, conditionals: list[Floats], batch: tuple[int, ...]) -> Floats:
         if self._lone is not None:
-            return self._lone.dot(conditionals[0].reshape(-1, *batch))[: self._parameters]
+            return self._lone(conditionals[0].reshape(-1, *batch))[: self._parameters]
         flow = np.zeros((self._size, *batch))
         flow[self._root_places] = 1.0
         for stage in reversed(self._stages):
@@ -133,7 +158,8 @@ class Messages:
         """
         source = np.empty((self._size, *parameters.shape[1:]))
         source[: self._parameters] = parameters
-        source[self._parameters], source[-1] = LOG_ZERO, 0.0
+        source[self._parameters] = LOG_ZERO
+        source[-1] = 0.0
         conditionals = []
         for index, stage in enumerate(self._stages):
             table = stage.scores(source)
@@ -150,19 +176,22 @@ class Messages:
 
 
 def _batches(
-    cliques: Sequence[Clique], sizes: Sequence[int], features: Sequence[Terms]
+    cliques: Sequence[Clique],
+    shapes: list[Shape],
+    heights: list[int],
+    features: Sequence[Terms],
+    states_a_term: int,
 ) -> list[tuple[tuple[int, int, int], list[int]]]:
     """The cliques of each stage, by level and by the number of their own states.
 
     The last part of the key is 0 for a batch, and otherwise sets a large clique apart.
     """
     batches, children = defaultdict(list), [0] * len(cliques)
-    for index, (scope, separator, parent, level) in enumerate(cliques):
-        states = math.prod(at(sizes, scope))
-        width = states // math.prod(at(sizes, separator))
+    for index, (_, separator, parent, level) in enumerate(cliques):
+        width = (states := math.prod(shapes[index])) // heights[index]
         terms = len(features[index]) + children[index]
         children[index + parent] += 1
-        if states > min(_MOST_BATCHED, _STATES_A_TERM * terms) and terms:
+        if states > min(_MOST_BATCHED, states_a_term * terms) and terms:
             batches[level, width, index + 1].append(index)
         else:  # Lone nodes are padded to the size of binary edges, to share their stage.
             batches[level, width if level or separator else max(width, 4), 0].append(index)

@@ -47,19 +47,20 @@ class MatrixStage:
             self.inputs, used[:] = slice(len(used)), True
         entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
         shape = (width * height, int(used.sum()))
-        self.matrix: Any
+        self.reads = shape[1]
         if shape[0] * shape[1] <= _DENSE_ENTRIES:
-            self.matrix = np.zeros(shape)
-            self.matrix[entries] = 1.0
+            matrix = np.zeros(shape)
+            matrix[entries] = 1.0
+            self.forward, self.backward = matrix.dot, matrix.T.dot
         else:
-            self.matrix = sparse.csr_array((np.ones(len(rows)), entries), shape=shape)
-        self.transpose = self.matrix.T
+            compressed = sparse.csr_array((np.ones(len(rows)), entries), shape=shape)
+            self.forward, self.backward = compressed.__matmul__, compressed.T.__matmul__
 
     def scores(self, source: Floats) -> Floats:
-        return self.matrix.dot(source[self.inputs]).reshape(self.width, -1, *source.shape[1:])
+        return self.forward(source[self.inputs]).reshape(self.width, -1, *source.shape[1:])
 
     def pass_back(self, table: Floats, flow: Floats) -> None:
-        flow[self.inputs] += self.transpose.dot(table.reshape(-1, *flow.shape[1:]))
+        flow[self.inputs] += self.backward(table.reshape(-1, *flow.shape[1:]))
 
 
 def _entries(

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -25,7 +25,6 @@ _FEW_SLOTS = 44
 Tick = Callable[..., None]  # Called between iterations, to report progress.
 
 
-@runtime_checkable
 class InnerSolver(Protocol):
     """What a path's `solver` must do: minimize a smooth convex function.
 
@@ -103,6 +102,7 @@ class Newton:
         self, dual: Dual, start: Floats, tol: float, max_work: int
     ) -> tuple[DualPoint, int]:
         run = newton(dual.at_balanced, start, tol, max_work, dual.tick)
+        run.expansion.residual = run.residual
         return run.expansion, run.steps
 
 
@@ -158,7 +158,7 @@ class Agreement:
 
     def _minimize(self, dual: Dual, start: Floats, tol: float, max_work: int) -> Solution:
         end, work = self.solver.minimize(dual, start, tol, max_work)
-        if (residual := residual_of(end)) <= tol:
+        if (residual := end.residual) <= tol:
             status = Status.CONVERGED
         else:
             status = Status.OUT_OF_STEPS if work >= max_work else Status.STALLED
@@ -203,6 +203,10 @@ class DualPoint:
         if problem.target is not None:
             self.value -= float(problem.target @ (parameters * problem.entropy.slot_weights))
             self.gradient -= problem.target
+
+    @cached_property
+    def residual(self) -> float:
+        return residual_of(self)
 
     def solve(self, damping: float) -> Floats:
         damping = max(damping, _LEAST_DAMPING)

@@ -62,7 +62,7 @@ class Continuation:
         tol: float = 1e-11,
     ) -> None:
         check_choice(guess, "The guess", Guess)
-        if not isinstance(solver, InnerSolver) or isinstance(solver, type):
+        if isinstance(solver, str | type) or not hasattr(solver, "minimize"):
             check_choice(solver, "The solver, unless it has a minimize method,", SolverName)
             solver = Newton() if solver == "newton" else IterativeScaling(entropy)
         if max_work is not None:

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import splu
 
 from ...arrays import Booleans, Floats, Integers
 from ..entropy import Entropy
-from ..states import Shape, features_by_state, products, subsets
+from ..states import Shape, at, features_by_state, products, subsets
 
 _BANDED_FLOPS = 5e8
 _MANY_TABLES = 12  # For each row of one.
@@ -33,7 +33,7 @@ class DenseStep:
                 slots[:, 1:, None],
                 slots[:, None, 1:],
             )
-            self.products[rows, columns] = slots[:, products(shape, states[:, None], states)]
+            self.products[rows, columns] = slots[:, products(shape, states[:, None], states[None])]
             self.within[rows, columns] = 1 / weights[:, None, None]
         self.keep = balance(np.eye(size))
         self.barred = np.eye(size) - self.keep
@@ -114,13 +114,15 @@ def _positive_inverse(matrices: Floats) -> Floats:
 
 def _slots_by_state(entropy: Entropy) -> dict[Shape, tuple[Integers, Floats]]:
     """The slots and weights of the cliques and separators of each shape. State 0 has the blank."""
-    blank = len(entropy.slot_columns) - 1
+    blank, sizes = len(entropy.slot_columns) - 1, entropy.model.sizes
     rows, signed = defaultdict(list), defaultdict(list)
     weighted = zip(entropy.cliques, entropy.slots, entropy.clique_weights.tolist(), strict=True)
     for clique, held, weight in weighted:
         for scope, sign in (clique.scope, 1), (clique.separator, -1):
-            if shape := entropy.model.shape(scope):
-                rows[shape].append([held.get(part, blank) for part in subsets(scope)])
+            if scope:
+                rows[shape := at(sizes, scope)].append(
+                    [held.get(part, blank) for part in subsets(scope)]
+                )
                 signed[shape].append(sign * weight)
     found = {}
     for shape, firsts in rows.items():
@@ -143,7 +145,7 @@ def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables]:
             states = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
             if count == 1:  # Padded with the blank, to be inverted together with the pairs.
                 states = np.vstack([states, 0 * states])
-            both = slots[chosen, products(shape, states[:, None], states)]
+            both = slots[chosen, products(shape, states[:, None], states[None])]
             batches[len(states)].append((slots[chosen, states], both, weights[chosen]))
     return [
         _Tables(

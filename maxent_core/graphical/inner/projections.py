@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...solvers.newton import residual_of
 from ..entropy import Entropy
 from ..inference.messages import Messages
 from ..states import Scope, Shape, moebius, places, subsets
@@ -50,7 +49,7 @@ class IterativeScaling:
         self, dual: Dual, start: Floats, tol: float, max_work: int
     ) -> tuple[DualPoint, int]:
         point, sweeps = dual.at_balanced(start), 0
-        while residual_of(point) > tol and sweeps < max_work:
+        while point.residual > tol and sweeps < max_work:
             for projected in self.sweep(point.parameters, point.moments, dual.messages):
                 parameters = projected.parameters
                 dual.tick()

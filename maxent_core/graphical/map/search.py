@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...errors import InputError
 from ...progress import report
-from ..entropy import Entropy, exact_entropy
+from ..entropy import Entropy, single_pass
 from ..inference.elimination import eliminate
 from ..model import Model, typical_weight
 from ..states import by_shape, coefficients, places
@@ -27,8 +27,8 @@ def rounded(model: Model, moments: Floats) -> Integers:
 
 def solve_thin(model: Model, exact: Entropy | None = None) -> Integers:
     """A best assignment, by max-product. Raises TooWide unless the model is thin."""
-    exact = exact or exact_entropy(model)
-    return rounded(model, exact.messages.infer(exact.share(model.theta), hard=True)[1])
+    messages = exact.messages if exact else single_pass(model)
+    return np.array(messages.best_states(np.append(model.theta, 0.0)))
 
 
 def anneal(model: Model) -> Integers:

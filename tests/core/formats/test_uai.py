@@ -21,7 +21,7 @@ PUBLISHED = {
     "Segmentation_11": (-23.996092, -56.036789),
     "uai-dual-circ-reduced": (-0.081324, -2.642235),
 }
-# The ln MAP of the other public files. Promedus_27's and Segmentation_14's are by max-product.
+# The ln MAP of the other public files. Promedus_27's and Segmentation_14's meet their bounds.
 LARGER = {
     "CSP_11": -3.694313,
     "CSP_12": -3.155394,
