@@ -1,0 +1,1 @@
+"""The textbook methods that the entropy paths are compared with, a short file each."""
