@@ -9,6 +9,9 @@ From weights to marginals: paths in a graphical model (Johnson)
     schedules      schedule -> Schedule; equivalent_alphas, equivalent_betas
     certificates   certify, exact_map -> Certificate
     tightening     tighten -> Tightening; most_violated_cycle -> CycleInequality; propose_blocks
+    bounds on ln Z log_partition_bounds -> LogPartitionBounds
+    baselines      belief_propagation, mean_field, mplp, subgradient, central_path -> Trace;
+                   as_trace for a path
 
 From marginals to weights: max-entropy distributions (Singh)
     families       SpanningTrees, PerfectMatchings, Subsets, IndependentSets, Matchings,
@@ -59,6 +62,14 @@ Fit a distribution, and draw from it:
 (5, 3)
 """
 
+from .baselines.bounds import LogPartitionBounds, log_partition_bounds
+from .baselines.central_path import central_path
+from .baselines.mean_field import mean_field
+from .baselines.mplp import mplp
+from .baselines.propagation import belief_propagation
+from .baselines.subgradient import subgradient
+from .baselines.trace import Trace
+from .baselines.work import as_trace
 from .errors import AmbiguousError, InputError
 from .families.configurations import Configurations
 from .families.family import Family
@@ -124,6 +135,7 @@ __all__ = [
     "Indicator",
     "InnerSolver",
     "InputError",
+    "LogPartitionBounds",
     "MarkovChainOracle",
     "Matchings",
     "Model",
@@ -139,7 +151,11 @@ __all__ = [
     "Tightening",
     "TourInstance",
     "TourRounding",
+    "Trace",
+    "as_trace",
+    "belief_propagation",
     "block_entropy",
+    "central_path",
     "certify",
     "chordal_entropy",
     "count_by_optimization",
@@ -156,10 +172,13 @@ __all__ = [
     "ising_model",
     "kl_divergence",
     "log_partition",
+    "log_partition_bounds",
     "log_permanent",
     "max_cut_model",
     "max_entropy",
+    "mean_field",
     "most_violated_cycle",
+    "mplp",
     "parse_graph",
     "parse_matrix",
     "parse_tsplib",
@@ -180,6 +199,7 @@ __all__ = [
     "round_tour",
     "scale_matrix",
     "schedule",
+    "subgradient",
     "tighten",
     "tour_length",
     "tree_cover",

@@ -22,6 +22,9 @@ from .graph import FactorGraph
 from .trace import Trace, first_failure
 from .work import newton_price
 
+# Much quicker, and accurate enough until the system's entries spread far apart.
+_UNPIVOTED = {"permc_spec": "MMD_AT_PLUS_A", "diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
+
 
 def central_path(
     model: Model, alphas: ArrayLike | None = None, *, max_steps: int = 50, tol: float = 1e-8
@@ -132,7 +135,7 @@ class _Program:
                 break
             self.system.data[self.system.indptr[:size]] = slack / p  # The diagonal comes first.
             try:
-                factor = splu(self.system, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+                factor = splu(self.system, **(_UNPIVOTED if alpha > 1e-4 else {}))
             except RuntimeError:  # Rounding made it singular.
                 return _Point(p, slack, y), steps, Status.STALLED
             dp, dy = np.split(factor.solve(np.append(dual + off_centre / p, primal)), [size])

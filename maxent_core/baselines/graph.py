@@ -222,11 +222,11 @@ def _overlaps(hyperedges: list[Scope]) -> list[Scope]:
     for scope in hyperedges:
         for pair in combinations(scope, 2):
             holders[pair].append(scope)
-    shared = set(
+    shared = {
         tuple([v for v in first if v in second])
         for scopes in holders.values()
         for first, second in combinations(scopes, 2)
-    )
+    }
     return sorted(shared)
 
 

@@ -126,9 +126,10 @@ def _turns(graph: FactorGraph) -> Iterator[tuple[Integers, list[_Pull]]]:
 def _start(graph: FactorGraph, start: Mapping[Variable, int] | None, rng: Seed) -> Floats:
     """Marginals, as a column of the nodes' entries, whose product avoids every forbidden entry."""
     model, possible = graph.model, graph.possible
+    generator = as_generator(rng)
     if start is None:
         nodes = graph.node_tables(graph.scores)
-        nudges = 0.1 * as_generator(rng).standard_normal(nodes.shape)
+        nudges = 0.1 * generator.standard_normal(nodes.shape)
         if all(
             np.all(sum((~possible[link.states] for link in links), 1 * (tables > NEVER / 2)))
             for _, tables, links, _ in graph.factors

@@ -27,7 +27,7 @@ class Trace:
     alphas : ndarray
         The temperature, or the barrier's weight. It is 0 for MPLP and subgradient descent.
     start : ndarray
-        The moments before the first step.
+        The moments before the first step, at the first temperature.
     moments : ndarray
         In the order of `model.features`. They need not lie in any polytope: see `realizable`.
     moments_from_start : ndarray

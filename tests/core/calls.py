@@ -12,6 +12,7 @@ GRAPH = nx.complete_graph(3)
 MODEL = mx.max_cut_model(GRAPH)
 LOCAL = mx.edgewise_entropy(MODEL)
 PATH = mx.regularized_path(MODEL, LOCAL, [1])
+TRACE = mx.mplp(MODEL)
 TREES, SQUARE = mx.SpanningTrees(GRAPH), mx.PerfectMatchings(nx.cycle_graph(4))
 TARGET, MATRIX = [0.8, 0.7, 0.5], [[1, 2], [3, 4]]
 COIN = SimpleNamespace(variables=["coin"], values=[1, 1], state_names={"coin": ["heads", "tails"]})
@@ -44,6 +45,14 @@ CALLS = [
     call(mx.schedule, "power", 5, given="beta", scale=1, exponent=2, ratio=1, text=""),
     *(call(mx.schedule, kind, text="1") for kind in ("list", "formula")),
     call(mx.certify, MODEL, PATH),
+    call(mx.belief_propagation, MODEL, 1, damping=0.5, max_steps=3, tol=1e-9),
+    call(mx.mean_field, MODEL, [1], start={0: 1, 1: 0, 2: 0}, rng=0, max_steps=3, tol=1e-9),
+    call(mx.mplp, MODEL, max_steps=3, tol=1e-9),
+    call(mx.subgradient, mx.Model({(0,): 1}), step=1, max_steps=3),
+    call(mx.central_path, MODEL, [1], max_steps=3, tol=1e-9),
+    call(mx.log_partition_bounds, MODEL, 1, LOCAL, max_work=3),
+    call(mx.as_trace, MODEL, PATH),
+    *(call(f, 0) for f in (TRACE.marginal, TRACE.realizable)),
     call(mx.exact_map, MODEL, 1),
     call(mx.most_violated_cycle, MODEL, PATH.start),
     call(mx.propose_blocks, MODEL, []),
