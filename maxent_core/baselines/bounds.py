@@ -49,7 +49,7 @@ class LogPartitionBounds:
     Examples
     --------
     >>> mx.log_partition_bounds(mx.max_cut_model(nx.cycle_graph(3)))
-    LogPartitionBounds(3.57944 ≤ ln Z ≤ 4.0..., by trees)
+    LogPartitionBounds(3.57944 ≤ ln Z ≤ 4.13334, by trees)
     """
 
     alphas: Any

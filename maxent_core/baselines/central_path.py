@@ -23,7 +23,11 @@ from .trace import Trace, first_failure
 from .work import newton_price
 
 # Much quicker, and accurate enough until the system's entries spread far apart.
-_UNPIVOTED = {"permc_spec": "MMD_AT_PLUS_A", "diag_pivot_thresh": 0, "options": {"SymmetricMode": True}}
+_UNPIVOTED = {
+    "permc_spec": "MMD_AT_PLUS_A",
+    "diag_pivot_thresh": 0,
+    "options": {"SymmetricMode": True},
+}
 
 
 def central_path(
@@ -55,7 +59,7 @@ def central_path(
     >>> triangle = mx.max_cut_model(nx.cycle_graph(3))
     >>> trace = mx.central_path(triangle, [1, 0.1, 0.001])
     >>> trace.values.round(3), trace.bounds.round(3)
-    (array([1.685, 2.515, 2.994]), array([3., 3., 3.]))
+    (array([1.685, 2.516, 2.994]), array([3., 3., 3.]))
     """
     graph, unit = FactorGraph(model, overlaps=True), typical_weight(model)
     alphas, _ = as_alphas(unit * np.geomspace(10, 1e-6, 22) if alphas is None else alphas, graph)

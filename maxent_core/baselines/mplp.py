@@ -39,8 +39,8 @@ def mplp(model: Model, *, max_steps: int | None = None, tol: float = 1e-9) -> Tr
     Examples
     --------
     >>> trace = mx.mplp(mx.max_cut_model(nx.cycle_graph(3)))
-    >>> trace.converged, trace.bounds.round(6), trace.moments
-    (True, array([3.]), array([[0.5, 0.5, 0.5, 0. , 0. , 0. ]]))
+    >>> trace.converged, trace.bounds[-1].round(6).item(), trace.moments[-1]
+    (True, 3.0, array([0.5, 0.5, 0.5, 0. , 0. , 0. ]))
     """
     graph = FactorGraph(model, overlaps=True, disjoint=True)
     run = descend(model, _iterates(graph), step_budget(max_steps, graph), tol)

@@ -17,7 +17,7 @@ from ..errors import InputError, check_limit
 from ..progress import report
 from .factors import Variable, check_shape
 from .inference.constraints import IMPOSSIBLE
-from .inference.elimination import Clique, junction_tree, model_tree, owners_of
+from .inference.elimination import Clique, TooWide, junction_tree, model_tree, owners_of
 from .inference.messages import LOG_ZERO, Messages
 from .model import Feature, Model, checked
 from .polytope import LocalPolytope, normalized, propagate_zeros
@@ -450,7 +450,7 @@ def log_partition(model: Model) -> float:
     Parameters
     ----------
     model : Model
-        It must be thin.
+        It must be thin. For any other, use `log_partition_bounds`.
 
     Returns
     -------
@@ -467,7 +467,10 @@ def log_partition(model: Model) -> float:
 
 def single_pass(model: Model) -> Messages:
     """Exact inference that is quick to set up, for one θ. Its parameters are θ and then a blank."""
-    tree, domains = model_tree(model)
+    try:
+        tree, domains = model_tree(model)
+    except TooWide as error:
+        raise TooWide(f"{error} With them, log_partition_bounds brackets ln Z.") from None
     return Entropy(model, [tree], [1.0], domains, single_pass=True).messages
 
 

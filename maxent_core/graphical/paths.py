@@ -18,7 +18,7 @@ from ..errors import InputError, check_limit
 from ..status import Status
 from .entropy import Entropy
 from .factors import Variable
-from .inner.agreement import InnerSolver, Solution
+from .inner.agreement import InnerSolver, Newton, Solution
 from .inner.continuation import Continuation, Guess, SolverName
 from .inner.start import starting_parameters
 from .model import Model, checked
@@ -47,6 +47,9 @@ class EntropyPath:
         The expected score θ·η + constant.
     entropies : ndarray
         H(η), in nats.
+    objectives : ndarray
+        `values` + α H(η), which the path maximizes unless it was given a start. With the exact
+        entropy, dividing by α gives ln Σ exp(score/α).
     bounds : ndarray
         An upper bound on every assignment's score, valid even if the step did not converge.
     gaps : ndarray
@@ -90,6 +93,7 @@ class EntropyPath:
     parameters: Floats = field(repr=False)  # The regions', at the start and then at each step.
     # The same, but held where the path ended: larger ones give the same tables, less accurately.
     settled: Floats = field(repr=False)
+    by_newton: bool = field(repr=False)  # Whether `work` counts Newton steps.
 
     def __repr__(self) -> str:
         return (
@@ -133,6 +137,10 @@ class EntropyPath:
     @cached_property
     def entropies(self) -> Floats:
         return self.entropy.at(self.settled[1:])
+
+    @property
+    def objectives(self) -> Floats:
+        return self.values + self.alphas * self.entropies
 
     @property
     def displacement(self) -> Floats:
@@ -323,6 +331,7 @@ def _assemble(
         statuses=tuple(step.status for step in steps),
         parameters=parameters,
         settled=settled,
+        by_newton=not entropy.exact and isinstance(follower.problem.solver, Newton),
     )
 
 

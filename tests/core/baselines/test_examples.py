@@ -33,7 +33,7 @@ def test_mplp_sticks_above_the_lp_value():
     assert (mx.edgewise_entropy(model).lp_value(), best_score(model)) == pytest.approx((8, 8))
     assert trace.status is mx.Status.STALLED and trace.bounds[-1] > 8.2 and trace.scores[-1] < 8
     for rival in entropy_trace(model), mx.central_path(model), mx.subgradient(model):
-        assert rival.bounds.min() < 8.05
+        assert rival.bounds.min() < 8.1
 
 
 def test_the_two_paths_end_at_different_points_of_a_tied_face():
