@@ -78,8 +78,8 @@ class LocalPolytope:
             vertices[first : first + count] = result.x.reshape(batch.shape)
         return vertices + 0.0
 
-    def solve(self) -> tuple[float, Floats]:
-        """The model's LP value and an optimal vertex.
+    def solve(self, seconds: float = math.inf) -> tuple[float, Floats]:
+        """The model's LP value and an optimal vertex. TimeoutError if HiGHS needs more `seconds`.
 
         The value is rebuilt from the multipliers, so no tolerance can put it below the optimum.
         HiGHS cannot see small weights beside huge ones. Then the bulk of each large multiplier is
@@ -89,7 +89,7 @@ class LocalPolytope:
         cost = np.append(-model.theta, np.zeros(self.size - len(model.theta)))
         settled = [model.constant]
         for _ in range(_REFINEMENTS):
-            point, multipliers = self._minimize(cost)
+            point, multipliers = self._minimize(cost, seconds)
             reduced = cost - multipliers @ matrix
             rounding = _ROUNDING * (abs(cost).sum() + (abs(multipliers) @ abs(matrix)).sum())
             terms = [*-multipliers[floor != 0] * floor[floor != 0], *-reduced[reduced < 0]]
@@ -103,12 +103,15 @@ class LocalPolytope:
             settled += [-float(multipliers @ floor), -reduced[reduced < 0].sum()]
         return bound, point
 
-    def _minimize(self, cost: Floats) -> tuple[Floats, Floats]:
+    def _minimize(self, cost: Floats, seconds: float) -> tuple[Floats, Floats]:
         """A vertex of least cost, and the multiplier of each state's probability."""
         free, matrix, floor = self._free, self._matrix, self._floor
         scale = 2.0 ** math.frexp(abs(cost).max())[1]
         rows = -matrix[free], -floor[free], matrix[~free], floor[~free]
-        result = linprog(cost / scale, *rows, (0, 1), options={"dual_feasibility_tolerance": 1e-10})
+        options = {"dual_feasibility_tolerance": 1e-10, "time_limit": seconds}
+        result = linprog(cost / scale, *rows, (0, 1), options=options)
+        if result.status == 1:
+            raise TimeoutError
         _check(result.status)
         multipliers = np.empty(len(free))
         multipliers[free] = np.maximum(-result.ineqlin.marginals, 0)

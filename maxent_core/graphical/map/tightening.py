@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -25,6 +26,7 @@ from .cycles import CycleInequality, most_violated_cycle, violated_cycles
 
 MAX_TIGHTENED_COLUMNS = 6_000
 _LARGEST_CLUSTER = 1_024  # In table entries.
+_LEAST_LP_SECONDS = 5.0
 _CANDIDATES = 8
 _CYCLES_A_STEP = 400
 
@@ -68,7 +70,7 @@ class Tightening:
     certificate : Certificate
     status : Status
         `CONVERGED` if the certificate is optimal, `STALLED` if there is nothing left to add, and
-        `OUT_OF_STEPS` if the steps or the room for new LP columns ran out.
+        `OUT_OF_STEPS` if the steps, the room for new LP columns or the time for one LP ran out.
     blocks : tuple of tuple
         Those of the last step, ready for `block_entropy`.
 
@@ -148,7 +150,10 @@ def tighten(
     ([9.0, 8.0], True)
     """
     max_steps = as_count(max_steps, "Steps", np.inf)
+    began = time.perf_counter()
     here = _Relaxation(checked(model), block_scopes(model, blocks))
+    # With many states, a few blocks can make the LP so degenerate that HiGHS takes hours.
+    seconds = max(_LEAST_LP_SECONDS, 100 * (time.perf_counter() - began))
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
     room = here.polytope.size + MAX_TIGHTENED_COLUMNS
@@ -159,12 +164,10 @@ def tighten(
         if not (repairs := here.repairs()):
             status = Status.STALLED
             break
-        if one_at_a_time:
-            repair, here = here.ranked_repairs()[0]
-            repairs = [repair]
-        else:
-            repairs = list(_fitting(model, repairs, room - here.polytope.size))
-            here = here.repaired(repairs)
+        try:
+            repairs, here = here.tightened(repairs, one_at_a_time, room, seconds)
+        except TimeoutError:
+            break
         steps.append(here.step(repairs))
         best = improved(model, here.bound, here.moments, best, thorough=False)
     if len(steps) > 1:
@@ -194,10 +197,10 @@ def _new_columns(model: Model, block: Scope) -> int:
 class _Relaxation:
     """The linear program with some blocks, solved."""
 
-    def __init__(self, model: Model, blocks: list[Scope]) -> None:
+    def __init__(self, model: Model, blocks: list[Scope], seconds: float = math.inf) -> None:
         self.model, self.blocks = model, list(dict.fromkeys(blocks))
         self.polytope = LocalPolytope(model, blocks)
-        self.bound, self.point = self.polytope.solve()
+        self.bound, self.point = self.polytope.solve(seconds)
         self.moments = self.point[: model.size]
 
     def step(self, repairs: list[_Repair]) -> TighteningStep:
@@ -211,15 +214,26 @@ class _Relaxation:
             violated=most_violated_cycle(self.model, self.moments),
         )
 
-    def repaired(self, repairs: list[_Repair]) -> _Relaxation:
-        return _Relaxation(self.model, self.blocks + [b for r in repairs for b in r.blocks])
+    def tightened(
+        self, repairs: list[_Repair], only_best: bool, room: int, seconds: float
+    ) -> tuple[list[_Repair], _Relaxation]:
+        """The repairs to make, within `room` columns in all, and the relaxation with them."""
+        if only_best:
+            repair, tighter = self.ranked_repairs(seconds)[0]
+            return [repair], tighter
+        repairs = list(_fitting(self.model, repairs, room - self.polytope.size))
+        return repairs, self.repaired(repairs, seconds)
 
-    def ranked_repairs(self) -> list[tuple[_Repair, _Relaxation]]:
+    def repaired(self, repairs: list[_Repair], seconds: float) -> _Relaxation:
+        added = [block for repair in repairs for block in repair.blocks]
+        return _Relaxation(self.model, self.blocks + added, seconds)
+
+    def ranked_repairs(self, seconds: float = math.inf) -> list[tuple[_Repair, _Relaxation]]:
         """The most promising repairs, each tried on its own, the lowest bound first."""
         tried: list[tuple[_Repair, _Relaxation]] = []
         for repair in self.repairs()[:_CANDIDATES]:
             report("Trying blocks", len(tried) / _CANDIDATES)
-            tried.append((repair, self.repaired([repair])))
+            tried.append((repair, self.repaired([repair], seconds)))
         # Drops that differ only by rounding keep their order.
         unit = 100 * score_tolerance(self.model, self.moments) or 1.0
         return sorted(tried, key=lambda pair: np.round((pair[1].bound - self.bound) / unit))
