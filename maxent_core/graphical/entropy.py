@@ -461,16 +461,17 @@ def log_partition(model: Model) -> float:
     >>> round(np.exp(mx.log_partition(mx.Model({(0, 1): np.log(5)}))))
     8
     """
-    values, _ = single_pass(checked(model)).collect(np.append(model.theta, 0.0), hard=False)
+    try:
+        messages = single_pass(checked(model))
+    except TooWide as error:
+        raise TooWide(f"{error} With them, log_partition_bounds brackets ln Z.") from None
+    values, _ = messages.collect(np.append(model.theta, 0.0), hard=False)
     return float(values.sum()) + model.constant
 
 
 def single_pass(model: Model) -> Messages:
     """Exact inference that is quick to set up, for one θ. Its parameters are θ and then a blank."""
-    try:
-        tree, domains = model_tree(model)
-    except TooWide as error:
-        raise TooWide(f"{error} With them, log_partition_bounds brackets ln Z.") from None
+    tree, domains = model_tree(model)
     return Entropy(model, [tree], [1.0], domains, single_pass=True).messages
 
 
