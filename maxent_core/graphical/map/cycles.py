@@ -109,7 +109,7 @@ def _projection_graph(
     model: Model, columns: Mapping[Scope, int], point: Floats
 ) -> tuple[list[Node], Floats, Integers, Integers, Floats]:
     """The nodes and their probabilities; the edges' ends, and how likely those are to differ."""
-    nodes = [(v, s) for v, size in enumerate(model.sizes) for s in range(size == 2, size)]
+    nodes = [(v, s) for v, size in enumerate(model.sizes) for s in range(size) if s or size > 2]
     numbers = np.full((len(model.sizes), max(model.sizes)), -1)
     numbers[*np.transpose(nodes)] = np.arange(len(nodes))
     chances, edges = model.marginals(point)[*np.transpose(nodes)], []
