@@ -4,17 +4,28 @@ import contextlib
 import io
 import json
 import re
+from functools import cache, lru_cache
 
+import msgspec
 import numpy as np
 import plotly.graph_objects as go
 
-from pages.common.runtime.jobs import show_of, solved
+from pages.common.runtime import jobs
+from pages.common.runtime.formats import presets
+
+_example_show = cache(jobs.show_of)
+_recent_show = lru_cache(maxsize=48)(jobs.show_of)
+
+
+def show_of(scene):
+    """Solved once for all the tests that ask, so change nothing in it."""
+    return (_example_show if scene in presets(scene.page).values() else _recent_show)(scene)
 
 
 def at_step(spec, step):
     """The spec as the player resolves it (assets/js/player/motion.js)."""
     if isinstance(spec, list):
-        return [at_step(item, step) for item in spec]
+        return [at_step(item, step) if isinstance(item, (list, dict)) else item for item in spec]
     if not isinstance(spec, dict):
         return spec
     position = step if spec.get("at") is None else spec["at"][step]
@@ -29,7 +40,13 @@ def at_step(spec, step):
 
 
 def played(scene):
-    return json.loads(solved(show_of(scene)).played)
+    return msgspec.json.decode(jobs.solved(show_of(scene)).played)
+
+
+@cache
+def _validate(kind, spec):
+    """Most traces and layouts are the same at every step, and in many scenes."""
+    getattr(go, kind.capitalize())(msgspec.json.decode(spec))
 
 
 def check_show(scene, validate=True):
@@ -47,7 +64,9 @@ def check_show(scene, validate=True):
                 drawn = [v for trace in panel["data"] for key in "xz" for v in trace.get(key, [])]
                 assert any(value is not None for value in drawn), "a blank figure"
                 if validate:
-                    go.Figure(panel["data"], panel["layout"])
+                    for trace in panel["data"]:
+                        _validate(trace["type"], msgspec.json.encode(trace))
+                    _validate("layout", msgspec.json.encode(panel["layout"]))
         assert not re.search(r"\b(nan|NaN|inf|None)\b", json.dumps(words)), words
         for shades, items in (("nodes", scene.drawing.nodes), ("edges", scene.drawing.edges)):
             assert now["paint"][shades] is None or len(now["paint"][shades]) == len(items)

@@ -12,8 +12,8 @@ from pages.common.display.view import PAGES
 from pages.common.runtime.assets import ASSETS
 from pages.common.runtime.formats import presets
 from pages.common.runtime.groups import GROUPS
-from pages.common.runtime.jobs import show_of
 from pages.common.runtime.workspace import LESSON
+from tests.pages.checks import show_of
 
 EXAMPLES = [(page, title) for page in PAGES for title in presets(page)]
 

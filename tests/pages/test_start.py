@@ -6,9 +6,9 @@ import pytest
 
 from pages.common.display.view import view_of
 from pages.common.runtime.formats import decode_scene, encode_scene, presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, File
 from pages.common.scene.scene import Action
+from tests.pages.checks import show_of
 
 EDGE = presets("paths")["One edge"].drawing
 

@@ -14,8 +14,7 @@ from pages.common.scene.graphs import from_graph, generate
 from pages.common.scene.scene import Action
 from pages.counting.figures.landscape import skyline, survey
 from pages.counting.view import VIEW
-from tests.pages.checks import at_step, check_show, played, run_code
-from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 KINDS = {"height measured": "entropy", "off the hill": "facet"}
 PRESETS = presets("counting")

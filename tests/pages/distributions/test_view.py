@@ -10,13 +10,12 @@ from scipy.stats import entropy
 from pages.common.families.drawn import family_of
 from pages.common.families.targets import with_targets
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing
 from pages.common.scene.graphs import from_graph, generate, to_graph
 from pages.common.scene.scene import Action
 from pages.distributions import fitted as distributions_fitted
 from pages.distributions.view import VIEW
-from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 PRESETS = presets("distributions")
 SQUARE, TRIANGLE = PRESETS["A square with a diagonal"], PRESETS["A triangle's three trees"]

@@ -10,8 +10,7 @@ from pages.common.scene.drawing import Drawing, File
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.ellipsoid.view import act
-from tests.pages.checks import check_show
-from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
+from tests.pages.checks import check_show, show_of
 
 PATHS = presets("paths")
 EDGE = PATHS["One edge"].drawing

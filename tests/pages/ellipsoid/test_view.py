@@ -19,8 +19,7 @@ from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.ellipsoid.view import VIEW, EllipsoidScene, act
-from tests.pages.checks import at_step, check_show, played, run_code
-from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 PRESETS = presets("ellipsoid")
 TRIANGLE = PRESETS["A triangle's three trees"]

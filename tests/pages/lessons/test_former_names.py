@@ -58,7 +58,8 @@ def faults_of_panel(name, before, names):
 
 def faults_of_trace(trace, before, names):
     """One that has the same points or entry as before must answer to the same colours."""
-    by_points = [old for old in before if old[2] == digest(trace)]
+    points = digest(trace)
+    by_points = [old for old in before if old[2] == points]
     same = [old for old in before if old[0] and old[0] == entry_of(trace)] or by_points
     if not same:
         return

@@ -9,12 +9,11 @@ from scipy.special import entr, rel_entr, softmax
 
 import maxent_core as mx
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.graphs import generate
 from pages.paths.settings import PathsScene
 from pages.paths.slices import Tables, divergences, entropies, slices, weights_of
-from tests.pages.checks import at_step, check_show, played
+from tests.pages.checks import at_step, check_show, played, show_of
 
 OPENING = presets("paths")["Why the two methods meet"]
 

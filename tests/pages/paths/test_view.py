@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.runtime.migration import with_written
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.paths.settings import PathsScene
 from pages.paths.view import VIEW
-from tests.pages.checks import check_show, run_code
+from tests.pages.checks import check_show, run_code, show_of
 
 EXAMPLES = presets("paths")
 EDGE, TRIANGLE = EXAMPLES["One edge"], EXAMPLES["Frustrated triangle"]

@@ -8,12 +8,11 @@ from msgspec.structs import replace
 import maxent_core as mx
 from pages.common.models.drawn import model_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.relaxations.view import VIEW
-from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 EXAMPLES = presets("relaxations")
 TRIANGLE, BOWTIE = EXAMPLES["A frustrated triangle"], EXAMPLES["Tighten a step at a time"]

@@ -10,13 +10,13 @@ import pytest
 import maxent_core as mx
 from pages.common.models.matrix import Kind, drawing_of, format_matrix, generate, matrix_of
 from pages.common.runtime.formats import decode_scene, encode_scene, presets
-from pages.common.runtime.jobs import csv_text, show_of
+from pages.common.runtime.jobs import csv_text
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.scene import Action
 from pages.scaling.settings import ScalingScene
 from pages.scaling.text import from_log
 from pages.scaling.view import VIEW
-from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 EXAMPLES = presets("scaling")
 PICTURES = ["descent", "sandwich", "proof", "marginals"]

@@ -6,14 +6,13 @@ import pytest
 from scipy.optimize import linprog
 
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.runtime.migration import from_version_1
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.schedules.settings import KINDS
 from pages.schedules.view import VIEW
-from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 EXAMPLES = presets("schedules")
 EDGE = EXAMPLES["Not any β will do: 2ᵏ stalls"]

@@ -16,8 +16,7 @@ from pages.distributions.view import DistributionsScene
 from pages.ellipsoid.view import EllipsoidScene
 from tests.core.families import brute
 from tests.core.fitting.instances import Instance
-from tests.pages.checks import at_step, played, run_code
-from tests.pages.common.families.shared import shared_shows, show_of  # noqa: F401
+from tests.pages.checks import at_step, played, run_code, show_of
 
 GRAPHS = [
     ("trees", brute.trees(nx.cycle_graph(3))),

@@ -11,9 +11,9 @@ import maxent_core as mx
 from pages.common.families.drawn import family_of
 from pages.common.families.editing import act
 from pages.common.families.targets import targets_of, typed_last, typed_targets, with_targets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
+from tests.pages.checks import show_of
 from tests.pages.ellipsoid.test_view import TRIANGLE, scene_of
 
 HOUSE = {"ab": 0.9, "ac": 0.9, "bc": 0.9, "bd": None, "ce": None, "de": None}

@@ -14,11 +14,10 @@ from pages.common.families.drawn import family_of
 from pages.common.families.editing import with_family
 from pages.common.families.picture import frame_of, outline_of
 from pages.common.families.targets import typed_targets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import File
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
-from tests.pages.checks import check_show, run_code
+from tests.pages.checks import check_show, run_code, show_of
 from tests.pages.ellipsoid.test_view import PRESETS, TRIANGLE, act, facts, scene_of
 
 PAGES = ["ellipsoid", "distributions", "counting"]

@@ -13,12 +13,12 @@ from pages.common.families.editing import act
 from pages.common.families.notation import parse_sets, parse_targets, sets_text, target_line
 from pages.common.families.targets import typed_targets
 from pages.common.runtime.formats import decode_scene, encode_scene
-from pages.common.runtime.jobs import show_of
 from pages.common.runtime.workspace import Workspace
 from pages.common.scene.drawing import Drawing, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import LASTING, Action
 from pages.lessons.lesson import with_setting
+from tests.pages.checks import show_of
 from tests.pages.ellipsoid.test_view import scene_of
 
 PATH = scene_of({"ab": None, "bc": None}, family="independent-sets")

@@ -12,7 +12,7 @@ import maxent_core as mx
 from pages.common.display.text import number
 from pages.common.models.drawn import model_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import exported, show_of, solved
+from pages.common.runtime.jobs import exported, solved
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import from_graph
 from pages.common.scene.scene import Action
@@ -21,7 +21,7 @@ from pages.paths.settings import PathsScene
 from pages.relaxations import view as relaxations
 from pages.relaxations.settings import RelaxationsScene
 from tests.core.graphical import cases
-from tests.pages.checks import at_step, check_show, played, run_code
+from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 
 def drawn(nodes, edges, meaning="weights"):

@@ -8,9 +8,9 @@ from pages.common.display.view import view_of
 from pages.common.models.drawn import model_of
 from pages.common.models.objective import with_theta_moved
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.scene import Action
+from tests.pages.checks import show_of
 
 NODES = tuple(Node(name, 0.3 * k, 0.5, 0.12345) for k, name in enumerate("abc"))
 CHAIN = Drawing(NODES, (Edge((0, 1), -1), Edge((1, 2), 0.12345)))
