@@ -17,11 +17,10 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-from pages.common.display.view import PAGES
 from pages.common.scene.drawing import Drawing
 from tests.browser.server import Server
 
-from .drawings import drawing_for, edited
+from .drawings import DRAWN_PAGES, drawing_for, edited
 
 STUDENTS = 40
 SECONDS = 90
@@ -79,7 +78,7 @@ async def _attend(port: int, seed: int, tally: Tally, largest: bool) -> None:
     async with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
         student = Student(socket, tally)
         while True:
-            page = "tours" if largest else str(rng.choice(PAGES))
+            page = "tours" if largest else str(rng.choice(DRAWN_PAGES))
             drawing = drawing_for(page, 1000 if largest else int(rng.integers(3, 9)), rng)
             await student.run(page)
             for _ in range(EDITS_A_PAGE):

@@ -57,6 +57,6 @@ def rows() -> Iterator[str]:
     with sync_playwright() as playwright, Server() as server:
         visitor = Visitor(launch(playwright), server.url)
         for page in PAGES:
-            if page not in ("counting", "tours"):  # Their drawings have no numbers.
+            if page not in ("counting", "tours", "images"):  # Their drawings have no numbers.
                 cells = [cell for size in SIZES for cell in _cells(visitor, page, size)]
                 yield f"| `/{page}` | " + " | ".join(cells) + " |"

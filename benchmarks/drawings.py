@@ -3,8 +3,11 @@
 import numpy as np
 from msgspec.structs import replace
 
+from pages.common.display.view import PAGES
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.graphs import generate
+
+DRAWN_PAGES = [page for page in PAGES if page != "images"]
 
 
 def drawing_for(page: str, size: int, rng: np.random.Generator) -> Drawing:

@@ -8,12 +8,11 @@ import numpy as np
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
-from pages.common.display.view import PAGES
 from pages.common.runtime.formats import presets
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 
-from .drawings import drawing_for
+from .drawings import DRAWN_PAGES, drawing_for
 from .player import lap
 
 SIZES = (3, 8, 20)
@@ -46,6 +45,6 @@ def _edit_times(visitor: Visitor, page: str, size: int) -> Iterator[float]:
 def rows() -> Iterator[str]:
     with sync_playwright() as playwright, Server() as server:
         visitor = Visitor(launch(playwright), server.url)
-        for page in PAGES:
+        for page in DRAWN_PAGES:
             times = [statistics.median(_edit_times(visitor, page, size)) for size in SIZES]
             yield f"| `/{page}` | " + " | ".join(f"{1e3 * time:,.0f} ms" for time in times) + " |"

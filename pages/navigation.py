@@ -12,7 +12,7 @@ from .common.runtime.workspace import LESSON
 from .common.widgets import browser
 from .common.widgets.session import follow_link, session
 
-_STYLES = ("lab", "player", "app", "phone", "home")
+_STYLES = ("lab", "painter", "player", "app", "phone", "home")
 
 
 def _script(page: str) -> Callable[[], None]:

@@ -32,7 +32,7 @@ def submitted(beat: Beat, scene: Scene) -> Scene:
     own = beat.scene
     if beat.drawing == "editor" or "matrix" in beat.controls:
         # First, as typed settings use this drawing's names.
-        own = own.replace(drawing=scene.drawing)
+        own = own.replace(**{own.drawn: getattr(scene, own.drawn)})
     return own.replace(**{name: getattr(scene, name) for name in beat.controls if name != "matrix"})
 
 

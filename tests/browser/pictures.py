@@ -1,6 +1,7 @@
-"""Redraws Home's pictures from the pages as they open: `python -m tests.browser.pictures`."""
+"""Redraws Home's pictures from the open pages: `python -m tests.browser.pictures [PAGE]`."""
 
 import io
+import sys
 
 from PIL import Image, ImageChops
 from playwright.sync_api import sync_playwright
@@ -24,21 +25,19 @@ def save(locator, name):
     picture.save(ASSETS / "pictures" / f"{name}.webp", quality=85)
 
 
-def main():
+def main(pages):
     with Server() as server, sync_playwright() as playwright:
         browser = launch(playwright)
         for theme in "light", "dark":
             options = PHONE | {"color_scheme": theme, "device_scale_factor": 2}
             visitor = Visitor(browser, server.url, **options)
-            for page in PAGES:
-                visitor.visit(page).page.add_style_tag(content=BARE)
+            for page in pages:
+                address = "lessons?lesson=curve&beat=2" if page == "lessons" else page
+                visitor.visit(address).page.add_style_tag(content=BARE)
                 visitor.page.wait_for_timeout(800)
                 save(visitor.page.locator(".panel:visible .body"), f"{page}-{theme}")
-            visitor.visit("lessons?lesson=curve&beat=2")
-            visitor.page.add_style_tag(content=BARE)
-            save(visitor.page.locator(".panel:visible .body"), f"lessons-{theme}")
             visitor.context.close()
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or [*PAGES, "lessons"])

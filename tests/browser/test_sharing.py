@@ -67,7 +67,10 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     reader.page.goto(offline.as_uri())
     expect(reader.sentence).to_have_text(sentence)
     expect(reader.page.locator(".js-plotly-plot").first).to_be_visible()
-    expect(reader.nodes.first.locator("title")).to_have_text(AWKWARD_NAMES[0])
+    if page == "images":
+        expect(reader.page.locator(".pixels path").last).to_be_visible()
+    else:
+        expect(reader.nodes.first.locator("title")).to_have_text(AWKWARD_NAMES[0])
     reader.button("What is this?").click()
     expect(reader.page.get_by_role("dialog")).to_contain_text(question)
     expect(reader.page.locator("dialog math").first).to_be_visible()

@@ -2,7 +2,18 @@
 // edits that the server has not yet heard of outlive a refresh.
 
 const MOST_UNDO = 200;
+const TEXT_FIELDS = "input:read-write:not([role=combobox]), textarea, [contenteditable]";
 const drafts = new Map();
+
+/** Claims a key that undoes or redoes, except in a field's own text or under a dialog, and says from where to where. */
+export function travelOf(event) {
+  const [target] = event.composedPath();
+  const key = event.key?.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || (key !== "z" && key !== "y")) return null;
+  if (target.matches?.(TEXT_FIELDS) || target.closest?.("[aria-modal=true]")) return null;
+  event.preventDefault();
+  return key === "z" && !event.shiftKey ? ["past", "future"] : ["future", "past"];
+}
 
 export class Draft {
   past = [];

@@ -6,12 +6,11 @@ import { ARROWS, drag } from "../drag.js";
 import * as edits from "./edits.js";
 import { unrestored } from "../host/keeper.js";
 import { NumberDrag, PIXELS_A_NOTCH } from "./numbers.js";
-import { Draft } from "./draft.js";
+import { Draft, travelOf } from "./draft.js";
 import { themeOf } from "../theme.js";
 
 const DRAG_PIXELS = 5;
 const RETRY_MS = 3000;
-const TEXT_FIELDS = "input:read-write:not([role=combobox]), textarea, [contenteditable]";
 const GROUP = { name: "group", label: "Group", kind: "n", least: 2 };
 
 export default class Editor {
@@ -261,15 +260,9 @@ export default class Editor {
     field.focus();
   }
 
-  /** Undo and redo work wherever the focus is, except in a field's own text or under a dialog. */
   pressAnywhere = (event) => {
-    const [target] = event.composedPath();
-    if (!(event.ctrlKey || event.metaKey) || event.altKey || !this.draft) return;
-    if (target.matches?.(TEXT_FIELDS) || target.closest?.("[aria-modal=true]")) return;
-    const action = { z: event.shiftKey ? this.redo : this.undo, y: this.redo }[event.key.toLowerCase()];
-    if (!action) return;
-    event.preventDefault();
-    action();
+    const way = this.draft && travelOf(event);
+    if (way) this.travel(...way);
   };
 
   press(event) {

@@ -1,7 +1,7 @@
 """One view a page: a pure function from its scene to a Show. Never imports Streamlit."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal
 
@@ -20,6 +20,7 @@ PAGES = (
     "counting",
     "tours",
     "scaling",
+    "images",
 )
 
 
@@ -31,6 +32,14 @@ class Pick:
     label: str
     kind: Literal["n", "e"]
     least: int
+
+
+@dataclass(frozen=True)
+class Editor:
+    """The widget in assets/js that holds the problem, and what it needs to know of the page."""
+
+    module: str = "editor/editor"
+    data: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,7 @@ class View:
     guide: Callable[[Any], Guide] | None = None
     old_start: Callable[[Any, Sequence[float]], Any] | None = None  # reads version 1's start
     former_names: FormerNames | None = None
+    editor: Editor = field(default_factory=Editor)
 
 
 def view_of(page: str) -> View:

@@ -24,5 +24,5 @@ GROUPS = (
         "from chances to weights, after Mohit Singh",
         ("distributions", "ellipsoid", "counting"),
     ),
-    Group("Applications", "and guided lessons", ("tours", "scaling", LESSON)),
+    Group("Applications", "and guided lessons", ("images", "tours", "scaling", LESSON)),
 )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from ..display.palette import SHADES
 from ..display.typeset import explanations
+from ..display.view import view_of
 from ..scene.scene import Scene
 from .assets import PLOTLY, asset, scripts
 from .jobs import to_json
@@ -24,6 +25,8 @@ def offline_page(scene: Scene) -> str:
         "clicker": True,
         "mode": scene.mode,
         "drawing": replace(scene.drawing, file=None),
+        "picture": scene.drawing_settings().get("picture"),
+        **view_of(scene.page).editor.data,
     }
     # A module in a data URL cannot import by a relative path, but can by a name in the import map.
     modules = {
@@ -34,7 +37,7 @@ def offline_page(scene: Scene) -> str:
     }
     return Template(asset("offline.html")).substitute(
         title=scene.page.capitalize(),
-        css=asset("css/lab.css") + asset("css/player.css"),
+        css="".join(asset(f"css/{name}.css") for name in ("lab", "painter", "player")),
         data=to_json(data).replace("<", "\\u003c"),
         plotly=scripts()[PLOTLY].decode(),
         modules=to_json({"imports": modules}),

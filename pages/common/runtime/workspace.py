@@ -61,7 +61,9 @@ class Workspace:
 
     def draft_name(self, page: str) -> str:
         mode = self._without_drawing(page).mode
-        return page if page == LESSON else mode if mode in ("cities", "matrix") else "graph"
+        if page == LESSON:
+            return page
+        return mode if mode in ("cities", "matrix", "picture") else "graph"
 
     def draft(self, page: str) -> Draft:
         """Until the visitor has a drawing of their own, each page shows its first example."""

@@ -15,8 +15,8 @@ LASTING = "family"  # the one scope of drawing settings that outlasts its drawin
 ScopedSettings = dict[str, dict[str, Any]]  # see Scene.drawing_scopes
 
 # What the editor lets people draw: weighted hypergraphs, graphs with a target on each edge, bare
-# graphs, bare points, or bipartite graphs with a matrix entry on each edge.
-Mode = Literal["weights", "targets", "plain", "cities", "matrix"]
+# graphs, bare points, bipartite graphs with a matrix entry on each edge, or pixels.
+Mode = Literal["weights", "targets", "plain", "cities", "matrix", "picture"]
 
 
 def setting(
@@ -41,6 +41,7 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     """All that a page shows follows from its scene. Each page subclasses this with its settings."""
 
     mode: ClassVar[Mode]
+    drawn: ClassVar[str] = "drawing"  # the field that holds what is drawn
     # Settings that describe the drawing, and so are undone and cleared with it, each with its
     # scope. Pages that name the same scope share the setting.
     drawing_scopes: ClassVar[dict[str, str]] = {}

@@ -152,7 +152,9 @@ class Lab:
             "limits": _EDITOR_LIMITS,
             "fresh": drawing.FRESH_WEIGHTS,
         }
-        browser.mount("editor/editor", f"{self.page}-editor", data, edit=on_edit, action=self._act)
+        editor = self.view.editor
+        key = f"{self.page}-{editor.module.removeprefix('editor/')}"
+        browser.mount(editor.module, key, {**data, **editor.data}, edit=on_edit, action=self._act)
 
     def player(self, alter: Callable[[str], str] = str) -> Solved:
         """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""

@@ -13,7 +13,7 @@ from maxent_core.formats.text import decode
 
 from ..display.view import view_of
 from ..models.graphs import graph_of
-from ..models.opening import GRAPH_PAGES, CorrectedFile, is_model, page_for
+from ..models.opening import GRAPH_PAGES, CorrectedFile, images_among, is_model, page_for
 from ..runtime.formats import decode_shared
 from ..runtime.workspace import token
 from ..scene.drawing import Drawing, File, Meaning
@@ -120,6 +120,8 @@ def _load(lab: Lab, opening: Opening) -> str:
     """Open the scene or the files, and return their page."""
     options = dict(opening.options)
     sheet = options.pop("sheet", None)
+    if images := images_among(opening.sources, lab.scene.page):
+        return _load_images(lab, opening, images)
     texts = [(n, s if isinstance(s, str) else decode(s, sheet)) for n, s in opening.sources]
     if shared := decode_shared(texts[0][1]):
         lab.open(shared)
@@ -138,3 +140,9 @@ def _load(lab: Lab, opening: Opening) -> str:
         opening.graph = graph_of(opening.graph_file)
     lab.open(scene.replace(step=None))
     return page
+
+
+def _load_images(lab: Lab, opening: Opening, images: Sequence[File]) -> str:
+    scene, opening.message = view_of("images").load(session().workspace.scene("images"), images)
+    lab.open(scene.replace(step=None))
+    return scene.page

@@ -124,7 +124,7 @@ def _task(course: Course, lab: Lab, facts: Facts) -> None:
     for name in beat.controls:
         if name in settings_of(type(scene)) and name != "axes":
             lab.control(name, width=240)
-    if beat.checks and beat.drawing == "editor" and scene.mode not in ("cities", "matrix"):
+    if beat.checks and beat.drawing == "editor" and scene.mode in ("weights", "targets", "plain"):
         with st.container(horizontal=True, gap="xsmall", width=340, wrap=False):
             graph_tools(lab)
     if changed:

@@ -39,7 +39,7 @@ def test_every_example_round_trips_as_a_file_and_as_a_link(page):
             assert decode_link(parameter(address)) == scene
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "images"])
 def test_released_scenes_and_links_still_open_whole(page):
     """These fixtures are never regenerated: they are what people have saved."""
     saved = (RELEASED / "v1" / f"{page}.json").read_bytes()

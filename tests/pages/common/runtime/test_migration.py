@@ -44,7 +44,9 @@ def test_a_link_and_its_file_open_with_the_same_numbers(row):
 
 def test_the_fixtures_cover_every_page():
     saved = [json.loads(unpack(row["link"], 10**6)) for row in rows("numbers.jsonl")]
-    assert {(scene["page"], scene["version"]) for scene in saved} == {(p, 1) for p in PAGES}
+    assert {(scene["page"], scene["version"]) for scene in saved} == {
+        (p, 1) for p in PAGES if p != "images"
+    }
 
 
 @pytest.mark.parametrize("row", rows("workspaces.jsonl"), ids=lambda row: row["packed"][-8:])

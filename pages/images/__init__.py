@@ -1,0 +1,1 @@
+"""The images page: a noisy picture, cleaned by the entropy path."""
