@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 
 import maxent_core as mx
+from maxent_core import InputError
 from maxent_core.errors import AmbiguousError
 from maxent_core.formats.text import read_text
 from pages.common.display.view import view_of
 from pages.common.models.drawn import model_of
 from pages.common.models.opening import CorrectedFile, page_for
 from pages.common.runtime.formats import decode_shared
-from pages.common.scene.drawing import File
+from pages.common.scene.drawing import Drawing, File
 from pages.common.scene.edge_list import format_edge_list
 
 INPUTS = Path(__file__).parents[3] / "inputs"
@@ -81,3 +82,8 @@ def test_parallel_edges_are_merged_only_as_the_user_says():
         view.load(view.scene(), [File("g", text)])
     files = [CorrectedFile("g", text, options={"parallel": c}) for c in caught.value.choices]
     assert [view.load(view.scene(), [f])[0].drawing.edges[0].weight for f in files] == [4, 2]
+
+
+def test_a_model_with_more_than_two_states_is_refused_by_name():
+    with pytest.raises(InputError, match=r"Variable 1 has 3 states, but .* only binary"):
+        model_of(Drawing(file=File("three.uai", "MARKOV 2 2 3 0")))
