@@ -6,10 +6,12 @@ from playwright.sync_api import sync_playwright
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 
-# Tabs share their compiled scripts, and none is optimized for a visit that ends in seconds.
+# Tabs share their compiled scripts and keep them. None is optimized for a visit that ends in
+# seconds, and garbage is collected seldom.
 THRIFTY = [
     "--process-per-site",
-    "--js-flags=--no-turbofan --no-maglev",
+    "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --no-memory-reducer "
+    "--single-threaded-gc --min-semi-space-size=64 --initial-old-space-size=1024",
     "--disable-gpu-compositing",
 ]
 MOST_IDLE = 3
