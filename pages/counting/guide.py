@@ -47,7 +47,7 @@ _TERMS = {
 
 def guide(scene: CountingScene) -> Guide:
     return Guide(
-        question=f"Can we count the {nouns_of(scene)[0]} just by climbing a hill of entropy?",
+        question=f"How many {nouns_of(scene)[0]} are there? Can entropy tell without listing them?",
         suggestion="Press play to close in on the count, then add an edge.",
         about=_ABOUT,
         terms=_TERMS,

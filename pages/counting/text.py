@@ -27,14 +27,17 @@ def at_most(log_count: float) -> str:
 
 def sentences(climb: Climb) -> list[str]:
     size, members = len(climb.family.elements), f"{climb.family.noun}s"
-    peak = f"The hill's peak is ln of the number of {members}."
+    peak = (
+        f"Entropy, the spread of a random pick, peaks at ln of the number of {members}, when all "
+        "are equally likely."
+    )
     opening = (
         f"{peak} Before any of it is measured, with {counted(size, 'element')}, we only know that "
         f"{_count(climb, 0)}."
     )
     cuts = [
-        f"{peak} Point {step.index + 1:,} has height {number(step.value)}, and its slope limits "
-        f"how high the rest can be. So far, {_count(climb, frame)}."
+        f"{peak} Point {step.index + 1:,} has height {number(step.value)}; with the slopes so "
+        f"far, {_count(climb, frame)}."
         if step.feasible
         else f"Point {step.index + 1:,} {_rejection(climb, frame)}"
         for frame, step in enumerate(climb.steps[1:-1], start=1)

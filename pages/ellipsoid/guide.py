@@ -40,7 +40,9 @@ _TERMS = {
     "z": "The current guess at the log-weights: the centre of the ellipsoid.",
     "guess z": "The log-weights being tried: the centre of the ellipsoid, unless noise forces a "
     "look elsewhere.",
-    "g(z)": "The dual function g at the guess. It need not fall from one guess to the next.",
+    "cost": "The dual function g, a bowl that is lowest at the weights that meet the targets.",
+    "cost of this guess": "The dual function g at the guess. It need not fall from one guess to "
+    "the next.",
     "τ": "The level to reach: any log-weights with g at most τ will do.",
     "R": "The radius of the first ball.",
     "d": "The number of dimensions that are searched.",
@@ -51,7 +53,8 @@ _TERMS = {
     "answer λ*": "The log-weights that meet the targets. Newton's method finds them for the "
     "picture; the search never sees them.",
     "equal weights": "Where the search starts: every set is equally likely.",
-    "levels of g": "Contour lines of the dual function g, a bowl whose lowest point is the answer.",
+    "contours of the cost g": "Contour lines of the dual function g, a bowl whose lowest point is "
+    "the answer.",
     "gradient": "The direction in which g rises fastest: the guess's marginals less the targets. "
     "The cut is at right angles to it. The arrow shows its direction only.",
     "cut": "The boundary of the side that is discarded. g is convex, so the answer is not there.",
@@ -62,9 +65,14 @@ _TERMS = {
     "marginals of the guess": "How often the guessed weights use each element. Small dots are "
     "earlier guesses.",
     "marginals of γ = θ": "What the targets give if they are simply used as the weights.",
-    "upper bound": "The lowest g so far. The minimum of g, the greatest entropy, is at most this.",
-    "lower bound": "The lowest that a tangent of g gets within the ellipsoid. The minimum of g, "
+    "best cost so far": "The lowest g so far. The minimum of g, the greatest entropy, is at most "
+    "this.",
+    "no cost is below": "The lowest that a tangent of g gets within the ellipsoid. The minimum of "
+    "g, "
     "the greatest entropy, is at least this.",
+    "best guess": "How far the best guess so far is above the lowest cost.",
+    "proved floor": "How far the proved lower bound is below the lowest cost.",
+    "guesses": "How far each guess is above the lowest cost.",
     "iteration bound": "How many exact cuts are enough to come within ε of the minimum, whatever "
     "happens: 2d² ln(R√m/ε).",
     "promised": "Each cut leaves at most exp(−1/2d) of the volume, in d dimensions.",
@@ -77,9 +85,9 @@ _TERMS = {
 
 
 def guide(scene: EllipsoidScene) -> Guide:
-    members, _ = nouns_of(scene)
-    question = f"How can cutting ellipsoids find the right weights for random {members}?"
-    suggestion = "Press play to close in, then drag a target on the drawing."
+    _, element = nouns_of(scene)
+    question = f"Can a shrinking ellipsoid find weights that use each {element} as asked?"
+    suggestion = "Press play: each cut shrinks the ellipsoid round the answer."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"
         suggestion = "Press play, and watch the matching change on the drawing."

@@ -95,9 +95,10 @@ def _cut(scene: EllipsoidScene, run: Run, labels: Sequence[str], frame: int) -> 
         aim = "Singh's “lion” is any choice of weights with g ≤ τ."
         answer = f"has {_g_is(scene, step.value, ', above')}: no lion here"
     else:
-        aim = "Each point is a choice of weights; the green one meets the targets."
+        members = nouns_of(scene)[0]
+        aim = f"Each point is a choice of weights for random {members}; green is the answer."
         answer = _error(run, labels, frame)
-    cut = "The gradient points to worse weights, so the red side is cut away"
+    cut = "The red side holds only worse guesses, so it is cut away"
     if frame > 1 and not scene.volume:
         return f"{aim} {guess} {answer}. {cut}."
     if frame == 1:
@@ -172,9 +173,9 @@ def readouts(scene: EllipsoidScene, run: Run) -> dict[str, Text]:
     pairs = zip(run.values, decimals, strict=True)
     values = ["–" if np.isnan(g) else number(round(g, d), d + 1) for g, d in pairs]
     shown: dict[str, Text] = {
-        "g(z)": each(["–", *values[1:]]),
-        "upper bound": bounds(run.column("upper"), True),
-        "lower bound": bounds(run.lowers, False) if run.certified else "not certified",
+        "cost of this guess": each(["–", *values[1:]]),
+        "best cost so far": bounds(run.column("upper"), True),
+        "no cost is below": bounds(run.lowers, False) if run.certified else "not certified",
     }
     if scene.volume:
         shown["iteration bound"] = f"{run.fit.iteration_bound:,}"

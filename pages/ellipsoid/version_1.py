@@ -26,8 +26,11 @@ FORMER_NAMES = FormerNames(
         "τ": ["lion"],
         "of z": ["guess marginals"],
         "of γ = θ": ["naive"],
-        "upper": ["upper", "upper bound"],
-        "lower": ["lower", "lower bound"],
+        "upper": ["upper", "best cost so far"],
+        "lower": ["lower", "no cost is below"],
+        "g(z)": ["values", "cost of this guess"],
+        "upper bound": ["best cost so far"],
+        "lower bound": ["no cost is below"],
         "exp(−k/2d)": ["promise"],
     },
 )

@@ -46,7 +46,7 @@ def _welcome() -> None:
             query_params={"lesson": "curve"},
             width="stretch",
         )
-        st.page_link(st.session_state.pages["paths"], label="Or explore Paths", width="stretch")
+        st.page_link(st.session_state.pages["paths"], label="Or see an example", width="stretch")
     st.caption(
         "You need a little probability and linear programming. The ideas are from a note by "
         "Jason K. Johnson and slides by Mohit Singh: see the [sources and corrections](#sources)."
@@ -65,6 +65,6 @@ def _card(name: str) -> None:
 def _question(name: str) -> str:
     """What the page asks as it opens."""
     if name == LESSON:
-        return "Three short lectures. Can you predict each picture before it moves?"
+        return "Short lessons. Can you predict each picture before it moves?"
     guide = view_of(name).guide
     return guide(next(iter(presets(name).values()))).question if guide else ""

@@ -6,9 +6,7 @@ from playwright.sync_api import expect
 def test_the_count_closes_in_on_the_example_and_on_a_drawn_graph(visitor):
     visitor.visit("counting").assert_fits_the_screen()
     hill = visitor.page.locator("[data-panel=landscape]")
-    expect(visitor.sentence).to_contain_text(
-        "The hill's peak is ln of the number of spanning trees"
-    )
+    expect(visitor.sentence).to_contain_text("peaks at ln of the number of spanning trees")
     expect(hill).to_contain_text("peak: ln 8")
     assert visitor.number("at least") <= 8 < visitor.number("at most")
     visitor.press("End")

@@ -10,11 +10,11 @@ def test_stepping_the_triangle_and_hunting_a_lion(visitor):
     visitor.press("Home")
     assert visitor.shades(visitor.edges) == [0.6667] * 3
     visitor.press("ArrowRight")
-    assert visitor.number("g(z)") == 1.099
+    assert visitor.number("cost of this guess") == 1.099
     visitor.press("End")
     assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=1e-3)
-    assert ENTROPY - 2e-6 < visitor.number("lower bound") <= ENTROPY
-    assert ENTROPY < visitor.number("upper bound") < 1.02966
+    assert ENTROPY - 2e-6 < visitor.number("no cost is below") <= ENTROPY
+    assert ENTROPY < visitor.number("best cost so far") < 1.02966
     expect(visitor.page.locator(".counter")).to_have_text("result")
     visitor.fold("Settings")
     expect(visitor.page.get_by_text("Reach a level")).to_be_visible()
@@ -64,6 +64,6 @@ def test_targets_that_no_longer_fit_are_refilled_kept_or_repaired(visitor):
     with visitor.changing():
         visitor.button("Use the nearest possible targets").click()
     visitor.press("End").assert_fits_the_screen()
-    assert visitor.number("upper bound") == pytest.approx(
+    assert visitor.number("best cost so far") == pytest.approx(
         1.791759, abs=1e-5
     )  # six trees, equally likely

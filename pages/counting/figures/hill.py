@@ -37,7 +37,7 @@ def hill_panel(
     follow: bool = False,
 ) -> Panel:
     """`outline` is the polytope on `climb.axes`. With `cuts` the ellipsoid is drawn."""
-    title = f"Entropy of a random {climb.family.noun}"
+    title = f"The hill: entropy of each way to pick a {climb.family.noun}"
     if not climb.dimension:
         words = f"With one {climb.family.noun} the polytope is a point, of entropy ln 1 = 0."
         return Panel(title, message=words, tab="Hill")
@@ -62,7 +62,7 @@ def _factors(climb: Climb, name: str = "factor") -> Floats:
 
 def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
     """The bounds are two levels, between which the peak is caught."""
-    (polygon, texts, paints), places = outline, climb.places[:, 0]
+    (polygon, _, paints), places = outline, climb.places[:, 0]
     ridge, peak = skyline(climb.family, climb.axes[:, 0]).round(4), climb.peak
     feet = [int(polygon.corners[:, 0].argmin()), int(polygon.corners[:, 0].argmax())]
     ends = polygon.corners[feet] * [1, 0]
@@ -73,7 +73,7 @@ def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
         *_levels(climb, span, top),
         polytope.face(ridge, None, TARGET, 0.22, role="hill"),
         charts.line(ridge, TARGET, "most entropy", role="hill"),
-        *polytope.vertices(ends, [texts[k] for k in feet], [paints[k] for k in feet]),
+        *polytope.vertices(ends, [], [paints[k] for k in feet]),
         *queries(climb, np.column_stack([places, climb.heights]), cuts),
         charts.dots([[0], [peak]], TARGET, "", 11, "diamond", role="summit"),
         charts.labels([[0], [peak]], [f"peak: ln {whole(math.exp(peak))}"], TARGET, role="summit"),
@@ -84,7 +84,7 @@ def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
         data.append(charts.line(bar, SKY, "ellipsoid", 5, role="ellipsoid"))
     ticks, counts = count_ticks(top)
     labels = [f"ln {count}" for count in counts]
-    title = f"marginals θ, from one {climb.family.noun} to another"
+    title = f"from always picking one {climb.family.noun} to always another"
     return data, {
         "xaxis": charts.axis(title, span, showticklabels=False, showgrid=False),
         "yaxis": charts.axis("entropy", [-0.16 * top, 1.1 * top], tickvals=ticks, ticktext=labels),
@@ -112,11 +112,18 @@ def _levels(climb: Climb, span: Sequence[float], top: float) -> list[Trace]:
         return [line, label]
 
     most = [f"<b>at most {at_most(h)}</b>{' ↑' if h > top else ''}" for h in climb.uppers]
-    least = [f"<b>at least {at_least(h)}</b>" for h in climb.lowers]
+    least = [f"<b>at least {at_least(h)}</b>{_rounded_up(h)}" for h in climb.lowers]
     return [
         *charts.with_role("ceiling", *level(climb.uppers, most, PATH, "top")),
         *charts.with_role("floor", *level(climb.lowers, least, RELAXED, "bottom")),
     ]
+
+
+def _rounded_up(height: float) -> str:
+    """Why a line below ln 8 can say "at least 8"."""
+    count = math.exp(height)
+    shown = math.floor(10 * count) / 10 if count < 100 else 0
+    return f"<br>({shown:g}, rounded up)" if shown % 1 else ""
 
 
 def _from_above(

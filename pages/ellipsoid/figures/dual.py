@@ -93,7 +93,7 @@ def _seen(planes: Floats, vectors: Floats) -> Floats:
 
 
 def _title(dimension: int, zooms: Floats) -> Each:
-    title = "Searching the log-weights λ"
+    title = "All choices of weights (log scale)"
     if dimension > 3:
         title = f"Log-weights λ, 2 of {dimension} dimensions"
     return each([f"{title} · zoom ×{number(zoom, 2)}" if zoom > 1.2 else title for zoom in zooms])
@@ -108,7 +108,7 @@ def optimum_panel(newton: mx.Fit, axes: Floats, names: Sequence[str], reach: flo
         rays = circle(40) @ run.rounding_maps(plane)
         radii = run.reach(rays @ plane, np.geomspace(0.1, 30, 7), np.array([0.02, 0.1, 0.3, 0.7]))
         curves = charts.segments(place + radii.T[..., None] * rays).round(3)
-        name = "levels of g" if run.dimension == 2 else "levels of g (slice)"
+        name = "contours of the cost g" if run.dimension == 2 else "contours of the cost g (slice)"
         data.insert(0, charts.line(curves, GREY, name, 1, role="levels"))
     layout = without_axes(polytope.space(["", ""], reach * circle(4), equal=True))
     layout["annotations"] = _compass(axes, names)
@@ -164,10 +164,10 @@ def _contours(run: Run, plane: Floats, grain: Floats, rise: float | None) -> lis
         sought = [polytope.face(short(sets, sizes)[-1].T, faces, TARGET, 0.3, LION, "lion")]
     if flat:
         curves = charts.segments(short(sets, sizes)[: -1 if rise else None])
-        return [charts.line(curves, GREY, "levels of g", 0.8, role="levels"), *sought]
+        return [charts.line(curves, GREY, "contours of the cost g", 0.8, role="levels"), *sought]
     nearest = abs(np.log(np.median(radii, axis=1) / (0.25 * grain[:, None]))).argmin(axis=1)
     surface = per_frame(sets, sizes, nearest)
-    return sought or [polytope.face(surface, faces, GREY, 0.4, "levels of g", "levels")]
+    return sought or [polytope.face(surface, faces, GREY, 0.4, "contours of the cost g", "levels")]
 
 
 def _slices(run: Run, planes: Floats, grain: Floats, rise: float | None) -> list[Trace]:
@@ -186,7 +186,7 @@ def _slices(run: Run, planes: Floats, grain: Floats, rise: float | None) -> list
     nearby, wide = np.array([0.4, 1, 2.5]), 0.6 * grain[:, None] * planes[:, 0]
     own = curve(run.points - run.optimum, nearby)
     return [
-        charts.line(own, GREY, "levels of g (slice)", 1, role="levels"),
+        charts.line(own, GREY, "contours of the cost g (slice)", 1, role="levels"),
         charts.line(curve(wide, np.geomspace(1e-3, 4, 8), rise), TARGET, LION, 2, role="lion")
         if rise
         else charts.line(curve(wide, nearby), GREY, "", 1, role="levels"),

@@ -26,11 +26,11 @@ def bounds_panel(run: Run, tolerance: float, level: float | None, newton: bool) 
     series[:, 0] = np.nan  # Nothing has been asked yet.
     cuts, (values, uppers, lowers) = _cuts(run), series
     data = [
-        charts.dots([upto(cuts), upto(values)], GREY, "g(z)", 5, role="values"),
-        *charts.with_role("upper", *_progress(cuts, uppers, PATH, "upper bound")),
+        charts.dots([upto(cuts), upto(values)], GREY, "guesses", 5, role="values"),
+        *charts.with_role("upper", *_progress(cuts, uppers, PATH, "best guess")),
     ]
     if run.certified:
-        data += charts.with_role("lower", *_progress(cuts, lowers, RELAXED, "lower bound"))
+        data += charts.with_role("lower", *_progress(cuts, lowers, RELAXED, "proved floor"))
     heights = series.ravel()
     if level is not None:
         name = "τ, below min g" if level < run.newton.entropy else "τ"
@@ -42,7 +42,7 @@ def bounds_panel(run: Run, tolerance: float, level: float | None, newton: bool) 
         data.append(charts.rings([np.arange(len(steps)), steps], INK, "Newton", 6, role="newton"))
         heights = np.append(heights, steps)
     layout = _layout(cuts, np.nanmin(heights), np.nanmax(heights))
-    return Panel("Distance from the lowest g", data, layout, tab="Bounds")
+    return Panel("How far from the lowest cost", data, layout, tab="Bounds")
 
 
 def volume_panel(run: Run, tolerance: float | None = None) -> Panel:

@@ -20,9 +20,9 @@ from .marking import hand_in, handed_in, marking
 from .markup import SIGNS, TONES, button, inline, tag
 
 _WELCOME = (
-    "How can entropy find a best state, fit a distribution and count?",
-    "Three short lessons and a set of challenges. At each step you predict, try a live figure, "
-    "and then read why. New here? Start with lesson 1.",
+    "Guided lessons: what can randomness solve?",
+    "Learn how random choices find best answers and count possibilities. At each step you predict, "
+    "try a live figure, and read why. New here? Start with lesson 1.",
 )
 _PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Homework")
 
@@ -45,7 +45,7 @@ def menu(course: Course) -> None:
         download_button("My answers", "maxent_answers.json", _answers_file)
         st.caption("Your work is kept on this device. Download it to hand in or to take elsewhere.")
     marker.file_uploader(
-        "Open answers files, to mark or to go on",
+        "Load saved answers, to mark or continue",
         accept_multiple_files=True,
         key=f"answers-{key}",
         on_change=apply,

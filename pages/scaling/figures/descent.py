@@ -29,7 +29,7 @@ def _steps(points: Floats, method: str, at: Positions, name: str = "") -> list[T
 
 
 def gaps_panel(runs: Runs, log_capacity: float) -> Panel:
-    title, floor = "How far f still has to fall", 1e-14 * max(100, abs(log_capacity))
+    title, floor = "How far f is from its lowest point", 1e-14 * max(100, abs(log_capacity))
     top, clocks = runs["Newton"].steps[0].value - log_capacity, clocks_of(runs)
     if top < 10 * floor:
         message = "f is at its lowest from the start: there is no descent."
@@ -69,7 +69,9 @@ def landscape_panel(runs: Runs, best: mx.Scaling) -> Panel:
         "xaxis": charts.axis(titles[0], xs[[0, -1]], showgrid=False),
         "yaxis": charts.axis(titles[1], ys[[0, -1]], showgrid=False),
     }
-    title = "Both walk downhill on f" + (", which has no bottom" if best.obstacle else "")
+    title = "Both descend f, a measure of imbalance" + (
+        ", which has no bottom" if best.obstacle else ""
+    )
     if not whole:
         title += " (steps projected)"
     return Panel(title, data, layout, kind="exact" if whole else "slice", tab="Downhill")

@@ -31,7 +31,7 @@ def entries_panel(entries: Floats, names: Names, obstacle: Obstacle | None) -> P
     data = [_heatmap(0.75 * shades, _entry_texts(entries), len(entries), [FAINT, GREY], "entries")]
     if obstacle:
         data += _fault_marks(obstacle, len(entries))
-    return Panel("The matrix A" + _blocks(len(entries)), data, _grid(names), tab="A")
+    return Panel("The matrix A" + _blocks(len(entries)), data, _grid(names), tab="Original")
 
 
 def _entry_texts(entries: Floats) -> list[list[str]] | None:

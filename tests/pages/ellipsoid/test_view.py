@@ -103,7 +103,7 @@ def test_the_first_frame_has_the_ball_and_its_centre_but_no_answer():
     assert shown == {"", "ellipsoid", "guess z"}
     radii = np.linalg.norm(points(first["panels"]["dual"], "ellipsoid"), axis=1)
     assert radii == pytest.approx(3 / (0.2 * 1.5**0.5), rel=2e-3)
-    assert first["readouts"]["g(z)"] == "–"
+    assert first["readouts"]["cost of this guess"] == "–"
 
 
 @pytest.mark.parametrize("cuts", ["central", "deep"])
@@ -142,7 +142,7 @@ def test_the_contours_are_level_sets_and_the_lion_is_at_its_level():
         return logsumexp(log_weights @ (1 - np.eye(3)), axis=1) - log_weights @ [0.8, 0.7, 0.5]
 
     assert g(points(panel, "lion: g ≤ τ")) == pytest.approx(1.2, abs=1e-3)
-    curves = points(panel, "levels of g").reshape(-1, 98, 2)[:, :-1]
+    curves = points(panel, "contours of the cost g").reshape(-1, 98, 2)[:, :-1]
     for curve in curves:
         assert g(curve) - ENTROPY == pytest.approx(np.mean(g(curve) - ENTROPY), rel=0.02)
 
@@ -270,7 +270,7 @@ def test_dimensions_zero_and_one():
 def test_a_ball_that_misses_the_optimum_certifies_nothing():
     last = check_show(TRIANGLE.replace(radius=0.1))
     assert "not certified" in last["notes"][0]
-    assert last["readouts"]["lower bound"] == "not certified"
+    assert last["readouts"]["no cost is below"] == "not certified"
 
 
 @pytest.mark.parametrize("sets", ["x y\nx z\n\ny z", "{x, y}, {x,z} {y z}", "x,y; x,z; y,z"])
@@ -320,7 +320,7 @@ def test_any_scene_gives_a_picture_or_a_hint(seed):
 def test_a_run_too_large_to_finish_says_so_and_leads_to_newton():
     scene = EllipsoidScene(drawing=generate("complete", 16))
     last = check_show(scene, validate=False)
-    assert last["readouts"]["lower bound"] == "0" and "at least 0 and" in last["sentence"]
+    assert last["readouts"]["no cost is below"] == "0" and "at least 0 and" in last["sentence"]
     assert min(facts(scene)["lowers"]) == 0 and list(last["offers"]) == ["newton"]
     fitted = act(scene, Action("newton"))
     assert fitted.page == "distributions"
@@ -341,7 +341,7 @@ def test_the_counter_and_the_bounds_axis_count_cuts_not_frames():
     assert show["steps"] == 100 < found["cuts"]
     for step in 20, 70:
         now = at_step(show, step)
-        cut, height = points(now["panels"]["bounds"], "upper bound")[-1]
+        cut, height = points(now["panels"]["bounds"], "best guess")[-1]
         assert now["counter"] == f"cut {cut:.0f} of {found['cuts']}"
         assert f"Guess {cut:.0f} " in now["sentence"]
         assert 10**height == pytest.approx(found["uppers"][step] - found["entropy"], rel=0.05)

@@ -89,15 +89,15 @@ def test_every_claim_of_the_ellipsoid_page(seed):
     table = show_of(scene).table
     weights = np.array([table[f"lambda({label})"] for label in facts["labels"]]).T
     for step, point in zip(steps[1:], weights, strict=True):
-        lower, upper = (step["readouts"][name] for name in ("lower bound", "upper bound"))
+        lower, upper = (step["readouts"][name] for name in ("no cost is below", "best cost so far"))
         assert truth - 1e-13 <= read(upper)
         assert lower == "not certified" or read(lower) <= truth + 1e-13
         for value in said("g(z) = #", step["sentence"]):
             assert value == pytest.approx(instance.dual(point), rel=6e-4, abs=1e-7)
-        if scene.oracle != "noisy" and step["readouts"]["g(z)"] != "–":
+        if scene.oracle != "noisy" and step["readouts"]["cost of this guess"] != "–":
             gap = read(upper) - (0 if lower == "not certified" else read(lower))
             digit = min(1e-3, max(gap, 10.0 ** -max(scene.digits, 4)))
-            shown = read(step["readouts"]["g(z)"])
+            shown = read(step["readouts"]["cost of this guess"])
             assert shown == pytest.approx(instance.dual(point), rel=digit, abs=digit)
         errors = abs(instance.marginals(point) - instance.target)
         for within in said("is within #", step["sentence"]) + said("to within #", step["sentence"]):
@@ -195,7 +195,7 @@ def test_a_lion_in_a_ball_that_misses_the_optimum():
     drawing = drawing_of(brute.TRIANGLE, [0.8, 0.7, 0.5])
     steps = steps_of(EllipsoidScene(drawing=drawing, goal="hunt", level=1.07, radius=0.2))
     assert "misses λ*" in steps[0]["sentence"] and "lion is found" in steps[-1]["sentence"]
-    assert {step["readouts"]["lower bound"] for step in steps} == {"not certified"}
+    assert {step["readouts"]["no cost is below"] for step in steps} == {"not certified"}
 
 
 def test_too_little_volume_leaves_a_small_lion_open():
