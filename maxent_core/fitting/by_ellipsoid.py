@@ -77,6 +77,9 @@ def by_ellipsoid(
         radius,
         iteration_bound(dimension, radius, smallest),
         holds,
+        source,
+        tol,
+        level,
     )
 
 

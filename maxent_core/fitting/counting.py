@@ -53,6 +53,8 @@ class Count:
         The solver was only asked at points this far inside: tol/m, halved while the peak itself is
         closer to the boundary.
     solver_calls : int
+    family, tol : Family, float
+        What was counted, and the gap that was asked for.
 
     Examples
     --------
@@ -69,6 +71,8 @@ class Count:
     basis: Floats = field(repr=False)
     interior: float
     solver_calls: int
+    family: Family = field(repr=False)
+    tol: float = field(repr=False)
 
     @property
     def converged(self) -> bool:
@@ -132,7 +136,8 @@ def count_by_optimization(
 
     steps = tuple(map(upright, steps))
     bounds = steps[-1].lower, steps[-1].upper
-    return Count(*bounds, status, steps, origin, polytope.basis, climb.interior, climb.calls)
+    hull = origin, polytope.basis
+    return Count(*bounds, status, steps, *hull, climb.interior, climb.calls, family, tol)
 
 
 class _Climb:

@@ -54,6 +54,8 @@ class Fit(Generic[Step]):
         The ellipsoid's R, and 2d² ln(R√m/tol).
     ball_holds_optimum : bool or None
         Whether the ellipsoid's first ball holds λ*: proved, refuted, or None if unknown.
+    oracle, tol, level : oracle, float, float, or None
+        What the ellipsoid asked, the gap that it sought, and the level τ if it had one.
 
     Methods
     -------
@@ -78,6 +80,9 @@ class Fit(Generic[Step]):
     radius: float | None = None
     iteration_bound: int | None = None
     ball_holds_optimum: bool | None = None
+    oracle: Any = field(default=None, repr=False)
+    tol: float | None = field(default=None, repr=False)
+    level: float | None = field(default=None, repr=False)
     log_weights: Floats = field(init=False)
 
     def __post_init__(self) -> None:

@@ -33,8 +33,10 @@ class EntropyPath:
 
     Attributes
     ----------
-    entropy : Entropy
-        The entropy H that was followed.
+    model, entropy : Model, Entropy
+        The model, and the entropy H that was followed.
+    betas : ndarray or None
+        The proximal weights. None for a regularized path.
     alphas : ndarray
         The temperatures, or those equivalent to the βs.
     start : ndarray
@@ -81,7 +83,9 @@ class EntropyPath:
            [0.99, 0.01, 0.  ]])
     """
 
+    model: Model
     entropy: Entropy
+    betas: Floats | None
     alphas: Floats
     start: Floats
     moments: Floats
@@ -273,7 +277,7 @@ def proximal_path(
         follower.progress = len(steps) / len(betas)
         steps.append(follower.step(iterate, 0.0, length))
         iterate = steps[-1].parameters
-    return _assemble(model, follower, equivalent_alphas(betas), origin, steps)
+    return _assemble(model, follower, equivalent_alphas(betas), origin, steps, betas)
 
 
 def _origin(entropy: Entropy, start: ArrayLike | None, steps: int) -> Floats:
@@ -305,7 +309,12 @@ def _same_graph(model: Model, other: Model) -> bool:
 
 
 def _assemble(
-    model: Model, follower: Continuation, alphas: Floats, origin: Floats, steps: list[Solution]
+    model: Model,
+    follower: Continuation,
+    alphas: Floats,
+    origin: Floats,
+    steps: list[Solution],
+    betas: Floats | None = None,
 ) -> EntropyPath:
     entropy = follower.entropy
     parameters = np.array([origin, *(step.parameters for step in steps)])
@@ -320,7 +329,9 @@ def _assemble(
         lengths = np.minimum(1 / alphas, follower.longest)
         bounds = split_bounds(model, entropy, parameters[1:] - origin, lengths)
     return EntropyPath(
+        model=model,
         entropy=entropy,
+        betas=betas,
         alphas=alphas,
         start=moments[0],
         moments=moments[1:],

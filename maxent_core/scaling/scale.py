@@ -68,6 +68,9 @@ class Scaling:
         Why no exact scaling exists. The default method then gives the limit, and the factors apply
         to the entries that do not vanish. The textbook methods only approach it.
     steps : tuple of ScalingStep
+    method : str
+    log_entries : ndarray
+        The logarithms of the matrix that was given.
 
     Methods
     -------
@@ -89,7 +92,9 @@ class Scaling:
     status: Status
     obstacle: Obstacle | None
     steps: tuple[ScalingStep, ...] = field(repr=False)
-    _logs: Floats = field(repr=False)
+    method: str = field(repr=False)
+    log_entries: Floats = field(repr=False)
+    _logs: Floats = field(repr=False)  # Without the entries that vanish, if the method drops them.
 
     @property
     def converged(self) -> bool:
@@ -183,7 +188,7 @@ def scale_matrix(
     >>> scaling.scaled.round(3), round(np.exp(scaling.log_capacity))
     (array([[0.333, 0.667], [0.667, 0.333]]), 9)
     """
-    logs = log_entries(matrix, log)
+    logs = given = log_entries(matrix, log)
     check_choice(method, "The method", Method)
     tol = as_number(tol, "The tolerance", 1e-300, 10)
     max_steps = as_count(max_steps, "Steps", np.inf)
@@ -193,7 +198,7 @@ def scale_matrix(
     lowest = logs.min()
     obstacle = find_obstacle(logs > -np.inf) if lowest == -np.inf else None
     if obstacle and method == "auto":
-        logs[obstacle.vanishing] = -np.inf
+        logs = np.where(obstacle.vanishing, -np.inf, logs)
 
     moderate = lowest >= -_EASY_SPAN and logs.max() <= _EASY_SPAN
     shifted, tops, origin = logs, np.zeros(len(logs)), np.zeros(len(logs))
@@ -213,7 +218,16 @@ def scale_matrix(
         scaled, log_sums = normalized_rows(shifted + y)
     factors = -tops - log_sums, origin + y
     return Scaling(
-        scaled, steps[-1].value, *factors, point.error, status, obstacle, tuple(steps), logs
+        scaled,
+        steps[-1].value,
+        *factors,
+        point.error,
+        status,
+        obstacle,
+        tuple(steps),
+        method,
+        given,
+        logs,
     )
 
 

@@ -71,6 +71,7 @@ class TourRounding:
         The rounding's own tours, untouched by local search; their lengths; and the shortest.
     christofides : TreeTour
         A minimum spanning tree, completed and shortcut in the same way.
+    distances : ndarray
 
     Examples
     --------
@@ -91,6 +92,7 @@ class TourRounding:
     fit: Fit | None = field(repr=False)
     samples: tuple[TreeTour, ...] = field(repr=False)
     christofides: TreeTour = field(repr=False)
+    distances: Floats = field(repr=False)
 
     @property
     def integral(self) -> bool:
@@ -181,6 +183,7 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
         fit=fit,
         samples=tuple(drawn),
         christofides=christofides,
+        distances=table,
     )
 
 
