@@ -95,14 +95,16 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
         return _known_best(model, solve_thin(model, entropy))
     total = float(abs(model.theta).sum())
     bound, rounding = np.inf, 1e-15 * total + 2e-16 * abs(model.constant)
+    doubt = np.inf
     for limit, moments in _cooling(model, path):
-        bound = min(bound, limit + rounding)
+        bound, doubt_before = min(bound, limit + rounding), doubt
         found = _certificate(model, bound, rounded(model, moments))
         if found.optimal:
             return found
-        doubt = abs(bound - model.constant - model.theta @ moments) + rounding
-        if doubt <= 1e-11 * total:
-            break  # The bound is as near to the LP value as the path can bring it.
+        doubt = abs(bound - model.constant - float(model.theta @ moments)) + rounding
+        # One step past this, the bound is as near to the LP value as the path can bring it.
+        if max(doubt, doubt_before) <= 1e-11 * total:
+            break
     found = best_certificate(model, bound, moments)
     precise = doubt <= min(1e-6 * found.gap, 1e4 * score_tolerance(model, moments))
     if found.optimal or precise or max(len(c.scope) for c in entropy.cliques) > MAX_LP_BLOCK:
