@@ -13,6 +13,8 @@ from threadpoolctl import threadpool_limits
 import maxent_core as mx
 from pages.common.runtime.formats import presets
 from pages.common.runtime.jobs import show_of, solved
+from pages.images.picture import DARKEST, MAX_SIDE, rows_of
+from pages.images.settings import ImagesScene
 
 from .drawings import drawing_for
 
@@ -59,6 +61,12 @@ def _page(page: str, size: int, settings: dict, rng: np.random.Generator) -> boo
     return bool(show.panels and solved(show).played)
 
 
+def _picture(labels: int, rng: np.random.Generator) -> bool:
+    """Random pixels, which leave the most ties and gaps."""
+    shades = rng.integers(0, labels, (MAX_SIDE[labels],) * 2) * DARKEST // (labels - 1)
+    return bool(show_of(ImagesScene(pixels=rows_of(shades), labels=labels)).panels)
+
+
 JOBS: dict[str, Callable[[np.random.Generator], bool]] = {
     "Edge-wise path, 50 temperatures, 100×100 grid": _edgewise_path,
     "Exact path, 50 temperatures, 14×14 grid": _exact_path,
@@ -73,6 +81,8 @@ JOBS: dict[str, Callable[[np.random.Generator], bool]] = {
     "`/counting`, 60 nodes": partial(_page, "counting", 60, {}),
     "`/tours`, 400 cities": partial(_page, "tours", 400, {}),
     "`/scaling`, 60×60": partial(_page, "scaling", 120, {}),
+    "`/images`, 64×64 random pixels of two colours": partial(_picture, 2),
+    "`/images`, 32×32 random pixels of four colours": partial(_picture, 4),
 }
 
 

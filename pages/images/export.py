@@ -34,10 +34,10 @@ def steps_table(found: Denoising) -> dict[str, Any]:
 def pixels_table(found: Denoising) -> dict[str, Any]:
     """At the last step."""
     rows, columns = np.indices(found.noisy.shape)
-    grids = {"row": rows, "column": columns, "original": found.original, "noisy": found.noisy}
-    grids["cleaned"] = found.assignments[-1]
+    grids: dict[str, Any] = {"row": rows, "column": columns, "original": found.original}
+    grids |= {"noisy": found.noisy, "cleaned": found.assignments[-1]}
     grids |= {f"marginal_{k}": m for k, m in enumerate(found.marginals[-1].transpose(2, 0, 1))}
-    return {name: grid.ravel() for name, grid in grids.items()}
+    return {name: np.ravel(grid) for name, grid in grids.items()}
 
 
 def python(scene: ImagesScene, found: Denoising) -> str:

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -93,7 +93,7 @@ def _caption(text: Text, x: float, y: float, role: str) -> Annotation:
 
 def _layout(width: float, height: float) -> Layout:
     rim = 0.004 * height  # for the outline
-    square = {"visible": False, "constrain": "domain"}
+    square: dict[str, Any] = {"visible": False, "constrain": "domain"}
     return {
         "xaxis": charts.axis(span=[-rim, width + rim], **square),
         "yaxis": charts.axis(span=[height + rim, -rim], scaleanchor="x", **square),

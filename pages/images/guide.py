@@ -46,7 +46,7 @@ _TERMS = {
 
 def guide(_scene: ImagesScene) -> Guide:
     return Guide(
-        question="Can a noisy picture be cleaned by asking neighbouring pixels to agree?",
+        question="What is the likeliest picture under the noise?",
         suggestion="Press play to watch it clear. Then paint, or drag Smoothing.",
         about=_ABOUT,
         terms=_TERMS,

@@ -28,7 +28,10 @@ def _on_the_way(found: Denoising, step: int) -> str:
 
 def _at_the_end(found: Denoising) -> str:
     pixels, wrong = counted(found.noisy.size, "pixel"), found.wrong[-1]
-    cleaned = f"Noise changed {found.changed:,} of {pixels}; smoothing leaves {wrong:,} wrong."
+    cleaned = (
+        f"Noise changed {found.changed:,} of {pixels}. Rewarding neighbours that agree leaves "
+        f"{wrong:,} wrong."
+    )
     if found.optimal is None:
         return f"{cleaned} Let go to look for a proof."
     if not found.optimal:

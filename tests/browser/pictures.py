@@ -21,6 +21,10 @@ def save(locator, name):
     picture = Image.open(io.BytesIO(locator.screenshot())).convert("RGB")
     blank = Image.new("RGB", picture.size, picture.getpixel((0, 0)))
     picture = picture.crop(ImageChops.difference(picture, blank).getbbox())
+    if name.startswith("images"):  # A square, half noisy and half cleaned.
+        side = picture.height
+        picture.paste(picture.crop((picture.width - side // 2, 0, *picture.size)), (side // 2, 0))
+        picture = picture.crop((0, 0, side, side))
     picture.thumbnail((WIDTH, WIDTH))
     picture.save(ASSETS / "pictures" / f"{name}.webp", quality=85)
 
