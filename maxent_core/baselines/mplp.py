@@ -17,7 +17,9 @@ from .trace import Trace
 def mplp(model: Model, *, max_steps: int | None = None, tol: float = 1e-9) -> Trace:
     """Lower the edge-wise LP's dual bound, by the best change to each hyperedge's messages in turn.
 
-    The bound never rises, but it can stick above the LP value: the status is then `STALLED`.
+    The bound never rises, but it can stick above the LP value: the status is then `STALLED`, as it
+    is if rounding hides the answer, or a hyperedge is too large for HiGHS to give it.
+
     `converged` means that the bound is the LP value. Either an assignment meets it, or the
     messages stopped and HiGHS confirmed it to 1e-6 of a typical weight for each variable.
 

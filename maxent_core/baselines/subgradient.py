@@ -25,7 +25,7 @@ def subgradient(model: Model, *, step: float | None = None, max_steps: int | Non
     ----------
     model : Model
     step : float, optional
-        Step k moves a message by step/√k. By default, a quarter of a typical weight.
+        Step k moves a message by step/√k. By default, 0.3 of the mean size of a table's entry.
     max_steps : int, optional
         The most sweeps. By default 1,000, or as many as can be recorded.
 
@@ -40,7 +40,11 @@ def subgradient(model: Model, *, step: float | None = None, max_steps: int | Non
     (True, {0: 1, 1: 0})
     """
     graph = FactorGraph(model, overlaps=True)
-    step = typical_weight(model) / 4 if step is None else as_number(step, "The step", 1e-30, 1e30)
+    if step is None:  # Huge penalties must not set it.
+        step = 0.3 * abs(graph.scores[graph.possible]).clip(max=100 * typical_weight(model)).mean()
+        step = float(step) or 1.0
+    else:
+        step = as_number(step, "The step", 1e-30, 1e30)
     run = descend(model, _iterates(graph, step), step_budget(max_steps, graph), 0.0)
     averages = run.states.cumsum(axis=1) / np.arange(1, run.states.shape[1] + 1)
     return run.trace("subgradient", model, averages.T)
