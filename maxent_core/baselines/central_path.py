@@ -70,7 +70,8 @@ def central_path(
     p = 1 / np.bincount(owners)[owners]
     point = _Point(p, 1 / p, np.zeros(len(program.totals)))
     point, hidden, _ = program.centre(point, 0 * scores, 1.0, 50, tol)
-    tables, objectives, bounds, work, statuses = [point.p], [], [], [], []
+    tables, objectives, bounds, statuses = [point.p], [], [], []
+    work: list[int] = []
     # At this weight the scores hardly count, so the analytic centre is nearly on the path.
     scale = max(abs(scores).max(), alphas[0])
     for alpha in alphas:

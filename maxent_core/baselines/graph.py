@@ -33,7 +33,7 @@ class Link(NamedTuple):
     states: Integers  # The nodes' entries, shaped to broadcast against the factors' tables.
     others: tuple[int, ...]  # The axes of the tables that are not the node's.
 
-    def of(self, messages: Floats) -> Floats:
+    def of(self, messages: np.ndarray) -> np.ndarray:
         """A view of these messages, which broadcasts against the tables."""
         return messages[self.span].reshape(*self.states.shape, -1)
 
