@@ -111,7 +111,7 @@ def log_partition_bounds(
         upper, moments = _dual_values(model, path), path.moments[listed.argmin()]
     else:
         path, trace = None, mplp(model, max_steps=max_work)
-        assignments = np.log(graph.node_tables(1.0 * graph.possible).sum(axis=0)).sum()
+        assignments = np.log(graph.node_tables(graph.possible.astype(float)).sum(axis=0)).sum()
         upper, moments = trace.bounds.min() / listed + assignments, trace.moments[-1]
     product, lower = _best_product(model, listed, moments, max_work), np.full(len(listed), -np.inf)
     if product:
