@@ -75,6 +75,12 @@ def parse_uai(text: str, evidence_text: str | None = None) -> Model:
     >>> print(np.exp(mx.log_partition(seen)).round(9))
     0.59
     """
+    sizes, factors = parse_tables(text)
+    return Model.from_factors(factors).given(parse_evidence(evidence_text, sizes))
+
+
+def parse_tables(text: str) -> tuple[list[int], list[tuple[Scope, Floats]]]:
+    """The numbers of states; and zeros for each variable, then the logarithms of each table."""
     if not (header := _HEADER.search(text := checked_text(text))):
         raise InputError("A UAI file starts with the word MARKOV or BAYES.")
     words = _Words(text[header.end() :], "The UAI file")
@@ -84,12 +90,11 @@ def parse_uai(text: str, evidence_text: str | None = None) -> Model:
     number = words.integer("the number of factors")
     check_limit("Factors", number, 2 * MAX_FEATURES, SMALLER_MODEL)
     scopes = [_read_scope(words, factor, count) for factor in range(number)]
-    observed = _read_evidence(evidence_text, sizes)
     factors = [((variable,), np.zeros(size)) for variable, size in enumerate(sizes)]
     tables = [(scope, _read_table(words, i, at(sizes, scope))) for i, scope in enumerate(scopes)]
     if words.left:
         raise InputError(f"The UAI file goes on after its {number} tables. Check that count.")
-    return Model.from_factors([*factors, *tables]).given(observed)
+    return sizes, [*factors, *tables]
 
 
 def format_uai(model: Model) -> str:
@@ -215,7 +220,7 @@ def _logarithm(word: str, factor: int) -> float:
     raise InputError(f"Table {factor} has {word[:30]!r}: not a number such as 0.5 or 1e-3.")
 
 
-def _read_evidence(text: str | None, sizes: list[int]) -> dict[int, int]:
+def parse_evidence(text: str | None, sizes: list[int]) -> dict[int, int]:
     """A count and then pairs of a variable and its value, perhaps after a count of one sample."""
     words = _Words("" if text is None else checked_text(text), "The evidence")
     numbers = [words.integer("a count, variable or value") for _ in range(len(words.left))]

@@ -10,7 +10,7 @@ from ..common.display.view import View
 from ..common.families.drawn import Drawn, family_of, hint, load_family, standing_for, take_offer
 from ..common.families.patience import offer_of_patience
 from ..common.families.picture import outline_of
-from ..common.models.drawn import MODEL_FILES
+from ..common.models.uai import MODEL_FILES
 from . import export, text
 from .climb import Climb
 from .compute import climb_of

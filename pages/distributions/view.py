@@ -8,7 +8,7 @@ from ..common.display.text import counted
 from ..common.display.view import View
 from ..common.families.editing import act, explained, load
 from ..common.families.targets import Targets
-from ..common.models.drawn import MODEL_FILES
+from ..common.models.uai import MODEL_FILES
 from . import compute, export, text
 from .figures import boundary, elements, entropy, gallery
 from .fitted import Fitted

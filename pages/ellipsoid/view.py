@@ -15,7 +15,7 @@ from ..common.families import editing
 from ..common.families.patience import offer_of_patience
 from ..common.families.picture import frame_of, polytope_panel
 from ..common.families.targets import Targets
-from ..common.models.drawn import MODEL_FILES
+from ..common.models.uai import MODEL_FILES
 from ..common.scene.scene import Action, Scene
 from . import bridge, compute, export, text
 from .figures.dual import OPENING_FRAME, dual_panel, optimum_panel

@@ -1,12 +1,13 @@
 """What the paths page tells someone who has not read Johnson's note."""
 
+from functools import partial
+
 from ..common.display.guide import About, Guide
 from ..common.models import about
 from .settings import PathsScene
 
-_ABOUT = About(
-    problem=about.PROBLEM,
-    model=about.MODEL,
+_about = partial(
+    About,
     idea=(
         "**Cooling** (entropy regularization) maximizes the score plus $\\alpha$ times the entropy "
         "$H$, and lowers $\\alpha$. **The proximal method** maximizes the score less $\\beta$ "
@@ -54,14 +55,14 @@ _DISTANCE = {
 
 
 def guide(scene: PathsScene) -> Guide:
-    why = scene.picture == "why"
+    why, words = scene.picture == "why", about.words_for(scene.drawing)
     return Guide(
-        question="Why do two ways to find the best 0/1 labels for a graph take the same path?"
+        question=f"Why do two ways to find the best {words.labels} for a graph take the same path?"
         if why
-        else "Do cooling and proximal steps take the same path to the best 0/1 labels?",
+        else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
         suggestion="Step forward, or drag a weight: both shapes keep the same top."
         if why
         else "Drag a weight on the graph: the path bends and the rings follow.",
-        about=_ABOUT,
-        terms=_TERMS | {"distance": _DISTANCE[scene.entropy]},
+        about=_about(problem=words.problem, model=words.model),
+        terms=_TERMS | words.terms | {"distance": _DISTANCE[scene.entropy]},
     )

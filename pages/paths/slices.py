@@ -157,9 +157,6 @@ def _directions(
     def solved(weights: mx.Model, alphas: Floats) -> Floats:
         return rows(mx.regularized_path(weights, proximal.entropy, alphas, tol=1e-12))[1:]
 
-    def with_weights(theta: Floats) -> mx.Model:
-        return mx.Model(dict(zip(model.features, theta, strict=True)), forbidden=model.forbidden)
-
     iterates, alphas = rows(proximal), proximal.alphas
     here, steps = iterates[1:], np.diff(iterates, axis=0)
     nearby = solved(model, np.outer(alphas, [_NEARBY, 1 / _NEARBY]).ravel())
@@ -167,11 +164,11 @@ def _directions(
     yield nearby[::2] - here, tangents
     noise = np.sin(np.arange(1, len(model.theta) + 1) ** 2)
     yield (
-        solved(with_weights(model.theta + 0.01 * typical_weight(model) * noise), alphas) - here,
+        solved(model.with_theta(model.theta + 0.01 * typical_weight(model) * noise), alphas) - here,
         tangents,
     )
     yield iterates[:1] - here, steps
-    yield solved(with_weights(noise), np.ones(1)) - here, steps
+    yield solved(model.with_theta(noise), np.ones(1)) - here, steps
 
 
 class _Planes:

@@ -3,6 +3,7 @@
 from ..common.display.motion import each
 from ..common.display.specs import Text
 from ..common.display.text import number
+from ..common.models.about import words_for
 from ..common.models.answer import bound_text, scoring, value_text
 from ..common.scene.drawing import Drawing
 from .compute import Run
@@ -13,15 +14,17 @@ _ON_THE_PATH = 1e-6
 
 def sentences(drawing: Drawing, run: Run, slices: Slices | None = None) -> list[str]:
     """With `slices`, a step that has one explains it."""
-    start = "the most even marginals allowed" if run.model.forbidden else "the uniform distribution"
+    start = "the most even marginals allowed" if run.model.allowed else "the uniform distribution"
+    words = words_for(drawing)
     said = [
-        f"Each node is 0 or 1, and we seek the best score. Both methods start from {start}, "
+        f"{words.each_node}, and we seek the best score. Both methods start from {start}, "
         "where α is infinite and only entropy counts."
     ]
     last = len(run.betas)
     for step in range(1, last + 1):
         explained = slices and slices.steps[step - 1] and run.distances[step] <= _ON_THE_PATH
-        parts = [_reason(run, step) if explained and step < last else _landing(run, step)]
+        explained = explained and step < last
+        parts = [_reason(run, step, words.labels) if explained else _landing(run, step)]
         if run.leaving and run.proximal.alphas[step - 1] < run.leaving.alpha:
             parts.append(
                 f"The path had left the marginal polytope by α = {number(run.leaving.alpha)}."
@@ -31,12 +34,12 @@ def sentences(drawing: Drawing, run: Run, slices: Slices | None = None) -> list[
     return said
 
 
-def _reason(run: Run, step: int) -> str:
+def _reason(run: Run, step: int, labels: str) -> str:
     alpha, beta = number(run.proximal.alphas[step - 1]), number(run.betas[step - 1])
     if run.leaving and run.proximal.alphas[step - 1] < run.leaving.alpha:
         return f"Cooling to α = {alpha} and the step with β = {beta} touch the plane at one point."
     return (
-        "Each point is a way to pick the 0/1 labels at random, and higher ones score more. "
+        f"Each point is a way to pick the {labels} at random, and higher ones score more. "
         f"Cooling to α = {alpha} takes the top of the blue region, and a proximal step with "
         f"β = {beta} the top of the orange ball. It is the same point."
     )
@@ -66,7 +69,7 @@ def _shortfall(run: Run) -> str:
 
 
 def _verdict(drawing: Drawing, run: Run) -> str:
-    clause = scoring(drawing, run.found)
+    clause = scoring(drawing, run.model, run.found)
     best = clause[0].upper() + clause[1:]
     if run.found.optimal:
         return f"{best}, and is proved optimal."

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -17,16 +17,17 @@ from ..common.display.view import View
 from ..common.families.bridge import bridge
 from ..common.models.answer import assignment_tables, ringed
 from ..common.models.backdrop import Backdrop, backdrop
+from ..common.models.conflicts import conflict_hint
 from ..common.models.drawn import (
-    MODEL_FILES,
     cycle_marks,
     feature_label,
-    load_model,
+    has_many_states,
     model_of,
     shaded,
 )
 from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
+from ..common.models.uai import MODEL_FILES, load_model
 from ..common.scene.drawing import Drawing
 from ..common.scene.scene import Action, Scene
 from . import export, text
@@ -45,6 +46,8 @@ _TOO_LARGE = {
 
 
 def show(scene: PathsScene) -> Show:
+    if hint := conflict_hint(scene.drawing):
+        return hint
     drawing, model = scene.drawing, model_of(scene.drawing)
     try:
         entropy = ENTROPIES[scene.entropy](model)
@@ -55,7 +58,7 @@ def show(scene: PathsScene) -> Show:
     cuts = slices(model, run.proximal, run.curve) if scene.picture == "why" else None
     panels = _panels(scene, run, cuts, names)
     readouts = text.readouts(run, why=bool(cuts))
-    if entropy.exact and drawing.file:
+    if entropy.exact and not drawing.is_plain:
         readouts["ln Z"] = number(mx.log_partition(model), 8)
     return Show(
         steps=len(run.scores),
@@ -65,7 +68,7 @@ def show(scene: PathsScene) -> Show:
         sentence=each(text.sentences(drawing, run, cuts)),
         readouts=readouts,
         notes=unconverged({"regularization": run.curve, "the proximal method": run.proximal}),
-        offers={"bridge": "Send to the ellipsoid"},
+        offers={} if has_many_states(model) else {"bridge": "Send to the ellipsoid"},
         paint=_paint(drawing, run),
         formula=text.formula(scene.entropy == "exact"),
         facts=export.facts(run),
@@ -80,12 +83,13 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
     weights = weights_panel(run.model.theta, weights_of(proximal), names)
     if weights.data and not scene.drawing.file and len(names) > 1:
         weights = replace(weights, handles=[objective_handle(each(_tips(run)), "ray")])
+    label = partial(feature_label, scene.drawing)
     if cuts:
         exact = proximal.entropy.exact
         return {"slice": slice_panel(cuts, run.model.constant, exact), "weights": weights}
     return {
         "polytope": polytope_panel(_backdrop(scene, run), curve, proximal, leaving, scene.plane),
-        "marginals": marginals_panel(curve, proximal, names, leaving.alpha if leaving else None),
+        "marginals": marginals_panel(curve, proximal, label, leaving.alpha if leaving else None),
         "weights": weights,
     }
 
@@ -104,7 +108,8 @@ def _backdrop(scene: PathsScene, run: Run) -> Backdrop:
 
 def _paint(drawing: Drawing, run: Run) -> Paint:
     iterates = run.proximal.moments_from_start
-    paint = shaded(drawing, run.model, iterates, "Blue: the chance of being 1.")
+    legend = "each state's chance." if has_many_states(run.model) else "the chance of being 1."
+    paint = shaded(drawing, run.model, iterates, legend)
     if run.leaving:
         cycle = run.leaving.cycle
         outside = (iterates @ cycle.normal > cycle.bound + 1e-9).astype(int)

@@ -1,5 +1,6 @@
 """Each entropy's path from one start and what it proves, and tightening a step at a time."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from ..common.models.backdrop import Backdrop, backdrop
 from ..common.models.departure import Departure, departure
 from ..common.models.drawn import model_of
 from ..common.models.runs import affordable_exact_entropy, violated, whole_path
-from ..common.models.start import Start
+from ..common.models.start import Start, can_start
 from .settings import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of
 
 MAX_BLOCK_ENTRIES = 300_000
@@ -28,6 +29,10 @@ APART = 1e-3
 _MAP_SECONDS = 2.0
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
+_UNUSED_START = (
+    "The moved start is not used: with these rules, a relaxed entropy cannot begin there. Draw "
+    "only the exact entropy to use it."
+)
 
 
 class NoEntropy(mx.InputError):
@@ -105,6 +110,10 @@ def compare(scene: RelaxationsScene) -> Comparison:
     start = None
     if scene.start and scenery.true:
         start = scene.start.point(scene.drawing, model, plain.start)
+        if model.allowed and not scene.start.parts:  # Each entropy has its own centre.
+            start = None
+        elif not all(can_start(entropy, start) for entropy in entropies.values()):
+            start, notes = None, [*notes, _UNUSED_START]
     paths = {
         kind: plain
         if kind == followed and start is None
@@ -195,7 +204,8 @@ def entropies_of(
                 entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start), "")
                 continue
             blocks = {*model.hyperedges, *(blocks_of(scene, model) if kind == "block" else ())}
-            entries, what = sum(4 ** len(block) for block in blocks), "Σ 4^size of edges and blocks"
+            entries = sum(math.prod(model.shape(block)) << len(block) for block in blocks)
+            what = "Σ states × 2^size of edges and blocks"
             check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
             make = getattr(mx, f"{kind}_entropy")
             entropies[kind] = make(model, *arguments_of(scene, model, kind))

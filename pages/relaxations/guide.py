@@ -1,14 +1,13 @@
 """What the relaxations page tells someone who has not read Johnson's note."""
 
-from dataclasses import replace
+from functools import partial
 
 from ..common.display.guide import About, Guide
 from ..common.models import about
 from .settings import RelaxationsScene
 
-_PATHS = About(
-    problem=about.PROBLEM,
-    model=about.MODEL,
+_PATHS = partial(
+    About,
     idea=(
         "The marginal polytope has too many walls to list, and its entropy is as hard. A "
         "**relaxation** asks only that the marginals be possible on each edge, block or tree, and "
@@ -23,7 +22,7 @@ _PATHS = About(
         about.TIED_END,
     ),
 )
-_TIGHTENING = replace(
+_TIGHTENING = partial(
     _PATHS,
     idea=(
         "A relaxation checks the marginals only edge by edge, so its best point may ask the "
@@ -56,16 +55,19 @@ _TERMS = about.TERMS | {
 
 
 def guide(scene: RelaxationsScene) -> Guide:
+    words = about.words_for(scene.drawing)
     if scene.view == "tightening":
         return Guide(
-            question="How many blocks does it take to prove which 0/1 labels are best?",
+            question=f"How many blocks does it take to prove which {words.labels} are best?",
             suggestion="Step forward: each block cuts the polytope, and the bound falls.",
-            about=_TIGHTENING,
-            terms=_TERMS,
+            about=_TIGHTENING(problem=words.problem, model=words.model),
+            terms=_TERMS | words.terms,
         )
     return Guide(
-        question="Does a cheap, edge-by-edge entropy still find a graph's best 0/1 labels?",
-        suggestion="Drag an edge's weight toward 0, and watch the gap close.",
-        about=_PATHS,
-        terms=_TERMS,
+        question=f"Does a cheap, edge-by-edge entropy still find a graph's best {words.labels}?",
+        suggestion="Drag an edge's weight toward 0, and watch the gap close."
+        if scene.drawing.is_plain
+        else "Drag a score or change a rule, and watch the gap.",
+        about=_PATHS(problem=words.problem, model=words.model),
+        terms=_TERMS | words.terms,
     )

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 import maxent_core as mx
+from maxent_core.graphical.model import Feature
 
 from ..common.models.backdrop import Axes, Picture
-from ..common.models.space import Feature, surviving_axes, variables_by_id
+from ..common.models.space import surviving_axes, variables_by_id
 from ..common.models.start import Start
 from ..common.scene.drawing import MAX_EDGE_SIZE, MAX_NODES, NodeId
 from ..common.scene.scene import Scene, setting

@@ -8,8 +8,9 @@ from maxent_core.graphical.map.tightening import TighteningStep
 from ..common.display.motion import each
 from ..common.display.specs import Text
 from ..common.display.text import counted, number
+from ..common.models.about import words_for
 from ..common.models.answer import bound_text, scoring, value_text
-from ..common.models.drawn import cycle_label, feature_label
+from ..common.models.drawn import cycle_label, feature_label, has_many_states
 from ..common.scene.drawing import Drawing
 from .compute import APART, Comparison, Tightened
 from .settings import LABELS, Kind
@@ -30,10 +31,20 @@ def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict
     }
 
 
-def verdict(drawing: Drawing, found: mx.Certificate) -> str:
+def verdict(drawing: Drawing, model: mx.Model, found: mx.Certificate) -> str:
+    clause = scoring(drawing, model, found)
     if found.optimal:
-        return f"Proved optimal: {scoring(drawing, found)}, which meets the bound."
-    return f"Not tight: the bound is {bound_text(found)}, but {scoring(drawing, found)}."
+        return f"Proved optimal: {clause}, which meets the bound."
+    return f"Not tight: the bound is {bound_text(found)}, but {clause}."
+
+
+def _no_cycle(model: mx.Model) -> str:
+    """With more than two states, only some of a cycle's inequalities are searched."""
+    return (
+        "no cycle inequality on single states"
+        if has_many_states(model)
+        else "no cycle of the model"
+    )
 
 
 def _path_name(kind: Kind) -> str:
@@ -42,8 +53,8 @@ def _path_name(kind: Kind) -> str:
 
 def sentences(drawing: Drawing, it: Comparison) -> list[str]:
     said = [
-        "Each node is 0 or 1, and we seek the best score. At α = ∞ the score does not count yet, "
-        "and each path is at its start."
+        f"{words_for(drawing).each_node}, and we seek the best score. At α = ∞ the score does not "
+        "count yet, and each path is at its start."
     ]
     steps = zip(it.alphas, it.scores(it.followed), it.excess, strict=True)
     for alpha, score, excess in list(steps)[1:-1]:
@@ -54,7 +65,7 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
                 f"violates {cycle_label(drawing, it.leaving.cycle.cycle)} by {number(excess, 3)}: "
                 "no distribution has these marginals."
             )
-    return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.found[it.followed])}"]
+    return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.model, it.found[it.followed])}"]
 
 
 def _ending(drawing: Drawing, it: Comparison) -> str:
@@ -67,7 +78,7 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
         coldest = number(it.plain.alphas[-1])
         return f"{name.capitalize()} is cut off at α = {coldest}, short of its end."
     if not it.found[it.followed].optimal:
-        return f"{name.capitalize()} ends at a point that no cycle of the model rules out."
+        return f"{name.capitalize()} ends at a point that {_no_cycle(it.model)} rules out."
     if it.parting:
         return _parting(drawing, it, *it.parting)
     if it.start is not None:
@@ -129,10 +140,13 @@ TIGHTENING_FORMULA = (
 
 def tightening_sentences(drawing: Drawing, run: Tightened) -> list[str]:
     pairs = zip(run.steps, run.found, strict=True)
-    return [f"{_change(drawing, step)} {verdict(drawing, found)}" for step, found in pairs]
+    return [
+        f"{_change(drawing, run.model, step)} {verdict(drawing, run.model, found)}"
+        for step, found in pairs
+    ]
 
 
-def _change(drawing: Drawing, step: TighteningStep) -> str:
+def _change(drawing: Drawing, model: mx.Model, step: TighteningStep) -> str:
     """What a step added, and what its optimum still violates."""
     if not step.added:
         opening = "An optimum of the relaxed LP"
@@ -142,7 +156,7 @@ def _change(drawing: Drawing, step: TighteningStep) -> str:
         opening = f"With {counted(len(step.added), 'more block')}, an optimum"
     if step.violated:
         return f"{opening} violates {cycle_label(drawing, step.violated.cycle)}."
-    return f"{opening} violates no cycle of the model."
+    return f"{opening} violates {_no_cycle(model)}."
 
 
 def tightening_notes(run: Tightened, hurried: bool) -> list[str]:

@@ -1,5 +1,7 @@
 """Relaxations of the marginal polytope: their paths compared, and their gap closed."""
 
+import math
+
 from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
 from ..common.display.motion import each
@@ -7,8 +9,10 @@ from ..common.display.show import Panel, Show
 from ..common.display.view import Pick, View
 from ..common.models.answer import assignment_tables
 from ..common.models.backdrop import MOST_FEATURES_BY_SCORE, backdrop
-from ..common.models.drawn import MODEL_FILES, feature_label, load_model, model_of
+from ..common.models.conflicts import conflict_hint
+from ..common.models.drawn import feature_label, model_of
 from ..common.models.runs import unconverged
+from ..common.models.uai import MODEL_FILES, load_model
 from . import export, figures, text
 from .actions import act
 from .compute import (
@@ -28,6 +32,8 @@ _MOST_DRAWN_STATES = 600
 
 
 def show(scene: RelaxationsScene) -> Show:
+    if hint := conflict_hint(scene.drawing):
+        return hint
     return _show_paths(scene) if scene.view == "paths" else _show_tightening(scene)
 
 
@@ -104,7 +110,7 @@ def _show_tightening(scene: RelaxationsScene) -> Show:
         "blocks": figures.counts_panel(run.counts),
     }
     areas = ["bounds blocks"]
-    states = sum(2 ** len(block) for block in steps[-1].blocks)
+    states = sum(math.prod(model.shape(block)) for block in steps[-1].blocks)
     if len(model.features) <= MOST_FEATURES_BY_SCORE and states <= _MOST_DRAWN_STATES:
         scenery = backdrop(drawing, model, run.moments, (), steps[0].violated, "score", True)
         panels = {"polytope": figures.shrinking_panel(scenery, steps), **panels}

@@ -47,7 +47,7 @@ import numpy as np
 ends = []
 for degrees, change in changes.items():
     weights = model.theta + np.array(change) @ axes
-    turned = mx.Model(dict(zip(model.features, weights)), model.constant, model.forbidden)
+    turned = model.with_theta(weights)
     ends.append(mx.regularized_path(turned, entropy, alphas).moments[-1])
     print(f"{degrees}°:", ends[-1].round(3))
 """

@@ -1,6 +1,7 @@
 """The question of each view, the idea behind it, and what its terms mean."""
 
 from ..common.display.guide import About, Guide
+from ..common.models.about import words_for
 from .settings import SchedulesScene
 
 _SUM = r"\frac1{\alpha_k} = \frac1{\beta_1} + \dots + \frac1{\beta_k}"
@@ -132,17 +133,15 @@ _FAN_TERMS = {"α =": "Where each path is at this one temperature."}
 
 def guide(scene: SchedulesScene) -> Guide:
     (question, suggestion), (idea, place, corrections) = _QUESTIONS[scene.view], _IDEAS[scene.view]
+    words = words_for(scene.drawing)
     about = About(
-        problem="Give each node the value 0 or 1, so that the score is as high as possible. That "
-        r"is a linear program over the marginals $\eta$, and both of Johnson's methods follow a "
-        "path through its polytope, from the centre to the optimum.",
-        model=r"A node scores its weight when it is 1, and an edge when all its ends are. Higher "
-        r"scores are likelier: $$P(x) \propto \exp \sum\nolimits_E \theta_E \prod\nolimits_{v "
-        r"\in E} x_v$$",
+        problem=f"{words.problem} Both of Johnson's methods follow a path through it, from the "
+        "centre to the optimum.",
+        model=words.model,
         idea=idea,
         source="Jason K. Johnson, *Equivalence of Entropy Regularization and Relative-Entropy "
         f"Proximal Method* (2008): {place}.",
         corrections=corrections,
     )
     terms = _TERMS | _FAN_TERMS if scene.view == "fan" else _TERMS
-    return Guide(question=question, suggestion=suggestion, about=about, terms=terms)
+    return Guide(question=question, suggestion=suggestion, about=about, terms=terms | words.terms)

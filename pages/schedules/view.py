@@ -11,8 +11,10 @@ from ..common.display.motion import each
 from ..common.display.show import Panel, Show
 from ..common.display.text import number
 from ..common.display.view import View
-from ..common.models.drawn import MODEL_FILES, feature_label, load_model, model_of, shaded
+from ..common.models.conflicts import conflict_hint
+from ..common.models.drawn import feature_label, model_of, shaded
 from ..common.models.runs import unconverged
+from ..common.models.uai import MODEL_FILES, load_model
 from ..common.scene.scene import Action
 from . import export
 from .compute.fan import fan_of
@@ -35,7 +37,7 @@ from .version_1 import FORMER_NAMES, old_start
 
 def _of_race(scene: SchedulesScene, model: mx.Model, race: Race) -> Show:
     """What the two views of a race have in common."""
-    first, legend = race.runs[0], "Blue: the first schedule's marginals."
+    first, legend = race.runs[0], "the first schedule's marginals."
     return Show(
         steps=race.steps,
         readouts=race_text.readouts(race, work_unit(scene)),
@@ -98,7 +100,7 @@ def _methods(scene: SchedulesScene, model: mx.Model) -> Show:
         readouts=methods_text.readouts(both),
         notes=["The exact entropy has no inner solver to cap.", *notes] if idle else notes,
         offers={"edgewise": "Use the edge-wise entropy"} if idle else {},
-        paint=shaded(scene.drawing, model, iterates, "Blue: the proximal method's marginals."),
+        paint=shaded(scene.drawing, model, iterates, "the proximal method's marginals."),
         **export.methods(scene, both),
     )
 
@@ -110,7 +112,7 @@ def _projections(scene: SchedulesScene, model: mx.Model) -> Show:
         partial(feature_label, scene.drawing),
     )
     steps, averages = len(run.sets), entropy.averaged(run.marginals)
-    paint = shaded(scene.drawing, model, averages, "Blue: the tables' average. Ringed: projected.")
+    paint = shaded(scene.drawing, model, averages, "the tables' average. Ringed: projected.")
     drawn = range(len(scene.drawing.nodes))
     ringed = [[v for scope in sets for v in scope if v in drawn] for sets in run.sets]
     return Show(
@@ -142,7 +144,7 @@ def _fan(scene: SchedulesScene, model: mx.Model) -> Show:
         sentence=each(fan_text.sentences(fan)),
         readouts=fan_text.readouts(fan),
         notes=fan_text.notes(fan),
-        paint=shaded(scene.drawing, model, ends, "Blue: the marginals at the path's end."),
+        paint=shaded(scene.drawing, model, ends, "the marginals at the path's end."),
         **export.fan(scene, fan),
     )
 
@@ -151,6 +153,8 @@ _VIEWS = {"race": _race, "work": _work, "twins": _methods, "projections": _proje
 
 
 def show(scene: SchedulesScene) -> Show:
+    if hint := conflict_hint(scene.drawing):
+        return hint
     shown = _VIEWS[scene.view](scene, model_of(scene.drawing))
     return replace(shown, formula=FORMULAS[scene.view])
 

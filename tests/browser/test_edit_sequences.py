@@ -26,11 +26,15 @@ from pages.common.scene.drawing import FRESH_WEIGHTS
 from pages.common.scene.edge_list import format_edge_list, parse_edge_list
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import LASTING, Action
+from pages.common.scene.tables import factors_of
 from pages.relaxations.settings import blocks_of, trees_of
+from tests.pages.common.models.drawings import KINDS
 
 DRAWN = ("paths", "relaxations", "schedules")
 LOAD = """async (data) => {
-  const [edits, { Draft }] = await Promise.all([import("./edits.js"), import("./draft.js")]);
+  const names = ["edits", "states", "draft"];
+  const modules = await Promise.all(names.map((name) => import(`./${name}.js`)));
+  const { Draft, ...edits } = Object.assign({}, ...modules);
   const draft = new Draft(`test-${Math.random()}`);
   window.receive = (text) => draft.receive(JSON.parse(text));
   window.perform = ([name, ...values]) => {
@@ -49,7 +53,15 @@ EDITOR = {
     "mode": "weights",
     "lasting": LASTING,
     "fresh": FRESH_WEIGHTS,
-    "limits": {"nodes": 99, "edges": 99, "ends": 9, "name": 99},
+    "limits": {
+        "nodes": 99,
+        "edges": 99,
+        "ends": 9,
+        "name": 99,
+        "states": 8,
+        "table": 999,
+        "entries": 9999,
+    },
 }
 
 
@@ -229,6 +241,86 @@ def test_no_move_changes_a_setting_that_it_did_not_touch(visitor):
     visitor.page.goto(f"{visitor.url}/{scripts_folder()}editor/edits.js")
     lost = set().union(*(play(Session(visitor.page, seed), 60) for seed in range(8)))
     assert lost == {"block", "tree", "target", "η", "y", "start"}
+
+
+def choose_state_edit(drawing, rng):
+    v, e = rng.randrange(len(drawing.nodes)), rng.randrange(len(drawing.edges))
+    node, edge, number = drawing.nodes[v], drawing.edges[e], rng.choice(["x", "1.5", "-2"])
+    edits = [
+        *[("setStates", f"n{v}", rng.randint(2, 4))] * 2,
+        ("setFixed", f"n{v}", rng.choice([None, None, rng.randrange(node.states)])),
+        ("setEntry", f"n{v}", rng.randrange(1, node.states), number),
+        ("setKind", f"e{e}", "table"),
+        ("setKind", f"e{e}", rng.choice(KINDS)),
+    ]
+    if edge.table:
+        edits += [("setEntry", f"e{e}", rng.randrange(1, len(edge.table)), number)] * 2
+    return rng.choice(edits)
+
+
+def check_state_edit(edit, before, after):
+    """Only the item edited changes, and a change of form alone changes no score."""
+    name, item, value, *text = edit
+    items = {
+        f"{kind[0]}{i}": pair
+        for kind in ("nodes", "edges")
+        for i, pair in enumerate(zip(getattr(before, kind), getattr(after, kind), strict=True))
+    }
+    old, new = items.pop(item)
+    if name == "setStates":
+        assert new.states == value and new.fixed == (
+            old.fixed if (old.fixed or 0) < value else None
+        )
+        items = {key: (a, b) for key, (a, b) in items.items() if not getattr(a, "table", ())}
+    assert all(a == b for a, b in items.values())
+    if name == "setEntry":
+        scope = new.nodes if item[0] == "e" else (int(item[1:]),)
+        expected = factors_of(before)[scope].ravel().copy()
+        expected[value] = -np.inf if text == ["x"] else float(*text)
+        assert factors_of(after)[scope].ravel().tolist() == expected.tolist()
+    elif name == "setStates" or value == "table":
+        for scope, table in factors_of(before).items():
+            other = factors_of(after)[scope]
+            shared = tuple(map(slice, np.minimum(table.shape, other.shape)))
+            assert table[shared].tolist() == other[shared].tolist()
+    else:
+        assert value == (new.fixed if name == "setFixed" else new.kind)
+
+
+def test_edits_of_states_keep_the_other_numbers_and_settings_and_can_be_undone(visitor):
+    visitor.page.goto(f"{visitor.url}/{scripts_folder()}editor/edits.js")
+    dropped = 0
+    for seed in range(6):
+        session, history = Session(visitor.page, seed), []
+        rng, meaning = session.random, ["weights", "ising", "maxcut"][seed % 3]
+        session.change("paths", drawing=replace(session.drawing, meaning=meaning))
+        session.act("relaxations", "block", nodes=(0, 1, 2))
+        session.act("relaxations", "start", point=(0.3, 0.8))
+        session.receive()
+        for _ in range(25):
+            drawing = session.drawing
+            axes = rng.sample(list(axis_choices(drawing, model_of(drawing))), 3)
+            session.change("relaxations", axes=axes)
+            before = session.workspace.scene("relaxations")
+            history += [None] * session.receive() + [before]
+            session.perform(*(edit := choose_state_edit(drawing, rng)))
+            session.receive()
+            after = session.workspace.scene("relaxations")
+            check_state_edit(edit, drawing, after.drawing)
+            assert (after.blocks, after.start) == (before.blocks, before.start)
+            assert list(after.axes) == [a for a in axes if a in choices_of(after.drawing)]
+            dropped += len(axes) - len(after.axes)
+            for page in "paths", "distributions":
+                mode, drawn = session.workspace.scene(page).mode, after.drawing
+                assert parse_edge_list(format_edge_list(drawn, mode), drawn, mode) == drawn
+        for scene in reversed(history):
+            session.perform("undo")
+            assert scene in (None, session.workspace.scene("relaxations"))
+    assert dropped
+
+
+def choices_of(drawing):
+    return axis_choices(drawing, model_of(drawing))
 
 
 def test_the_editor_reads_a_number_as_python_does_or_refuses_it(visitor):

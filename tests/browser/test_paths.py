@@ -60,13 +60,13 @@ def test_pointing_at_a_vertex_shows_its_configuration(visitor):
 def test_a_uai_file_opens_and_a_bad_one_leaves_it_alone(visitor, tmp_path):
     good, bad = tmp_path / "net.uai", tmp_path / "three.uai"
     good.write_text("BAYES\n2\n2 2\n2\n1 0\n2 0 1\n2 .3 .7\n4 .9 .1 .2 .8\n")
-    bad.write_text("MARKOV\n1\n3\n1\n1 0\n3 1 1 1\n")
+    bad.write_text("MARKOV\n1\n3\n1\n1 0\n3 1 -1 1\n")
     with visitor.open(EDGE.replace(beta="1")).changing():
         visitor.upload(good)
     visitor.go_to(1)
     assert visitor.shades(visitor.nodes) == [0.7, 0.59]
     visitor.upload(bad)
-    expect(visitor.notice).to_contain_text("Variable 0 has 3 states")
+    expect(visitor.notice).to_contain_text("negative entry")
     assert visitor.shades(visitor.nodes) == [0.7, 0.59]
 
 

@@ -11,7 +11,7 @@ const HINTS = {
 const MOST_CHARACTERS = 108; // on its two lines
 const HIDDEN = "Some numbers have no room: click a node or an edge to see its own.";
 export const KEYS = "Keys: N adds a node, Tab moves between items, Enter selects and joins, arrows move a node or change a number, " +
-  "W edits the number, F2 renames, G groups, Delete removes, Ctrl+Z undoes.";
+  "W edits the number, S opens states and rules, F2 renames, G groups, Delete removes, Ctrl+Z undoes.";
 
 export class Tools {
   element = html("div", { class: "tools" });
@@ -35,10 +35,11 @@ export class Tools {
   }
 }
 
-function hintFor({ refusal, picking, selected, keyboard, paint, canvas, draft: { drawing }, data: { mode } }) {
+function hintFor({ inspector, refusal, picking, selected, keyboard, paint, canvas, draft: { drawing }, data: { mode } }) {
   if (refusal) return refusal;
   if (picking) return `Choose the ${picking.kind === "n" ? "nodes" : "edges"}, then press “${picking.label}” again.`;
   if (drawing.file) return `From ${drawing.file.name}. Press Clear to draw your own.`;
+  if (inspector.id) return "Click another node or edge to edit that one.";
   if (selected.size === 1 && [...selected][0][0] === "n" && mode !== "cities") return "Click another node to join them.";
   if (keyboard) return KEYS;
   const parts = (canvas.hidden ? [HIDDEN, paint?.legend] : [paint?.legend, HINTS[mode]]).filter(Boolean);
@@ -46,12 +47,22 @@ function hintFor({ refusal, picking, selected, keyboard, paint, canvas, draft: {
 }
 
 export class Status {
-  element = html("div", { class: "status", role: "status" });
+  hint = html("div", { class: "status", role: "status" });
+
+  /** Its button opens the card of the one selected item. */
+  constructor(inspect) {
+    this.opener = button("", inspect);
+    this.element = html("div", { class: "foot" }, this.hint, this.opener);
+  }
 
   show(editor) {
+    const { selected, picking, inspector, data: { mode } } = editor;
     const hint = hintFor(editor);
-    if (this.element.textContent !== hint) this.element.textContent = hint;
-    this.element.classList.toggle("keys", hint === KEYS);
-    this.element.classList.toggle("refused", Boolean(editor.refusal));
+    if (this.hint.textContent !== hint) this.hint.textContent = hint;
+    this.hint.classList.toggle("keys", hint === KEYS);
+    this.hint.classList.toggle("refused", Boolean(editor.refusal));
+    this.opener.hidden = mode !== "weights" || selected.size !== 1 || Boolean(picking || inspector.id);
+    const label = [...selected][0]?.[0] === "n" ? "States and scores" : "Table or rule";
+    if (this.opener.textContent !== label) this.opener.textContent = label;
   }
 }

@@ -1,9 +1,11 @@
 // The graph editor: turns pointer and key presses into edits, and tells Python of each.
 import { KEYS, Status, Tools } from "./bars.js";
-import { Canvas, itemOf, numberColumn } from "./canvas.js";
+import { Canvas, hasDetails, itemOf, numberColumn } from "./canvas.js";
 import { clamp, html, isTyping } from "../dom.js";
 import { ARROWS, drag } from "../drag.js";
 import * as edits from "./edits.js";
+import { Inspector } from "./inspector.js";
+import { fitNewEdge } from "./states.js";
 import { unrestored } from "../host/keeper.js";
 import { NumberDrag, PIXELS_A_NOTCH } from "./numbers.js";
 import { Draft, travelOf } from "./draft.js";
@@ -19,8 +21,9 @@ export default class Editor {
   constructor(parent) {
     this.canvas = new Canvas();
     this.tools = new Tools();
-    this.status = new Status();
-    this.frame = html("div", { class: "frame" }, this.canvas.element);
+    this.status = new Status(() => this.inspector.open([...this.selected][0]));
+    this.inspector = new Inspector(this);
+    this.frame = html("div", { class: "frame" }, this.canvas.element, this.inspector.element);
     this.element = html("section",
       { class: "lab editor", "aria-label": "Graph editor", onkeydown: (event) => this.press(event) },
       this.tools.element, this.frame, this.status.element);
@@ -112,8 +115,10 @@ export default class Editor {
     if (drag.landing) return drag.afterLanding(() => this.travel(from, to));
     if (!this.draft[from].length) return;
     this.abandon();
+    const items = ({ nodes, edges }) => JSON.stringify([nodes.map((node) => node[4]), edges.map(([ends]) => ends)]);
+    const before = items(this.draft.drawing);
     this.draft.travel(this.draft[from], this.draft[to]);
-    this.edited(false);
+    this.edited(Boolean(this.inspector.id) && items(this.draft.drawing) === before);
     this.refit();
   }
 
@@ -128,6 +133,7 @@ export default class Editor {
     const [first] = this.selected;
     const joins = this.selected.size === 1 && first[0] === "n" && id[0] === "n" && first !== id;
     this.refusal = null;
+    if (this.inspector.id && !adding && !this.picking) return this.inspector.open(id);
     if (adding || this.picking || this.selected.has(id)) this.selected.delete(id) || this.selected.add(id);
     else if (joins && this.data.mode !== "cities") return this.join([first, id]);
     else this.selected = new Set([id]);
@@ -137,7 +143,7 @@ export default class Editor {
   join(ids) {
     const ends = edits.indices(ids, "n");
     const existing = edits.findEdge(this.draft.drawing, ends);
-    if (existing < 0) return this.commit((d) => edits.connect(d, ends, this.data));
+    if (existing < 0) return this.commit((d) => fitNewEdge(edits.connect(d, ends, this.data), this.data));
     Object.assign(this, { selected: new Set([`e${existing}`]), picking: null });
     this.render();
   }
@@ -163,11 +169,13 @@ export default class Editor {
   grab(event) {
     if (event.button !== 0 || !event.isPrimary || !this.draft || this.draft.drawing.file) return;
     const { id, label } = event.target.closest("[data-id], [data-label]")?.dataset ?? {};
-    const dismissing = Boolean(this.field) && !id && !label;
+    const entry = Number(event.target.closest("[data-entry]")?.dataset.entry ?? NaN);
+    const dismissing = Boolean(this.field || this.inspector.id) && !id && !label;
+    if (dismissing && this.inspector.id) this.inspector.close();
     this.keyboard = false;
     this.canvas.element.focus({ preventScroll: true });
     this.canvas.element.setPointerCapture(event.pointerId);
-    if (!dismissing) this.grip = { id, label, from: this.pixels(event) };
+    if (!dismissing) this.grip = { id, label, entry: entry >= 0 ? entry : null, from: this.pixels(event) };
   }
 
   pull(event) {
@@ -176,7 +184,7 @@ export default class Editor {
     this.grip.pulled ||= Math.hypot(to[0] - from[0], to[1] - from[1]) > DRAG_PIXELS;
     if (this.grip.pulled && label) {
       // Right and up both raise the number.
-      this.number ??= NumberDrag.of(this, label);
+      this.number ??= NumberDrag.of(this, label, this.grip.entry);
       return this.number?.moveTo(Math.round((to[0] - from[0] - (to[1] - from[1])) / PIXELS_A_NOTCH));
     }
     if (!this.grip.pulled || id?.[0] !== "n") return;
@@ -186,7 +194,7 @@ export default class Editor {
 
   release(event) {
     if (!this.grip) return;
-    const { id, label, pulled, preview } = this.grip;
+    const { id, label, entry, pulled, preview } = this.grip;
     this.grip = null;
     if (preview) {
       // Dropping a node on another joins them, and the node springs back.
@@ -195,9 +203,15 @@ export default class Editor {
       if (under && this.data.mode !== "cities") this.join([id, under]);
       else this.commit(() => preview, { moved: true });
     } else if (pulled) this.releaseNumber();
+    else if (label && !this.picking && !event.shiftKey && this.isOnCard(label)) this.inspector.open(label, entry);
     else if (label && !this.picking && !event.shiftKey) this.type(label, !numberColumn(this.draft.drawing, this.data.mode, label) && !this.nodeTarget(label));
     else if (id || label) this.choose(id ?? label, event.shiftKey);
     else if (!this.picking) this.add(this.canvas.fromPixels(this.pixels(event)));
+  }
+
+  /** Whether an item's numbers are edited on the card, and not in a field on the drawing. */
+  isOnCard(id) {
+    return this.data.mode === "weights" && Boolean(this.inspector.id || hasDetails(this.draft.drawing, id));
   }
 
   releaseNumber() {
@@ -286,7 +300,8 @@ export default class Editor {
     const actions = {
       n: () => this.add(),
       g: this.data.mode === "weights" && (() => this.pick(GROUP)),
-      w: id && (() => this.type(id, false)),
+      w: id && (() => (this.isOnCard(id) ? this.inspector.open(id, 0) : this.type(id, false))),
+      s: id && this.data.mode === "weights" && (() => this.inspector.open(id)),
       F2: id && (() => this.type(id, true)),
       Escape: () => (drag.held ? this.abandon() : this.render(Object.assign(this, { selected: new Set(), picking: null }))),
       Enter: choose, " ": choose, Delete: remove, Backspace: remove,
@@ -307,8 +322,9 @@ export default class Editor {
     const { paint, selected, picking } = this;
     const shown = this.grip?.preview ?? drag.latest?.drawing ?? drag.answer?.drawing ?? drawing;
     // Until Python has said where a target can go, it shows where the hand has put it.
-    const dragged = this.number && { id: this.number.id, value: drag.answer ? null : this.number.value };
+    const dragged = this.number && { id: this.number.id, entry: this.number.entry, value: drag.answer ? null : this.number.value };
     this.canvas.draw(shown, { mode, paint, selected, dragged, editable: !drawing.file });
+    this.inspector.show(shown, paint);
     this.element.dataset.revision = id;
 
     const [only] = selected.size === 1 ? selected : [];

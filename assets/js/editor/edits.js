@@ -2,7 +2,7 @@
 
 export class Refusal extends Error {}
 
-function insist(condition, reason) {
+export function insist(condition, reason) {
   if (!condition) throw new Refusal(reason);
 }
 
@@ -21,7 +21,7 @@ function freshName({ nodes }, mode, x) {
 
 export function addNode(drawing, [x, y], { mode, limits, fresh }) {
   insist(drawing.nodes.length < limits.nodes, `A drawing holds at most ${limits.nodes} nodes.`);
-  const node = [freshName(drawing, mode, x), x, y, fresh[drawing.meaning][0], drawing.next_id];
+  const node = [freshName(drawing, mode, x), x, y, fresh[drawing.meaning][0], drawing.next_id, [], null];
   return { ...drawing, nodes: [...drawing.nodes, node], next_id: drawing.next_id + 1 };
 }
 
@@ -42,7 +42,7 @@ export function connect(drawing, ends, { mode, limits, fresh }) {
   const [u, v] = ends.map((end) => drawing.nodes[end]);
   insist(mode !== "matrix" || isRow(u) !== isRow(v), "Join a row on the left to a column on the right.");
   const weight = mode === "matrix" ? 1 : fresh[drawing.meaning][1];
-  return { ...drawing, edges: [...drawing.edges, [ends.toSorted((a, b) => a - b), weight, null]] };
+  return { ...drawing, edges: [...drawing.edges, [ends.toSorted((a, b) => a - b), weight, null, "plain", []]] };
 }
 
 export const clear = ({ meaning, next_id, settings }, { lasting }) =>
@@ -57,7 +57,7 @@ export function remove(drawing, ids) {
   return { ...drawing, nodes: kept.map((i) => drawing.nodes[i]), edges, typed: null };
 }
 
-function change(drawing, id, update) {
+export function change(drawing, id, update) {
   const [list, i] = [id[0] === "n" ? "nodes" : "edges", Number(id.slice(1))];
   return { ...drawing, [list]: drawing[list].with(i, update(drawing[list][i])) };
 }

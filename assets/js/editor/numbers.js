@@ -3,6 +3,7 @@ import { itemOf, numberColumn } from "./canvas.js";
 import { clamp } from "../dom.js";
 import { drag } from "../drag.js";
 import { withNumber } from "./edits.js";
+import { entriesOf, withEntry } from "./states.js";
 
 export const PIXELS_A_NOTCH = 3;
 const TARGETS = { notch: 0.01, low: 0.01, high: 0.99 };
@@ -17,19 +18,21 @@ function notchFor(value, { edges }) {
 export class NumberDrag {
   notches = 0;
 
-  /** A drag of the number that the editor shows for item `id`, or null if it shows none. */
-  static of(editor, id) {
-    const value = editor.canvas.numbers.get(id);
-    return value == null ? null : new NumberDrag(editor, id, value);
+  /** A drag of item `id`'s number, or of an `entry` of its scores or table. Null if it has none. */
+  static of(editor, id, entry = null) {
+    const { draft: { drawing }, data: { mode } } = editor;
+    const item = itemOf(drawing, id);
+    const value = entry === null ? editor.canvas.numbers.get(id) ?? item[numberColumn(drawing, mode, id)] : entriesOf(drawing, id, item)[entry];
+    return value == null ? null : new NumberDrag(editor, id, entry, value);
   }
 
-  constructor(editor, id, start) {
+  constructor(editor, id, entry, start) {
     const { draft: { drawing }, data: { mode } } = editor;
     const isTarget = mode !== "weights" && mode !== "matrix";
     const notch = notchFor(start, drawing);
     // An entry of 0 would leave the matrix, and a target of 0 or 1 needs an infinite weight.
     const range = isTarget ? TARGETS : { notch, low: mode === "matrix" ? Math.min(start, notch) : -Infinity, high: Infinity };
-    Object.assign(this, { editor, id, start, isTarget, range, column: numberColumn(drawing, mode, id) });
+    Object.assign(this, { editor, id, entry, start, isTarget, range, column: numberColumn(drawing, mode, id) });
   }
 
   get value() {
@@ -37,21 +40,24 @@ export class NumberDrag {
     return clamp(Number(((Math.round(this.start / notch) + this.notches) * notch).toPrecision(12)), low, high);
   }
 
+  applied = (drawing) =>
+    (this.entry === null ? withNumber(drawing, this.id, this.column, this.value) : withEntry(drawing, this.id, this.entry, this.value));
+
   /** A weight is an edit. A target goes to Python, which keeps the others possible. */
   moveTo(notches) {
-    const { editor, id, column } = this;
+    const { editor, id } = this;
     this.notches = notches;
     const items = { [id[0] === "n" ? "nodes" : "edges"]: [Number(id.slice(1))] };
     drag.move(this.isTarget ? { action: { name: "slide", point: [this.value], ...items } }
-      : { drawing: withNumber(editor.draft.message().drawing, id, column, this.value) });
+      : { drawing: this.applied(editor.draft.message().drawing) });
     editor.render();
   }
 
   release() {
-    const { editor, id, column, value } = this;
+    const { editor, start, value } = this;
     if (!drag.held) return;
     if (this.isTarget) return drag.release();
-    if (value === itemOf(editor.draft.drawing, id)[column]) return drag.cancel();
-    drag.release(() => editor.commit((drawing) => withNumber(drawing, id, column, value), { moved: true, dragged: true }));
+    if (value === start) return drag.cancel();
+    drag.release(() => editor.commit(this.applied, { moved: true, dragged: true }));
   }
 }

@@ -15,6 +15,14 @@ SHADES = {
     "sky": ("#41a9d8", "#b4e1f7"),
     "brown": ("#74401c", "#d9b08c"),
     "olive": ("#7f8c00", "#c9d45a"),
+    "state0": ("#f2877a", "#d96a5e"),
+    "state1": ("#62aef0", "#3d8ad1"),
+    "state2": ("#e8c231", "#b8961a"),
+    "state3": ("#b294ea", "#8f6fd1"),
+    "state4": ("#4fc7ae", "#25a089"),
+    "state5": ("#f0a3d0", "#c46ba0"),
+    "state6": ("#a4c95c", "#779c32"),
+    "state7": ("#bd9a78", "#94724f"),
 }
 
 PAPER, INK, MUTED, GREY, FAINT = (SHADES[n][0] for n in ("paper", "ink", "muted", "grey", "faint"))
@@ -26,4 +34,5 @@ ALERT = SHADES["alert"][0]  # what is violated or cut away
 SKY = SHADES["sky"][0]
 BROWN, OLIVE = SHADES["brown"][0], SHADES["olive"][0]  # the paths of block and tree entropies
 
+STATES = tuple(shades[0] for name, shades in SHADES.items() if name.startswith("state"))
 SERIES = (PATH, PROXIMAL, TARGET, RELAXED, SKY, ALERT)

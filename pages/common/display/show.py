@@ -47,6 +47,9 @@ class Paint:
 
     nodes: Shades = None  # a shade from 0 to 1 for each node
     edges: Shades = None  # and for each edge
+    shares: Shades = None  # in place of both: for each node, the chance of each state
+    states: Places = ()  # for each node, the state that an answer gives it
+    ruled: bool = False  # draw rules and fixed nodes, on a page that does not edit them
     numbers: bool = False  # write the shades beside them, where there is room
     targets: Shades = None  # the target in use for each edge, shown where the drawing has none
     node_targets: Shades = None  # one typed there reaches `act` as "target"

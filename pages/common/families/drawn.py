@@ -12,8 +12,11 @@ from maxent_core.errors import check_limit
 
 from ..display.motion import Positions, each
 from ..display.show import Paint, Show
-from ..models.drawn import drawn_columns, feature_label, load_model, model_code, model_of
+from ..models.conflicts import conflict_hint
+from ..models.drawn import drawn_columns, feature_label, has_many_states, model_code, model_of
 from ..models.graphs import assignment
+from ..models.opening import is_model
+from ..models.uai import load_model
 from ..scene.drawing import EMPTY, MAX_NAME_LENGTH, Drawing, File, joined
 from ..scene.graphs import to_graph
 from ..scene.scene import LASTING, Action, Mode, Scene, setting
@@ -112,7 +115,8 @@ class Drawn:
             picked = _spread(vectors, columns)
             return picked if picked is None or picked.ndim == 1 else each(picked, at)
 
-        return Paint(nodes=shades(self.nodes), edges=shades(self.edges), **more)
+        ruled = isinstance(self.family, mx.Configurations)
+        return Paint(nodes=shades(self.nodes), edges=shades(self.edges), ruled=ruled, **more)
 
     def aims(self, targets: Floats) -> dict[str, Any]:
         """The fields of a Paint that write targets on the drawing."""
@@ -199,7 +203,16 @@ def _hyperedges(scene: FamilyScene) -> list[int]:
 
 
 def _configurations(drawing: Drawing) -> Drawn:
+    if conflict := conflict_hint(drawing):
+        raise mx.InputError(f"{conflict.notes[0]} Rules are edited on Paths.")
     model = model_of(drawing)
+    if has_many_states(model):
+        node = int(np.argmax(model.sizes))
+        raise mx.InputError(
+            f"Node {feature_label(drawing, [node])} has {model.sizes[node]} states, but here each "
+            "node is either in a set or out of it. Choose another family, which uses only the "
+            "graph, or see this model on Paths."
+        )
     check_limit("Nodes, edges and their subsets", len(model.features), MAX_ELEMENTS, _USE_PYTHON)
     labels = _distinct(feature_label(drawing, feature) for feature in model.features)
     code = f"{model_code(drawing)}\nfamily = mx.Configurations(model)"
@@ -247,7 +260,7 @@ def _distinct(labels: Iterable[str]) -> list[str]:
 def load_family(scene: F, files: Sequence[File]) -> tuple[F, str]:
     """Open a graph, or a UAI model as the family of its states."""
     opened, remark = load_model(scene, files)
-    return cast(F, opened.replace(family="model") if opened.drawing.file else opened), remark
+    return cast(F, opened.replace(family="model") if any(map(is_model, files)) else opened), remark
 
 
 def hint(scene: FamilyScene, error: mx.InputError) -> Show:

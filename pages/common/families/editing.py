@@ -16,6 +16,7 @@ from maxent_core.geometry.polytope import Polytope
 
 from ..display.show import Show
 from ..display.text import number
+from ..models.opening import is_model
 from ..scene.drawing import File
 from ..scene.scene import Action
 from .drawn import SETTING_OFFERS, Drawn, F, family_of, hint, load_family, standing_for, take_offer
@@ -179,12 +180,13 @@ def load(scene: S, files: Sequence[File]) -> tuple[S, str]:
     """A model's own marginals become the targets, and so do edges' numbers between 0 and 1."""
     loaded, remark = load_family(scene, files)
     drawing = loaded.drawing
-    if drawing.file:
+    if any(map(is_model, files)):
         with suppress(mx.InputError):  # The page will say why it cannot use the model.
             drawn = family_of(loaded)
             assert isinstance(drawn.family, mx.Configurations)
             own = drawn.family.marginals(drawn.family.model.theta)
             return with_targets(loaded, drawn, own), f"{remark} Its marginals are the targets."
+        return loaded, remark
     weights = {edge.weight for edge in drawing.edges}
     if weights <= {1} or not all(0 <= weight <= 1 for weight in weights):
         return loaded, remark

@@ -9,7 +9,7 @@ from ..display.motion import each
 from ..display.show import Paint
 from ..display.text import number
 from ..scene.drawing import Drawing
-from .drawn import feature_label
+from .drawn import feature_label, has_many_states
 from .graphs import assignment
 
 _MOST_LISTED_CHARACTERS = 24
@@ -30,10 +30,12 @@ def _digits(found: mx.Certificate) -> int:
     return 6 if found.optimal else next(apart, 6)
 
 
-def scoring(drawing: Drawing, found: mx.Certificate) -> str:
+def scoring(drawing: Drawing, model: mx.Model, found: mx.Certificate) -> str:
     """A clause such as "cutting nodes a and d from the rest scores 11.5"."""
     if not math.isfinite(found.value):
         return "no allowed assignment was found"
+    if has_many_states(model):
+        return f"{_states_listed(drawing, found)} scores {value_text(found)}"
     ones, (low, high) = _ones(found), _values(drawing)
     alike = len(ones) in (0, len(found.assignment))
     if _meaning(drawing) == "maxcut":
@@ -48,10 +50,19 @@ def scoring(drawing: Drawing, found: mx.Certificate) -> str:
 def ringed(
     paint: Paint, drawing: Drawing, found: mx.Certificate, steps: int, first: int = -1
 ) -> Paint:
-    """The paint with the assignment's nodes at 1 ringed, from step `first` on."""
-    if not drawing.nodes or not math.isfinite(found.value) or not (ones := _ones(found)):
+    """From step `first` on, a ring in each node's state's colour, or else on each node at 1."""
+    if not drawing.nodes or not math.isfinite(found.value):
         return paint
     shown = [int(step >= first % steps) for step in range(steps)]
+    if paint.shares is not None:
+        best = "a best assignment" if found.optimal else "the best found"
+        return replace(
+            paint,
+            states=each([[], list(found.assignment.values())], shown),
+            legend=each([paint.legend, f"Rings: {best}. {paint.legend}"], shown),
+        )
+    if not (ones := _ones(found)):
+        return paint
     role = "a side of the cut" if _meaning(drawing) == "maxcut" else "nodes set to 1"
     return replace(
         paint,
@@ -65,7 +76,7 @@ def assignment_tables(drawing: Drawing, found: mx.Certificate) -> dict[str, dict
     if not math.isfinite(found.value):
         return {}
     column = {"weights": "value", "ising": "spin", "maxcut": "side"}[_meaning(drawing)]
-    values = [_values(drawing)[bit] for bit in found.assignment.values()]
+    values = [state or _values(drawing)[0] for state in found.assignment.values()]
     return {"Assignment": {"node": _names(drawing, found), column: values}}
 
 
@@ -84,7 +95,8 @@ print(assignment, "scores", score)
 
 
 def _meaning(drawing: Drawing) -> str:
-    return "weights" if drawing.file else drawing.meaning
+    """Spins and sides are for models that are nothing else. Others number their states from 0."""
+    return drawing.meaning if drawing.is_plain else "weights"
 
 
 def _values(drawing: Drawing) -> tuple[int, int]:
@@ -97,6 +109,14 @@ def _ones(found: mx.Certificate) -> list[int]:
 
 def _names(drawing: Drawing, found: mx.Certificate) -> list[str]:
     return [feature_label(drawing, [variable]) for variable in found.assignment]
+
+
+def _states_listed(drawing: Drawing, found: mx.Certificate) -> str:
+    pairs = zip(_names(drawing, found), found.assignment.values(), strict=True)
+    listed = ", ".join(f"{name} = {state}" for name, state in pairs)
+    if len(listed) <= 2 * _MOST_LISTED_CHARACTERS:
+        return f"setting {listed}"
+    return f"the {'ringed ' if drawing.nodes else ''}assignment (listed under Share)"
 
 
 def _listed(drawing: Drawing, nodes: list[int]) -> str:

@@ -19,7 +19,7 @@ from ..scene.drawing import Drawing
 from ..scene.scene import setting
 from . import space as model_space
 from .corners import MOST_LABELLED_VARIABLES, polytope_traces
-from .drawn import cycle_label, feature_label
+from .drawn import cycle_label, feature_label, has_many_states
 from .objective import Arrow, objective_arrow, objective_handle
 from .runs import scale_of
 from .start import Part, Start, realizable_centre
@@ -73,7 +73,7 @@ class Backdrop:
         shares = (min(length, _REACH / mixture.fun) * mixture.x).round(12)
         if not self.true:
             return Start(moments=tuple((centre + shares @ (body.sources - centre)).tolist()))
-        states = body.sources[:, : len(self.model.variables)].round().astype(int).tolist()
+        states = self.model.marginals(body.sources).argmax(axis=-1).tolist()
         parts = [Part(float(shares[k]), tuple(states[k])) for k in np.flatnonzero(shares > 0)]
         return Start(tuple(model_space.ids_of(self.drawing, self.model)), tuple(parts))
 
@@ -155,10 +155,12 @@ def _score_space(
 ) -> model_space.Space | None:
     """The score upward and the inequality to the right, if that is affordable and not a line."""
     title, sideways = "expected number of ones", np.array([len(f) == 1 for f in model.features])
+    if has_many_states(model):
+        title = "expected number of nodes not in state 0"
     if cycle:
         name, sideways = cycle_label(drawing, cycle.cycle), cycle.normal
         title = f"the inequality of {name} (at most {number(cycle.bound)})"
-        if len(cycle.odd_edges) == len(cycle.cycle):
+        if len(cycle.odd_edges) == len(cycle.cycle) and not has_many_states(model):
             title = f"edges of {name} whose ends differ, on average"
     flat = np.linalg.matrix_rank(np.array([sideways, model.theta / scale_of(model)]), 1e-6) < 2
     if flat or len(sideways) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:

@@ -1,23 +1,26 @@
 """A model's polytopes as traces, with each corner named for what it is."""
 
+import math
 from itertools import combinations, pairwise, product
 
 import networkx as nx
 import numpy as np
 
 import maxent_core as mx
-from maxent_core.arrays import Floats, Integers
+from maxent_core.arrays import Booleans, Floats, Integers
 from maxent_core.geometry.projection import Projection
+from maxent_core.graphical.states import digits, strides
 
 from ..display import polytope
 from ..display.palette import GREY, PAPER, RELAXED
 from ..display.show import Paint
 from ..display.specs import Trace
 from ..scene.drawing import Drawing
-from .drawn import drawn_columns, feature_label
+from .drawn import feature_label, shades_of, variables_in
 from .space import Space
 
 MOST_LABELLED_VARIABLES = 4
+_MOST_LABELLED_STATES = 1_000
 _LONGEST_LABEL = 20
 
 
@@ -63,46 +66,52 @@ def _beyond(relaxed: Projection, true: Projection | None) -> list[int]:
 
 def _assignments(drawing: Drawing, model: mx.Model, space: Space, true: Projection) -> list[str]:
     """The values of the axes' variables, as in 101. A projection can put several on a corner."""
-    if len(space.variables) > MOST_LABELLED_VARIABLES:
+    shape = model.shape(tuple(space.variables))
+    if len(shape) > MOST_LABELLED_VARIABLES or math.prod(shape) > _MOST_LABELLED_STATES:
         return [""] * len(true.corners)
-    values = np.array(list(product((0, 1), repeat=len(space.variables))))
+    values = np.array(list(product(*map(range, shape))))
     states = np.zeros((len(values), len(model.variables)), np.intp)
     states[:, space.variables] = values
-    images = space.of(np.array([model.vertex(state) for state in states]))
+    allowed, certain = np.ones(len(values), bool), True
+    for scope, table in model.allowed.items():
+        if set(scope) <= set(space.variables):
+            allowed &= table[states[:, scope] @ strides(model.shape(scope))]
+        elif set(scope) & set(space.variables):
+            certain = False  # Nodes off these axes may rule out more.
+    values, images = values[allowed], space.of(np.array(list(map(model.vertex, states[allowed]))))
     names = [feature_label(drawing, [v]) for v in space.variables]
     labels = []
     for corner in true.corners:
-        here = values[abs(images - corner).max(axis=1) < 1e-9]
-        spelt = ["".join(map(str, state)) for state in here]
-        if len(here) > 1 and model.forbidden:  # Some of them may be ruled out.
-            labels.append("")
-        elif len(here) <= 3:
+        here = abs(images - corner).max(axis=1) < 1e-9
+        spelt = [("," if max(shape) > 10 else "").join(map(str, state)) for state in values[here]]
+        if len(spelt) <= (3 if certain else 1):
             labels.append(" or ".join(spelt))
         else:
-            labels.append(_rule(names, here) or f"{spelt[0]} and {len(here) - 1} more")
+            several = f"{spelt[0]} and {len(spelt) - 1} more" if certain else ""
+            labels.append(_rule(names, values, here) or several)
     return labels
 
 
-def _rule(names: list[str], states: Integers) -> str:
-    """What these states have in common, as in a ≠ b, if no other state has it too."""
-    clauses, free = [], set(range(len(names)))
-    for v in sorted(free):
-        if not np.ptp(states[:, v]):
-            clauses.append(f"{names[v]} = {states[0, v]}")
-            free.remove(v)
-    for u, v in combinations(sorted(free), 2):
-        if {u, v} <= free and not np.ptp(differ := states[:, u] ^ states[:, v]):
-            clauses.append(f"{names[u]} {'≠' if differ[0] else '='} {names[v]}")
-            free.remove(v)
+def _rule(names: list[str], values: Integers, here: Booleans) -> str:
+    """What the rows `here` have in common, as in a ≠ b, if no other row has it too."""
+    columns = list(zip(names, values.T, strict=True))
+    tests = [(name, x, state, state) for name, x in columns for state in np.unique(x)]
+    tests += [(a, x, b, y) for (a, x), (b, y) in combinations(columns, 2)]
+    clauses, left = [], np.ones(len(values), bool)
+    known = [(f"{a} = {b}", x == y) for a, x, b, y in tests]
+    for clause, holds in known + [(f"{a} ≠ {b}", x != y) for a, x, b, y in tests]:
+        if holds[here].all() and not holds[left].all():
+            clauses.append(clause)
+            left &= holds
     rule = ", ".join(clauses)
-    return rule if len(states) == 2 ** len(free) and len(rule) <= _LONGEST_LABEL else ""
+    return rule if (left == here).all() and len(rule) <= _LONGEST_LABEL else ""
 
 
 def _impossibility(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> str:
     """What a fractional vertex asks of a short cycle and no assignment can do: a ≠ b ≠ c ≠ a."""
     graph, seen = nx.Graph(), set(space.variables)
     for u, v in (pair for pair in model.columns if len(pair) == 2 and seen.issuperset(pair)):
-        differ = source[u] + source[v] - 2 * source[model.columns[u, v]]
+        differ = model.table((u, v), source) @ np.not_equal(*digits(model.shape((u, v))))
         if abs(differ - round(differ)) < 1e-6:
             graph.add_edge(u, v, sign="≠" if round(differ) else "=")
     for cycle in sorted(nx.cycle_basis(graph), key=len):
@@ -111,14 +120,13 @@ def _impossibility(drawing: Drawing, model: mx.Model, space: Space, source: Floa
         signs = [graph.edges[side]["sign"] for side in pairwise([*cycle, cycle[0]])]
         names = [feature_label(drawing, [v]) for v in cycle]
         chain = "".join(f"{name} {sign} " for name, sign in zip(names, signs, strict=True))
-        if signs.count("≠") % 2 and len(chain) <= _LONGEST_LABEL:
+        changes, binary = signs.count("≠"), max(model.shape(cycle)) == 2
+        if (changes % 2 if binary else changes == 1) and len(chain) <= _LONGEST_LABEL:
             return chain + names[0]
     return ""
 
 
 def _paint(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> Paint:
-    seen = np.array([set(space.variables).issuperset(feature) for feature in model.features])
-    nodes, edges = (np.where(seen, source, np.nan)[c] for c in drawn_columns(drawing, model))
-    return Paint(
-        nodes=nodes, edges=edges, numbers=True, legend="A vertex at the corner pointed at."
-    )
+    seen = [set(space.variables).issuperset(variables_in(feature)) for feature in model.features]
+    shades = shades_of(drawing, model, np.where(seen, source, np.nan))
+    return Paint(**shades, numbers=True, legend="A vertex at the corner pointed at.")

@@ -1,27 +1,23 @@
-"""What Johnson's pages share: a drawing as a binary model, as Python, and shaded by marginals."""
+"""What Johnson's pages share: a drawing as a model, as Python, and shaded by marginals."""
 
 from collections.abc import Sequence
 from itertools import combinations
+from typing import Any
 
-import networkx as nx
 import numpy as np
-from msgspec.structs import replace
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
 from maxent_core.errors import check_limit
+from maxent_core.graphical.model import Feature, variable_of
 
 from ..display.motion import each
 from ..display.show import Paint
-from ..display.text import counted
-from ..scene.drawing import MAX_EDGES, MAX_NODES, Drawing, Edge, File, Node, joined
-from ..scene.graphs import layout, to_graph
-from ..scene.scene import Scene
-from .graphs import GRAPH_FILES, assignment, load_graph
-from .opening import is_model
+from ..scene.drawing import EMPTY, Drawing, joined
+from ..scene.tables import factors_of
+from .graphs import assignment
 
 MAX_WEIGHT = 1e9
-MODEL_FILES = f"{GRAPH_FILES}, a UAI model (with its evidence file)"
 
 _MOST_SHADES = 25_000
 
@@ -29,31 +25,23 @@ _MOST_SHADES = 25_000
 def model_of(drawing: Drawing) -> mx.Model:
     """Variable i is the drawing's node i."""
     if drawing.file:
-        return _binary(mx.parse_uai(drawing.file.text, drawing.file.extra or None))
+        return mx.parse_uai(drawing.file.text, drawing.file.extra or None)
     if not drawing.nodes:
-        raise mx.InputError("The drawing is empty. Click on it to add a node.")
-    theta: dict[tuple[int, ...], float] = {(i,): n.weight for i, n in enumerate(drawing.nodes)}
-    theta |= {edge.nodes: edge.weight for edge in drawing.edges}
-    largest = max(map(abs, theta.values()))
+        raise mx.InputError(EMPTY)
+    factors = factors_of(drawing)
+    entries = np.concatenate([table.ravel() for table in factors.values()])
+    largest = float(abs(entries[entries > -np.inf]).max(initial=0))
     check_limit("Size of a weight", largest, MAX_WEIGHT, "Divide every weight by the same number.")
-    if drawing.meaning == "weights":
-        return mx.Model(theta, names=drawing.names)
-    graph = nx.convert_node_labels_to_integers(to_graph(drawing))
-    ising = drawing.meaning == "ising"
-    model = mx.ising_model(graph, field="weight") if ising else mx.max_cut_model(graph)
-    return mx.Model(
-        dict(zip(model.features, model.theta, strict=True)), model.constant, names=drawing.names
-    )
+    return mx.Model.from_factors(factors, names=drawing.names).given(_evidence(drawing))
 
 
-def _binary(model: mx.Model) -> mx.Model:
-    for variable, states in model.states.items():
-        if states > 2:
-            raise mx.InputError(
-                f"Variable {variable} has {states} states, but this page shows only binary models. "
-                "In Python, maxent_core.read_uai opens this file."
-            )
-    return model
+def _evidence(drawing: Drawing) -> dict[int, int]:
+    return {i: node.fixed for i, node in enumerate(drawing.nodes) if node.fixed is not None}
+
+
+def has_many_states(model: mx.Model) -> bool:
+    """Whether its nodes are shown as coloured shares, where one shade would not do."""
+    return max(model.sizes) > 2
 
 
 def model_code(drawing: Drawing) -> str:
@@ -62,83 +50,87 @@ def model_code(drawing: Drawing) -> str:
     if drawing.file:
         lines += [assignment("text", drawing.file.text), assignment("evidence", drawing.file.extra)]
         return "\n".join([*lines, "model = mx.parse_uai(text, evidence or None)"])
-    model = model_of(drawing)
+    lines.append(assignment("names", drawing.names))
+    if drawing.is_plain:
+        model = model_of(drawing)
+        lines += [
+            assignment("theta", dict(zip(model.features, model.theta.tolist(), strict=True))),
+            f"model = mx.Model(theta, constant={model.constant!r}, names=names)",
+        ]
+        return "\n".join(lines)
+    tables = {scope: (table + 0.0).tolist() for scope, table in factors_of(drawing).items()}
     lines += [
-        assignment("names", drawing.names),
-        assignment("theta", dict(zip(model.features, model.theta.tolist(), strict=True))),
-        f"model = mx.Model(theta, constant={model.constant!r}, names=names)",
+        'inf = float("inf")  # A score of -inf forbids.',
+        assignment("factors", tables),
+        assignment("fixed", _evidence(drawing)),
+        "model = mx.Model.from_factors(factors, names=names).given(fixed)",
     ]
     return "\n".join(lines)
 
 
-def load_model(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
-    """A UAI model with its evidence, evidence for the model already open, or any graph file."""
-    evidence = [file for file in files if file.name.lower().endswith(".evid")]
-    rest = [file for file in files if file not in evidence]
-    models = [file for file in rest if is_model(file)]
-    if not models and not evidence:
-        return load_graph(scene, files)
-    source = models[0] if models else scene.drawing.file
-    evidence += [file for file in rest if file is not source]
-    if source is None or len(evidence) > 1 or len(models) > 1:
-        raise mx.InputError("Open one UAI model, with at most one evidence file.")
-    file = File(source.name, source.text, evidence[0].text if evidence else "")
-    model = model_of(Drawing(file=file))
-    remark = f"Read {counted(len(model.variables), 'variable')} from {file.name}"
-    remark += f", with the evidence in {evidence[0].name}." if evidence else ", with no evidence."
-    return scene.with_drawing(
-        replace(_picture_of(file, model), meaning=scene.drawing.meaning)
-    ), remark
+def variables_in(feature: Feature) -> tuple[int, ...]:
+    return tuple(map(variable_of, feature))
 
 
-def _picture_of(file: File, model: mx.Model) -> Drawing:
-    """The file with its variables and the pairs that interact, if they are few enough to draw."""
-    pairs = [feature for feature in model.features if len(feature) == 2]
-    if len(model.variables) > MAX_NODES or len(pairs) > MAX_EDGES:
-        return Drawing(file=file)
-    graph = nx.Graph(pairs)
-    graph.add_nodes_from(model.variables)
-    places = layout(graph)
-    nodes = tuple(Node(str(v), *places[v], 0.0) for v in model.variables)
-    return Drawing(nodes, tuple(Edge(pair, 1.0) for pair in pairs), file=file)
+def state_in(term: Any) -> int:
+    """The state that one entry of a feature asks for."""
+    return term.state if isinstance(term, mx.Indicator) else 1
 
 
-def feature_label(drawing: Drawing, feature: Sequence[int]) -> str:
-    return joined(drawing.nodes[v].name if drawing.nodes else str(v) for v in feature)
+def feature_label(drawing: Drawing, feature: Sequence[Any]) -> str:
+    """Such as "ab" for variables or a binary feature, and "a=2,b=1" if states must be told."""
+    names = [drawing.nodes[v].name if drawing.nodes else str(v) for v in map(variable_of, feature)]
+    if not any(isinstance(term, mx.Indicator) for term in feature):
+        return joined(names)
+    return ",".join(f"{name}={state_in(term)}" for name, term in zip(names, feature, strict=True))
 
 
-def cycle_label(drawing: Drawing, cycle: Sequence[int]) -> str:
+def cycle_label(drawing: Drawing, cycle: Feature) -> str:
     """From its first node, toward the earlier of that node's neighbours."""
-    nodes = np.roll(cycle, -np.argmin(cycle)).tolist()
+    walk = variables_in(cycle)
+    nodes = np.roll(walk, -np.argmin(walk)).tolist()
     label = "–".join(feature_label(drawing, [v]) for v in min(nodes, nodes[:1] + nodes[:0:-1]))
-    return f"the cycle {label}" if len(label) <= 20 else f"a cycle of {len(nodes)} nodes"
+    return f"the cycle {label}" if len(label) <= 20 else f"a cycle of {len(set(nodes))} nodes"
 
 
 def drawn_columns(drawing: Drawing, model: mx.Model) -> tuple[list[int], list[int]]:
-    """The feature of each drawn node, and of each drawn edge."""
-    column = {feature: i for i, feature in enumerate(model.features)}
-    nodes = [column[(v,)] for v in range(len(drawing.nodes))]
-    return nodes, [column[tuple(sorted(edge.nodes))] for edge in drawing.edges]
+    """In a binary model, the feature of each drawn node, and of each drawn edge."""
+    nodes = [model.columns[v,] for v in range(len(drawing.nodes))]
+    return nodes, [model.columns[tuple(sorted(edge.nodes))] for edge in drawing.edges]
+
+
+def shades_of(drawing: Drawing, model: mx.Model, moments: Floats) -> dict[str, Any]:
+    """The fields of a Paint that show these moments, or each row of them."""
+    if has_many_states(model):
+        return {"shares": model.marginals(moments)[..., : len(drawing.nodes), :].round(4)}
+    nodes, edges = (moments[..., columns].round(4) for columns in drawn_columns(drawing, model))
+    return {"nodes": nodes, "edges": edges}
 
 
 def shaded(
     drawing: Drawing, model: mx.Model, moments: Floats, legend: str, at: Integers | None = None
 ) -> Paint:
-    """The drawing shaded by row `at[step]` of `moments`; if they are many, by every few rows."""
+    """The drawing shaded by row `at[step]` of `moments`; if they are many, by every few rows.
+
+    `legend` says what the colours show.
+    """
     stride, steps = 1 + moments.size // _MOST_SHADES, np.arange(len(moments))
     rows = np.union1d(steps[::stride], steps[-1])
     latest = np.searchsorted(rows, steps if at is None else at, side="right") - 1
-    nodes, edges = (
-        each(moments[rows][:, c].round(4), latest) for c in drawn_columns(drawing, model)
-    )
+    fields: dict[str, Any] = {
+        name: each(values, latest)
+        for name, values in shades_of(drawing, model, moments[rows]).items()
+    }
+    legend = f"{'Slices' if has_many_states(model) else 'Blue'}: {legend}"
     if stride > 1:
         legend += f" Shaded every {stride} steps."
-    return Paint(nodes=nodes, edges=edges, numbers=True, legend=legend)
+    return Paint(**fields, numbers=True, legend=legend)
 
 
-def cycle_marks(drawing: Drawing, cycle: Sequence[int]) -> list[int]:
-    """The drawn edges that a cycle of variables runs along."""
-    sides = {frozenset(pair) for pair in zip(cycle, np.roll(cycle, 1).tolist(), strict=True)}
+def cycle_marks(drawing: Drawing, cycle: Feature) -> list[int]:
+    """The drawn edges that a cycle runs along."""
+    walk = variables_in(cycle)
+    sides = {frozenset(pair) for pair in zip(walk, walk[1:] + walk[:1], strict=True)}
     return [
         i
         for i, edge in enumerate(drawing.edges)

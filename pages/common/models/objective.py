@@ -17,8 +17,8 @@ from ..display.palette import TARGET
 from ..display.show import Handle
 from ..display.specs import Trace
 from ..display.steady import steady
-from ..scene.drawing import Drawing
-from .drawn import model_of
+from ..scene.drawing import Drawing, Edge, Entries, Node
+from .drawn import model_of, variables_in
 from .space import Space, objective
 
 
@@ -74,13 +74,17 @@ def with_theta_moved(drawing: Drawing, change: Floats) -> Drawing:
     if drawing.file or not change.any():
         return drawing
     features = model_of(drawing).features
-    involved = {variable for column in np.flatnonzero(change) for variable in features[column]}
-    scopes = [(i,) for i in range(len(drawing.nodes))] + [edge.nodes for edge in drawing.edges]
+    involved = {v for column in np.flatnonzero(change) for v in variables_in(features[column])}
+    groups = [(i,) for i in range(len(drawing.nodes))] + [edge.nodes for edge in drawing.edges]
+    numbers = [_numbers(item) for item in (*drawing.nodes, *drawing.edges)]
+    scopes = [group for group, own in zip(groups, numbers, strict=True) for _ in own]
     free = [k for k, scope in enumerate(scopes) if involved.issuperset(scope)]
+    if not free:
+        return drawing
     units = (np.eye(1, len(scopes), k)[0] for k in free)
     effects = np.array([model_of(_with_weights(drawing, unit)).theta for unit in units])
     shifts = np.linalg.lstsq(effects.T, change)[0]
-    weights = np.array([node.weight for node in drawing.nodes] + [e.weight for e in drawing.edges])
+    weights = np.array([number for own in numbers for number in own], float)
     moved = weights[free] + shifts
     digits = 2 - math.floor(math.log10(abs(moved).max() or 1.0))
     shifted = abs(shifts) > 1e-9 * abs(change).max()
@@ -90,9 +94,29 @@ def with_theta_moved(drawing: Drawing, change: Floats) -> Drawing:
     return _with_weights(drawing, weights)
 
 
+def _numbers(item: Node | Edge) -> list[float]:
+    """Those that count toward the score."""
+    if entries := item.scores if isinstance(item, Node) else item.table:
+        return [entry for entry in entries if entry is not None]
+    return [] if isinstance(item, Edge) and item.is_rule else [item.weight]
+
+
 def _with_weights(drawing: Drawing, weights: Floats) -> Drawing:
-    """The nodes' weights come first, and then the edges'."""
+    """The nodes' numbers come first, and then the edges'."""
     numbers = iter(weights.tolist())
-    nodes = tuple(replace(node, weight=next(numbers)) for node in drawing.nodes)
-    edges = tuple(replace(edge, weight=next(numbers)) for edge in drawing.edges)
-    return replace(drawing, nodes=nodes, edges=edges)
+
+    def refilled(entries: Entries) -> Entries:
+        return tuple(None if entry is None else next(numbers) for entry in entries)
+
+    def node_with(node: Node) -> Node:
+        if node.scores:
+            return replace(node, scores=refilled(node.scores))
+        return replace(node, weight=next(numbers))
+
+    def edge_with(edge: Edge) -> Edge:
+        if edge.table or edge.is_rule:
+            return replace(edge, table=refilled(edge.table))
+        return replace(edge, weight=next(numbers))
+
+    nodes = tuple(map(node_with, drawing.nodes))
+    return replace(drawing, nodes=nodes, edges=tuple(map(edge_with, drawing.edges)))

@@ -1,10 +1,10 @@
 """The two or three axes on which a model's polytopes are drawn, and their projections there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations, islice, pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import networkx as nx
 import numpy as np
@@ -13,12 +13,13 @@ from msgspec import Meta, Struct
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection, project
+from maxent_core.graphical.model import Feature, variable_of
+from maxent_core.graphical.states import Scope, coefficients, digits, places
 
 from ..display.steady import steady
 from ..scene.drawing import Drawing, NodeId
-from .drawn import feature_label
+from .drawn import feature_label, has_many_states, state_in, variables_in
 
-Feature = tuple[int, ...]
 Terms = dict[Feature, float]
 
 _MOST_CANDIDATES = 60
@@ -26,10 +27,17 @@ _MOST_LISTED_AXES = 300
 
 
 class Axis(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """The probability that these nodes are all on (η), or that the two of them disagree (y)."""
+    """The probability that these nodes take these `states` (η), or that two disagree (y).
+
+    No `states` means that each node is 1.
+    """
 
     kind: Literal["η", "y"]
     nodes: Annotated[tuple[NodeId, ...], Meta(min_length=1)]
+    states: tuple[Annotated[int, Meta(ge=1)], ...] = ()
+
+    def state_by_id(self) -> dict[int, int]:
+        return dict.fromkeys(self.nodes, 1) | dict(zip(self.nodes, self.states, strict=False))
 
 
 @dataclass(frozen=True)
@@ -61,23 +69,33 @@ def variables_by_id(drawing: Drawing, model: mx.Model) -> dict[int, int]:
 
 def axis_choices(drawing: Drawing, model: mx.Model, picked: Sequence[Axis] = ()) -> dict[Axis, str]:
     """The short names of the axes that a visitor may pick, and of those already `picked`."""
-    ids = ids_of(drawing, model)
-    groups = [tuple(sorted(ids[v] for v in f)) for f in model.features[:_MOST_LISTED_AXES]]
-    axes = [Axis("η", nodes) for nodes in groups] + [Axis("y", nodes) for nodes in groups]
-    variable = variables_by_id(drawing, model)
+    ids, variable, marginals = ids_of(drawing, model), variables_by_id(drawing, model), []
+    for feature in model.features[:_MOST_LISTED_AXES]:
+        nodes, states = zip(
+            *sorted((ids[variable_of(t)], state_in(t)) for t in feature), strict=True
+        )
+        marginals.append(Axis("η", nodes, states if max(states) > 1 else ()))
+    axes = [*marginals, *(Axis("y", axis.nodes) for axis in marginals), *picked]
     return {
-        axis: f"{axis.kind}({feature_label(drawing, sorted(variable[n] for n in axis.nodes))})"
-        for axis in _resolved(drawing, model, [*axes, *picked])
+        axis: title
+        if axis.kind == "η"
+        else f"y({feature_label(drawing, sorted(variable[node] for node in axis.nodes))})"
+        for axis, (title, _) in _resolved(drawing, model, axes).items()
     }
 
 
 def surviving_axes(drawing: Drawing, axes: Sequence[Axis]) -> tuple[Axis, ...]:
-    """Those whose node, or an edge that holds all of whose nodes, is still drawn."""
+    """Those whose states, and whose node or an edge that holds all its nodes, are still drawn."""
     if drawing.file or not axes:
         return tuple(axes)
-    ids = drawing.ids
+    ids, sizes = drawing.ids, {node.id: node.states for node in drawing.nodes}
     groups = [{node} for node in ids] + [{ids[v] for v in edge.nodes} for edge in drawing.edges]
-    return tuple(axis for axis in axes if any(group.issuperset(axis.nodes) for group in groups))
+    return tuple(
+        axis
+        for axis in axes
+        if any(group.issuperset(axis.nodes) for group in groups)
+        and all(state < sizes[node] for node, state in axis.state_by_id().items())
+    )
 
 
 def _resolved(
@@ -86,9 +104,15 @@ def _resolved(
     """The title and terms of each axis that the model has."""
     variable, found = variables_by_id(drawing, model), {}
     for axis in axes:
-        feature = tuple(sorted(variable.get(node, -1) for node in axis.nodes))
-        if feature in model.columns and (axis.kind == "η" or len(feature) == 2):
-            found[axis] = (_marginal if axis.kind == "η" else _disagreement)(drawing, feature)
+        states = {variable.get(node, -1): state for node, state in axis.state_by_id().items()}
+        scope = tuple(sorted(states))
+        if scope not in model.columns or any(states[v] >= model.sizes[v] for v in scope):
+            continue
+        if axis.kind == "η":
+            feature = (mx.Indicator(v, states[v]) if model.sizes[v] > 2 else v for v in scope)
+            found[axis] = _marginal(drawing, tuple(feature))
+        elif len(scope) == 2:
+            found[axis] = _disagreement(drawing, model, scope)
     return found
 
 
@@ -107,7 +131,7 @@ def choose_space(
     if len(axes) >= 2:
         return _space(model, axes)
     if cycle:
-        return _space(model, _cycle_axes(drawing, cycle, dimension))
+        return _space(model, _cycle_axes(drawing, model, cycle, dimension))
     if len(model.features) <= dimension:
         axes = [_marginal(drawing, feature) for feature in model.features]
         return _space(model, [*axes, ("", {})] if len(axes) == 1 else axes)
@@ -125,29 +149,59 @@ def _marginal(drawing: Drawing, feature: Feature) -> tuple[str, Terms]:
     return f"η({feature_label(drawing, feature)})", {feature: 1.0}
 
 
-def _disagreement(drawing: Drawing, pair: Sequence[int]) -> tuple[str, Terms]:
-    u, v = sorted(pair)
+def _chance(model: mx.Model, scope: Scope, event: Any) -> Terms:
+    """Of an event, given for each state of the scope. It must not hold when all are 0."""
+    shape = model.shape(scope)
+    weights = zip(
+        places(model.columns, [scope], shape)[0], coefficients(event, shape)[1:], strict=True
+    )
+    return {model.features[column]: float(weight) for column, weight in weights if weight}
+
+
+def _disagreement(drawing: Drawing, model: mx.Model, pair: Iterable[int]) -> tuple[str, Terms]:
+    u, v = scope = tuple(sorted(pair))
     title = f"P({feature_label(drawing, [u])} ≠ {feature_label(drawing, [v])})"
-    return title, {(u,): 1.0, (v,): 1.0, (u, v): -2.0}
+    return title, _chance(model, scope, np.not_equal(*digits(model.shape(scope))))
 
 
-def _cycle_axes(drawing: Drawing, cycle: mx.CycleInequality, count: int) -> list[tuple[str, Terms]]:
+def _cycle_side(drawing: Drawing, model: mx.Model, side: Feature) -> tuple[str, Terms]:
+    """The chance that exactly one end of a cycle's side holds. "Is 0" is read as "is not 0"."""
+    side = tuple(sorted(side, key=variable_of))
+    if side == (scope := variables_in(side)):
+        return _disagreement(drawing, model, scope)
+    names, events = [], []
+    for term, v, states in zip(side, scope, digits(model.shape(scope)), strict=True):
+        state = state_in(term)
+        names.append(feature_label(drawing, [v]) + (f"={state}" if state else "≠0"))
+        events.append(states == state if state else states > 0)
+    return f"P({' xor '.join(names)})", _chance(model, scope, np.not_equal(*events))
+
+
+def _cycle_axes(
+    drawing: Drawing, model: mx.Model, cycle: mx.CycleInequality, count: int
+) -> list[tuple[str, Terms]]:
     """The inequality's terms, summed over `count` arcs of the cycle."""
     sides = list(pairwise((*cycle.cycle, cycle.cycle[0])))
     odd = {frozenset(edge) for edge in cycle.odd_edges}
     axes = []
-    for arc in np.array_split(np.array(sides), count):
-        agree = [frozenset(side) in odd for side in arc.tolist()]
+    for positions in np.array_split(np.arange(len(sides)), count):
+        arc = [sides[k] for k in positions]
+        # Each end that is read the other way round turns its side's sign.
+        signs = [((frozenset(s) in odd) + sum(not state_in(t) for t in s)) % 2 for s in arc]
         terms: Terms = {}
         title = ""
-        for side, plus in zip(arc.tolist(), np.equal(agree, agree[0]), strict=True):
-            name, parts = _disagreement(drawing, side)
+        for side, plus in zip(arc, np.equal(signs, signs[0]), strict=True):
+            name, parts = _cycle_side(drawing, model, side)
             title += f" {'+' if plus else '−'} {name}"
             for feature, weight in parts.items():
                 terms[feature] = terms.get(feature, 0.0) + (weight if plus else -weight)
-        ends = (feature_label(drawing, [end]) for end in (arc[0, 0], arc[-1, 1]))
-        what = "edges that differ" if len(set(agree)) == 1 else "cycle inequality's part"
-        axes.append((title[3:] if len(arc) <= 2 else "{}, {} to {}".format(what, *ends), terms))
+        ends = (feature_label(drawing, [v]) for v in variables_in((arc[0][0], arc[-1][1])))
+        many = has_many_states(model)
+        what = (
+            "edges that differ" if len(set(signs)) == 1 and not many else "cycle inequality's part"
+        )
+        brief = len(arc) <= (1 if many else 2)
+        axes.append((title[3:] if brief else "{}, {} to {}".format(what, *ends), terms))
     return axes
 
 
@@ -156,24 +210,32 @@ def _candidates(
 ) -> list[list[tuple[str, Terms]]]:
     """Views with a recognisable shape: a triangle's tetrahedron, an edge's, or else a cube."""
     travel = dict(zip(model.features, np.ptp(moments, axis=0), strict=True))
+    ranked = sorted(travel, key=lambda feature: -travel[feature])
+    cube = [_marginal(drawing, feature) for feature in [f for f in ranked if len(f) == 1][:3]]
     pairs = [feature for feature in model.features if len(feature) == 2]
     pairs.sort(key=lambda pair: -(travel[pair] + travel[pair[:1]] + travel[pair[1:]]))
-    graph = nx.Graph(pairs := pairs[:_MOST_CANDIDATES])
-    triangles = ((u, v, w) for u, v in pairs for w in nx.common_neighbors(graph, u, v) if w > v)
+    graph = nx.Graph(map(variables_in, pairs := pairs[:_MOST_CANDIDATES]))
+    sides = dict.fromkeys(map(variables_in, pairs))
+    triangles = ((u, v, w) for u, v in sides for w in nx.common_neighbors(graph, u, v) if w > v)
     views = [
-        [_disagreement(drawing, side) for side in combinations(triangle, 2)]
+        [_disagreement(drawing, model, side) for side in combinations(triangle, 2)]
         for triangle in islice(triangles, _MOST_CANDIDATES)
     ]
     views += [[_marginal(drawing, f) for f in (pair[:1], pair[1:], pair)] for pair in pairs]
-    return views or [[_marginal(drawing, f) for f in sorted(travel, key=lambda f: -travel[f])[:3]]]
+    flattened = model.allowed and not drawing.file  # A rule can flatten those shapes.
+    return [*views, cube] if flattened or not views else views
 
 
 def _space(model: mx.Model, axes: Sequence[tuple[str, Terms]]) -> Space:
     matrix = np.zeros((len(axes), len(model.features)))
     for row, (_, terms) in zip(matrix, axes, strict=True):
-        row[[model.columns[feature] for feature in terms]] = list(terms.values())
-    variables = sorted({v for _, terms in axes for feature in terms for v in feature})
+        row[[_column(model, feature) for feature in terms]] = list(terms.values())
+    variables = sorted({v for _, terms in axes for f in terms for v in variables_in(f)})
     return Space([title for title, _ in axes], matrix, variables)
+
+
+def _column(model: mx.Model, feature: Feature) -> int:
+    return model.features.index(feature, model.columns[variables_in(feature)])
 
 
 def entropy_projection(space: Space, entropy: mx.Entropy) -> Projection:
@@ -186,33 +248,40 @@ def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projectio
     Forbidden states aside, only the axes' features matter to the first, and their variables to
     the second. The weights never do, so a drag finds the answer ready.
     """
-    if model.forbidden:
+    if model.allowed:
         return entropy_projection(
             space, (mx.exact_entropy if exact else mx.edgewise_entropy)(model)
         )
-    used = [model.features[column] for column in np.flatnonzero(space.axes.any(axis=0))]
-    part = used if exact else filter(set(space.variables).issuperset, model.features)
-    return _part_projection(tuple(model.features), tuple(part), space.axes.tobytes(), exact)
+    used = [variables_in(model.features[c]) for c in np.flatnonzero(space.axes.any(axis=0))]
+    part = used if exact else filter(set(space.variables).issuperset, model.scopes)
+    whole = tuple(model.sizes), tuple(model.scopes)
+    return _part_projection(*whole, tuple(part), space.axes.tobytes(), exact)
 
 
 @lru_cache(maxsize=8)
 def _part_projection(
-    features: tuple[Feature, ...], kept: tuple[Feature, ...], axes: bytes, exact: bool
+    sizes: tuple[int, ...],
+    scopes: tuple[Scope, ...],
+    kept: tuple[Scope, ...],
+    axes: bytes,
+    exact: bool,
 ) -> Projection:
     """Setting every other variable to 0 turns a vertex of the part into one of the whole."""
-    model, small = (mx.Model(dict.fromkeys(group, 0.0)) for group in (features, kept))
+    model, small = (
+        mx.Model.from_factors({scope: np.zeros([sizes[v] for v in scope]) for scope in group})
+        for group in (scopes, kept)
+    )
     part = mx.exact_entropy(small) if exact else mx.edgewise_entropy(small)
-    columns = [model.columns[feature] for feature in small.features]
+    columns = [_column(model, feature) for feature in small.features]
 
     def maximize(directions: Floats) -> Floats:
         found = np.zeros_like(directions)
         found[:, columns] = part.maximize(directions[:, columns])
         if part.exact:  # An assignment, which also fixes the features that the part lacks.
-            bits = found[:, : len(model.variables)].round().astype(np.intp)
-            return np.array([model.vertex(row) for row in bits])
+            return model.vertex(model.marginals(found).argmax(axis=-1))
         return found
 
-    return project(maximize, np.frombuffer(axes).reshape(-1, len(features)))
+    return project(maximize, np.frombuffer(axes).reshape(-1, model.size))
 
 
 def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple[Floats, bool]:
@@ -222,8 +291,9 @@ def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple
     """
     theta, inside = model.theta.copy(), set(space.variables)
     for feature, weight in zip(model.features, model.theta, strict=True):
-        part = tuple(filter(inside.__contains__, feature))
+        part = tuple(term for term in feature if variable_of(term) in inside)
         if end is not None and 0 < len(part) < len(feature):
-            theta[model.columns[part]] += weight * end[list(set(feature) - inside)].prod()
+            held = [_column(model, (term,)) for term in feature if term not in part]
+            theta[_column(model, part)] += weight * end[held].prod()
     direction = np.linalg.lstsq(space.axes.T, theta)[0].astype(float)
     return direction, bool(np.allclose(direction @ space.axes, model.theta))

@@ -65,4 +65,5 @@ def _moved(scene: Scene, move: Move) -> Scene:
 
 
 def _shape(drawing: Drawing) -> object:
-    return drawing.ids, [edge.nodes for edge in drawing.edges], drawing.meaning, drawing.file
+    nodes = [(node.id, node.states, node.fixed) for node in drawing.nodes]
+    return nodes, [(edge.nodes, edge.kind) for edge in drawing.edges], drawing.meaning, drawing.file

@@ -1,6 +1,7 @@
 """What the editor holds: named nodes, and edges or hyperedges between them."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from itertools import combinations, count
 from typing import Annotated, Literal
 
@@ -12,6 +13,9 @@ from maxent_core.errors import InputError, check_limit
 MAX_NODES = 1_000
 MAX_EDGES = 5_000
 MAX_EDGE_SIZE = 10
+MAX_STATES = 8
+MAX_TABLE = 1_024  # the product of an edge's numbers of states
+MAX_ENTRIES = 50_000  # in all the edges that are tables
 MAX_NAME_LENGTH = 100
 MAX_FILE_CHARACTERS = 3_000_000
 
@@ -24,6 +28,12 @@ EMPTY = (
 Meaning = Literal["weights", "ising", "maxcut"]
 Coordinate = Annotated[float, Meta(ge=-4, le=5)]
 Number = Annotated[float, Meta(ge=-1e308, le=1e308)]
+Entries = tuple[Number | None, ...]  # None forbids
+FORBIDDEN = "x"
+# scene/tables.py says what each kind scores.
+EdgeKind = Literal[
+    "plain", "potts", "table", "must differ", "must agree", "at most one", "at least one"
+]
 NodeId = Annotated[int, Meta(ge=0, le=10**15)]
 NEW = -1  # the id of a node that no drawing has numbered yet
 
@@ -39,6 +49,7 @@ class Node(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     """The canvas shows the unit square, with y pointing down.
 
     Settings refer to a node by its `id`, which lasts through every edit and is never used again.
+    A node has one state for each of its `scores`. With none, it has two states and a `weight`.
     """
 
     name: str
@@ -46,14 +57,29 @@ class Node(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
     y: Coordinate
     weight: Number = FRESH_WEIGHTS["weights"][0]
     id: Annotated[int, Meta(ge=NEW, le=10**15)] = NEW
+    scores: Entries = ()
+    fixed: Annotated[int, Meta(ge=0)] | None = None
+
+    @property
+    def states(self) -> int:
+        return len(self.scores) or 2
 
 
 class Edge(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
-    """`nodes` are positions in the list of nodes. `target` is the marginal asked of the edge."""
+    """`nodes` are positions in the list of nodes. `target` is the marginal asked of the edge.
+
+    Only the kind "table" has a `table`, in which the last node's state changes fastest.
+    """
 
     nodes: tuple[int, ...]
     weight: Number = FRESH_WEIGHTS["weights"][1]
     target: Number | None = None
+    kind: EdgeKind = "plain"
+    table: Entries = ()
+
+    @property
+    def is_rule(self) -> bool:
+        return self.kind not in ("plain", "potts", "table")
 
 
 class File(Struct, frozen=True, forbid_unknown_fields=True):
@@ -99,6 +125,31 @@ class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
                 raise InputError("An edge must join two or more different nodes of the drawing.")
         if len({frozenset(edge.nodes) for edge in self.edges}) < len(self.edges):
             raise InputError("Two edges join the same nodes.")
+        if not self.is_plain:
+            self._check_tables()
+
+    def _check_tables(self) -> None:
+        for node in self.nodes:
+            check_node(node)
+        entries = sum(len(edge.table) for edge in self.edges)
+        check_limit("Entries in a drawing's tables", entries, MAX_ENTRIES, _USE_PYTHON)
+        for edge in self.edges:
+            check_table(shape := self.shape(edge))
+            if len(edge.table) != (size := math.prod(shape) if edge.kind == "table" else 0):
+                label = joined(self.nodes[end].name for end in edge.nodes)
+                raise InputError(f"The table on {label} needs {size} entries.")
+
+    def shape(self, edge: Edge) -> tuple[int, ...]:
+        return tuple(self.nodes[end].states for end in edge.nodes)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each node and edge has one weight and no more, so that a graph can hold it."""
+        return not (
+            self.file
+            or any(node.scores or node.fixed is not None for node in self.nodes)
+            or any(edge.kind != "plain" or edge.table for edge in self.edges)
+        )
 
     def _number_new_nodes(self) -> None:
         unused = count(max(self.next_id, max(self.ids, default=NEW) + 1))
@@ -131,6 +182,24 @@ _USE_PYTHON = "Use maxent_core from Python for larger problems."
 def check_drawable(nodes: int, edges: int) -> None:
     check_limit("Nodes in a drawing", nodes, MAX_NODES, _USE_PYTHON)
     check_limit("Edges in a drawing", edges, MAX_EDGES, _USE_PYTHON)
+
+
+def check_states(count: int) -> None:
+    check_limit("States of a drawn node", count, MAX_STATES, _USE_PYTHON)
+    if count < 2:
+        raise InputError("A node has at least two states. To leave it only one, fix it.")
+
+
+def check_node(node: Node) -> None:
+    check_states(node.states)
+    if (node.fixed or 0) >= node.states:
+        raise InputError(
+            f"{node.name} cannot be fixed to {node.fixed}: its states are 0 to {node.states - 1}."
+        )
+
+
+def check_table(shape: Sequence[int]) -> None:
+    check_limit("Joint states of an edge's nodes", math.prod(shape), MAX_TABLE, "Split it.")
 
 
 def joined(names: Iterable[str]) -> str:

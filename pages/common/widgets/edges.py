@@ -12,12 +12,17 @@ from ..models.drawn import model_of
 from ..scene.drawing import Drawing
 from ..scene.edge_list import format_edge_list, parse_edge_list
 from ..scene.graphs import to_graph
+from ..scene.scene import Mode
 from .controls import bound
 from .download import download_button
 from .lab import Lab
 
 _MEANINGS = {"weights": "Plain weights θ", "ising": "Ising model", "maxcut": "Max-cut"}
-_EXAMPLES = {"weights": "`a: 1`, `a b: -2`, `a b c: 0.5`", "targets": "`a b: 0.8`"}
+_EXAMPLES = {
+    "weights": "`a: 1`, `a b: -2`, `a b c: 0.5`. More states: `a: 3 states`, `a: [0 1 0.5]`, "
+    "`a: fixed 2`, `a b: potts 1`, `a b: must differ`, `a b: not both`, `a b: [0 1; 2 x]`",
+    "targets": "`a b: 0.8`",
+}
 
 
 def redraw(lab: Lab, make: Callable[[Drawing], Drawing]) -> None:
@@ -60,11 +65,20 @@ def edges_box(lab: Lab) -> None:
         download_button(
             "GraphML",
             "graph.graphml",
-            lambda: mx.format_graphml(to_graph(typed())),
+            lambda: _graphml(typed(), mode),
             disabled=bool(drawing.file),
         )
         if mode == "weights":
             download_button("UAI", "model.uai", lambda: mx.format_uai(model_of(typed())))
+
+
+def _graphml(drawing: Drawing, mode: Mode) -> str:
+    if mode == "weights" and not drawing.is_plain:
+        raise mx.InputError(
+            "GraphML holds one weight for each node and edge, and would lose this drawing's "
+            "states, tables, rules and fixed nodes. Download UAI, or save the scene under Share."
+        )
+    return mx.format_graphml(to_graph(drawing))
 
 
 def _meaning_menu(lab: Lab) -> None:

@@ -31,6 +31,9 @@ _EDITOR_LIMITS = {
     "nodes": drawing.MAX_NODES,
     "edges": drawing.MAX_EDGES,
     "ends": drawing.MAX_EDGE_SIZE,
+    "states": drawing.MAX_STATES,
+    "table": drawing.MAX_TABLE,
+    "entries": drawing.MAX_ENTRIES,
     "name": drawing.MAX_NAME_LENGTH,
 }
 

@@ -1,21 +1,23 @@
 """The whole path: in the polytope, and as every marginal against α."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
+from maxent_core.graphical.model import Feature
 
 from ...common.display import charts, polytope
 from ...common.display.motion import each
-from ...common.display.palette import ALERT, PATH, PROXIMAL, SKY, TARGET
+from ...common.display.palette import ALERT, GREY, PATH, PROXIMAL, SKY, STATES, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Annotation, Layout, Trace
 from ...common.display.text import literal, number
 from ...common.models.backdrop import Backdrop
 from ...common.models.charts import alpha_axis
 from ...common.models.departure import Departure
+from ...common.models.drawn import has_many_states
 from ...common.models.space import objective
 
 _MOST_NAMED_LINES = 40
@@ -50,47 +52,68 @@ def polytope_panel(
 def marginals_panel(
     curve: mx.EntropyPath,
     proximal: mx.EntropyPath,
-    names: Sequence[str],
+    label: Callable[[Feature], str],
     leaves_at: float | None = None,
 ) -> Panel:
     """The `curve`'s marginals against α as lines, and the current iterate's as rings."""
-    count, alphas = len(names), curve.alphas
+    model, alphas = curve.entropy.model, curve.alphas
+    features, kinds, pens, heights = _plotted(model)
+    count, lines = len(features), heights(curve.moments)
+    names = list(map(label, features))
     shown = np.unique(np.linspace(0, count - 1, _MOST_POINTS // len(alphas)).astype(int))
-    is_node = shown < len(curve.entropy.model.variables)
-    kinds = (shown[~is_node], SKY, "edges"), (shown[is_node], PATH, "nodes")
-    data = [_lines(curve, names, *kind) for kind in kinds if len(kind[0])]
+    data = [
+        _lines(alphas, lines, names, columns, *pen)
+        for kind, pen in enumerate(pens)
+        if len(columns := shown[kinds[shown] == kind])
+    ]
     places = proximal.alphas_from_start.clip(max=alphas[0])
     if count <= _MOST_NAMED_LINES:
-        rings = each(np.repeat(places[:, None], count, axis=1)), each(proximal.moments_from_start)
-        data.append(charts.rings(rings, PROXIMAL, "proximal", 9, role="iterates"))
+        rows = np.repeat(places[:, None], count, axis=1), heights(proximal.moments_from_start)
+        data.append(charts.rings(list(map(each, rows)), PROXIMAL, "proximal", 9, role="iterates"))
     shapes = [charts.cursor(places)]
     if leaves_at:
         wall = charts.cursor(places)
         wall.update({"x0": leaves_at, "x1": leaves_at, "line": {"color": ALERT, "width": 1.5}})
         shapes.append(wall | {"name": "departure"})
+    many = has_many_states(model)
     layout: Layout = {
         "xaxis": alpha_axis(alphas),
-        "yaxis": charts.axis("chance of being 1", [-0.06, 1.06], dtick=0.5),
+        "yaxis": charts.axis("chance" if many else "chance of being 1", [-0.06, 1.06], dtick=0.5),
         "shapes": shapes,
     }
     if count <= _MOST_LABELLED_LINES:
-        layout["annotations"] = _end_labels(names, curve.moments[-1])
-        longest = max(len(str(label["text"])) for label in layout["annotations"])
+        layout["annotations"] = _end_labels(names, lines[-1])
+        longest = max(len(str(end["text"])) for end in layout["annotations"])
         layout["margin"] = {"r": 12 + 7 * min(longest, 14)}
     part = "" if len(shown) == count else f" ({len(shown):,} of {count:,})"
-    return Panel(f"Every marginal against α{part}", data, layout, tab="Marginals")
+    title = "Each node's states" if many else "Every marginal"
+    return Panel(f"{title} against α{part}", data, layout, tab="Marginals")
+
+
+def _plotted(
+    model: mx.Model,
+) -> tuple[list[Feature], Integers, list[tuple[str, str]], Callable[[Floats], Floats]]:
+    """Each line's event and kind; each kind's colour and name; and from moments to the lines."""
+    if not has_many_states(model):
+        kinds = (np.arange(model.size) < len(model.variables)).astype(int)
+        return model.features, kinds, [(SKY, "edges"), (PATH, "nodes")], np.asarray
+    nodes, states = np.nonzero(np.array(model.sizes)[:, None] > np.arange(max(model.sizes)))
+    events = [(mx.Indicator(*pair),) for pair in zip(nodes.tolist(), states.tolist(), strict=True)]
+    pens = [(colour, f"state {k}") for k, colour in enumerate(STATES)] + [(GREY, "state 8 and up")]
+    kinds = np.minimum(states, len(STATES))
+    return events, kinds, pens, lambda moments: model.marginals(moments)[:, nodes, states]
 
 
 def _lines(
-    curve: mx.EntropyPath, names: Sequence[str], columns: Integers, colour: str, name: str
+    alphas: Floats, values: Floats, names: Sequence[str], columns: Integers, colour: str, name: str
 ) -> Trace:
-    heights = curve.moments[:, columns].T.round(4)
-    lines = np.stack(np.broadcast_arrays(curve.alphas.astype("f4"), heights), axis=2)
+    heights = values[:, columns].T.round(4)
+    lines = np.stack(np.broadcast_arrays(alphas.astype("f4"), heights), axis=2)
     width = 2.2 if len(names) < 20 else 0.8
     trace = charts.line(charts.segments(lines).round(12), colour, name, width, role=name)
     if len(names) <= _MOST_NAMED_LINES:
         texts = [literal(names[column]) for column in columns]
-        trace |= {"hoverinfo": "text+y", "hovertext": np.repeat(texts, len(curve.alphas) + 1)}
+        trace |= {"hoverinfo": "text+y", "hovertext": np.repeat(texts, len(alphas) + 1)}
     return trace
 
 

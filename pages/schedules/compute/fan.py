@@ -55,7 +55,6 @@ def fan_of(scene: SchedulesScene, model: mx.Model) -> Fan:
     turned = (scale_of(model) if added else complex(*own)) * np.exp(1j * np.radians(degrees))
     directions, paths = np.column_stack([turned.real, turned.imag]), []
     for theta in model.theta + (directions - own) @ space.axes:
-        other = mx.Model(dict(zip(model.features, theta, strict=True)), 0.0, model.forbidden)
-        paths.append(mx.regularized_path(other, entropy, alphas))
+        paths.append(mx.regularized_path(model.with_theta(theta, 0.0), entropy, alphas))
     curves = np.array([space.of(path.moments_from_start) for path in paths]).round(4)
     return Fan(backdrop, degrees, own, added, directions, paths, curves)

@@ -13,12 +13,13 @@ from maxent_core.arrays import Floats
 from ...common.models.backdrop import Backdrop
 from ...common.models.drawn import model_of
 from ...common.models.runs import whole_path
-from ...common.models.start import Start
+from ...common.models.start import Start, can_start
 from ..settings import Entry, SchedulesScene, entries_of
 from .options import backdrop_of, entropy_of, inner_options
 
 _CURVE_POINTS = 40
 _LEAN = 0.6  # How far toward the assignment with most ones a start lies, until it is dragged.
+_INWARD = 0.01  # How far a start on the wall of a relaxed polytope moves toward its centre.
 _SAME_START = 1e-9
 
 
@@ -67,7 +68,8 @@ def _other_start(scene: SchedulesScene, model: mx.Model, curve: mx.EntropyPath) 
     if scene.moved == "neither":
         return None
     if scene.start:
-        return scene.start.point(scene.drawing, model, curve.start)
+        point = scene.start.point(scene.drawing, model, curve.start)
+        return point if can_start(curve.entropy, point) else point + _INWARD * (curve.start - point)
     fullest = curve.entropy.maximize([np.ones(len(model.features))])[0]
     return curve.start + _LEAN * (fullest - curve.start)
 

@@ -34,8 +34,16 @@ class Projections:
     def disagreements(self) -> Floats:
         return self.spreads.max(axis=1)
 
+    def spreads_by_scope(self, step: int) -> dict[Scope, float]:
+        """The largest disagreement on any state of each node and edge."""
+        columns = self.solution.entropy.model.columns
+        largest = np.maximum.reduceat(
+            self.spreads[step, : self.solution.moments.shape[1]], [*columns.values()]
+        )
+        return dict(zip(columns, largest.tolist(), strict=True))
+
     def copies(self, scope: Scope) -> dict[Scope, int]:
-        """The slot in which each table keeps this marginal."""
+        """The slot in which each table keeps the chance that these variables are all 1."""
         entropy = self.solution.entropy
         tables = zip(entropy.cliques, entropy.slots, strict=True)
         return {clique.scope: slots[scope] for clique, slots in tables if scope in slots}
@@ -43,7 +51,7 @@ class Projections:
 
 def projections(model: mx.Model, entropy: mx.Entropy, alpha: float) -> Projections:
     """`entropy` is the edge-wise one. Stops once the tables agree, or at `MOST_PROJECTIONS`."""
-    if len(model.features) == len(model.variables):
+    if len(model.scopes) == len(model.variables):
         raise mx.InputError(
             "With no edge, no two tables share a node, so there is nothing to agree on. Join two "
             "nodes."

@@ -20,7 +20,12 @@ Label = Callable[[Scope], str]
 
 
 def _first_edge(run: Projections) -> Scope:
-    return next(scope for scope in run.solution.entropy.model.scopes if len(scope) == 2)
+    """The first whose ends are both free to be 1 or not, if there is one."""
+    model = run.solution.entropy.model
+    free = abs(model.marginals(run.solution.start)[:, 1] - 0.5) < 0.5 - 1e-9
+    return max(
+        (scope for scope in model.scopes if len(scope) == 2), key=lambda s: free[list(s)].sum()
+    )
 
 
 def _short(name: str) -> str:
@@ -53,6 +58,8 @@ def constraints_panel(run: Projections, label: Label) -> Panel:
     for end, along, colour in zip(ends, whitening[::-1], (RELAXED, SKY), strict=True):
         line = np.outer((-9, 9), along / np.linalg.norm(along))
         name = f"table {_short(label(edge))} agrees with {_short(label(end))}"
+        if run.solution.entropy.model.shape(end) != (2,):
+            name += " on state 1"
         data.append(charts.line(line.T, colour, name, 3.5, role="constraints"))
     latest = np.stack([np.vstack([points[:1], points[:-1]]).T, points.T], axis=2)
     data += [

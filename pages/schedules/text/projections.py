@@ -20,11 +20,11 @@ def sentence(run: Projections, step: int, label: Callable[[Scope], str]) -> str:
         if worst < AGREED:
             return f"{start} Here they agree already, so there is nothing to project."
         return f"{start} Where tables overlap they disagree, by up to {number(worst, 3)}."
-    sets, columns = run.sets[step], run.solution.entropy.model.columns
+    sets, spreads = run.sets[step], run.spreads_by_scope(step)
     names = ", ".join(map(label, sets[:_MOST_NAMED]))
     if len(sets) > _MOST_NAMED:
         names += f" and {len(sets) - _MOST_NAMED:,} more"
-    if run.spreads[step, [columns[scope] for scope in sets]].max() >= AGREED:
+    if max(spreads[scope] for scope in sets) >= AGREED:
         return (
             f"Some chances are too near 0 or 1 to be rescaled at once, so step {step} goes only "
             f"part of the way to agreement on {names}. Raise α."
@@ -32,7 +32,7 @@ def sentence(run: Projections, step: int, label: Callable[[Scope], str]) -> str:
     done = f"Projection {step} is the least change that makes the tables agree on {names}."
     if worst < AGREED:
         return f"{done} Now they agree everywhere, to within {number(AGREED)}."
-    other = run.solution.entropy.model.scopes[run.spreads[step].argmax()]
+    other = max(spreads, key=spreads.__getitem__)
     return f"{done} They now disagree most on {label(other)}, by {number(worst, 3)}."
 
 

@@ -6,14 +6,13 @@ from pathlib import Path
 import pytest
 
 import maxent_core as mx
-from maxent_core import InputError
 from maxent_core.errors import AmbiguousError
 from maxent_core.formats.text import read_text
 from pages.common.display.view import view_of
 from pages.common.models.drawn import model_of
 from pages.common.models.opening import CorrectedFile, page_for
 from pages.common.runtime.formats import decode_shared
-from pages.common.scene.drawing import Drawing, File
+from pages.common.scene.drawing import File
 from pages.common.scene.edge_list import format_edge_list
 
 INPUTS = Path(__file__).parents[3] / "inputs"
@@ -70,10 +69,12 @@ def test_pasted_text_finds_its_page():
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_edges_shows_no_weights_for_a_uai_file(name):
-    drawing = opened(name).drawing
-    assert drawing.file
-    assert all(line.endswith(":") for line in format_edge_list(drawing, "weights").splitlines())
+def test_edges_shows_a_uai_files_own_numbers_or_none(name):
+    drawing, model = opened(name).drawing, mx.read_uai(INPUTS / name)
+    assert model_of(drawing).theta == pytest.approx(model.theta)
+    assert model_of(drawing).constant == pytest.approx(model.constant)
+    lines = format_edge_list(drawing, "weights").splitlines()
+    assert {line.endswith(":") for line in lines} == {bool(drawing.file)}
 
 
 def test_parallel_edges_are_merged_only_as_the_user_says():
@@ -82,8 +83,3 @@ def test_parallel_edges_are_merged_only_as_the_user_says():
         view.load(view.scene(), [File("g", text)])
     files = [CorrectedFile("g", text, options={"parallel": c}) for c in caught.value.choices]
     assert [view.load(view.scene(), [f])[0].drawing.edges[0].weight for f in files] == [4, 2]
-
-
-def test_a_model_with_more_than_two_states_is_refused_by_name():
-    with pytest.raises(InputError, match=r"Variable 1 has 3 states, but .* only binary"):
-        model_of(Drawing(file=File("three.uai", "MARKOV 2 2 3 0")))

@@ -48,7 +48,7 @@ def test_released_scenes_and_links_still_open_whole(page):
     for key in old.keys() - {"version", "drawing", *scene.drawing_scopes}:
         assert new[key] == old[key]
     assert [node[:4] for node in new["drawing"]["nodes"]] == old["drawing"]["nodes"]
-    assert new["drawing"]["edges"] == old["drawing"]["edges"]
+    assert new["drawing"]["edges"] == [[*edge, "plain", []] for edge in old["drawing"]["edges"]]
     addresses = (RELEASED / "v1" / "links.txt").read_text().split()
     assert decode_link(parameter(next(a for a in addresses if f"/{page}?" in a))) == scene
 
