@@ -30,11 +30,13 @@ _TERMS = about.TERMS | {
     "points with at least this much.",
     "step size D": "The relative entropy of the new point from the previous one: the radius of the "
     "orange ball.",
-    "entropy's level set": "The edge of the region with at least the new point's entropy. Cooling "
+    "level set: random enough": "The edge of the region with at least the new point's entropy. "
+    "Cooling "
     "finds the highest score in that region.",
-    "proximal ball": "The points no further from the previous one than the new point is, by "
+    "ball: near the last point": "The points no further from the previous one than the new point "
+    "is, by "
     "relative entropy. The proximal step finds the highest score in it.",
-    "objective's plane": "The points that score as much as the new one. Both regions touch it "
+    "plane of equal score": "The points that score as much as the new one. Both regions touch it "
     "there, and neither crosses it.",
     "path η(α), projected": "This step's part of the entropy path. It leaves the slice between the "
     "two points, so it is projected.",
@@ -57,10 +59,10 @@ _DISTANCE = {
 def guide(scene: PathsScene) -> Guide:
     why, words = scene.picture == "why", about.words_for(scene.drawing)
     return Guide(
-        question=f"Why do two ways to find the best {words.labels} for a graph take the same path?"
+        question="Two methods climb to the best score. Why do they take the same path?"
         if why
         else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
-        suggestion="Step forward, or drag a weight: both shapes keep the same top."
+        suggestion="Step forward: the blue and orange shapes always share their top."
         if why
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_about(problem=words.problem, model=words.model),

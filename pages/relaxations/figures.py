@@ -62,7 +62,7 @@ def paths_panel(
         colour, width = STROKES[kind]
         data.append(charts.dots(charts.current(curve), colour, size=4 + 3 * width, role=kind))
     if leaving:
-        name, place = f"leaves by α = {number(leaving.alpha)}", space.of(leaving.moments[None])
+        name, place = f"impossible by α = {number(leaving.alpha)}", space.of(leaving.moments[None])
         data.append(charts.dots(place.T, ALERT, name, 9, "diamond", role="departure"))
     handle = (plain.start if start is None else start) if scenery.true else None
     if handle is not None:

@@ -64,8 +64,8 @@ def guide(scene: RelaxationsScene) -> Guide:
             terms=_TERMS | words.terms,
         )
     return Guide(
-        question=f"Does a cheap, edge-by-edge entropy still find a graph's best {words.labels}?",
-        suggestion="Drag an edge's weight toward 0, and watch the gap close."
+        question="Does a cheap shortcut climb to the true best score, or to an impossible one?",
+        suggestion="Press play: blue stays inside the grey region. Does orange?"
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",
         about=_PATHS(problem=words.problem, model=words.model),

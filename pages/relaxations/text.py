@@ -17,7 +17,7 @@ from .settings import LABELS, Kind
 
 
 def truth_label(truth: mx.Certificate) -> str:
-    return "true MAP" if truth.optimal else "best found"
+    return "true best" if truth.optimal else "best found"
 
 
 def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict[str, Text]:
@@ -72,8 +72,10 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
     name, end = _path_name(it.followed), it.moments[it.followed][-1]
     if it.leaving and it.excess[-1]:
         cycle = cycle_label(drawing, it.leaving.cycle.cycle)
-        reason = f"no distribution has its marginals on {cycle}"
-        return f"{name.capitalize()} ends outside the marginal polytope: {reason}."
+        return (
+            f"The marginal polytope is all that is really possible. {name.capitalize()} ends "
+            f"outside it: this shortcut checks small pieces, and misses a clash on {cycle}."
+        )
     if not it.arrived(it.followed):
         coldest = number(it.plain.alphas[-1])
         return f"{name.capitalize()} is cut off at α = {coldest}, short of its end."

@@ -24,7 +24,7 @@ FORMER_NAMES = FormerNames(
         "black": ["corners"],
         "": ["tree", "uniform start"],
     },
-    renamed={"leaves at *": ["departure"]},
+    renamed={"leaves at *": ["departure"], "true map": ["true best", "optimum"]},
 )
 
 

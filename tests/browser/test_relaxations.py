@@ -7,7 +7,7 @@ EXAMPLES = presets("relaxations")
 
 
 def bounds(visitor):
-    return [visitor.number(label) for label in ("upper bound", "true MAP", "integrality gap")]
+    return [visitor.number(label) for label in ("upper bound", "true best", "integrality gap")]
 
 
 def pick(visitor, button, items):

@@ -51,7 +51,7 @@ _JOHNSON = {
     "MAP": "The most probable assignment of 0s and 1s, which is the one with the highest score.",
     "LP": "A linear program: here, maximizing the expected score over a polytope of marginals.",
     "score θ·η": "The expected score at this step: each weight times its marginal, added up.",
-    "true MAP": "The highest score of any assignment of 0s and 1s.",
+    "true best": "The highest score of any assignment of 0s and 1s.",
     "proved optimum": "The score of an assignment that meets the upper bound, so none is better.",
     "LP value": "The highest expected score over the polytope: where the path ends.",
     "integrality gap": "How far the relaxed linear program's value is above the best assignment's "

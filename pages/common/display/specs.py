@@ -127,6 +127,7 @@ class Annotation(TypedDict, total=False):
     align: str
     font: Font
     bgcolor: Colour
+    borderpad: float
     visible: bool | Moving
 
 

@@ -46,7 +46,7 @@ _GENERAL = Words(
         "b also takes state 1. For nodes with two states, η(a) is the chance of state 1.",
         "φ": "The features of an assignment: for each marginal, 1 if the nodes take its states.",
         "MAP": "The most probable assignment of states, which is the one with the highest score.",
-        "true MAP": "The highest score of any assignment that breaks no rule.",
+        "true best": "The highest score of any assignment that breaks no rule.",
         "marginal polytope": "All the marginals that some distribution has. Its corners are the "
         "assignments that break no rule.",
         "state": "For each node, the chance that it takes this state.",
@@ -68,7 +68,7 @@ TIED_END = (
     "between them."
 )
 TERMS = {
-    "leaves by": "By this temperature the path has crossed a wall of the marginal polytope: no "
+    "impossible by": "By this temperature the path has crossed a wall of the marginal polytope: no "
     "distribution has its marginals.",
     "best found": "The best score of any assignment that was tried. A better one may exist.",
     "θ, projected": "The direction in which the score rises, with the nodes that are not on these "

@@ -44,7 +44,7 @@ def polytope_panel(
         charts.dots(charts.current(points), PROXIMAL, size=13, role="iterates"),
     ]
     if leaving:
-        name, place = f"leaves by α = {number(leaving.alpha)}", space.of(leaving.moments[None])
+        name, place = f"impossible by α = {number(leaving.alpha)}", space.of(leaving.moments[None])
         data.append(charts.dots(place.T, ALERT, name, 9, "diamond", role="departure"))
     return scenery.panel("The path in the polytope", data, line, end=curve.moments[-1])
 

@@ -16,7 +16,7 @@ from ...common.display.text import number
 from ..slices import Slice, Slices
 
 _NOTHING = np.empty((0, 2))
-_LEVEL_SET = "entropy's level set"
+_LEVEL_SET = "level set: random enough"
 _MOST_ARROWHEADS = 30
 
 
@@ -47,15 +47,15 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
         ),
         _region(moving(lambda cut: _closed(cut.level_set)), SKY, _LEVEL_SET, "level set"),
         polytope.face(ball, None, PAPER, 0.8, role="ball"),
-        _region(ball, PROXIMAL, "proximal ball", "ball"),
-        charts.line(plane, TARGET, "objective's plane", 2.5, role="plane"),
+        _region(ball, PROXIMAL, "ball: near the last point", "ball"),
+        charts.line(plane, TARGET, "plane of equal score", 2.5, role="plane"),
         charts.line(whole, PATH, "path η(α)", 3, role="path"),
         charts.line(projected, PATH, "path η(α), projected", 3, role="path"),
         charts.rings(moving(lambda cut: cut.previous[None], at_start=True), INK, role="previous"),
         charts.dots(moving(lambda cut: cut.current[None]), INK, size=11, role="iterates"),
     ]
     layout: Layout = {
-        "xaxis": charts.axis("marginals with the same score", showticklabels=False, showgrid=False)
+        "xaxis": charts.axis("points with the same score", showticklabels=False, showgrid=False)
         | {"range": each(views[:, :, 0], nearest), "zeroline": False},
         "yaxis": charts.axis("score θ·η", showgrid=False, zeroline=False, nticks=5)
         | {"range": each(views[:, :, 1], nearest)},
@@ -70,7 +70,7 @@ def _title(step: int, shown: int, zoom: float) -> str:
         return "Both start where entropy is greatest"
     if step != shown:
         return f"Too fine a step to draw: this is step {shown}"
-    title = "Both touch the same plane"
+    title = "Both methods pick the same point"
     return title if zoom < 1.5 else f"{title} (zoom ×{number(float(f'{zoom:.2g}'), 3)})"
 
 
@@ -97,7 +97,9 @@ def _point_names(cuts: Sequence[Slice], steps: Integers, shift: Floats) -> list[
             "x": each(points[:, 0]),
             "y": each(points[:, 1]),
             "xanchor": each(["right" if side == up else "left" for side in rightward]),
-            "yshift": 12 if up else -12,
+            "yshift": 14 if up else -16,
+            "bgcolor": PAPER,
+            "borderpad": 0,
             "showarrow": False,
         }
 

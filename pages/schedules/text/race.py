@@ -48,7 +48,9 @@ def standing(runs: list[Run], course: Course, step: int) -> str:
     level = [run.entry for run, a in zip(runs, alphas, strict=True) if math.isclose(a, least)]
     verb = "are level" if len(level) > 1 else "leads" if len(runs) > 1 else "is"
     sentence = (
-        f"A schedule sets the stride along one path to the optimum. After {counted(step, 'step')}, "
+        f"A schedule sets the stride of each step k along one path to the best score: the larger "
+        f"β, "
+        f"the shorter. After {counted(step, 'step')}, "
         f"{_names(level)} {verb} {_place(course, least)}."
     )
     stalled = next((run.entry for run in runs if run.entry.schedule.stalls), None)

@@ -104,7 +104,7 @@ def check_claims(scene):
     assert "roved optimal" not in sentence or proved
     assert not re.search("Not tight|only proves", sentence) or not proved
     assert ("proved optimum" in readouts or facts.get("proved", False)) == proved
-    for label in readouts.keys() & {"true MAP", "proved optimum"}:
+    for label in readouts.keys() & {"true best", "proved optimum"}:
         assert readouts[label] in [number(score, digits) for digits in range(6, 18)]
     if re.search("not unique|tied vertices", sentence):
         assert scores[-2] > best - slack
