@@ -11,6 +11,7 @@ from maxent_core.arrays import Floats, Integers
 
 ALPHAS = np.geomspace(1, 0.02, 21)
 TOLERANCE = 1e-8
+_QUICK_TOLERANCE = 1e-3  # finer than a screen's steps of colour
 DECIDED = 0.9  # the chance from which a pixel counts as having chosen its label
 
 
@@ -53,15 +54,16 @@ def with_noise(original: Integers, labels: int, noise: float, seed: int) -> Inte
 
 
 def denoise(
-    original: Integers, noisy: Integers, labels: int, smoothing: float, prove: bool = True
+    original: Integers, noisy: Integers, labels: int, smoothing: float, quick: bool = False
 ) -> Denoising:
+    """If `quick`, the marginals are only good enough to draw, and no certificate is sought."""
     model, entropy = _model(noisy, labels, smoothing)
-    path = mx.regularized_path(model, entropy, ALPHAS, tol=TOLERANCE)
+    path = mx.regularized_path(model, entropy, ALPHAS, tol=_QUICK_TOLERANCE if quick else TOLERANCE)
     marginals = model.marginals(path.moments).reshape(len(ALPHAS), *noisy.shape, labels)
     # Between labels that are equally likely, rounding error must not choose.
     assignments, bounds = marginals.round(6).argmax(axis=-1), path.bounds.copy()
     scores = np.array([model.score_of(assignment.ravel()) for assignment in assignments])
-    certificate = mx.certify(model, path) if prove else None
+    certificate = None if quick else mx.certify(model, path)
     if certificate:
         assignments[-1].flat = list(certificate.assignment.values())
         scores[-1], bounds[-1] = certificate.value, certificate.upper_bound

@@ -18,7 +18,7 @@ from .upload import IMAGE_FILES, load_image
 def show(scene: ImagesScene) -> Show:
     original = labelled(scene.pixels, scene.labels)
     noisy = with_noise(original, scene.labels, scene.noise, scene.seed)
-    found = denoise(original, noisy, scene.labels, scene.smoothing, prove=not dragging())
+    found = denoise(original, noisy, scene.labels, scene.smoothing, quick=dragging())
     return Show(
         steps=len(ALPHAS),
         panels={
