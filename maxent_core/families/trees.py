@@ -30,8 +30,9 @@ class SpanningTrees(EdgeElements, Family):
     Parameters
     ----------
     graph : networkx.Graph or list of pairs
-        Its edges are the elements. A list keeps its order, and attributes are ignored. Parallel
-        edges are separate elements, and a MultiGraph's are (u, v, key).
+        Its edges are the elements. A list keeps its order, but NetworkX has its own: every vector
+        follows `elements`. Attributes are ignored. Parallel edges are separate elements, and a
+        MultiGraph's are (u, v, key).
 
     Raises
     ------

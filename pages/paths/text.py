@@ -39,8 +39,8 @@ def _reason(run: Run, step: int, labels: str) -> str:
     if run.leaving and run.proximal.alphas[step - 1] < run.leaving.alpha:
         return f"Cooling to α = {alpha} and the step with β = {beta} touch the plane at one point."
     return (
-        f"Each point is a way to pick a graph's {labels} at random. Method 1, cooling, takes the "
-        "highest point that is random enough (blue). Method 2, a proximal step, takes the highest "
+        f"Each point is a way to pick a graph's {labels} at random. Cooling takes the "
+        "highest point that is random enough (blue). A proximal step takes the highest "
         "point near its last one (orange). It is the same point."
     )
 

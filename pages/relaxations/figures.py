@@ -70,7 +70,7 @@ def paths_panel(
     # A projected θ would suit the end of one path and mislead about the others.
     end = plain.moments[-1] if objective(space, scenery.model)[1] else None
     # The camera goes by the uniform start's path, so that it holds still during a drag.
-    return scenery.panel("Each entropy's path", data, uniform, handle, end)
+    return scenery.panel("The paths", data, uniform, handle, end)
 
 
 def against_alpha(

@@ -65,7 +65,7 @@ def guide(scene: RelaxationsScene) -> Guide:
         )
     return Guide(
         question="Does a cheap shortcut climb to the true best score, or to an impossible one?",
-        suggestion="Press play: blue stays inside the grey region. Does orange?"
+        suggestion="Press play, and see which path stays in the grey region."
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",
         about=_PATHS(problem=words.problem, model=words.model),

@@ -16,7 +16,7 @@ _MOST_OUTLINED_BLOCKS = 60
 
 
 def paths_paint(scene: RelaxationsScene, it: Comparison) -> Paint:
-    drawing, legend, marks = scene.drawing, "η.", []
+    drawing, legend, marks = scene.drawing, "marginals.", []
     if it.leaving:
         marks = cycle_marks(drawing, it.leaving.cycle.cycle)
         legend += " Red: violated cycle."
@@ -44,7 +44,7 @@ def tightening_paint(drawing: Drawing, run: Tightened) -> Paint:
     steps = run.steps
     marks = [cycle_marks(drawing, step.violated.cycle) if step.violated else [] for step in steps]
     outlined = drawing.nodes and run.counts[-1] <= _MOST_OUTLINED_BLOCKS
-    legend = "η. Red: violated cycle." + (" Green: blocks." if outlined else "")
+    legend = "marginals. Red: violated cycle." + (" Green: blocks." if outlined else "")
     paint = replace(
         shaded(drawing, run.model, run.moments, legend),
         marked_edges=each(marks),

@@ -37,7 +37,7 @@ def hill_panel(
     follow: bool = False,
 ) -> Panel:
     """`outline` is the polytope on `climb.axes`. With `cuts` the ellipsoid is drawn."""
-    title = f"The hill: entropy of each way to pick a {climb.family.noun}"
+    title = f"Entropy of each way to pick a {climb.family.noun}"
     if not climb.dimension:
         words = f"With one {climb.family.noun} the polytope is a point, of entropy ln 1 = 0."
         return Panel(title, message=words, tab="Hill")
@@ -123,7 +123,7 @@ def _rounded_up(height: float) -> str:
     """Why a line below ln 8 can say "at least 8"."""
     count = math.exp(height)
     shown = math.floor(10 * count) / 10 if count < 100 else 0
-    return f"<br>({shown:g}, rounded up)" if shown % 1 else ""
+    return f"<br>(over {shown:g})" if shown % 1 else ""
 
 
 def _from_above(

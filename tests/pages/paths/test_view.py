@@ -36,7 +36,7 @@ def test_one_edge_is_an_exact_tetrahedron_and_the_rings_lie_on_the_curve():
 
 def test_the_frustrated_triangle_leaves_the_tetrahedron_for_a_corner_of_the_cube():
     facts, panel = show_of(TRIANGLE).facts, check_show(TRIANGLE)["panels"]["polytope"]
-    assert facts["impossible by_at"] == pytest.approx(1 / math.log(2), rel=1e-5)
+    assert facts["leaves_at"] == pytest.approx(1 / math.log(2), rel=1e-5)
     assert (facts["upper_bound"], facts["best_value"]) == pytest.approx((3, 2))
     assert trace(panel, "impossible by").sum() == pytest.approx(2)
     assert trace(panel, "path")[-1] == pytest.approx([1, 1, 1])
