@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 import maxent_core as mx
-from maxent_core.arrays import Floats
+from maxent_core.arrays import Floats, Integers
 from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
 from ..common.display.motion import each
@@ -80,7 +80,7 @@ def show(scene: PathsScene) -> Show:
 
 def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) -> dict[str, Panel]:
     curve, proximal, leaving = run.curve, run.proximal, run.leaving
-    weights = weights_panel(run.model.theta, weights_of(proximal), names)
+    weights = weights_panel(run.model.theta, weights_of(proximal), names, _weight_axes(run))
     if weights.data and not scene.drawing.file and len(names) > 1:
         weights = replace(weights, handles=[objective_handle(each(_tips(run)), "ray")])
     label = partial(feature_label, scene.drawing)
@@ -94,9 +94,13 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
     }
 
 
+def _weight_axes(run: Run) -> Integers:
+    return largest_two(run.model.theta, run.proximal.start)
+
+
 def _tips(run: Run) -> list[Floats | None]:
     """Where θ/α is seen in weight space at each step. At the start it has no direction."""
-    return [None, *np.outer(1 / run.proximal.alphas, run.model.theta[largest_two(run.model.theta)])]
+    return [None, *np.outer(1 / run.proximal.alphas, run.model.theta[_weight_axes(run)])]
 
 
 def _backdrop(scene: PathsScene, run: Run) -> Backdrop:
@@ -155,7 +159,7 @@ def _run_of(scene: PathsScene) -> Run:
 
 
 def _with_tip_at(drawing: Drawing, run: Run, step: int, point: tuple[float, ...]) -> Drawing:
-    theta, columns = run.model.theta, largest_two(run.model.theta)
+    theta, columns = run.model.theta, _weight_axes(run)
     if step < 1 or len(point) != len(columns):
         return drawing
     change = np.zeros_like(theta)

@@ -120,16 +120,21 @@ def _shows_the_end(cut: Slice) -> bool:
 
 
 @steady
-def largest_two(theta: Floats) -> Integers:
-    """The features on whose axes weight space is drawn."""
-    return np.sort(np.argsort(-abs(theta), kind="stable")[:2])
+def largest_two(theta: Floats, start: Floats) -> Integers:
+    """The features on whose axes weight space is drawn. Those that a rule decides come last."""
+    decided = abs(start - 0.5) > 0.5 - 1e-9
+    return np.sort(np.lexsort((-abs(theta), decided))[:2])
 
 
-def weights_panel(theta: Floats, weights: Floats, names: Sequence[str]) -> Panel:
-    """The iterates' `weights`, a row for each step, on the axes of the two largest of θ."""
-    if not theta.any():
-        return Panel("The steps add up", message="Every weight is 0.", tab="Weights")
-    columns = largest_two(theta)
+def weights_panel(theta: Floats, weights: Floats, names: Sequence[str], columns: Integers) -> Panel:
+    """The iterates' `weights`, a row for each step, on the axes of one or two `columns`."""
+    if not theta[columns].any():
+        message = (
+            "Every weight that the rules leave in play is 0."
+            if theta.any()
+            else "Every weight is 0."
+        )
+        return Panel("The steps add up", message=message, tab="Weights")
     blank = [(0, 0), (0, 2 - len(columns))]
     points, (direction,) = np.pad(weights[:, columns], blank), np.pad(theta[None, columns], blank)
     lengths = points @ direction / (direction @ direction)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,11 +43,21 @@ class Projections:
         )
         return dict(zip(columns, largest.tolist(), strict=True))
 
+    @cached_property
+    def watched(self) -> Integers:
+        """For each node, the state whose chance is pictured: the least certain at the start."""
+        chances = self.solution.entropy.model.marginals(self.solution.start)[:, 1:]
+        return 1 + (chances * (1 - chances)).round(9).argmax(axis=1)
+
+    def column(self, node: int) -> int:
+        """The feature of the node's watched state."""
+        return self.solution.entropy.model.columns[node,] + int(self.watched[node]) - 1
+
     def copies(self, scope: Scope) -> dict[Scope, int]:
-        """The slot in which each table keeps the chance that these variables are all 1."""
-        entropy = self.solution.entropy
+        """The slot in which each table keeps a node's watched state, or a scope's first feature."""
+        entropy, offset = self.solution.entropy, 0 if scope[1:] else int(self.watched[scope]) - 1
         tables = zip(entropy.cliques, entropy.slots, strict=True)
-        return {clique.scope: slots[scope] for clique, slots in tables if scope in slots}
+        return {clique.scope: slots[scope] + offset for clique, slots in tables if scope in slots}
 
 
 def projections(model: mx.Model, entropy: mx.Entropy, alpha: float) -> Projections:

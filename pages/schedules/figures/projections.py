@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from maxent_core.arrays import Floats
-from maxent_core.graphical.states import Scope
+from maxent_core.graphical.states import Scope, strides
 
 from ...common.display import charts, polytope
 from ...common.display.motion import each
@@ -13,19 +13,21 @@ from ...common.display.palette import GREY, INK, MUTED, PROXIMAL, RELAXED, SKY, 
 from ...common.display.show import Panel
 from ...common.display.specs import Layout
 from ...common.display.text import literal
+from ...common.models.drawn import has_many_states
 from ..compute.projections import Projections
 
 _MOST_BARS = 14
 Label = Callable[[Scope], str]
 
 
+def _undecided(run: Projections, node: int) -> bool:
+    """Whether the rules leave the node's watched state open."""
+    return bool(1e-9 < run.solution.start[run.column(node)] < 1 - 1e-9)
+
+
 def _first_edge(run: Projections) -> Scope:
-    """The first whose ends are both free to be 1 or not, if there is one."""
-    model = run.solution.entropy.model
-    free = abs(model.marginals(run.solution.start)[:, 1] - 0.5) < 0.5 - 1e-9
-    return max(
-        (scope for scope in model.scopes if len(scope) == 2), key=lambda s: free[list(s)].sum()
-    )
+    pairs = (scope for scope in run.solution.entropy.model.scopes if len(scope) == 2)
+    return max(pairs, key=lambda pair: sum(_undecided(run, end) for end in pair))
 
 
 def _short(name: str) -> str:
@@ -37,8 +39,9 @@ def _whitening(run: Projections, edge: Scope) -> Floats:
 
     Each disagreement varies in two tables, and the two covary in one: the edge's.
     """
-    columns = run.solution.entropy.model.columns
-    first, second, both = (run.solution.moments[0, columns[s]] for s in (edge[:1], edge[1:], edge))
+    model, moments = run.solution.entropy.model, run.solution.moments[0]
+    first, second = (moments[run.column(end)] for end in edge)
+    both = model.table(edge, moments)[run.watched[list(edge)] @ strides(model.shape(edge))]
     covariance = np.full((2, 2), both - first * second)
     np.fill_diagonal(covariance, [2 * p * (1 - p) + 1e-3 for p in (first, second)])
     variances, axes = np.linalg.eigh(covariance)
@@ -59,7 +62,7 @@ def constraints_panel(run: Projections, label: Label) -> Panel:
         line = np.outer((-9, 9), along / np.linalg.norm(along))
         name = f"table {_short(label(edge))} agrees with {_short(label(end))}"
         if run.solution.entropy.model.shape(end) != (2,):
-            name += " on state 1"
+            name += f" on state {run.watched[end[0]]}"
         data.append(charts.line(line.T, colour, name, 3.5, role="constraints"))
     latest = np.stack([np.vstack([points[:1], points[:-1]]).T, points.T], axis=2)
     data += [
@@ -81,6 +84,8 @@ def tables_panel(run: Projections, label: Label) -> Panel:
     """For each node, a bar for each table that holds it: the chance that it gives the node."""
     model, edge = run.solution.entropy.model, _first_edge(run)
     nodes = list(dict.fromkeys([*edge, *range(len(model.variables))]))
+    nodes.sort(key=lambda node: not _undecided(run, node))
+    many = has_many_states(model)
     groups: dict[int, list[tuple[Scope, int]]] = {}
     for node in nodes[:_MOST_BARS]:
         copies = list(run.copies((node,)).items())[:_MOST_BARS]
@@ -92,7 +97,7 @@ def tables_panel(run: Projections, label: Label) -> Panel:
     heights = run.marginals[:, [slot for _, _, slot in bars]].round(5)
     fresh = np.array([[(node,) in sets for node, _, _ in bars] for sets in run.sets])
     spans = np.array([xs[[bar[0] == node for bar in bars]][[0, -1]] for node in groups])
-    final = run.solution.moments[0, [model.columns[node,] for node in groups]]
+    final = run.solution.moments[0, list(map(run.column, groups))]
     levels = np.stack([np.add(spans, (-0.55, 0.55)), np.column_stack([final, final])], axis=2)
     before = each(np.where(fresh, np.roll(heights, 1, axis=0), np.nan))
     data = []
@@ -101,7 +106,8 @@ def tables_panel(run: Projections, label: Label) -> Panel:
         data.append(charts.trace(columns, name, "tables", type="bar", marker={"color": colour}))
     data.append(charts.rings([xs, before], INK, "a step ago", 8, role="tables"))
     data.append(charts.line(charts.segments(levels), TARGET, "solution", 2, role="solution"))
-    headings = [f"node {literal(_short(label((node,))))}" for node in groups]
+    titles = {node: literal(_short(label((node,)))) for node in groups}
+    headings = [f"{t} = {run.watched[v]}" if many else f"node {t}" for v, t in titles.items()]
     tops = [spans.mean(axis=1), np.full(len(groups), 1.07)]
     data.append(charts.trace(tops, role="tables", mode="text", text=headings))
     names = [literal(_short(label(table))) for _, table, _ in bars]
@@ -113,4 +119,5 @@ def tables_panel(run: Projections, label: Label) -> Panel:
         "barmode": "overlay",
     }
     part = f" ({len(groups)} of {len(nodes):,})" if len(groups) < len(nodes) else ""
-    return Panel(f"Each table's chance that a node is 1{part}", data, layout, tab="Tables")
+    event = "of one state of a node" if many else "that a node is 1"
+    return Panel(f"Each table's chance {event}{part}", data, layout, tab="Tables")
