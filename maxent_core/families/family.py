@@ -166,8 +166,7 @@ class Family(ABC):
         >>> mx.SpanningTrees(nx.complete_graph(4)).sample([0] * 6, 3).sum(axis=1)
         array([3, 3, 3])
         """
-        size = as_count(size, "Samples", MAX_SAMPLES)
-        check_limit("Samples × elements", size * len(self.elements), MAX_CELLS, "Ask for fewer.")
+        size = as_sample_size(size, len(self.elements))
         return self.raw_sample(self._checked(log_weights), size, as_generator(rng))
 
     def maximize(self, directions: ArrayLike) -> Floats:
@@ -312,6 +311,12 @@ class Family(ABC):
                 report(f"Summing over {self.noun}s", start / len(rows))
             parts.append(kernel(rows[start : start + stride]))
         return np.concatenate(parts).reshape(array.shape[:-1] + parts[0].shape[1:])
+
+
+def as_sample_size(size: int, elements: int) -> int:
+    size = as_count(size, "Samples", MAX_SAMPLES)
+    check_limit("Samples × elements", size * elements, MAX_CELLS, "Ask for fewer.")
+    return size
 
 
 def check_family(family: Family) -> None:

@@ -10,7 +10,7 @@ from ..arrays import Floats, Seed
 from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..families.family import Family, check_family
-from ..oracles.protocol import Source, as_oracle
+from ..oracles.protocol import Source, as_exact
 from .interior import feasible
 
 
@@ -32,9 +32,7 @@ def kl_divergence(family: Source, log_weights: ArrayLike, other: ArrayLike) -> f
     >>> round(mx.kl_divergence(mx.Subsets(["a", "b"]), np.log([9, 1]), [0, 0]), 3)
     0.368
     """
-    oracle = as_oracle(family)
-    if not (oracle.exact and hasattr(oracle, "log_partition_and_marginals")):
-        raise InputError("A divergence needs exact counts.")
+    oracle = as_exact(family, "A divergence")
     first, second = (
         as_vector(w, len(oracle.elements), "log-weights") for w in (log_weights, other)
     )

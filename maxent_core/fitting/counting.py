@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..checks import as_count, as_number, as_vector
-from ..families.family import Family, check_family
-from ..geometry.polytope import TOUCHING, Polytope
+from ..errors import InputError
+from ..families.family import Family
+from ..geometry.polytope import TOUCHING
+from ..oracles.counting import CountingOracle
+from ..oracles.protocol import Source, as_exact
 from ..progress import report
 from ..solvers.ellipsoid import (
     MAX_STEPS,
@@ -24,7 +29,7 @@ from ..solvers.ellipsoid import (
     run_until,
 )
 from ..status import Status
-from .dual import NEWTON_STEPS, Dual, NewtonStep
+from .dual import NEWTON_STEPS, BelowZero, Dual, NewtonStep, Point
 from .fit import max_entropy
 
 _ROUNDING = 1e-12
@@ -35,7 +40,7 @@ Solver = Callable[[Floats], NewtonStep]
 
 @dataclass(frozen=True, eq=False)
 class Count:
-    """Certified bounds on ln|M| from `count_by_optimization`, and the climb that found them.
+    """Bounds on ln|M| from `count_by_optimization`, and the climb that found them.
 
     Attributes
     ----------
@@ -53,6 +58,8 @@ class Count:
         The solver was only asked at points this far inside: tol/m, halved while the peak itself is
         closer to the boundary.
     solver_calls : int
+    certified : bool
+        False if the bounds rest on entropies that your solver gave, which were not checked.
     family, tol : Family, float
         What was counted, and the gap that was asked for.
 
@@ -71,6 +78,7 @@ class Count:
     basis: Floats = field(repr=False)
     interior: float
     solver_calls: int
+    certified: bool
     family: Family = field(repr=False)
     tol: float = field(repr=False)
 
@@ -84,7 +92,12 @@ class Count:
 
 
 def count_by_optimization(
-    family: Family, tol: float = 1e-4, *, start: ArrayLike | None = None, max_steps: int = 1_000_000
+    family: Source,
+    tol: float = 1e-4,
+    *,
+    solver: Callable[[Floats], Any] | None = None,
+    start: ArrayLike | None = None,
+    max_steps: int = 1_000_000,
 ) -> Count:
     """Count a family by max-entropy fits: ln|M| = max_θ min_λ g_θ(λ).
 
@@ -92,9 +105,15 @@ def count_by_optimization(
 
     Parameters
     ----------
-    family : Family
+    family : Family or exact oracle
     tol : float
         The gap between the bounds on ln|M| at which to stop.
+    solver : callable, optional
+        Your own max-entropy solver, in place of Newton's method. `solver(θ)` is asked only inside
+        the polytope, so an oracle needs `separate`. If it returns λ* or a `Fit`, one count checks
+        each answer, and the bounds hold however wrong it is. If it returns (λ*, entropy), nothing
+        is counted, and the bounds rest on it: `certified` is False. Then the oracle's `count` may
+        be None, if it has `equations` and `start` meets them.
     start : array_like, shape (m,), optional
         The centre of the first ball: by default the hull's nearest point to (½, …, ½). For a
         symmetric family that is already the peak, and the run takes no step.
@@ -111,21 +130,35 @@ def count_by_optimization(
     >>> count = mx.count_by_optimization(trees, start=trees.polytope.random_point())
     >>> np.exp([count.lower, count.upper]).round(2)
     array([16., 16.])
+
+    With a solver and no counts, for one element out of three:
+
+    >>> one_of = mx.CountingOracle("abc", None, separate=lambda x: None, equations=[[1, 1, 1]])
+    >>> solver = lambda x: (np.log(x), -x @ np.log(x))
+    >>> count = mx.count_by_optimization(one_of, solver=solver, start=[0.7, 0.2, 0.1])
+    >>> np.exp([count.lower, count.upper]).round(2), count.certified
+    (array([3., 3.]), False)
     """
-    check_family(family)
+    counter = as_exact(family, "Counting by optimization")
     tol = as_number(tol, "The tolerance", 1e-10, 10)
     max_steps = as_count(max_steps, "Steps", MAX_STEPS)
-    polytope = family.polytope
-    check_dimension(polytope.dimension)
-    middle = polytope.project(np.full(polytope.size, 0.5))
-    origin = middle if start is None else polytope.project(start)
+    if solver is not None and not callable(solver):
+        raise InputError("The solver must be a function from marginals to log-weights.")
+    if solver and isinstance(counter, CountingOracle) and not counter.separate:
+        raise InputError("A solver is asked only inside the polytope: give the oracle `separate`.")
+    size = len(counter.elements)
+    start = start if start is None else as_vector(start, size, "marginals")
+    check_dimension(dimension := size - counter.hull_normals.shape[1])
+    project = _projection(counter, start)
+    middle = project(np.full(size, 0.5))
+    origin = middle if start is None else project(start)
     # Every vertex is √m/2 from the middle of the cube.
-    radius = math.sqrt(max(polytope.size / 4 - np.square(middle - 0.5).sum(), 0))
+    radius = math.sqrt(max(size / 4 - np.square(middle - 0.5).sum(), 0))
     radius += float(np.linalg.norm(origin - middle)) + 1e-9
-    climb = _Climb(polytope, _warm_solver(family), origin, tol / max(polytope.size, 1))
-    cuts = ellipsoid_steps(climb, np.zeros(polytope.dimension), radius)
+    climb = _Climb(counter, solver, origin, tol / max(size, 1))
+    cuts = ellipsoid_steps(climb, np.zeros(dimension), radius)
     status, steps = run_until(cuts, gap_closed(tol - 2 * _ROUNDING), max_steps, tol)
-    ceiling = polytope.size * math.log(2)
+    ceiling = size * math.log(2)
 
     def upright(step: EllipsoidStep) -> EllipsoidStep:
         lower, upper = max(-step.upper - _ROUNDING, 0.0), min(-step.lower, ceiling) + _ROUNDING
@@ -137,15 +170,37 @@ def count_by_optimization(
     steps = tuple(map(upright, steps))
     bounds = steps[-1].lower, steps[-1].upper
     hull = origin, polytope.basis
-    return Count(*bounds, status, steps, *hull, climb.interior, climb.calls, family, tol)
+    return Count(
+        *bounds, status, steps, origin, climb.basis, climb.interior, climb.calls, climb.certified
+    )
+
+
+def _projection(
+    counter: Family | CountingOracle, start: Floats | None = None
+) -> Callable[[Floats], Floats]:
+    """Onto the affine hull. If nothing can be counted, the hull passes through `start`."""
+    if isinstance(counter, Family):
+        return counter.polytope.project
+    normals = counter.hull_normals
+    if counter.count or start is None:
+        start = counter.marginals(np.zeros(len(normals)))
+    return lambda point: point - normals @ (normals.T @ (point - start))
 
 
 class _Climb:
     """The outer oracle, for minimizing −H. It sees a separation oracle and a solver, no counts."""
 
-    def __init__(self, polytope: Polytope, solve: Solver, origin: Floats, interior: float) -> None:
-        self.separate, self.basis = polytope.within, polytope.basis
-        self.solve, self.origin, self.interior, self.calls = solve, origin, interior, 0
+    def __init__(
+        self,
+        counter: Family | CountingOracle,
+        solver: Callable[[Floats], Any] | None,
+        origin: Floats,
+        interior: float,
+    ) -> None:
+        region = counter.polytope if isinstance(counter, Family) else counter
+        self.counter, self.separate, self.basis = counter, region.within, region.basis
+        self.solver, self.newton = solver, _warm_solver(counter)
+        self.origin, self.interior, self.calls, self.certified = origin, interior, 0, True
 
     def __call__(self, point: Floats, factor: Floats) -> Cut:
         marginals = self.origin + self.basis @ point
@@ -156,15 +211,34 @@ class _Climb:
                 return Cut(excess, normal, marginals, feasible=False)
             self.interior /= 2  # The peak itself is this close to the boundary.
         self.calls += 1
-        found = self.solve(marginals)
+        try:
+            log_weights, value, entropy = self._solve(marginals)
+        except BelowZero as outside:  # No member has λ·1_S above ln Z(λ), and this point does.
+            log_weights = outside.args[0]
+            excess = float(log_weights @ marginals - self.counter.log_partition(log_weights))
+            return Cut(excess, log_weights @ self.basis, marginals, feasible=False)
         # A real distribution's entropy bounds ln|M| below. For any λ, g's tangent bounds H above.
-        slack = found.value - found.entropy
-        return Cut(-found.entropy, found.log_weights @ self.basis, marginals, slack=slack)
+        return Cut(-entropy, log_weights @ self.basis, marginals, slack=value - entropy)
+
+    def _solve(self, marginals: Floats) -> tuple[Floats, float, float]:
+        """λ, g(λ), and the entropy of its distribution."""
+        if self.solver is None:
+            found = self.newton(marginals)
+            return found.log_weights, found.value, found.entropy
+        answer, size = self.solver(marginals.copy()), len(marginals)
+        if isinstance(answer, tuple) and len(answer) == 2 and not np.isscalar(answer[0]):
+            self.certified = False
+            entropy = as_number(answer[1], "The solver's entropy", -1e-6, size * math.log(2) + 1e-6)
+            return as_vector(answer[0], size, "log-weights from the solver"), entropy, entropy
+        at = as_vector(getattr(answer, "log_weights", answer), size, "log-weights from the solver")
+        point = Point(Dual(self.counter, self.counter.hull_normals, marginals), at)
+        rounding = 1e-15 * float(abs(at).sum())
+        return at, point.value + rounding, point.value - float(at @ point.gradient) - rounding
 
 
-def _warm_solver(family: Family) -> Solver:
+def _warm_solver(family: Family | CountingOracle) -> Solver:
     """Newton's method, each time from where it last ended."""
-    dual = Dual(family, family.polytope.hull_normals, np.zeros(len(family.elements)))
+    dual = Dual(family, family.hull_normals, np.zeros(len(family.elements)))
     last = np.zeros(len(family.elements))
 
     def solve(marginals: Floats) -> NewtonStep:
@@ -179,12 +253,12 @@ def _warm_solver(family: Family) -> Solver:
     return solve
 
 
-def entropy_landscape(family: Family, points: ArrayLike) -> Floats:
+def entropy_landscape(family: Source, points: ArrayLike) -> Floats:
     """The maximum entropy min_λ g_θ(λ) at many marginals θ.
 
     Parameters
     ----------
-    family : Family
+    family : Family or exact oracle
     points : array_like, shape (..., m)
 
     Returns
@@ -197,19 +271,21 @@ def entropy_landscape(family: Family, points: ArrayLike) -> Floats:
     >>> mx.entropy_landscape(mx.Subsets(["a", "b"]), [[0.5, 0.5], [1, 0], [1, 1]]).round(3)
     array([0.693, 0.   ,   nan])
     """
-    check_family(family)
-    grid = as_vector(points, len(family.elements), "marginals", batch=True)
-    polytope, solve = family.polytope, _warm_solver(family)
+    counter = as_exact(family, "A landscape")
+    grid = as_vector(points, len(counter.elements), "marginals", batch=True)
+    region = counter.polytope if isinstance(counter, Family) else counter
+    project, solve = _projection(counter), _warm_solver(counter)
     heights = np.full(grid.shape[:-1], np.nan)
     for done, index in enumerate(np.ndindex(heights.shape)):
         report("Mapping the entropy", done / heights.size)
-        point = polytope.project(grid[index])
+        point = project(grid[index])
         if abs(point - grid[index]).max(initial=0) > TOUCHING:
             continue
-        if not len(polytope.within(point, 1e-6)[1]):
-            found = solve(point)
-            heights[index] = found.value if found.residual <= _SOLVED else np.nan
-        elif not len(polytope.within(point, -TOUCHING)[1]):
-            fit = max_entropy(family, point)
+        if not len(region.within(point, 1e-6 if counter.polytope else 0)[1]):
+            with suppress(BelowZero):
+                found = solve(point)
+                heights[index] = max(found.value, 0) if found.residual <= _SOLVED else np.nan
+        elif not len(region.within(point, -TOUCHING)[1]):
+            fit = max_entropy(counter, point)
             heights[index] = fit.entropy if fit.converged else np.nan
     return heights

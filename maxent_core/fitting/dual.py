@@ -87,21 +87,27 @@ class Dual:
                 NewtonStep(len(steps), point, here.value, here.marginals, entropy, residual)
             )
 
-        start = self._first_guess() if start is None else start
+        start = self.first_guess() if start is None else start
         return newton(lambda at: Point(self, at), start, tol, max_steps, record), tuple(steps)
 
-    def _first_guess(self) -> Floats:
+    def first_guess(self, enough: float = 1e-6) -> Floats:
         """λ = 0. Where Hessians are dear, first correct each element's odds while that pays."""
         zero = np.zeros(len(self.target))
         if len(zero) <= _FEW_ELEMENTS:
             return zero
-        here, wanted = Point(self, zero), _log_odds(self.target)
-        while (size := np.linalg.norm(here.gradient)) > 1e-6:
-            there = Point(self, here.log_weights + wanted - _log_odds(here.marginals))
-            if there.value >= here.value:
-                break
-            here = there
-            if np.linalg.norm(there.gradient) > 0.7 * size:
+        edge = min(max(enough / 1000, 1e-15), 1e-9)
+
+        def log_odds(marginals: Floats) -> Floats:
+            return logit(marginals.clip(edge, 1 - edge))
+
+        here, wanted = Point(self, zero), log_odds(self.target)
+        while (size := np.linalg.norm(here.gradient)) > enough:
+            there = Point(self, here.log_weights + wanted - log_odds(here.marginals))
+            slow = np.linalg.norm(there.gradient) > 0.7 * size
+            # Near the optimum the value is all rounding, and only the gradient shows progress.
+            if there.value < here.value + (0 if slow else 1e-10):
+                here = there
+            if slow or here is not there:
                 break
         return here.log_weights - self.hull_normals @ (self.hull_normals.T @ here.log_weights)
 
@@ -150,7 +156,3 @@ class Point:
         hessian += self.dual.flat
         hessian.flat[:: len(hessian) + 1] += shift
         return hessian.T  # the same matrix, in the order that LAPACK works on in place
-
-
-def _log_odds(marginals: Floats) -> Floats:
-    return logit(marginals.clip(1e-9, 1 - 1e-9))

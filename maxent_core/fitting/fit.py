@@ -5,17 +5,18 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any, Literal, cast, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
 from ..families.family import Family
-from ..oracles.counting import CountingOracle
-from ..oracles.protocol import Complete, Source, as_oracle
+from ..oracles.counting import MAX_COUNTED_ELEMENTS, CountingOracle
+from ..oracles.protocol import Complete, RandomOracle, Source, as_oracle
 from ..solvers.ellipsoid import MAX_STEPS, EllipsoidStep
 from .by_ellipsoid import by_ellipsoid
-from .dual import NEWTON_STEPS, BelowZero, NewtonStep
+from .dual import NEWTON_STEPS, BelowZero, Dual, NewtonStep
 from .problem import Problem, locate, on_hull, presumed_inside
 from .result import Fit
 
@@ -63,9 +64,8 @@ def max_entropy(  # type: ignore[misc]  # It takes only these options.
     ----------
     family : Family or oracle
         Such as `SpanningTrees(graph)` or `CountingOracle(elements, count)`. Or any object with
-        `elements` and an exact `log_partition(log_weights)`, in which −∞ leaves an element out. It
-        is treated as a `CountingOracle`, but its own `marginals(log_weights)` and
-        `covariance(log_weights)` are used if it has them.
+        `elements` and an exact `log_partition(log_weights)`, in which −∞ leaves an element out. See
+        `as_oracle`.
     marginals : array_like, shape (m,)
         The target θ, in the order of `family.elements`. On the boundary, it is fitted on its face.
         Outside, it is projected if no entry need move more than half a unit of the last typed
@@ -139,7 +139,7 @@ def max_entropy(  # type: ignore[misc]  # It takes only these options.
             raise InputError('A radius or a level needs method="ellipsoid".')
         if not oracle.exact:
             raise InputError('Newton\'s method needs exact counts. Use method="ellipsoid".')
-        fit = _if_inside(oracle, requested, tol, max_steps)
+        fit = _if_inside(oracle, requested, tol, max_steps) or _if_easy(oracle, requested, tol)
         return fit or _by_newton(_problem(oracle, requested, pull), tol, max_steps)
     except BelowZero:
         raise InputError(
@@ -152,7 +152,8 @@ def _problem(oracle: Complete, requested: Floats, pull: float | None) -> Problem
         return locate(cast(Family, oracle.polytope.family), requested, pull)
     if pull is not None:
         raise InputError("A pull needs a family: counts alone do not show the boundary.")
-    return on_hull(cast(CountingOracle, oracle), requested)
+    counter = oracle.family if isinstance(oracle, RandomOracle) else oracle
+    return on_hull(cast(CountingOracle, counter), requested)
 
 
 def _if_inside(
@@ -168,9 +169,24 @@ def _if_inside(
     return None
 
 
-def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit[NewtonStep]:
-    run, steps = problem.dual().minimize(tol, min(max_steps, NEWTON_STEPS))
-    solution = run.point - problem.hull_normals @ (problem.hull_normals.T @ run.point)
+def _if_easy(oracle: Complete, requested: Floats, tol: float) -> Fit[NewtonStep] | None:
+    """A large oracle's fit, if correcting odds is enough. That saves finding its affine hull."""
+    if not isinstance(oracle, CountingOracle) or oracle.has_equations:
+        return None
+    if len(requested) <= MAX_COUNTED_ELEMENTS or abs(requested - 0.5).max() > 0.5:
+        return None
+    problem = Problem(oracle, requested, requested)
+    fit = _by_newton(problem, tol, 0, Dual(oracle, np.zeros((len(requested), 0)), requested))
+    return fit if fit.converged else None
+
+
+def _by_newton(
+    problem: Problem, tol: float, max_steps: int, dual: Dual | None = None
+) -> Fit[NewtonStep]:
+    dual = dual or problem.dual()
+    start = None if problem.counter.polytope else dual.first_guess(tol)
+    run, steps = dual.minimize(tol, min(max_steps, NEWTON_STEPS), start)
+    solution = run.point - dual.hull_normals @ (dual.hull_normals.T @ run.point)
     value = max(run.expansion.value, 0.0)
     marginals = run.expansion.marginals.clip(0, 1)
     return Fit(problem, solution, marginals, value, 0.0, value, run.status, steps)

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
+from ..checks import listing
 from ..errors import InputError
 from ..families.family import Family
 from ..geometry.polytope import TOUCHING, Inequality, complement
 from ..oracles.counting import CountingOracle
 from .dual import Dual
-from .interior import Face, feasible, rounding_reach, smallest_face
+from .interior import Face, OutsideError, feasible, rounding_reach, smallest_face
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,13 @@ def on_hull(oracle: CountingOracle, requested: Floats) -> Problem:
             f"members, by a distance of {np.linalg.norm(miss):.3g}."
         )
     target = requested if oracle.error else requested - miss
+    if oracle.separate and (broken := oracle.broken_by(target)):
+        normal, bound = broken
+        used = tuple(oracle.elements[index] for index in np.flatnonzero(normal))
+        value = float(normal @ target)
+        words = f"a weighted sum over {listing(used)} must be at most {bound:g}, but is {value:.8g}"
+        inequality = Inequality(normal, bound, value, words, (), used)
+        raise OutsideError(f"No distribution has these marginals: {words}.", inequality, None)
     return Problem(oracle, requested, target, notes=_rounding_note(requested, target))
 
 

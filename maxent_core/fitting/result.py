@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Booleans, Floats, Seed
 from ..checks import as_vector
 from ..geometry.polytope import Inequality
 from ..solvers.ellipsoid import EllipsoidStep
@@ -29,7 +29,8 @@ class Fit(Generic[Step]):
     ----------
     log_weights, weights, marginals : ndarray
         λ of least norm, γ = exp(λ), and their marginals. For a target on a face, λ is finite and
-        leaves the other members a probability near 1e-13.
+        leaves the other members a probability near 1e-13. For an oracle with over 500 elements and
+        no `equations`, λ may not be the shortest of those that give this distribution.
     solution : ndarray
         λ* within the target's face. For a target inside, it is `log_weights`.
     entropy : float
@@ -59,6 +60,8 @@ class Fit(Generic[Step]):
 
     Methods
     -------
+    sample
+        Random members.
     dual
         g at any points.
 
@@ -142,6 +145,28 @@ class Fit(Generic[Step]):
     def norm_bound(self) -> float:
         """m/η, which ‖λ*‖ cannot exceed."""
         return len(self.solution) / self.margin if self.margin else math.inf
+
+    def sample(self, size: int, rng: Seed = 0) -> Booleans:
+        """Independent samples of the fitted distribution, for any family or exact oracle.
+
+        Parameters
+        ----------
+        size : int
+            How many.
+        rng : int or numpy.random.Generator
+            A seed or a generator.
+
+        Returns
+        -------
+        ndarray of bool, shape (size, m)
+            One member a row.
+
+        Examples
+        --------
+        >>> mx.max_entropy(mx.Subsets(["a", "b"]), [0.9, 0.1]).sample(10_000).mean(axis=0).round(1)
+        array([0.9, 0.1])
+        """
+        return self.problem.counter.sample(self.solution, size, rng)
 
     def dual(self, points: ArrayLike) -> Any:
         """g(λ) = ln Z(λ) − λ·θ, for level sets.

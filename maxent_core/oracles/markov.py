@@ -21,7 +21,7 @@ from ..errors import InputError, check_limit
 from ..families.matchings import PerfectMatchings
 from ..progress import report
 from .estimate import Estimate
-from .noisy import RandomOracle
+from .protocol import RandomOracle
 
 MAX_CHAINS = 100_000
 MAX_CHAIN_SIDE = 12

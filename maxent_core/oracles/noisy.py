@@ -1,41 +1,15 @@
-"""Random counts of a family whose polytope is known."""
+"""Random counts of a family that can be counted exactly."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from copy import copy
-from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats, Seed
-from ..checks import as_generator, as_number
-from ..families.family import Family, check_family
-from ..geometry.polytope import Polytope
+from ..checks import as_number
 from .estimate import Estimate
-
-
-class RandomOracle:
-    """An approximate count of `family`, whose polytope is still known exactly."""
-
-    exact = False
-    estimate: Callable[[Floats], Estimate]
-
-    def __init__(self, family: Family, rng: Seed) -> None:
-        check_family(family)
-        self.family, self.elements = family, family.elements
-        self._seed, self.rng = rng, as_generator(rng)
-
-    @property
-    def polytope(self) -> Polytope:
-        return self.family.polytope
-
-    def for_face(self, face: Family) -> Self:
-        """This oracle for a face of its family, started again from its seed."""
-        twin = copy(self)
-        twin.family, twin.rng = face, as_generator(self._seed)
-        return twin
+from .protocol import RandomOracle, Source
 
 
 class NoisyOracle(RandomOracle):
@@ -46,7 +20,7 @@ class NoisyOracle(RandomOracle):
 
     Parameters
     ----------
-    family : Family
+    family : Family or exact oracle
     error : float
         From 0 to 0.5.
     rng : int or numpy.random.Generator
@@ -60,7 +34,7 @@ class NoisyOracle(RandomOracle):
     NOISE True
     """
 
-    def __init__(self, family: Family, error: float, rng: Seed = 0) -> None:
+    def __init__(self, family: Source, error: float, rng: Seed = 0) -> None:
         super().__init__(family, rng)
         self.error = as_number(error, "The oracle's error", 0, 0.5)
 

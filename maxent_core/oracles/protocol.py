@@ -9,21 +9,23 @@ A user supplies an `Oracle`. `as_oracle` completes it, and from then on solvers 
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
-from typing import Any, Protocol
+from collections.abc import Callable, Hashable, Iterable
+from copy import copy
+from typing import Any, Protocol, Self
 
 import numpy as np
 
-from ..arrays import Floats
-from ..checks import as_vector
+from ..arrays import Floats, Seed
+from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..families.family import Family
+from ..geometry.polytope import Polytope
 from .counting import CountingOracle
-from .noisy import RandomOracle
+from .estimate import Estimate
 
 
 class Oracle(Protocol):
-    """The least that can be fitted. `marginals(λ)` and `covariance(λ)` are used if it has them."""
+    """The least that can be fitted. Its `marginals`, `covariance` and `separate` are used too."""
 
     @property
     def elements(self) -> Iterable[Hashable]: ...
@@ -32,12 +34,56 @@ class Oracle(Protocol):
         """ln Σ_S exp(λ·1_S), exactly. A log-weight of −∞ leaves its element out."""
 
 
+class RandomOracle:
+    """An approximate count of `family`, which is itself known exactly."""
+
+    exact = False
+    estimate: Callable[[Floats], Estimate]
+
+    def __init__(self, family: Source, rng: Seed) -> None:
+        self.family = as_exact(family, "Adding noise")
+        self.elements = self.family.elements
+        self._seed, self.rng = rng, as_generator(rng)
+
+    @property
+    def polytope(self) -> Polytope | None:
+        return self.family.polytope
+
+    def for_face(self, face: Family | CountingOracle) -> Self:
+        """This oracle for a face of its family, started again from its seed."""
+        twin = copy(self)
+        twin.family, twin.rng = face, as_generator(self._seed)
+        return twin
+
+
 Complete = Family | CountingOracle | RandomOracle
 Source = Complete | Oracle
 
 
 def as_oracle(source: Any) -> Complete:
-    """`source` with all that the solvers call, derived from its counts where it lacks them."""
+    """`source` with all that the solvers call, derived from its counts where it lacks them.
+
+    Parameters
+    ----------
+    source : object
+        With `elements` and an exact `log_partition(log_weights)`, in which −∞ leaves an element
+        out. Its `marginals(log_weights)`, `covariance(log_weights)` and `separate(marginals)` are
+        used if it has them.
+
+    Returns
+    -------
+    CountingOracle
+        Or `source` itself, if it is a family or one of the package's oracles.
+
+    Examples
+    --------
+    >>> class OneOfTwo:
+    ...     elements = ["a", "b"]
+    ...     def log_partition(self, log_weights):
+    ...         return np.logaddexp(*log_weights)
+    >>> mx.as_oracle(OneOfTwo()).sample([0, 0], 3).sum(axis=1)
+    array([1, 1, 1])
+    """
     if hasattr(source, "elements"):
         if hasattr(source, "raw_covariance") or hasattr(source, "for_face"):
             return source
@@ -49,19 +95,20 @@ def as_oracle(source: Any) -> Complete:
     )
 
 
+def as_exact(source: Any, purpose: str) -> Family | CountingOracle:
+    oracle: Any = as_oracle(source)
+    if not (oracle.exact and hasattr(oracle, "log_partition_and_marginals")):
+        raise InputError(f"{purpose} needs exact counts.")
+    return oracle
+
+
 class _Completed(CountingOracle):
     """A user's oracle. What it can do itself saves the counts that would derive it."""
 
     def __init__(self, own: Any) -> None:
-        super().__init__(own.elements, own.log_partition, log=True)
+        marginals, separate = (getattr(own, name, None) for name in ("marginals", "separate"))
+        super().__init__(own.elements, own.log_partition, marginals, separate, log=True)
         self.own = own
-
-    def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
-        if not hasattr(self.own, "marginals"):
-            return super().log_partition_and_marginals(log_weights)
-        marginals = self.own.marginals(log_weights.copy())
-        checked = as_vector(marginals, len(self.elements), "marginals from the oracle")
-        return self._log_count(log_weights), checked
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
         if not hasattr(self.own, "covariance"):
