@@ -16,7 +16,7 @@ From weights to marginals: paths in a graphical model (Johnson)
 From marginals to weights: max-entropy distributions (Singh)
     families       SpanningTrees, PerfectMatchings, Subsets, IndependentSets, Matchings,
                    HamiltonianCycles, Configurations: each is a Family
-    oracles        CountingOracle, NoisyOracle, MarkovChainOracle, or a class of your own
+    oracles        CountingOracle, NoisyOracle, MarkovChainOracle, as_oracle for your own class
     fitting        max_entropy -> Fit; kl_divergence, extreme_distribution
     counting       count_by_optimization -> Count; entropy_landscape
 
@@ -110,6 +110,7 @@ from .graphical.schedules.schedule import Schedule, equivalent_alphas, equivalen
 from .oracles.counting import CountingOracle
 from .oracles.markov import MarkovChainOracle
 from .oracles.noisy import NoisyOracle
+from .oracles.protocol import as_oracle
 from .progress import watching
 from .scaling.gurvits import gurvits_chain, log_permanent, permanent_bounds
 from .scaling.scale import Scaling, scale_matrix
@@ -152,6 +153,7 @@ __all__ = [
     "TourInstance",
     "TourRounding",
     "Trace",
+    "as_oracle",
     "as_trace",
     "belief_propagation",
     "block_entropy",

@@ -60,7 +60,7 @@ class Count:
     solver_calls : int
     certified : bool
         False if the bounds rest on entropies that your solver gave, which were not checked.
-    family, tol : Family, float
+    family, tol : Family or CountingOracle, float
         What was counted, and the gap that was asked for.
 
     Examples
@@ -79,7 +79,7 @@ class Count:
     interior: float
     solver_calls: int
     certified: bool
-    family: Family = field(repr=False)
+    family: Family | CountingOracle = field(repr=False)
     tol: float = field(repr=False)
 
     @property
@@ -169,10 +169,8 @@ def count_by_optimization(
 
     steps = tuple(map(upright, steps))
     bounds = steps[-1].lower, steps[-1].upper
-    hull = origin, polytope.basis
-    return Count(
-        *bounds, status, steps, origin, climb.basis, climb.interior, climb.calls, climb.certified
-    )
+    asked = climb.interior, climb.calls, climb.certified
+    return Count(*bounds, status, steps, origin, climb.basis, *asked, counter, tol)
 
 
 def _projection(

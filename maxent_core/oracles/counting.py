@@ -87,7 +87,7 @@ class CountingOracle:
         log: bool = False,
     ) -> None:
         if isinstance(marginals, Real):  # `error` and `log` may also stand in these places.
-            error, marginals = float(marginals), None
+            error, marginals = as_number(marginals, "The oracle's error", 0, 0.5), None
         if isinstance(separate, int | np.bool_):
             log, separate = bool(separate), None
         if not np.iterable(elements) or not (callable(count) or (count is None and separate)):

@@ -145,7 +145,8 @@ def ellipsoid_steps(
         # Exact cuts end when rounding hides the values, noisy ones when it hides their moves.
         least = _ROUNDING * math.hypot(*gradient) * math.hypot(*centre) if error else known.rounding
         if not (shallowest <= depth < 1 and width > least):
-            step.obstacle = Status.NOISE if error else Status.STALLED
+            noisy = error or (known.best and known.best[1].error)  # A cut outside counts nothing.
+            step.obstacle = Status.NOISE if noisy else Status.STALLED
             yield step
             return
         along = size * (1 - depth) / (size + 1)

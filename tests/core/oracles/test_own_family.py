@@ -51,7 +51,7 @@ def test_samples_match_enumeration(members, oracle, scale):
     log_weights = scale * np.random.default_rng(1).normal(size=members.shape[1])
     samples = oracle.sample(log_weights, 100_000, rng=2)
     codes = 2 ** np.arange(members.shape[1])
-    seen = np.bincount(samples @ codes, minlength=2 * codes[-1])[members @ codes]
+    seen = np.bincount(samples @ codes, minlength=2 * codes[-1])[(members > 0) @ codes]
     assert seen.sum() == len(samples)
     assert chisquare(seen, brute.distribution(members, log_weights)[1] * len(samples)).pvalue > 1e-3
 
@@ -121,7 +121,7 @@ def test_noise_on_an_oracle():
 
 def test_separation_names_what_a_target_breaks():
     outside = [0.8, 0.8, 0.2, 0.8, 0.2, 0.2]
-    with pytest.raises(mx.OutsideError, match="at most 2, but is 2.4") as refusal:
+    with pytest.raises(mx.OutsideError, match=r"at most 2, but is 2\.4") as refusal:
         mx.max_entropy(listed(TREES, separate=K4.polytope.separate), outside)
     assert refusal.value.elements == (0, 1, 3)
     for answer, cause in (True, "None or"), ((np.ones(6), 9), "does not break"):
