@@ -56,11 +56,7 @@ def by_ellipsoid(
     if not holds:
         found = level is not None and last.upper <= level
         status = Status.FOUND if found else Status.RADIUS_TOO_SMALL
-        steps = tuple(replace(step, lower=0.0) for step in steps)
-    elif status is Status.INCONSISTENT:
-        steps = tuple(replace(step, lower=0.0, upper=size * math.log(2)) for step in steps)
-    elif status is Status.NO_LION and level is not None:
-        steps = (*steps[:-1], replace(last, lower=max(last.lower, level - tol)))
+    steps = _with_proved_bounds(steps, status, holds, size, None if level is None else level - tol)
     assert last.best, "the first query is feasible"
     point, answer = last.best
     lower, upper = max(steps[-1].lower, 0.0), max(steps[-1].upper, 0.0)
@@ -81,6 +77,23 @@ def by_ellipsoid(
         tol,
         level,
     )
+
+
+def _with_proved_bounds(
+    steps: tuple[EllipsoidStep, ...],
+    status: Status,
+    holds: bool | None,
+    size: int,
+    ruled_out: float | None,
+) -> tuple[EllipsoidStep, ...]:
+    """Withdraws bounds that rest on a wrong ball or a wrong oracle, and adds a failed hunt's."""
+    if not holds:
+        return tuple(replace(step, lower=0.0) for step in steps)
+    if status is Status.INCONSISTENT:
+        return tuple(replace(step, lower=0.0, upper=size * math.log(2)) for step in steps)
+    if status is Status.NO_LION and ruled_out is not None:
+        return (*steps[:-1], replace(steps[-1], lower=max(steps[-1].lower, ruled_out)))
+    return steps
 
 
 def _first_ball(

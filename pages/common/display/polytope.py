@@ -65,8 +65,8 @@ def arrow(
 ) -> list[Trace]:
     """A shaft with barbs, which cost far less to draw than a cone."""
     along = head - tail
-    across = np.linalg.svd(along[None])[2][1:] * np.linalg.norm(along) * 0.07
-    barbs = [[head, head - 0.2 * along + side] for side in (*across, *-across)]
+    sideways = np.linalg.svd(along[None])[2][1:] * np.linalg.norm(along) * 0.07
+    barbs = [[head, head - 0.2 * along + side] for side in (*sideways, *-sideways)]
     strokes = charts.segments(np.array([[tail, head], *barbs]))
     return [charts.line(strokes, colour, name, 2.2, role=role)]
 

@@ -65,14 +65,14 @@ def matrix_of(drawing: Drawing) -> DrawnMatrix:
     pairs = [sorted(edge.nodes, key=lambda node: drawing.nodes[node].x) for edge in drawing.edges]
     if any([drawing.nodes[node].x < 0.5 for node in pair] != [True, False] for pair in pairs):
         raise mx.InputError("Every edge must join a row on the left to a column on the right.")
-    down, across = (np.array([place[pair[end]] for pair in pairs], dtype=int) for end in (0, 1))
+    cells = np.array([[place[node] for node in pair] for pair in pairs], int).reshape(-1, 2).T
     entries = np.zeros((len(rows), len(columns)))
-    entries[down, across] = [edge.weight for edge in drawing.edges]
+    entries[cells[0], cells[1]] = [edge.weight for edge in drawing.edges]
     if drawing.file:
         entries = mx.parse_matrix(drawing.file.text)
         if entries.shape != (len(rows), len(columns)):
             raise mx.InputError("The drawing does not fit its file. Open the file again.")
-    return DrawnMatrix(drawing, entries, rows, columns, (down, across))
+    return DrawnMatrix(drawing, entries, rows, columns, (cells[0], cells[1]))
 
 
 def drawing_of(entries: Floats, before: Drawing | None = None, name: str = "matrix") -> Drawing:
@@ -111,8 +111,10 @@ def parse_entries(text: str, **options: Any) -> Floats:
 
 def format_matrix(entries: Floats, aligned: bool = True) -> str:
     cells = [[repr(entry).removesuffix(".0") for entry in row] for row in entries.tolist()]
-    widths = [max(map(len, column)) * aligned for column in zip(*cells, strict=True)]
-    return "\n".join((" " * (1 + aligned)).join(map(str.rjust, row, widths)) for row in cells)
+    if not aligned:
+        return "\n".join(map(" ".join, cells))
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in cells)
 
 
 def generate(kind: Kind, size: int, seed: int) -> Floats:
