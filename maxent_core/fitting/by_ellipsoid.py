@@ -45,7 +45,7 @@ def by_ellipsoid(
     # g is within `tol` of its minimum up to twice this far from λ*, as its curvature is at most
     # m/4. So a ball of good points, with this radius, lies in the first even if λ* is at its rim.
     smallest = min(tol, 2) / math.sqrt(max(size, 1))
-    oracle, origin = _dual_oracle(source, problem, radius), np.zeros(dimension)
+    oracle, origin = dual_oracle(source, problem, radius), np.zeros(dimension)
     cuts = ellipsoid_steps(oracle, origin, radius, deep, math.inf if level is None else level)
     least_log_volume = dimension * math.log(smallest / radius)
     rule = gap_closed(tol) if level is None else hunt_ended(level, least_log_volume)
@@ -120,7 +120,7 @@ def _cuts_leave_the_rim(source: Complete, problem: Problem, radius: float, max_s
     origin = np.zeros(problem.basis.shape[1])
     if not len(origin):
         return True
-    steps = ellipsoid_steps(_dual_oracle(source, problem, radius), origin, radius)
+    steps = ellipsoid_steps(dual_oracle(source, problem, radius), origin, radius)
     for step in islice(steps, max_steps + 1):
         report("Checking the first radius", 1 - 0.999**step.index)
         if step.lower > step.upper:
@@ -130,7 +130,7 @@ def _cuts_leave_the_rim(source: Complete, problem: Problem, radius: float, max_s
     return False
 
 
-def _dual_oracle(source: Complete, problem: Problem, radius: float) -> Oracle:
+def dual_oracle(source: Complete, problem: Problem, radius: float) -> Oracle:
     """g and its gradient in hull coordinates, with the counting oracle's errors."""
     basis, counter = np.asfortranarray(problem.basis), problem.counter
     target = problem.target @ basis

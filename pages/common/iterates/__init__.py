@@ -1,0 +1,1 @@
+"""A student's own iterates, held against the reference. No scenes and no Streamlit."""

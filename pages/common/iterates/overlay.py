@@ -1,0 +1,96 @@
+"""A student's iterates, drawn over a Show that has the reference."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from maxent_core.arrays import Floats, Integers
+
+from ..display import charts
+from ..display.motion import each
+from ..display.palette import ALERT, BROWN, GREY
+from ..display.show import Panel, Show
+from ..display.specs import Layout, Trace
+from ..display.text import number
+from .compare import Comparison
+from .verdict import caveats, verdict
+
+YOURS, ROLE, PANEL = "your iterates", "yours", "difference"
+TERMS = {
+    YOURS: "The rows of your own table, drawn over the reference.",
+    "your difference": "The largest difference between your row and the reference at this step.",
+    "allowed": "What the digits that you typed can explain: half a unit in the last place, plus "
+    "10⁻⁶ for the solver.",
+    "agrees": "A step of yours at which every coordinate is within what is allowed.",
+    "differs": "A step of yours at which some coordinate is further off than is allowed.",
+}
+_SMALLEST_DRAWN = 1e-12
+
+
+def crosses(columns: charts.Columns, name: str = YOURS, size: float = 10) -> Trace:
+    # WebGL draws this symbol about twice as large as the others.
+    return charts.dots(columns, BROWN, name, size / (2 if len(columns) == 3 else 1), "x", role=ROLE)
+
+
+def trail(points: Floats) -> list[Trace]:
+    """The student's `points` so far. They have a row a frame, of NaN where the table has none."""
+    return [
+        charts.line(charts.so_far(points), BROWN, width=1, dash="dot", role=ROLE),
+        crosses(charts.so_far(points), size=7),
+        crosses(charts.current(points), "", 11),
+    ]
+
+
+def overlaid(
+    show: Show, found: Comparison, steps: Integers, marks: Mapping[str, Sequence[Trace]], spare: str
+) -> Show:
+    """`show`, whose frames are at these `steps`, with the verdict and opened where it points.
+
+    `marks` are added to the panels that they name. The differences replace the `spare` panel.
+    """
+    panels = {
+        name: replace(panel, data=[*panel.data, *marks.get(name, ())]) if panel.data else panel
+        for name, panel in show.panels.items()
+        if name != spare
+    }
+    gaps = found.at(steps, found.gaps.max(axis=1))
+    shown = found.steps[-1] if found.first_step is None else found.first_step
+    return replace(
+        show,
+        start=max(int(np.searchsorted(steps, shown, side="right")) - 1, 0),
+        story=f"{YOURS} {found.first_step} {len(found.steps)}",
+        panels=panels | {PANEL: difference_panel(found, steps)},
+        areas=[" ".join(PANEL if n == spare else n for n in row.split()) for row in show.areas],
+        sentence=verdict(found),
+        readouts={
+            **dict(list(show.readouts.items())[:3]),
+            "your difference": each(["–" if np.isnan(gap) else number(gap, 2) for gap in gaps]),
+        },
+        notes=[*show.notes, *caveats(found)],
+    )
+
+
+def difference_panel(found: Comparison, steps: Integers) -> Panel:
+    """At each step, the coordinate that is furthest off for what it is allowed."""
+    worst = np.arange(len(found.steps)), (found.gaps / found.allowed).argmax(axis=1)
+    gaps, allowed = np.maximum(found.gaps[worst], _SMALLEST_DRAWN), found.allowed[worst]
+    size = 7 if len(gaps) < 60 else 4
+    kinds = (~found.differs, BROWN, "agrees", "circle"), (found.differs, ALERT, "differs", "square")
+    data = [charts.line([found.steps, allowed], GREY, "allowed", 1.5, "dash", role="allowed")]
+    data += [
+        charts.dots([found.steps[rows], gaps[rows]], colour, name, size, symbol, role=ROLE)
+        for rows, colour, name, symbol in kinds
+        if rows.any()
+    ]
+    powers = np.log10([gaps, allowed])
+    low, high = np.floor(powers.min() - 0.3), np.ceil(powers.max() + 0.3)
+    layout: Layout = {
+        "xaxis": charts.axis("step", charts.padded([0, found.steps[-1]]), zeroline=False),
+        "yaxis": charts.axis("", 10 ** np.array([low, high]), log=True, exponentformat="power")
+        | {"dtick": float(np.ceil((high - low) / 4))},
+        "shapes": [charts.cursor(steps)],
+    }
+    if found.steps[-1] < 6:
+        layout["xaxis"]["dtick"] = 1
+    return Panel("How far yours are from the reference", data, layout, tab="Difference")
