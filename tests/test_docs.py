@@ -1,9 +1,12 @@
 """The docs' examples run, and their links lead somewhere."""
 
 import re
+import sys
 from pathlib import Path
 
 import pytest
+
+import pages
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -16,6 +19,7 @@ EXAMPLE = re.compile(r"^```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 @pytest.mark.parametrize("page", sorted(name for name in PAGES if EXAMPLE.search(PAGES[name])))
 def test_examples_run_in_order_and_check_their_results(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "maxent_lab", pages)
     code = "\n".join(EXAMPLE.findall(PAGES[page]))
     assert "assert " in code
     exec(compile(code, page, "exec"), {})

@@ -1,5 +1,7 @@
 """Optimization implies counting: an outer ellipsoid climbs the entropy to ln|M|."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import maxent_core as mx
@@ -27,6 +29,11 @@ def show(scene: CountingScene) -> Show:
     except mx.InputError as error:
         return hint(scene, error)
     climb, start, max_steps = climb_of(scene, drawn.family)
+    code = export.code(drawn, scene.digits, start, max_steps)
+    return replace(show_climb(scene, drawn, climb), code=code)
+
+
+def show_climb(scene: CountingScene, drawn: Drawn, climb: Climb) -> Show:
     count, outline = climb.fit, outline_of(drawn, climb.axes)
     panels = {
         "landscape": hill_panel(climb, outline, scene.picture, scene.cuts, scene.follow),
@@ -51,7 +58,6 @@ def show(scene: CountingScene) -> Show:
         formula=FORMULA,
         facts=export.facts(climb),
         table=export.table(drawn, climb),
-        code=export.code(drawn, scene.digits, start, max_steps),
     )
 
 

@@ -136,7 +136,7 @@ def _boundary(scene: DistributionsScene, targets: Targets, fitted: Fitted) -> Sh
     )
 
 
-_VIEWS = {
+VIEWS = {
     "weights": _weights,
     "rounding": _rounding,
     "samples": _samples,
@@ -149,7 +149,7 @@ _VIEWS = {
 @explained
 def show(scene: DistributionsScene, targets: Targets) -> Show:
     fit = targets.fit()
-    shown = _VIEWS[scene.view](scene, targets, Fitted(targets.drawn.family, fit, scene.seed))
+    shown = VIEWS[scene.view](scene, targets, Fitted(targets.drawn.family, fit, scene.seed))
     notes = [*targets.notes(fit), *shown.notes]
     if not fit.converged:
         notes.append(f"Newton's method {fit.status.value}, so the weights are approximate.")

@@ -63,7 +63,11 @@ class Walk:
 def search(scene: EllipsoidScene, asked: Targets) -> Search:
     family, newton = asked.drawn.family, asked.fit(tol=NEWTON_TOLERANCE)
     options = _options(scene, family, newton)
-    run = Run(_fit(scene, asked, newton, options), newton)
+    return search_of(scene, asked, Run(_fit(scene, asked, newton, options), newton), options)
+
+
+def search_of(scene: EllipsoidScene, asked: Targets, run: Run, options: dict[str, Any]) -> Search:
+    family = asked.drawn.family
     log_weights, marginals = run.log_weights + scene.shift, run.marginals
     if scene.shift:
         rows = [family.log_partition_and_marginals(row)[1] for row in log_weights]

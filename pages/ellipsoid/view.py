@@ -40,8 +40,11 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
         return _show_optimum(scene, asked)
     if scene.watches_chain:
         return _show_chain(scene, asked)
-    search = compute.search(scene, asked)
-    run, marginals = search.run, search.marginals
+    return show_search(scene, compute.search(scene, asked))
+
+
+def show_search(scene: EllipsoidScene, search: compute.Search) -> Show:
+    asked, run, marginals = search.asked, search.run, search.marginals
     shades = marginals if marginals.size <= _MOST_SHADES else marginals.round(2)
     shown = Show(
         steps=len(run),

@@ -25,7 +25,7 @@ class Run:
     """`distances`, `entropies` and `scores` begin with step 0, the start of both methods."""
 
     model: mx.Model
-    betas: Floats
+    betas: Floats  # Of a regularized path, its αs: each point is one step from the start.
     schedule: mx.Schedule | None  # If the βs were typed.
     proximal: mx.EntropyPath
     curve: mx.EntropyPath  # Regularization, at the iterates' temperatures and between them.
@@ -50,13 +50,28 @@ class Run:
 def run_both(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Run:
     hot, cold = _eventful_range(model, entropy)
     betas, schedule = _betas(scene, hot, cold)
-    proximal = mx.proximal_path(model, entropy, betas)
+    return _beside_curve(mx.proximal_path(model, entropy, betas), schedule, hot, cold)
+
+
+def run_around(path: mx.EntropyPath, start: Floats | None) -> Run:
+    """A path that is already solved, in the iterates' place. `start` is its own, if it has one."""
+    return _beside_curve(path, None, *_eventful_range(path.model, path.entropy), start)
+
+
+def _beside_curve(
+    proximal: mx.EntropyPath,
+    schedule: mx.Schedule | None,
+    hot: float,
+    cold: float,
+    start: Floats | None = None,
+) -> Run:
+    model, entropy = proximal.model, proximal.entropy
     filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
     alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
-    curve = mx.regularized_path(model, entropy, alphas)
+    curve = mx.regularized_path(model, entropy, alphas, start)
     return Run(
         model,
-        betas,
+        proximal.alphas if proximal.betas is None else proximal.betas,
         schedule,
         proximal,
         curve,
@@ -64,7 +79,7 @@ def run_both(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Run:
         entropies=entropies(proximal),
         divergences=divergences(proximal),
         found=mx.certify(model, proximal),
-        leaving=departure(model, curve),
+        leaving=departure(model, curve, start),
     )
 
 
@@ -97,6 +112,6 @@ def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, mx.Sched
 
 def _curve_alphas(landings: Floats, hot: float, cold: float, count: int) -> tuple[Floats, Integers]:
     """Falling temperatures that draw the whole curve, and the places of `landings` among them."""
-    filling = np.geomspace(3 * max(hot, landings[0]), cold / 1.5, count)
+    filling = np.geomspace(3 * max(hot, landings.max()), cold / 1.5, count)
     rising, places = np.unique(np.append(landings, filling), return_inverse=True)
     return rising[::-1], len(rising) - 1 - places[: len(landings)]

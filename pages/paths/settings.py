@@ -33,7 +33,7 @@ class PathsScene(Scene, frozen=True, tag="paths"):
             "A smaller β takes a longer step. Type a number, a list, or a formula in k = 1, 2, … "
             "such as 1/k. Left empty, α falls evenly.",
             placeholder="automatic, or a formula in k",
-            max_length=200,
+            max_length=2_400,
         ),
     ] = ""
     steps: Annotated[int, setting("Proximal steps", ge=1, le=200)] = 24

@@ -30,7 +30,7 @@ def sentences(drawing: Drawing, run: Run, slices: Slices | None = None) -> list[
                 f"The path had left the marginal polytope by α = {number(run.leaving.alpha)}."
             )
         said.append(" ".join(parts))
-    said[-1] += f" {_shortfall(run) or _verdict(drawing, run)}"
+    said[-1] += f" {_shortfall(run) or verdict(drawing, run)}"
     return said
 
 
@@ -68,7 +68,7 @@ def _shortfall(run: Run) -> str:
     return f"{gone}: the rest takes more steps or smaller β."
 
 
-def _verdict(drawing: Drawing, run: Run) -> str:
+def verdict(drawing: Drawing, run: Run) -> str:
     clause = scoring(drawing, run.model, run.found)
     best = clause[0].upper() + clause[1:]
     if run.found.optimal:

@@ -48,12 +48,17 @@ _TOO_LARGE = {
 def show(scene: PathsScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
-    drawing, model = scene.drawing, model_of(scene.drawing)
+    model = model_of(scene.drawing)
     try:
         entropy = ENTROPIES[scene.entropy](model)
     except mx.InputError as error:
         return _refusal(model, scene.entropy, error)
     run = run_both(scene, model, entropy)
+    return replace(show_run(scene, run), code=export.code(scene, run))
+
+
+def show_run(scene: PathsScene, run: Run) -> Show:
+    drawing, model, entropy = scene.drawing, run.model, run.proximal.entropy
     names = [feature_label(drawing, feature) for feature in model.features]
     cuts = slices(model, run.proximal, run.curve) if scene.picture == "why" else None
     panels = _panels(scene, run, cuts, names)
@@ -74,7 +79,6 @@ def show(scene: PathsScene) -> Show:
         facts=export.facts(run),
         table=export.table(run, names),
         tables=assignment_tables(drawing, run.found),
-        code=export.code(scene, run),
     )
 
 

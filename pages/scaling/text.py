@@ -107,12 +107,12 @@ def descent_sentences(runs: Runs) -> list[str]:
     ]
     last = (
         "Two methods multiply the rows and columns of A by numbers, aiming for sums of 1. "
-        f"Sinkhorn {_outcome(runs['Sinkhorn'])}. Newton {_outcome(runs['Newton'])}."
+        f"Sinkhorn {outcome(runs['Sinkhorn'])}. Newton {outcome(runs['Newton'])}."
     )
     return [first, *middle, last]
 
 
-def _outcome(run: mx.Scaling) -> str:
+def outcome(run: mx.Scaling) -> str:
     steps = counted(len(run.steps) - 1, "step")
     if run.converged:
         return f"converged in {steps}"

@@ -99,7 +99,7 @@ def generate_cities(pattern: Pattern, size: int, seed: int) -> Drawing:
     else:
         side = int(np.ceil(np.sqrt(size)))
         points = np.column_stack(np.divmod(np.arange(size), side))[:, ::-1] * [1.0, -1.0]
-    return _drawing(points, numbered(size))
+    return drawing_at(points, numbered(size))
 
 
 def with_random_city(drawing: Drawing, rng: np.random.Generator) -> Drawing:
@@ -129,13 +129,13 @@ def load_cities(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
     remarks = [f"Read {cities} and a tour." if has_tour else f"Read {cities}.", *instance.notes]
     points = instance.positions
     if points is None:
-        points = _estimated_places(instance.distances)
+        points = estimated_places(instance.distances)
         remarks.append("The file has no coordinates, so the map only approximates its distances.")
-    drawing = replace(_drawing(points, instance.names), file=file)
+    drawing = replace(drawing_at(points, instance.names), file=file)
     return scene.replace(drawing=drawing), " ".join(remarks)
 
 
-def _estimated_places(distances: Floats) -> Floats:
+def estimated_places(distances: Floats) -> Floats:
     """Classical scaling, nudged so that cities at distance zero can be told apart."""
     size = len(distances)
     shortest = Routes(np.minimum(distances, distances.T))
@@ -149,7 +149,7 @@ def _estimated_places(distances: Floats) -> Floats:
     return (vectors * np.sqrt(values.clip(0)))[:size, ::-1] + nudges
 
 
-def _drawing(points: Floats, names: Sequence[str]) -> Drawing:
+def drawing_at(points: Floats, names: Sequence[str]) -> Drawing:
     low, high = points.min(axis=0), points.max(axis=0)
     fitted = 0.5 + (points - (low + high) / 2) / ((high - low).max() or 1.0) * [0.96, -0.96]
     rows = zip(names, fitted.round(3).tolist(), strict=True)

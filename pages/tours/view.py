@@ -32,12 +32,19 @@ def show(scene: ToursScene) -> Show:
     if len(names) < 2:
         return Show(notes=["Place a second city, or generate some." if names else EMPTY])
     instance = instance_of(drawing, scene.travel)
-    distances, given = instance.distances, given_length(drawing, instance)
-    found = mx.round_tour(distances, scene.samples, rng=scene.seed)
+    found = mx.round_tour(instance.distances, scene.samples, rng=scene.seed)
+    return show_rounding(scene, found, instance.positions is None, given_length(drawing, instance))
+
+
+def show_rounding(
+    scene: ToursScene, found: mx.TourRounding, estimated: bool, given: float | None = None
+) -> Show:
+    """`estimated` says that the cities' places are. `given` is the length of a tour to beat."""
+    drawing, names, distances = scene.drawing, scene.drawing.names, found.distances
     steps = steps_of(found, distances, min(scene.followed, scene.samples) - 1)
     narrator, stages = Narrator(found, distances), [step.stage for step in steps]
     readouts, start = narrator.readouts(steps, given), -1
-    places, estimated = places_of(drawing), instance.positions is None
+    places = places_of(drawing)
     panels = {"map": map_panel(found, steps, places, names, estimated, _MOST_NAMED[scene.picture])}
     if scene.picture == "method":
         panels["method"] = results.method_panel(found, steps)

@@ -7,9 +7,9 @@ import re
 from functools import cache, lru_cache
 
 import msgspec
-import numpy as np
 import plotly.graph_objects as go
 
+from pages.common.display.motion import at_step
 from pages.common.runtime import jobs
 from pages.common.runtime.formats import presets
 
@@ -20,23 +20,6 @@ _recent_show = lru_cache(maxsize=48)(jobs.show_of)
 def show_of(scene):
     """Solved once for all the tests that ask, so change nothing in it."""
     return (_example_show if scene in presets(scene.page).values() else _recent_show)(scene)
-
-
-def at_step(spec, step):
-    """The spec as the player resolves it (assets/js/player/motion.js)."""
-    if isinstance(spec, list):
-        return [at_step(item, step) if isinstance(item, (list, dict)) else item for item in spec]
-    if not isinstance(spec, dict):
-        return spec
-    position = step if spec.get("at") is None else spec["at"][step]
-    if "$each" in spec:
-        return at_step(spec["$each"][position], step)
-    if "$upto" in spec:
-        return spec["$upto"][: position + 1]
-    if "$affine" in spec:
-        offset, *row = spec["rows"][position]
-        return (offset + np.array(spec["$affine"]) @ row).tolist()
-    return {key: at_step(value, step) for key, value in spec.items()}
 
 
 def played(scene):

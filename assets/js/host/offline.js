@@ -1,4 +1,4 @@
-// Starts the player, beside a picture of the drawing, in an exported HTML file.
+// Starts the player, beside a picture of the drawing, in an exported HTML file or a notebook.
 import { Canvas } from "../editor/canvas.js";
 import { svg } from "../dom.js";
 import { drawPicture } from "../editor/painter.js";
@@ -13,6 +13,8 @@ if (picture) {
   frame.parentElement.classList.add("painter");
   drawPicture(frame.appendChild(svg("svg", { class: "pixels" })), picture.pixels, brushes[picture.labels]);
   status.textContent = "The original, before the noise.";
+} else if (!drawing.nodes.length) {
+  frame.parentElement.remove();
 } else {
   const canvas = new Canvas();
   frame.append(canvas.element);
@@ -22,4 +24,4 @@ if (picture) {
     status.textContent = paint?.legend ?? "";
   });
 }
-new Player(document.querySelector("main"), window.Plotly).update(data, null);
+new Player(document.querySelector("main"), await window.Plotly).update({ ...data, step: window.resumedStep ?? data.step }, null);

@@ -41,3 +41,20 @@ def mapped(unit: Floats, centres: Floats, matrices: Floats, at: Positions = None
     """
     rows = np.concatenate([centres[:, :, None], matrices], axis=2)
     return [{"$affine": unit, "rows": rows[:, k], "at": at} for k in range(centres.shape[1])]
+
+
+def at_step(spec: Any, step: int) -> Any:
+    """A spec in plain lists, as the player resolves it (assets/js/player/motion.js)."""
+    if isinstance(spec, list):
+        return [at_step(item, step) if isinstance(item, (list, dict)) else item for item in spec]
+    if not isinstance(spec, dict):
+        return spec
+    position = step if spec.get("at") is None else spec["at"][step]
+    if "$each" in spec:
+        return at_step(spec["$each"][position], step)
+    if "$upto" in spec:
+        return spec["$upto"][: position + 1]
+    if "$affine" in spec:
+        offset, *row = spec["rows"][position]
+        return (offset + np.array(spec["$affine"]) @ row).tolist()
+    return {key: at_step(value, step) for key, value in spec.items()}

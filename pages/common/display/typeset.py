@@ -76,6 +76,13 @@ def typeset(text: str) -> str:
     return "".join(words + formula for words, formula in zip(prose, [*formulas, ""], strict=True))
 
 
+def formula_lines(formula: str) -> str:
+    """A Show's formula as MathML, a line at a time: the converter cannot align lines."""
+    bare = re.sub(r"\\(begin|end)\{(aligned|gathered)\}|&", "", formula)
+    lines = re.split(r"\\\\(?:\[.*?\])?", bare)
+    return "".join(_mathml(line, "inline") for line in lines if line.strip())
+
+
 def _mathml(formula: str, display: str) -> str:
     # The converter knows all of LaTeX's named operators but this one.
     return convert(re.sub(r"\\arg\b", r"\\operatorname{arg}", formula), display=display)

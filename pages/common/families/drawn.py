@@ -192,7 +192,7 @@ family = mx.{type(family).__name__}(graph)"""
         nodes = range(len(drawing.nodes))
         return Drawn(drawing, family, drawing.names, nodes, [None] * len(drawing.edges), code)
     edges = np.argsort([graph.edges[edge]["index"] for edge in family.elements]).tolist()
-    labels = _distinct(map(joined, family.elements))
+    labels = distinct(map(joined, family.elements))
     return Drawn(drawing, family, labels, [None] * len(drawing.nodes), edges, code)
 
 
@@ -214,7 +214,7 @@ def _configurations(drawing: Drawing) -> Drawn:
             "graph, or see this model on Paths."
         )
     check_limit("Nodes, edges and their subsets", len(model.features), MAX_ELEMENTS, _USE_PYTHON)
-    labels = _distinct(feature_label(drawing, feature) for feature in model.features)
+    labels = distinct(feature_label(drawing, feature) for feature in model.features)
     code = f"{model_code(drawing)}\nfamily = mx.Configurations(model)"
     family = mx.Configurations(model)
     if on_junction_tree(family):
@@ -247,7 +247,7 @@ family = mx.Subsets(sets, elements)"""
     return Drawn(drawing, mx.Subsets(sets, labels), labels, [*map(column.get, names)], edges, code)
 
 
-def _distinct(labels: Iterable[str]) -> list[str]:
+def distinct(labels: Iterable[str]) -> list[str]:
     """The edge between a and b must not be taken for a node called ab."""
     found: list[str] = []
     for label in labels:

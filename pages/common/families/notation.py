@@ -80,7 +80,7 @@ def _sets_in(group: Group) -> list[list[str]]:
 
 
 def sets_text(sets: Sequence[Sequence[str]]) -> str:
-    return "\n".join(" ".join(map(_as_element, member)) or "{}" for member in sets)
+    return "\n".join(" ".join(map(as_element, member)) or "{}" for member in sets)
 
 
 def elements_in(text: str) -> list[str]:
@@ -91,7 +91,7 @@ def elements_in(text: str) -> list[str]:
 def renamed_sets(text: str, names: Mapping[str, str]) -> str:
     def renamed(token: re.Match[str]) -> str:
         name = names.get(_unquoted(token[0]))
-        return token[0] if name is None else _as_element(name)
+        return token[0] if name is None else as_element(name)
 
     return _ELEMENT.sub(renamed, text)
 
@@ -156,7 +156,7 @@ def target_line(label: str, value: float | str) -> str:
     return f"{label if plain else _in_quotes(label)}: {str(value).strip()}"
 
 
-def _as_element(name: str) -> str:
+def as_element(name: str) -> str:
     return name if re.fullmatch(_BARE, name) and name[0] not in "\"'“‘" else _in_quotes(name)
 
 

@@ -3,51 +3,67 @@
 import base64
 import posixpath
 import re
+from functools import cache
+from html import escape
 from string import Template
 
 from msgspec.structs import replace
 
 from ..display.palette import SHADES
-from ..display.typeset import explanations
+from ..display.typeset import Explanations, explanations, formula_lines, terms_in
 from ..display.view import view_of
 from ..scene.scene import Scene
 from .assets import PLOTLY, asset, scripts
-from .jobs import to_json
+from .jobs import Solved, to_json
 from .solving import solve
+
+_ENTRY = "host/offline.js"
+_IMPORTED = re.compile(rb'(?<=from ")\.[^"]+')
 
 
 def offline_page(scene: Scene) -> str:
+    return standalone(scene, solve(scene), explanations(scene))
+
+
+def standalone(scene: Scene, solved: Solved, explained: Explanations, loader: str = "") -> str:
+    """With a `loader`, a script that finds Plotly, the page is one for a notebook's frame."""
     data = {
-        "show": solve(scene).played,
-        "explanations": to_json(explanations(scene)),
+        "show": solved.played,
+        "explanations": to_json(explained),
         "step": scene.step,
         "palette": SHADES,
         "clicker": True,
-        "mode": scene.mode,
+        # The weights on a file's picture mean nothing.
+        "mode": "plain" if scene.drawing.file and scene.mode == "weights" else scene.mode,
         "drawing": replace(scene.drawing, file=None),
         "picture": scene.drawing_settings().get("picture"),
         **view_of(scene.page).editor.data,
     }
-    # A module in a data URL cannot import by a relative path, but can by a name in the import map.
-    modules = {
-        name: "data:text/javascript;base64,"
-        + base64.b64encode(_importing_by_name(name, source)).decode()
-        for name, source in scripts().items()
-        if name != PLOTLY
-    }
     return Template(asset("offline.html")).substitute(
         title=scene.page.capitalize(),
+        host="notebook" if loader else "file",
         css="".join(asset(f"css/{name}.css") for name in ("lab", "painter", "player")),
+        formula=formula_lines(solved.formula),
+        terms=escape(to_json(terms_in(solved.formula, explained.terms) if solved.formula else [])),
         data=to_json(data).replace("<", "\\u003c"),
-        plotly=scripts()[PLOTLY].decode(),
-        modules=to_json({"imports": modules}),
+        plotly=loader or scripts()[PLOTLY].decode(),
+        modules=_import_map(),
     )
 
 
-def _importing_by_name(name: str, source: bytes) -> bytes:
-    folder = posixpath.dirname(name).encode()
-    return re.sub(
-        rb'(?<=from ")\.[^"]+',
-        lambda path: posixpath.normpath(posixpath.join(folder, path[0])),
-        source,
-    )
+@cache
+def _import_map() -> str:
+    """A module in a data URL cannot import by a relative path, but can by a name in this map."""
+    modules: dict[str, str] = {}
+    wanted = [_ENTRY]
+
+    def by_name(path: re.Match[bytes]) -> bytes:
+        wanted.append(posixpath.normpath(posixpath.join(folder, path[0].decode())))
+        return wanted[-1].encode()
+
+    while wanted:
+        if (name := wanted.pop()) not in modules:
+            folder = posixpath.dirname(name)
+            source = _IMPORTED.sub(by_name, scripts()[name])
+            modules[name] = f"data:text/javascript;base64,{base64.b64encode(source).decode()}"
+    return to_json({"imports": modules})

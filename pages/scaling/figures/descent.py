@@ -14,7 +14,7 @@ from ...common.display.show import Panel
 from ...common.display.specs import Layout, Trace
 from ..compute import Runs, clocks_of
 
-METHOD_COLOURS = {"Sinkhorn": PATH, "Newton": PROXIMAL}
+METHOD_COLOURS = {"Sinkhorn": PATH, "Newton": PROXIMAL, "both rules": PATH}
 
 
 def _steps(points: Floats, method: str, at: Positions, name: str = "") -> list[Trace]:
@@ -30,7 +30,8 @@ def _steps(points: Floats, method: str, at: Positions, name: str = "") -> list[T
 
 def gaps_panel(runs: Runs, log_capacity: float) -> Panel:
     title, floor = "How far f is from its lowest point", 1e-14 * max(100, abs(log_capacity))
-    top, clocks = runs["Newton"].steps[0].value - log_capacity, clocks_of(runs)
+    top, clocks = max(run.steps[0].value for run in runs.values()) - log_capacity, clocks_of(runs)
+    last = max(len(run.steps) for run in runs.values()) - 1
     if top < 10 * floor:
         message = "f is at its lowest from the start: there is no descent."
         return Panel(title, message=message, tab="Race")
@@ -41,7 +42,7 @@ def gaps_panel(runs: Runs, log_capacity: float) -> Panel:
         data += _steps(points, method, clocks[method], name=method)
     decades = math.ceil(math.log10(top / floor) / 4)
     layout: Layout = {
-        "xaxis": charts.axis("step", charts.padded([0, max(len(clocks["Newton"]) - 1, 4)], 0.03)),
+        "xaxis": charts.axis("step", charts.padded([0, max(last, 4)], 0.03)),
         "yaxis": charts.axis(span=[floor, top * 8], log=True, dtick=decades),
     }
     return Panel(title, data, layout, tab="Race")
