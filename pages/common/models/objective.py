@@ -76,7 +76,7 @@ def with_theta_moved(drawing: Drawing, change: Floats) -> Drawing:
     features = model_of(drawing).features
     involved = {v for column in np.flatnonzero(change) for v in variables_in(features[column])}
     groups = [(i,) for i in range(len(drawing.nodes))] + [edge.nodes for edge in drawing.edges]
-    numbers = [_numbers(item) for item in (*drawing.nodes, *drawing.edges)]
+    numbers = [*map(_numbers, drawing.nodes), *map(_numbers, drawing.edges)]
     scopes = [group for group, own in zip(groups, numbers, strict=True) for _ in own]
     free = [k for k, scope in enumerate(scopes) if involved.issuperset(scope)]
     if not free:

@@ -13,8 +13,9 @@ from msgspec import Meta, Struct
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection, project
+from maxent_core.graphical.inference.constraints import possible_states
 from maxent_core.graphical.model import Feature, variable_of
-from maxent_core.graphical.states import Scope, coefficients, digits, places
+from maxent_core.graphical.states import Domain, Scope, coefficients, digits, places
 
 from ..display.steady import steady
 from ..scene.drawing import Drawing, NodeId
@@ -24,6 +25,7 @@ Terms = dict[Feature, float]
 
 _MOST_CANDIDATES = 60
 _MOST_LISTED_AXES = 300
+_MOST_FEATURES_PROJECTED_WHOLE = 5_000
 
 
 class Axis(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -248,19 +250,31 @@ def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projectio
     Forbidden states aside, only the axes' features matter to the first, and their variables to
     the second. The weights never do, so a drag finds the answer ready.
     """
-    if model.allowed:
+    domains = possible_states(model) if model.allowed else [(True,) * k for k in model.sizes]
+    large = not exact and model.size > _MOST_FEATURES_PROJECTED_WHOLE
+    if model.allowed and (not large or _is_constrained(model, space.variables, domains)):
         return entropy_projection(
             space, (mx.exact_entropy if exact else mx.edgewise_entropy)(model)
         )
     used = [variables_in(model.features[c]) for c in np.flatnonzero(space.axes.any(axis=0))]
     part = used if exact else filter(set(space.variables).issuperset, model.scopes)
-    whole = tuple(model.sizes), tuple(model.scopes)
+    whole = tuple(domains), tuple(model.scopes)
     return _part_projection(*whole, tuple(part), space.axes.tobytes(), exact)
+
+
+def _is_constrained(model: mx.Model, variables: list[int], domains: list[Domain]) -> bool:
+    """Whether a rule on any of these variables forbids more than their impossible states."""
+    for scope, allowed in model.allowed.items():
+        if set(scope) & set(variables):
+            rows = zip(scope, digits(model.shape(scope)), strict=True)
+            if not allowed[np.all([np.take(domains[v], x) for v, x in rows], axis=0)].all():
+                return True
+    return False
 
 
 @lru_cache(maxsize=8)
 def _part_projection(
-    sizes: tuple[int, ...],
+    domains: tuple[Domain, ...],
     scopes: tuple[Scope, ...],
     kept: tuple[Scope, ...],
     axes: bytes,
@@ -268,9 +282,13 @@ def _part_projection(
 ) -> Projection:
     """Setting every other variable to 0 turns a vertex of the part into one of the whole."""
     model, small = (
-        mx.Model.from_factors({scope: np.zeros([sizes[v] for v in scope]) for scope in group})
+        mx.Model.from_factors(
+            {scope: np.zeros([len(domains[v]) for v in scope]) for scope in group}
+        )
         for group in (scopes, kept)
     )
+    own = enumerate(domains[v] for v in small.variables)
+    small = small.restricted({(i,): np.array(domain) for i, domain in own if not all(domain)})
     part = mx.exact_entropy(small) if exact else mx.edgewise_entropy(small)
     columns = [_column(model, feature) for feature in small.features]
 

@@ -14,6 +14,7 @@ from scipy.optimize import linprog
 import maxent_core as mx
 from pages.common.display.typeset import explanations
 from pages.common.display.view import view_of
+from pages.common.models import space as model_space
 from pages.common.models.backdrop import backdrop
 from pages.common.models.drawn import model_of
 from pages.common.models.space import axis_choices, choose_space
@@ -177,6 +178,17 @@ def test_axes_and_corners_are_what_their_labels_say(seed):
             assert more[1] in spelt and len(spelt) == 1 + int(more[2])
         else:
             assert spelt == set(text.split(" or "))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_large_models_shortcut_draws_the_same_relaxed_polytope(seed, monkeypatch):
+    _, drawing, scores = solvable(seed + 500)
+    model = model_of(drawing)
+    space = choose_space(drawing, model, vertices(model, scores), dimension=2)
+    whole = model_space.entropy_projection(space, mx.edgewise_entropy(model)).corners
+    monkeypatch.setattr(model_space, "_MOST_FEATURES_PROJECTED_WHOLE", 0)
+    part = model_space.polytope_projection(space, model, exact=False).corners
+    assert sorted(part.round(6).tolist()) == sorted(whole.round(6).tolist())
 
 
 def test_the_axes_of_a_violated_cycle_show_its_inequality():
