@@ -19,17 +19,21 @@ FLAGS = [
 
 
 class Server:
-    def __init__(self, command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT):
-        self.command, self.cwd = command, cwd
+    def __init__(
+        self, command=(sys.executable, "-m", "streamlit", "run", "app.py"), cwd=ROOT, env=None
+    ):
+        self.command, self.cwd, self.env = command, cwd, env
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
 
+    def flags(self):
+        return [f"--server.port={self.port}", "--server.headless=true"]
+
     def start(self):
-        flags = [f"--server.port={self.port}", "--server.headless=true"]
         self.process = subprocess.Popen(
-            [*self.command, *flags], cwd=self.cwd, stdout=subprocess.DEVNULL
+            [*self.command, *self.flags()], cwd=self.cwd, env=self.env, stdout=subprocess.DEVNULL
         )
         # Only the port is probed, so that a test's first request finds the server cold.
         for _ in range(600):
