@@ -16,6 +16,8 @@ class Drag {
   latest = null;
   answer = null;
   held = false;
+  /** Whether an answer has yet come for the move that the hand was then on. */
+  abreast = false;
   /** Answers to requests of an earlier generation are dropped. */
   generation = 0;
   /** The player's data when a released action was sent, until Python has answered it. */
@@ -25,7 +27,7 @@ class Drag {
   move(move) {
     if (this.held && JSON.stringify(move) === JSON.stringify(this.latest)) return;
     if (!this.held) this.player?.hold();
-    Object.assign(this, { latest: move, held: true });
+    Object.assign(this, { latest: move, held: true, abreast: this.held && this.abreast });
     this.lag ??= setTimeout(() => this.player?.element.classList.add("lagging"), LAGGING_MS);
     this.ask();
   }
@@ -109,14 +111,15 @@ class Drag {
     const answer = await fetch(player.data.channel, { method: "POST", body })
       .then((response) => (response.ok ? response.json() : null)).catch(() => null);
     this.asking = false;
-    if (answer && generation === this.generation && (this.held || move === this.latest)) this.show(answer);
+    if (answer && generation === this.generation && (this.held || move === this.latest)) this.show(answer, move);
     this.ask();
   }
 
-  show(answer) {
+  show(answer, move) {
     // A refusal has no panels, and would take the handle from under the hand. It waits for the release.
     if (!Object.keys(answer.show.panels).length) return;
     this.answer = answer;
+    this.abreast ||= move === this.latest;
     this.caughtUp();
     this.player.preview(answer.show);
   }

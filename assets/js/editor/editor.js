@@ -216,7 +216,7 @@ export default class Editor {
 
   releaseNumber() {
     const { number } = this;
-    this.number = null;
+    Object.assign(this, { number: null, released: drag.latest && { number, move: drag.latest } });
     number?.release();
   }
 
@@ -321,8 +321,9 @@ export default class Editor {
     }
     const { paint, selected, picking } = this;
     const shown = this.grip?.preview ?? drag.latest?.drawing ?? drag.answer?.drawing ?? drawing;
-    // Until Python has said where a target can go, it shows where the hand has put it.
-    const dragged = this.number && { id: this.number.id, entry: this.number.entry, value: drag.answer ? null : this.number.value };
+    // Until Python has caught up, a target shows where the hand has put it, and so never jumps back.
+    const number = this.number ?? (this.released?.move === drag.latest && !drag.abreast ? this.released.number : null);
+    const dragged = number && { id: number.id, entry: number.entry, value: drag.abreast ? null : number.value };
     this.canvas.draw(shown, { mode, paint, selected, dragged, editable: !drawing.file });
     this.inspector.show(shown, paint);
     this.element.dataset.revision = id;
