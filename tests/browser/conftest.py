@@ -13,8 +13,9 @@ THRIFTY = [
     "--js-flags=--no-turbofan --no-maglev --no-flush-bytecode --no-memory-reducer "
     "--single-threaded-gc --min-semi-space-size=64 --initial-old-space-size=1024",
     "--disable-gpu-compositing",
+    "--webgl-antialiasing-mode=none",
 ]
-MOST_IDLE = 3
+MOST_IDLE = 4
 NO_BROWSER = (
     "no Chromium or Chrome found: install one with your package manager, "
     "run `playwright install chromium`, or set CHROMIUM to its path"
@@ -45,14 +46,11 @@ def idle():
 
 @pytest.fixture
 def arrive(browser, server, idle):
-    """Makes visitors. Each must leave with no script error and no request to another host.
-
-    `once` is for a test that changes the browser itself, so that its tab is not used again.
-    """
+    """Makes visitors. Each must leave with no script error and no request to another host."""
     visits = []
 
-    def arrive(url, once=False, color_scheme="light", **options):
-        kind = None if once or url not in (server.url, "file:") else repr((url, options))
+    def arrive(url, color_scheme="light", **options):
+        kind = None if url not in (server.url, "file:") else repr((url, options))
         visitor = idle.pop(kind, None) or Visitor(browser, url, **options)
         visitor.page.emulate_media(color_scheme=color_scheme)
         visits.append((visitor, kind, visitor.page.viewport_size))

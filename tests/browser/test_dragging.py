@@ -57,7 +57,7 @@ class Hand:
     def move_and_watch(self, dx, dy=0):
         before = self.visitor.previews
         self.move(dx, dy)
-        expect(self.visitor.player).not_to_have_attribute("data-previews", str(before))
+        self.visitor.wait_for(f'.player:not([data-previews="{before}"])')
 
     def release(self):
         self.mouse.up()
@@ -110,8 +110,7 @@ def test_a_weight_and_the_objective_bend_the_path_under_the_hand(visitor):
     expect(visitor.button("Undo")).to_be_disabled()
 
 
-def test_a_late_answer_never_shows(arrive, server):
-    visitor = arrive(server.url, once=True)
+def test_a_late_answer_never_shows(visitor):
     page, held = visitor.open(EDGE).page, []
     page.route(ROUTE, lambda route: held.append((route, route.fetch())))
     page.evaluate(RECORD)
@@ -129,6 +128,19 @@ def test_a_late_answer_never_shows(arrive, server):
     visitor.press("ArrowRight").press("ArrowLeft")
     assert (visitor.previews, visitor.shades(visitor.edges)) == (0, both_on(-2))
     assert page.evaluate("seen") == ["−2", "−1", "0", "−2"]
+
+    # Nor does it pull a target back from under the hand.
+    held.clear()
+    visitor.open(TREES).page.evaluate(RECORD)
+    hand = Hand(visitor, "[data-label=e0]")
+    hand.move(-30)
+    while not held:
+        page.wait_for_timeout(20)
+    hand.move(-60)
+    held[0][0].fulfill(response=held[0][1])
+    expect(visitor.player).to_have_attribute("data-previews", "1")
+    hand.release()
+    assert page.evaluate("seen") == ["0.8", "0.7", "0.6"]
 
 
 def test_a_finger_drags_a_target_and_the_others_give_way(arrive, server):

@@ -180,7 +180,8 @@ def test_keyboard_alone_draws_and_steps(visitor):
 
 
 def test_touch_draws_and_steps_on_a_tablet(arrive, server):
-    visitor = arrive(server.url, viewport={"width": 1080, "height": 810}, has_touch=True)
+    visitor = arrive(server.url, has_touch=True)
+    visitor.page.set_viewport_size({"width": 1080, "height": 810})
     page = visitor.visit("paths").page
     visitor.button("Clear").tap()
     box = visitor.canvas.bounding_box()

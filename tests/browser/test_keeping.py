@@ -65,10 +65,10 @@ def test_a_long_list_is_applied_however_soon_the_next_click_comes(visitor):
         visitor.settle()
 
 
-def test_share_has_the_last_field_copies_over_plain_http_and_closes_on_escape(arrive, server):
-    visitor = arrive(server.url, once=True)
+def test_share_has_the_last_field_copies_over_plain_http_and_closes_on_escape(visitor):
+    visitor = new_tab(visitor)
     # Browsers give a page no clipboard over plain HTTP, except on loopback.
-    visitor.context.add_init_script("delete Navigator.prototype.clipboard")
+    visitor.page.add_init_script("delete Navigator.prototype.clipboard")
     field = visitor.visit("paths").page.get_by_label("Proximal weights β", exact=True)
     field.fill("k + 7")
     visitor.button("Share").click()

@@ -34,9 +34,7 @@ ask: <iframe src="//example.invalid/d"></iframe>
 def reach(visitor, place):
     """Wait for a beat and its phase, such as "3 reveal", and see that all of it is on screen."""
     story = f'[data-place="{place}"]'
-    # This looks at every frame, where a locator would wait up to half a second between looks.
-    visitor.page.wait_for_function("story => document.querySelector(story)", arg=story)
-    assert visitor.settle().page.evaluate(OVERFLOW) <= 0, place
+    assert visitor.wait_for(story).settle().page.evaluate(OVERFLOW) <= 0, place
     return visitor.page.locator(story)
 
 

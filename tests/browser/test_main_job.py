@@ -17,13 +17,13 @@ def do_the_main_job(visitor):
     for k in range(3):
         visitor.set_number(f"n{k}", 2).set_number(f"e{k}", -2)
     visitor.choose("Entropy", "Edge-wise")
-    expect(visitor.page.locator("[data-panel=slice]")).to_contain_text("touch the same plane")
+    expect(visitor.page.locator("[data-panel=slice]")).to_contain_text("pick the same point")
     visitor.choose("Picture", "Whole path")
     visitor.press("Home")
     assert (visitor.step, visitor.number("score θ·η")) == (0, 1.5)
     visitor.player.get_by_label("Speed").select_option("4")
     visitor.button("Play").click()
-    expect(visitor.player).to_have_attribute("data-step", "24")
+    visitor.wait_for('.player[data-step="24"]')
     assert (visitor.number("upper bound"), visitor.number("best found")) == (3, 2)
     assert visitor.number("distance") < 1e-9
     expect(visitor.sentence).to_contain_text(f"polytope by α = {1 / math.log(2):.3f}")
@@ -38,7 +38,7 @@ def do_the_main_job(visitor):
     assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=2e-3)
     # A triangle's trees each leave out one edge, so the targets fix their probabilities.
     entropy = -sum(p * math.log(p) for p in (0.2, 0.3, 0.5))
-    assert visitor.number("upper") == pytest.approx(entropy, abs=1e-4)
+    assert visitor.number("upper bound") == pytest.approx(entropy, abs=1e-4)
 
 
 def test_a_cold_server_follows_a_deep_link_and_does_the_main_job(arrive, tmp_path):

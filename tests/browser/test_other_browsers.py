@@ -9,6 +9,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from pages.common.runtime.formats import link, presets
+from pages.common.runtime.groups import GROUPS
 from tests.browser.other_browsers import OFFLINE, PROGRAMS, missing, started
 from tests.browser.visitor import SETTLED
 
@@ -57,6 +58,11 @@ class Driven:
         self.find(".player").send_keys(key)
         self.settle()
 
+    def switch(self, page):
+        place = next(k for k, group in enumerate(GROUPS) if page in group.pages)
+        self.all("[data-testid=stTopNavSection]")[place].click()
+        self.driver.execute_script("arguments[0].click()", self.find(f"a[href$='/{page}']"))
+
     def shades(self, kind):
         items = self.all(f"[data-testid=graph-{kind}]")
         return [float(item.get_attribute("data-shade")) for item in items]
@@ -78,7 +84,8 @@ def test_the_main_job(driven, server):
     driven.driver.get(link(scene, server.url))
     driven.settle()
     driven.driver.execute_script(NOTE_ERRORS)
-    driven.click(".editor .tools button:last-child")
+    driven.find(".editor .tools button:last-child").click()
+    assert driven.shades("node") == []
     for x, y in (0, -80), (-90, 70), (90, 70):
         driven.click("[data-testid=graph-editor]", x, y)
     for end in 0, 1, 0, 2, 1, 2:
@@ -96,7 +103,7 @@ def test_the_main_job(driven, server):
     assert driven.find("[data-panel=polytope] canvas")
     assert driven.all(".no-webgl") == []
 
-    driven.driver.execute_script("document.querySelector('a[href$=\"/ellipsoid\"]').click()")
+    driven.switch("ellipsoid")
     driven.find("[data-panel=dual]")
     driven.settle()
     for k, target in enumerate([0.8, 0.7, 0.5]):

@@ -20,7 +20,7 @@ def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
     assert visitor.number("α") == 0.25
     visitor.player.get_by_label("Speed").select_option("4")
     visitor.button("Play").click()
-    expect(visitor.player).to_have_attribute("data-step", "24")
+    visitor.wait_for('.player[data-step="24"]')
     expect(visitor.sentence).to_contain_text("only node a to 1 scores 1, and is proved optimal")
     expect(visitor.canvas.locator(".ringed")).to_have_attribute("aria-label", "Node a")
     assert len(sent) == before > 0
@@ -28,7 +28,7 @@ def test_one_clock_moves_every_panel_with_no_message_to_the_server(visitor):
 
 @pytest.mark.parametrize("touch", [False, True])
 def test_the_camera_stays_where_it_was_put(arrive, server, touch):
-    visitor = arrive(server.url, has_touch=touch).open(EDGE)
+    visitor = (arrive(server.url, has_touch=True) if touch else arrive(server.url)).open(EDGE)
     plot, mouse = visitor.page.locator("[data-panel=polytope] .plot"), visitor.page.mouse
     first = plot.evaluate(CAMERA)
     if touch:

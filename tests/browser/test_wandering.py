@@ -31,13 +31,11 @@ def random_move(visitor, rng):
         rng.choice(segments).click()
     elif kind == "menu":
         rng.choice(toolbar.get_by_role("combobox").all()).click()
-        expect(page.get_by_role("option").first).to_be_visible()
+        visitor.wait_for("[role=listbox] [role=option]")
         rng.choice(page.get_by_role("listbox").get_by_role("option").all()[:5]).click()
     elif kind == "fold":
         rng.choice(page.get_by_test_id("stPopoverButton").all()).click()
-        expect(
-            page.get_by_test_id("stPopoverBody").get_by_test_id("stElementContainer").first
-        ).to_be_attached()
+        visitor.wait_for("[data-testid=stPopoverBody] [data-testid=stElementContainer]")
         visitor.settle().page.keyboard.press("Escape")
     if kind in ("segment", "menu", "fold"):  # Nothing shows at once that a run is to begin.
         page.wait_for_timeout(120)

@@ -69,6 +69,7 @@ class Visitor:
         for other in self.context.pages:
             if other != self.page:
                 other.close()
+        self.page.unroute_all(behavior="ignoreErrors")
         if self.url.startswith("http"):
             self.page.goto(f"{self.url}/_stcore/health")
             self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
@@ -94,13 +95,17 @@ class Visitor:
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
         return self
 
+    def wait_for(self, selector):
+        """This looks at every frame. `expect` looks seldom, and describes the page at each miss."""
+        self.page.wait_for_function("selector => !!document.querySelector(selector)", arg=selector)
+        return self
+
     @contextmanager
     def changing(self):
         """Around a click on a control: waits for the Show that it leads to."""
         before = self.player.get_attribute("data-shows")
         yield
-        expect(self.player).not_to_have_attribute("data-shows", before)
-        self.settle()
+        self.wait_for(f'.player[data-shows]:not([data-shows="{before}"])').settle()
 
     def switch(self, title):
         self.player.evaluate("player => player.dataset.left = 'yes'")
@@ -108,8 +113,7 @@ class Visitor:
             group = next(group for group in GROUPS if title.lower() in group.pages)
             self.page.get_by_test_id("stTopNavSection").filter(has_text=group.title).click()
         self.page.locator("[data-testid^=stTopNav][href]").filter(has_text=title).click()
-        expect(self.page.locator("[data-left]")).to_have_count(0)
-        return self.settle()
+        return self.wait_for("body:not(:has([data-left]))").settle()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -185,7 +189,7 @@ class Visitor:
 
     def go_to(self, step):
         self.player.get_by_label("Step", exact=True).fill(str(step))
-        expect(self.player).to_have_attribute("data-step", str(step))
+        self.wait_for(f'.player[data-step="{step}"]')
 
     def press(self, key):
         self.player.press(key)
