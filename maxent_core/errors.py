@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 class InputError(ValueError):
@@ -55,6 +55,12 @@ def check_limit(what: str, amount: float, limit: float, instead: str) -> None:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """As in "1 step" and "2,000 trees"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """The names as "a, b, c", cut short if there are many."""
+    words = [str(name) for name in names]
+    return ", ".join(words[:most]) + (f" and {len(words) - most} more" if words[most:] else "")
 
 
 def quoted(text: str) -> str:

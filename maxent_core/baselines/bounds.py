@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..graphical.entropy import Entropy, block_entropy, tree_entropy
 from ..graphical.model import Model
 from ..graphical.paths import EntropyPath, check_entropy, regularized_path
+from ..results import prints
 from .driver import as_alphas
 from .graph import FactorGraph
 from .mean_field import allowed_assignment, mean_field
@@ -24,7 +25,8 @@ from .trace import Trace, first_failure
 _SWEEPS = 200  # Mean field slows down near a critical temperature, where its value is flat.
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@prints("lower upper alphas relaxation converged")
+@dataclass(frozen=True, eq=False)
 class LogPartitionBounds:
     """`lower` ≤ ln Z ≤ `upper`, whether or not the runs behind them converged.
 
@@ -49,7 +51,12 @@ class LogPartitionBounds:
     Examples
     --------
     >>> mx.log_partition_bounds(mx.max_cut_model(nx.cycle_graph(3)))
-    LogPartitionBounds(3.57944 ≤ ln Z ≤ 4.13334, by trees)
+    LogPartitionBounds
+      lower       3.5794...
+      upper       4.1333...
+      alphas      1
+      relaxation  trees
+      converged   True
     """
 
     alphas: Any
@@ -58,11 +65,6 @@ class LogPartitionBounds:
     relaxation: str
     mean_field: Trace | None
     path: EntropyPath | None
-
-    def __repr__(self) -> str:
-        lower, upper = np.ravel(self.lower)[-1], np.ravel(self.upper)[-1]
-        last = f" at the last of {len(self.alphas)} temperatures" if np.ndim(self.alphas) else ""
-        return f"LogPartitionBounds({lower:g} ≤ ln Z ≤ {upper:g}{last}, by {self.relaxation})"
 
     @property
     def converged(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,11 +12,16 @@ from ..arrays import Floats, Integers
 from ..checks import as_number
 from ..graphical.factors import Variable
 from ..graphical.model import Model
+from ..results import frame, prints
 from ..status import Status
 from .membership import realizable
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
-@dataclass(frozen=True, eq=False, repr=False)
+
+@prints("method status objectives bounds scores moments")
+@dataclass(frozen=True, eq=False)
 class Trace:
     """The course of one method. Arrays have a row for each step: an iteration or a temperature.
 
@@ -58,13 +64,19 @@ class Trace:
 
     Methods
     -------
-    marginal, realizable
+    marginal, realizable, to_frame
 
     Examples
     --------
     >>> trace = mx.mplp(mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0}))
     >>> trace
-    Trace(MPLP, 1 steps, objective 1, best score 1, converged)
+    Trace
+      method      MPLP
+      status      CONVERGED: reached its tolerance
+      objectives  [1]
+      bounds      [1]
+      scores      [1]
+      moments     1 × 3 array
     >>> trace.assignment
     {0: 1, 1: 0}
     """
@@ -80,11 +92,32 @@ class Trace:
     status: Status
     guesses: Integers | None = field(default=None, repr=False)  # If not the moments' likeliest.
 
-    def __repr__(self) -> str:
-        return (
-            f"Trace({self.method}, {len(self.work)} steps, objective {self.objectives[-1]:g}, "
-            f"best score {self.scores[-1]:g}, {'converged' if self.converged else 'not converged'})"
-        )
+    def to_frame(self) -> DataFrame:
+        """A row for each step, from 1.
+
+        Returns
+        -------
+        pandas.DataFrame
+            alpha, value, objective, bound, score, work and status, then each moment, as in
+            "P(a, b)".
+
+        Examples
+        --------
+        >>> model = mx.Model({("a",): 1.0, ("a", "b"): -2.0})
+        >>> mx.mean_field(model, [1, 0.1]).to_frame()["score"].to_dict()
+        {1: 1.0, 2: 1.0}
+        """
+        columns = {
+            "alpha": self.alphas,
+            "value": self.values,
+            "objective": self.objectives,
+            "bound": self.bounds,
+            "score": self.scores,
+            "work": self.work,
+            "status": [status.name for status in self.statuses],
+        }
+        steps = range(1, len(self.work) + 1)
+        return frame("step", steps, columns, self.moments, self.model.headings())
 
     def marginal(self, variable: Variable) -> Floats:
         """The probability of each state of one variable, at each step.

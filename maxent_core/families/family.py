@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from ..arrays import Booleans, Floats, Seed
+from ..arrays import Booleans, Floats, Seed, Vector
 from ..checks import as_count, as_generator, as_vector
 from ..errors import InputError, check_limit
 from ..geometry.polytope import Polytope, Rows
 from ..progress import report
+from ..results import prints
 
 MAX_ELEMENTS = 3_000
 MAX_MEMBERS = 65_536
@@ -25,11 +26,13 @@ MAX_CELLS = 200_000_000  # samples × elements
 _WORKSPACE = 2_000_000  # floats in the largest array of one batch
 
 
+@prints("elements")
 class Family(ABC):
     """A family M of subsets of m elements, and the distributions p(S) ∝ exp(λ·1_S) on it.
 
     This is the base of `SpanningTrees`, `PerfectMatchings`, `Subsets` and the others. Every vector
-    follows `elements`, and moments are accurate for log-weights λ of any spread.
+    follows `elements`, or is a dictionary or series by element, with an edge in either order.
+    Moments are accurate for log-weights λ of any spread.
 
     To fit a family of your own, counting is enough: see `max_entropy`. Subclass this only to supply
     a polytope too. The abstract methods are what solvers call, and skip the checks on their input.
@@ -62,15 +65,12 @@ class Family(ABC):
     noun = "member"
     row_cost = 1  # floats of workspace that one row of a batch needs
 
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({len(self.elements)} elements)"
-
-    def log_partition(self, log_weights: ArrayLike) -> Any:
+    def log_partition(self, log_weights: Vector) -> Any:
         """ln Z = ln Σ_S exp(λ·1_S).
 
         Parameters
         ----------
-        log_weights : array_like, shape (..., m)
+        log_weights : array_like or dict, shape (..., m)
             λ. Leading axes make a batch.
 
         Returns
@@ -85,12 +85,12 @@ class Family(ABC):
         values = self._batched(self.raw_log_partitions, log_weights, "log-weights")
         return values if values.ndim else float(values)
 
-    def marginals(self, log_weights: ArrayLike) -> Floats:
+    def marginals(self, log_weights: Vector) -> Floats:
         """P(e ∈ S) for each element, which is the gradient of ln Z.
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
 
         Returns
@@ -104,12 +104,12 @@ class Family(ABC):
         """
         return np.clip(self.log_partition_and_marginals(self._checked(log_weights))[1], 0, 1)
 
-    def covariance(self, log_weights: ArrayLike) -> Floats:
+    def covariance(self, log_weights: Vector) -> Floats:
         """The covariance of 1_S, which is the Hessian of ln Z.
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
 
         Returns
@@ -123,12 +123,12 @@ class Family(ABC):
         """
         return self.raw_covariance(self._checked(log_weights))
 
-    def entropy(self, log_weights: ArrayLike) -> float:
+    def entropy(self, log_weights: Vector) -> float:
         """H(p) = −Σ_S p(S) ln p(S) = ln Z − λ·marginals.
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
 
         Returns
@@ -144,12 +144,12 @@ class Family(ABC):
         log_partition, marginals = self.log_partition_and_marginals(point)
         return max(log_partition - float(point @ marginals), 0.0)
 
-    def sample(self, log_weights: ArrayLike, size: int, rng: Seed = 0) -> Booleans:
+    def sample(self, log_weights: Vector, size: int, rng: Seed = 0) -> Booleans:
         """Exact independent samples of p(S) ∝ exp(λ·1_S).
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
         size : int
             How many.
@@ -169,12 +169,12 @@ class Family(ABC):
         size = as_sample_size(size, len(self.elements))
         return self.raw_sample(self._checked(log_weights), size, as_generator(rng))
 
-    def maximize(self, directions: ArrayLike) -> Floats:
+    def maximize(self, directions: Vector) -> Floats:
         """A member of greatest weight: argmax_S c·1_S.
 
         Parameters
         ----------
-        directions : array_like, shape (..., m)
+        directions : array_like or dict, shape (..., m)
             The weights c. Leading axes make a batch.
 
         Returns
@@ -204,12 +204,12 @@ class Family(ABC):
             found = np.vstack([found, best[(best[:, :decided] == wanted).all(axis=1)]])
         return found
 
-    def probabilities(self, log_weights: ArrayLike) -> Floats:
+    def probabilities(self, log_weights: Vector) -> Floats:
         """p(S) = exp(λ·1_S)/Z for every member.
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
 
         Returns
@@ -299,11 +299,11 @@ class Family(ABC):
                 delattr(twin, name)
         return twin
 
-    def _checked(self, log_weights: ArrayLike) -> Floats:
-        return as_vector(log_weights, len(self.elements), "log-weights")
+    def _checked(self, log_weights: Vector) -> Floats:
+        return as_vector(log_weights, self.elements, "log-weights")
 
     def _batched(self, kernel: Callable[[Floats], Any], vectors: ArrayLike, what: str) -> Any:
-        array = as_vector(vectors, len(self.elements), what, batch=True)
+        array = as_vector(vectors, self.elements, what, batch=True)
         rows = array.reshape(int(np.prod(array.shape[:-1])), len(self.elements))
         parts, stride = [], max(_WORKSPACE // max(self.row_cost, 1), 1)
         for start in range(0, max(len(rows), 1), stride):

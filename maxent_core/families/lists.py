@@ -6,8 +6,7 @@ import networkx as nx
 import numpy as np
 
 from ..arrays import Booleans
-from ..checks import listing
-from ..errors import check_limit
+from ..errors import check_limit, listing
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets, check_table
 

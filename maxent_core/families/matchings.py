@@ -12,8 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
 
 from ..arrays import Booleans, Floats, Integers
-from ..checks import listing
-from ..errors import check_limit
+from ..errors import check_limit, listing
 from ..geometry.polytope import Rows
 from ..scaling.permanent import MAX_SIDE, Permanent
 from ..scaling.support import find_obstacle, hall_violation

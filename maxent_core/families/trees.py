@@ -12,8 +12,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers
-from ..checks import listing
-from ..errors import InputError
+from ..errors import InputError, listing
 from ..geometry.polytope import Rows
 from .determinantal import sample_projection
 from .family import Family

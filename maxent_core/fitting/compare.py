@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import linprog
 
-from ..arrays import Floats, Seed
+from ..arrays import Floats, Seed, Vector
 from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..families.family import Family, check_family
@@ -14,13 +13,13 @@ from ..oracles.protocol import Source, as_exact
 from .interior import feasible
 
 
-def kl_divergence(family: Source, log_weights: ArrayLike, other: ArrayLike) -> float:
+def kl_divergence(family: Source, log_weights: Vector, other: Vector) -> float:
     """KL(p ‖ q) = Σ_S p(S) ln(p(S)/q(S)). From the optimum p*, it equals the gap in g.
 
     Parameters
     ----------
     family : Family or exact oracle
-    log_weights, other : array_like, shape (m,)
+    log_weights, other : array_like or dict, shape (m,)
         Those of p, and of q.
 
     Returns
@@ -33,22 +32,20 @@ def kl_divergence(family: Source, log_weights: ArrayLike, other: ArrayLike) -> f
     0.368
     """
     oracle = as_exact(family, "A divergence")
-    first, second = (
-        as_vector(w, len(oracle.elements), "log-weights") for w in (log_weights, other)
-    )
+    first, second = (as_vector(w, oracle.elements, "log-weights") for w in (log_weights, other))
     log_partition, marginals = oracle.log_partition_and_marginals(first)
     log_ratio = oracle.log_partition_and_marginals(second)[0] - log_partition
     return max(log_ratio + float((first - second) @ marginals), 0.0)
 
 
-def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) -> Floats:
+def extreme_distribution(family: Family, marginals: Vector, rng: Seed = 0) -> Floats:
     """A distribution with these marginals and a small support, to compare entropies.
 
     Parameters
     ----------
     family : Family
         Small enough to list its `members`.
-    marginals : array_like, shape (m,)
+    marginals : array_like or dict, shape (m,)
     rng : int or numpy.random.Generator
         Each seed gives a corner of the set of all such distributions. Mix corners to get the
         others.
@@ -65,7 +62,7 @@ def extreme_distribution(family: Family, marginals: ArrayLike, rng: Seed = 0) ->
     array([0.5, 0.5, 0.5, 0.5, 0.5, 0.5])
     """
     check_family(family)
-    target = feasible(family.polytope, as_vector(marginals, len(family.elements), "marginals"))
+    target = feasible(family.polytope, as_vector(marginals, family.elements, "marginals"))
     sums = np.vstack([family.members.T, np.ones(len(family.members))])
     costs = as_generator(rng).random(len(family.members))
     options = {"presolve": False, "primal_feasibility_tolerance": 1e-10}

@@ -6,12 +6,11 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, Vector
 from ..checks import as_count, as_number, as_vector
 from ..errors import InputError
 from ..families.family import Family
@@ -19,6 +18,7 @@ from ..geometry.polytope import TOUCHING
 from ..oracles.counting import CountingOracle
 from ..oracles.protocol import Source, as_exact
 from ..progress import report
+from ..results import frame, prints
 from ..solvers.ellipsoid import (
     MAX_STEPS,
     Cut,
@@ -32,12 +32,16 @@ from ..status import Status
 from .dual import NEWTON_STEPS, BelowZero, Dual, NewtonStep, Point
 from .fit import max_entropy
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _ROUNDING = 1e-12
 _SOLVED = 1e-8  # the most by which the solver's marginals should miss
 
 Solver = Callable[[Floats], NewtonStep]
 
 
+@prints("status iterations lower upper solver_calls notes")
 @dataclass(frozen=True, eq=False)
 class Count:
     """Bounds on ln|M| from `count_by_optimization`, and the climb that found them.
@@ -58,10 +62,14 @@ class Count:
         The solver was only asked at points this far inside: tol/m, halved while the peak itself is
         closer to the boundary.
     solver_calls : int
-    certified : bool
+    certified, notes : bool, tuple of str
         False if the bounds rest on entropies that your solver gave, which were not checked.
     family, tol : Family or CountingOracle, float
         What was counted, and the gap that was asked for.
+
+    Methods
+    -------
+    to_frame
 
     Examples
     --------
@@ -82,6 +90,27 @@ class Count:
     family: Family | CountingOracle = field(repr=False)
     tol: float = field(repr=False)
 
+    def to_frame(self) -> DataFrame:
+        """A row for each of `steps`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            lower, upper, feasible and entropy (NaN where the solver was not asked), then each
+            element's marginal, as in "P(a)".
+
+        Examples
+        --------
+        >>> list(mx.count_by_optimization(mx.Subsets(["a", "b"])).to_frame())
+        ['lower', 'upper', 'feasible', 'entropy', 'P(a)', 'P(b)']
+        """
+        steps, name = self.steps, getattr(self.family, "name", str)
+        columns = {key: [getattr(s, key) for s in steps] for key in ("lower", "upper", "feasible")}
+        columns["entropy"] = [s.value if s.feasible else math.nan for s in steps]
+        marginals = np.array([s.marginals for s in steps])
+        headings = [f"P({name(element)})" for element in self.family.elements]
+        return frame("step", [s.index for s in steps], columns, marginals, headings)
+
     @property
     def converged(self) -> bool:
         return self.status is Status.CONVERGED
@@ -90,13 +119,18 @@ class Count:
     def iterations(self) -> int:
         return self.steps[-1].index
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        unchecked = "The bounds rest on the solver's entropies, which were not checked."
+        return () if self.certified else (unchecked,)
+
 
 def count_by_optimization(
     family: Source,
     tol: float = 1e-4,
     *,
     solver: Callable[[Floats], Any] | None = None,
-    start: ArrayLike | None = None,
+    start: Vector | None = None,
     max_steps: int = 1_000_000,
 ) -> Count:
     """Count a family by max-entropy fits: ln|M| = max_θ min_λ g_θ(λ).
@@ -114,7 +148,7 @@ def count_by_optimization(
         each answer, and the bounds hold however wrong it is. If it returns (λ*, entropy), nothing
         is counted, and the bounds rest on it: `certified` is False. Then the oracle's `count` may
         be None, if it has `equations` and `start` meets them.
-    start : array_like, shape (m,), optional
+    start : array_like or dict, shape (m,), optional
         The centre of the first ball: by default the hull's nearest point to (½, …, ½). For a
         symmetric family that is already the peak, and the run takes no step.
     max_steps : int
@@ -147,7 +181,7 @@ def count_by_optimization(
     if solver and isinstance(counter, CountingOracle) and not counter.separate:
         raise InputError("A solver is asked only inside the polytope: give the oracle `separate`.")
     size = len(counter.elements)
-    start = start if start is None else as_vector(start, size, "marginals")
+    start = start if start is None else as_vector(start, counter.elements, "marginals")
     check_dimension(dimension := size - counter.hull_normals.shape[1])
     project = _projection(counter, start)
     middle = project(np.full(size, 0.5))
@@ -223,12 +257,13 @@ class _Climb:
         if self.solver is None:
             found = self.newton(marginals)
             return found.log_weights, found.value, found.entropy
-        answer, size = self.solver(marginals.copy()), len(marginals)
+        answer, elements = self.solver(marginals.copy()), self.counter.elements
+        what = "log-weights from the solver"
         if isinstance(answer, tuple) and len(answer) == 2 and not np.isscalar(answer[0]):
             self.certified = False
-            entropy = as_number(answer[1], "The solver's entropy", -1e-6, size * math.log(2) + 1e-6)
-            return as_vector(answer[0], size, "log-weights from the solver"), entropy, entropy
-        at = as_vector(getattr(answer, "log_weights", answer), size, "log-weights from the solver")
+            entropy = as_number(answer[1], "The solver's entropy", -1e-6, len(elements))
+            return as_vector(answer[0], elements, what), entropy, entropy
+        at = as_vector(getattr(answer, "log_weights", answer), elements, what)
         point = Point(Dual(self.counter, self.counter.hull_normals, marginals), at)
         rounding = 1e-15 * float(abs(at).sum())
         return at, point.value + rounding, point.value - float(at @ point.gradient) - rounding
@@ -251,13 +286,13 @@ def _warm_solver(family: Family | CountingOracle) -> Solver:
     return solve
 
 
-def entropy_landscape(family: Source, points: ArrayLike) -> Floats:
+def entropy_landscape(family: Source, points: Vector) -> Floats:
     """The maximum entropy min_λ g_θ(λ) at many marginals θ.
 
     Parameters
     ----------
     family : Family or exact oracle
-    points : array_like, shape (..., m)
+    points : array_like or dict, shape (..., m)
 
     Returns
     -------
@@ -270,7 +305,7 @@ def entropy_landscape(family: Source, points: ArrayLike) -> Floats:
     array([0.693, 0.   ,   nan])
     """
     counter = as_exact(family, "A landscape")
-    grid = as_vector(points, len(counter.elements), "marginals", batch=True)
+    grid = as_vector(points, counter.elements, "marginals", batch=True)
     region = counter.polytope if isinstance(counter, Family) else counter
     project, solve = _projection(counter), _warm_solver(counter)
     heights = np.full(grid.shape[:-1], np.nan)

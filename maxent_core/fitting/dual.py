@@ -15,6 +15,7 @@ from ..arrays import Floats
 from ..errors import InputError
 from ..geometry.polytope import TOUCHING
 from ..progress import report
+from ..results import prints
 from ..solvers.newton import NewtonRun, newton
 
 NEWTON_STEPS = 200
@@ -33,6 +34,7 @@ class BelowZero(Exception):
     """g fell below 0, the least that an entropy can be, so the target is outside."""
 
 
+@prints("index value residual log_weights marginals")
 @dataclass(frozen=True)
 class NewtonStep:
     """One iterate of Newton's method.

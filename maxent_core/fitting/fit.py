@@ -6,9 +6,8 @@ from contextlib import suppress
 from typing import Any, Literal, cast, overload
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ..arrays import Floats
+from ..arrays import Floats, Vector
 from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
 from ..families.family import Family
@@ -29,7 +28,7 @@ _ELLIPSOID_STEPS = 1_000_000
 @overload
 def max_entropy(
     family: Source,
-    marginals: ArrayLike,
+    marginals: Vector,
     method: Literal["newton"] = ...,
     tol: float = ...,
     **options: Any,
@@ -37,14 +36,14 @@ def max_entropy(
 @overload
 def max_entropy(
     family: Source,
-    marginals: ArrayLike,
+    marginals: Vector,
     method: Literal["ellipsoid"],
     tol: float = ...,
     **options: Any,
 ) -> Fit[EllipsoidStep]: ...
 def max_entropy(  # type: ignore[misc]  # It takes only these options.
     family: Source,
-    marginals: ArrayLike,
+    marginals: Vector,
     method: Method = "newton",
     tol: float = 1e-10,
     *,
@@ -66,8 +65,9 @@ def max_entropy(  # type: ignore[misc]  # It takes only these options.
         Such as `SpanningTrees(graph)` or `CountingOracle(elements, count)`. Or any object with
         `elements` and an exact `log_partition(log_weights)`, in which −∞ leaves an element out. See
         `as_oracle`.
-    marginals : array_like, shape (m,)
-        The target θ, in the order of `family.elements`. On the boundary, it is fitted on its face.
+    marginals : array_like or dict, shape (m,)
+        The target θ, by element or in the order of `family.elements`. An edge may be named in
+        either order. On the boundary, it is fitted on its face.
         Outside, it is projected if no entry need move more than half a unit of the last typed
         decimal (0.005 at most, 5e-7 at least). Typed 0s and 1s stay if they can.
     method : {"newton", "ellipsoid"}
@@ -123,7 +123,7 @@ def max_entropy(  # type: ignore[misc]  # It takes only these options.
     """
     oracle = as_oracle(family)
     check_choice(method, "The method", Method)
-    requested = as_vector(marginals, len(oracle.elements), "marginals")
+    requested = as_vector(marginals, oracle.elements, "marginals")
     tol = as_number(tol, "The tolerance", 1e-16, 10)
     pull = pull if pull is None else as_number(pull, "The pull", 1e-9, 1)
     radius = radius if radius is None else as_number(radius, "The radius", 1e-6, 1e15)

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
-from ..checks import listing
-from ..errors import InputError
+from ..errors import InputError, listing
 from ..families.family import Family
 from ..geometry.polytope import TOUCHING, Inequality, complement
 from ..oracles.counting import CountingOracle

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,14 +13,19 @@ from numpy.typing import ArrayLike
 from ..arrays import Booleans, Floats, Seed
 from ..checks import as_vector
 from ..geometry.polytope import Inequality
+from ..results import frame, prints
 from ..solvers.ellipsoid import EllipsoidStep
 from ..status import Status
 from .dual import NewtonStep
 from .problem import Problem
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 Step = TypeVar("Step", bound=NewtonStep | EllipsoidStep)
 
 
+@prints("status iterations entropy lower upper elements weights marginals notes")
 @dataclass(frozen=True, eq=False)
 class Fit(Generic[Step]):
     """The distribution p(S) ∝ exp(log_weights·1_S) from `max_entropy`, and how it was found.
@@ -31,6 +36,8 @@ class Fit(Generic[Step]):
         λ of least norm, γ = exp(λ), and their marginals. For a target on a face, λ is finite and
         leaves the other members a probability near 1e-13. For an oracle with over 500 elements and
         no `equations`, λ may not be the shortest of those that give this distribution.
+    elements : tuple
+        The family's, in the order of every vector.
     solution : ndarray
         λ* within the target's face. For a target inside, it is `log_weights`.
     entropy : float
@@ -60,8 +67,8 @@ class Fit(Generic[Step]):
 
     Methods
     -------
-    sample
-        Random members.
+    sample, to_frame
+        Random members, and a table.
     dual
         g at any points.
 
@@ -90,6 +97,10 @@ class Fit(Generic[Step]):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "log_weights", self.problem.lift(self.solution))
+
+    @property
+    def elements(self) -> tuple[Any, ...]:
+        return self.problem.counter.elements
 
     @property
     def converged(self) -> bool:
@@ -145,6 +156,28 @@ class Fit(Generic[Step]):
     def norm_bound(self) -> float:
         """m/η, which ‖λ*‖ cannot exceed."""
         return len(self.solution) / self.margin if self.margin else math.inf
+
+    def to_frame(self) -> DataFrame:
+        """A row for each element.
+
+        Returns
+        -------
+        pandas.DataFrame
+            target, marginal, weight and log_weight. A column can be passed wherever a vector can.
+
+        Examples
+        --------
+        >>> fit = mx.max_entropy(mx.Subsets(["a", "b"]), {"b": 0.1, "a": 0.9})
+        >>> fit.to_frame()["weight"].round(2).to_dict()
+        {'a': 3.0, 'b': 0.33}
+        """
+        columns = {
+            "target": self.target,
+            "marginal": self.marginals,
+            "weight": self.weights,
+            "log_weight": self.log_weights,
+        }
+        return frame("element", self.elements, columns)
 
     def sample(self, size: int, rng: Seed = 0) -> Booleans:
         """Independent samples of the fitted distribution, for any family or exact oracle.

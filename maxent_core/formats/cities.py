@@ -13,6 +13,7 @@ from scipy.spatial.distance import cdist
 from ..arrays import Floats, Integers
 from ..errors import InputError, check_limit, quoted
 from ..numerals import is_number
+from ..results import prints
 from ..tours.distances import MAX_CITIES, MAX_DISTANCE, check_distances
 from .tables import Row, Table, parse_table, plain_text
 
@@ -34,6 +35,7 @@ _LAYOUTS = (
 )
 
 
+@prints("name names distances positions tour notes")
 @dataclass(frozen=True)
 class TourInstance:
     """The cities of a file. Row i is the file's city i + 1.

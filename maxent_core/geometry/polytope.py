@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.linalg import null_space, orth
 from scipy.optimize import nnls
 
-from ..arrays import Booleans, Floats, Seed
+from ..arrays import Booleans, Floats, Seed, Vector
 from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..progress import report
+from ..results import prints
 
 Rows = tuple[Floats, Floats]  # A and b, of A x ≤ b or A x = b
 
@@ -30,7 +30,7 @@ class Members(Protocol):
 
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]: ...
     def raw_covariance(self, log_weights: Floats) -> Floats: ...
-    def maximize(self, directions: ArrayLike) -> Floats: ...
+    def maximize(self, directions: Vector) -> Floats: ...
     def raw_maximize(self, directions: Floats) -> Booleans: ...
     def equations(self) -> Rows: ...
     def inequalities(self) -> Rows | None: ...
@@ -38,6 +38,7 @@ class Members(Protocol):
     def describe(self, normal: Floats) -> tuple[str, tuple[Hashable, ...]]: ...
 
 
+@prints("words normal bound value")
 @dataclass(frozen=True)
 class Inequality:
     """An inequality normal·x ≤ bound that holds on the whole polytope.
@@ -68,6 +69,7 @@ class Inequality:
     elements: tuple[Any, ...]
 
 
+@prints("size dimension")
 class Polytope:
     """The convex hull of a family's members: all the marginals that a distribution can have.
 
@@ -155,7 +157,7 @@ class Polytope:
         """The part of each vector that is parallel to the hull."""
         return vectors - vectors @ self.hull_normals @ self.hull_normals.T
 
-    def project(self, point: ArrayLike) -> Floats:
+    def project(self, point: Vector) -> Floats:
         """The nearest point of the affine hull.
 
         Parameters
@@ -173,7 +175,7 @@ class Polytope:
         """
         return self._anchor + self.along(self._checked(point))
 
-    def maximize(self, directions: ArrayLike) -> Floats:
+    def maximize(self, directions: Vector) -> Floats:
         """The vertex that lies furthest in each direction.
 
         Parameters
@@ -212,7 +214,7 @@ class Polytope:
         vertices = self.maximize(as_generator(rng).normal(size=(3, self.size)))
         return 0.3 * self.centre + np.array([0.45, 0.15, 0.1]) @ vertices
 
-    def separate(self, point: ArrayLike) -> Inequality | None:
+    def separate(self, point: Vector) -> Inequality | None:
         """An inequality that the point breaks.
 
         Parameters
@@ -262,7 +264,7 @@ class Polytope:
         near = near[np.argsort(gaps[near], kind="stable")]
         return normals[near], bounds[near]
 
-    def margin(self, point: ArrayLike) -> float:
+    def margin(self, point: Vector) -> float:
         """η, the distance from a point to the boundary.
 
         Parameters
@@ -290,7 +292,7 @@ class Polytope:
             margin = (1 - self._gauge(point - self.centre)) * self._inradius
         return float(margin) if margin > TOUCHING else 0.0
 
-    def polar(self, point: ArrayLike) -> Floats:
+    def polar(self, point: Vector) -> Floats:
         """The polar body {λ : λ·(x − point) ≤ 1 for all x of the polytope}, if `complete`.
 
         Parameters
@@ -313,7 +315,7 @@ class Polytope:
         normals, bounds = self.listed
         return normals @ self.basis / (bounds - normals @ self._checked(point))[:, None]
 
-    def nearest(self, point: ArrayLike) -> Floats:
+    def nearest(self, point: Vector) -> Floats:
         """The nearest point of the polytope.
 
         Parameters
@@ -416,8 +418,8 @@ class Polytope:
         keep = self._norms(rows[0]) > 0
         return rows[0][keep], rows[1][keep]
 
-    def _checked(self, point: ArrayLike) -> Floats:
-        return as_vector(point, self.size, "marginals")
+    def _checked(self, point: Vector) -> Floats:
+        return as_vector(point, self.family.elements, "marginals")
 
 
 def complement(columns: Floats) -> Floats:

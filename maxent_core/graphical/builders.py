@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from ..arrays import Floats
-from ..checks import as_count, as_floats, as_square, as_vector, listing
-from ..errors import InputError, check_limit
+from ..checks import as_count, as_floats, as_square, as_vector
+from ..errors import InputError, check_limit, listing
+from ..labels import aligned, aligned_square, axis_labels, is_pandas
 from .factors import MAX_VARIABLE_STATES, MAX_WEIGHT, Variable
 from .model import MAX_FEATURES, MAX_VARIABLES, SMALLER_MODEL, Feature, Model
 
@@ -161,9 +162,11 @@ def qubo_model(
     if not isinstance(maximize, bool | np.bool_):
         raise InputError(f"`maximize` must be True or False, not {maximize!r}.")
     theta: dict[Feature, float] = defaultdict(float)
-    if not isinstance(qubo, Mapping):
-        size, entries = _entries(qubo)
-        qubo = {(v, v): 0.0 for v in range(size)} | entries
+    if not isinstance(qubo, Mapping) or sparse.issparse(qubo):
+        nodes, entries = _entries(qubo)
+        qubo = {(v, v): 0.0 for v in nodes} | {
+            (nodes[u], nodes[v]): w for (u, v), w in entries.items()
+        }
     if not all(isinstance(key, tuple) and len(key) == 2 for key in qubo):
         raise InputError("Give a QUBO by pairs, as in {(0, 0): -1.0, (0, 1): 2.0}.")
     weights = as_vector(list(qubo.values()), len(qubo), "weights", largest=MAX_WEIGHT)
@@ -241,8 +244,11 @@ def _aligned(factor: Any, names: dict[Variable, list[Any]]) -> Floats:
         return np.log(table)
 
 
-def _entries(matrix: Any) -> tuple[int, dict[tuple[int, int], float]]:
-    """A square matrix's side, and the entries that are not zero."""
+def _entries(matrix: Any) -> tuple[Sequence[Any], dict[tuple[int, int], float]]:
+    """A square matrix's labels, and by position the entries that are not zero."""
+    labels = axis_labels(matrix := aligned_square(matrix, "matrix"), 0)
+    if labels and len(set(labels)) < len(labels):
+        raise InputError("The matrix has two rows with the same label.")
     if not sparse.issparse(matrix):
         matrix = as_square(matrix, "matrix's entries", MAX_VARIABLES)
     if matrix.shape != (size := matrix.shape[0], size):
@@ -251,7 +257,7 @@ def _entries(matrix: Any) -> tuple[int, dict[tuple[int, int], float]]:
     count = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
     check_limit("Features", int(count) // 2, MAX_FEATURES, SMALLER_MODEL)
     rows, columns, values = (part.tolist() for part in sparse.find(matrix))
-    return size, dict(zip(zip(rows, columns, strict=True), values, strict=True))
+    return labels or range(size), dict(zip(zip(rows, columns, strict=True), values, strict=True))
 
 
 def _as_graph(given: nx.Graph | ArrayLike, key: str) -> nx.Graph:
@@ -259,7 +265,7 @@ def _as_graph(given: nx.Graph | ArrayLike, key: str) -> nx.Graph:
         return given
     if not sparse.issparse(given) and not isinstance(given, list | tuple) and np.ndim(given) != 2:
         raise InputError("Give a NetworkX graph, or a square matrix of weights.")
-    size, entries = _entries(given)
+    nodes, entries = _entries(given)
     if any(u == v for u, v in entries):
         raise InputError("The matrix must have zeros on its diagonal. Give any fields apart.")
     if len({u < v for u, v in entries}) == 2:  # It is not triangular.
@@ -269,15 +275,16 @@ def _as_graph(given: nx.Graph | ArrayLike, key: str) -> nx.Graph:
                     f"The matrix must be symmetric or triangular, but its entries at ({u}, {v}) "
                     f"and ({v}, {u}) differ."
                 )
-    graph = nx.empty_graph(size)
-    graph.add_edges_from((u, v, {str(key): weight}) for (u, v), weight in entries.items())
+    graph = nx.empty_graph(nodes)
+    graph.add_edges_from((nodes[u], nodes[v], {str(key): w}) for (u, v), w in entries.items())
     return graph
 
 
 def _fields(graph: nx.Graph, field: str | ArrayLike, default: Any) -> Any:
     if isinstance(field, str):
         return [value for _, value in graph.nodes(data=field, default=default)]
-    return field
+    in_order = aligned(field, list(graph), "fields", axis=0)
+    return in_order.to_numpy() if is_pandas(in_order) else in_order
 
 
 def _weighted_edges(graph: nx.Graph, key: str) -> _Edges:

@@ -15,6 +15,7 @@ from ..arrays import Booleans, Floats
 from ..checks import as_list, as_vector
 from ..errors import InputError, check_limit
 from ..progress import report
+from ..results import prints
 from .factors import Variable, check_shape
 from .inference.constraints import IMPOSSIBLE
 from .inference.elimination import Clique, TooWide, junction_tree, model_tree, owners_of
@@ -33,6 +34,7 @@ _BATCH_STATES = 1_000_000
 Region = list[Clique]
 
 
+@prints("exact weights regions")
 class Entropy:
     """H(η) = Σ w_r H_r(η), a positive combination of the entropies of some regions.
 
@@ -99,9 +101,6 @@ class Entropy:
         ):
             raise InputError(f"{IMPOSSIBLE}.")
 
-    def __repr__(self) -> str:
-        return f"Entropy({len(self.weights)} regions of {self.model})"
-
     @property
     def regions(self) -> list[list[Feature]]:
         """Each region's cliques, leaving out those that are only a separator of another."""
@@ -135,7 +134,7 @@ class Entropy:
         array([0.5, 0.5, 0.5, 0. , 0. , 0. ])
         """
         size = self.model.size
-        given = as_vector(directions, size, "entries of a direction", batch=True, largest=1e300)
+        given = self.model.vector(directions, "entries of a direction", batch=True, largest=1e300)
         rows = normalized(given.reshape(-1, size))
         if self.exact:
             return self.moments(self.share(rows), hard=True).reshape(given.shape)

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats
-from ..checks import as_floats
+from ..checks import as_floats, as_list
 from ..errors import InputError, check_limit
+from ..labels import aligned, axis_labels, is_pandas
 from .states import Scope, Shape, coefficients
 
 MAX_HYPEREDGE = 12
@@ -38,8 +39,14 @@ def check_shape(shape: Shape) -> None:
     check_limit("Entries in one hyperedge or block", math.prod(shape), MAX_TABLE, "Split it.")
 
 
-def read_factors(factors: Factors) -> tuple[dict[Variable, int], list[tuple[Any, Floats]]]:
-    """Each variable's number of states, and each factor's variables and table."""
+def read_factors(
+    factors: Factors, state_names: Any = None
+) -> tuple[dict[Variable, int], list[tuple[Any, Floats]], dict[Variable, Any]]:
+    """Each variable's number of states, each factor's variables and table, and the states' names.
+
+    A series or frame is aligned with the names that were given, or else with the first labels.
+    """
+    names = dict(state_names) if isinstance(state_names, Mapping) else {}
     if not np.iterable(factors):
         raise InputError(_EXAMPLE)
     pairs = factors.items() if isinstance(factors, Mapping) else factors
@@ -55,6 +62,11 @@ def read_factors(factors: Factors) -> tuple[dict[Variable, int], list[tuple[Any,
             raise InputError(_EXAMPLE)
         if twice:
             raise InputError(f"The factor on {scope} lists a variable twice.")
+        if is_pandas(values) and values.ndim == len(scope):
+            for axis, variable in enumerate(scope):
+                if (known := names.get(variable, axis_labels(values, axis))) is not None:
+                    names[variable] = known = as_list(known, "The names of states")
+                    values = aligned(values, known, f"labels of the table on {scope}", axis)
         table = as_floats(values, "entries of a table", MAX_TABLE)
         if table.ndim != len(scope) or not table.size:
             raise InputError(
@@ -72,7 +84,7 @@ def read_factors(factors: Factors) -> tuple[dict[Variable, int], list[tuple[Any,
                 )
         listed.append((scope, table))
     _check_entries(listed)
-    return states, listed
+    return states, listed, names
 
 
 def _check_entries(listed: list[tuple[Any, Floats]]) -> None:

@@ -12,12 +12,13 @@ from itertools import accumulate, product
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Booleans, Floats, Integers, Vector
 from ..checks import as_count, as_list, as_vector
 from ..errors import InputError, check_limit
+from ..labels import is_pandas
+from ..results import prints
 from .factors import MAX_WEIGHT, Factors, Variable, check_shape, read_factors, split_tables
 from .states import (
     Scope,
@@ -71,6 +72,7 @@ def variable_of(term: Any) -> Variable:
     return term.variable if isinstance(term, Indicator) else term
 
 
+@prints("variables states size theta constant")
 class Model:
     """A discrete model, P(x) ∝ exp(constant + Σ_F θ_F φ_F(x)).
 
@@ -181,8 +183,9 @@ class Model:
         (2.0, -inf)
         """
         model = cls.__new__(cls)
-        states, listed = read_factors(factors)
+        states, listed, labelled = read_factors(factors, state_names)
         model._declare(states, names)
+        model._name_states(labelled)
         model._name_states({} if state_names is None else state_names)
         tables = [([model._positions[v] for v in scope], table) for scope, table in listed]
         scopes, weights, allowed = split_tables(tables)
@@ -198,9 +201,6 @@ class Model:
         added = as_vector([constant], 1, "weights", largest=MAX_WEIGHT)[0]
         model.theta, model.constant = totals[:-1].astype(float), float(added + totals[-1])
         return model
-
-    def __repr__(self) -> str:
-        return f"Model({len(self.variables)} variables, {self.size} features)"
 
     def factors(self) -> dict[Feature, Floats]:
         """A table for each variable and each hyperedge. With `constant`, they add up to the score.
@@ -270,12 +270,12 @@ class Model:
         seen = {self.scope([v]): self._state(v, state) for v, state in evidence.items()}
         return self.restricted({s: np.arange(self.sizes[s[0]]) == x for s, x in seen.items()})
 
-    def with_theta(self, theta: ArrayLike, constant: float | None = None) -> Model:
+    def with_theta(self, theta: Vector, constant: float | None = None) -> Model:
         """The same graph, states and forbidden entries with other weights.
 
         Parameters
         ----------
-        theta : array_like
+        theta : array_like or dict
             A weight for each of `features`.
         constant : float, optional
             By default it stays as it is.
@@ -292,7 +292,7 @@ class Model:
         -2.0
         """
         other = copy(self)
-        other.theta = as_vector(theta, self.size, "weights", largest=MAX_WEIGHT)
+        other.theta = self.vector(theta, "weights", largest=MAX_WEIGHT)
         if constant is not None:
             other.constant = float(as_vector([constant], 1, "weights", largest=MAX_WEIGHT)[0])
         return other
@@ -333,6 +333,15 @@ class Model:
             states = self.state_names.get(term.variable, range(term.state + 1))
             return f"{self.name(term.variable)} = {states[term.state]}"
         return str(self._names.get(term, term))
+
+    def vector(self, values: Vector, what: str, **options: Any) -> Floats:
+        """A checked number for each feature, given in order or by feature."""
+        labelled = isinstance(values, Mapping) or is_pandas(values)
+        return as_vector(values, self.features if labelled else self.size, what, **options)
+
+    def headings(self) -> list[str]:
+        """What each moment is the probability of, as in "P(a, b)"."""
+        return [f"P({', '.join(map(self.name, feature))})" for feature in self.features]
 
     def score_of(self, states: Integers) -> float:
         """The score of the variables' states, given in order."""

@@ -9,12 +9,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..errors import InputError, check_limit
+from ..results import frame, prints
 from ..status import Status
 from .entropy import Entropy
 from .factors import Variable
@@ -24,10 +26,14 @@ from .inner.start import starting_parameters
 from .model import Model, checked
 from .schedules.schedule import equivalent_alphas, temperatures
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 MAX_PATH_ENTRIES = 30_000_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@prints("statuses alphas betas values bounds moments")
+@dataclass(frozen=True, eq=False)
 class EntropyPath:
     """The result of `regularized_path` or `proximal_path`. Arrays have one row for each step.
 
@@ -69,14 +75,19 @@ class EntropyPath:
 
     Methods
     -------
-    marginal
+    marginal, to_frame
 
     Examples
     --------
     >>> model = mx.Model({(0,): 1.0, (1,): 0.5, (0, 1): -2.0})
     >>> path = mx.regularized_path(model, mx.exact_entropy(model), [1, 0.1])
     >>> path
-    EntropyPath(2 steps to α = 0.1, value 0.996608, bound 1, converged)
+    EntropyPath
+      statuses  2 × CONVERGED
+      alphas    [1, 0.1]
+      values    [0.542288, 0.996608]
+      bounds    [1, 1]
+      moments   2 × 3 array
     >>> path.moments_from_start.round(2)
     array([[0.5 , 0.5 , 0.25],
            [0.56, 0.38, 0.1 ],
@@ -99,12 +110,35 @@ class EntropyPath:
     settled: Floats = field(repr=False)
     by_newton: bool = field(repr=False)  # Whether `work` counts Newton steps.
 
-    def __repr__(self) -> str:
-        return (
-            f"EntropyPath({len(self.alphas)} steps to α = {self.alphas[-1]:g}, "
-            f"value {self.values[-1]:g}, bound {self.bounds[-1]:g}, "
-            f"{'converged' if self.converged else 'not converged'})"
-        )
+    def to_frame(self) -> DataFrame:
+        """A row for each step, from 1.
+
+        Returns
+        -------
+        pandas.DataFrame
+            alpha, beta (if proximal), value, entropy, objective, bound, work, residual and status,
+            then each moment, as in "P(a, b)".
+
+        Examples
+        --------
+        >>> model = mx.Model({("a",): 1.0, ("a", "b"): -2.0})
+        >>> path = mx.regularized_path(model, mx.exact_entropy(model), [1, 0.1])
+        >>> path.to_frame()[["alpha", "P(a)"]].round(2).to_dict("index")
+        {1: {'alpha': 1.0, 'P(a)': 0.61}, 2: {'alpha': 0.1, 'P(a)': 1.0}}
+        """
+        columns = {
+            "alpha": self.alphas,
+            "beta": self.betas,
+            "value": self.values,
+            "entropy": self.entropies,
+            "objective": self.objectives,
+            "bound": self.bounds,
+            "work": self.work,
+            "residual": self.residuals,
+            "status": [status.name for status in self.statuses],
+        }
+        steps = range(1, len(self.alphas) + 1)
+        return frame("step", steps, columns, self.moments, self.model.headings())
 
     def marginal(self, variable: Variable) -> Floats:
         """The probability of each state of one variable, at each step.

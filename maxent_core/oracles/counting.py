@@ -13,18 +13,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import orth
 
-from ..arrays import Booleans, Floats, Integers, Seed
+from ..arrays import Booleans, Floats, Integers, Seed, Vector
 from ..checks import as_floats, as_generator, as_number, as_vector
 from ..errors import InputError, check_limit
 from ..families.family import MAX_ELEMENTS, as_sample_size
 from ..geometry.polytope import TOUCHING, Inequality, Rows, complement
 from ..progress import report
+from ..results import prints
 from .estimate import Estimate
 from .sampling import sample_by_counting
 
 MAX_COUNTED_ELEMENTS = 500  # A covariance costs m²/2 counts.
 
 
+@prints("elements error log")
 class CountingOracle:
     """A family that is known only by a function that counts it: fit it, and sample from it.
 
@@ -106,7 +108,7 @@ class CountingOracle:
         self.error = as_number(error, "The oracle's error", 0, 0.5)
         self.exact = not self.error
         if equations is not None and as_floats(equations, "coefficients").size:
-            rows = as_vector(equations, len(self.elements), "coefficients", batch=True)
+            rows = as_vector(equations, self.elements, "coefficients", batch=True)
             self.hull_normals = orth(np.atleast_2d(rows).T)
         elif equations is not None:
             self.hull_normals = np.zeros((len(self.elements), 0))
@@ -115,9 +117,6 @@ class CountingOracle:
                 "Approximate counts cannot reveal which sums are the same for all members. "
                 "Pass their coefficients as `equations`, or [] if there are none."
             )
-
-    def __repr__(self) -> str:
-        return f"CountingOracle({len(self.elements)} elements)"
 
     @cached_property
     def basis(self) -> Floats:
@@ -130,12 +129,12 @@ class CountingOracle:
         variances, axes = np.linalg.eigh(self.raw_covariance(np.zeros(len(self.elements))))
         return axes[:, variances < 1e-10]
 
-    def log_partition(self, log_weights: ArrayLike) -> Any:
+    def log_partition(self, log_weights: Vector) -> Any:
         """ln Z = ln count(exp λ).
 
         Parameters
         ----------
-        log_weights : array_like, shape (..., m)
+        log_weights : array_like or dict, shape (..., m)
             λ. Leading axes make a batch.
 
         Returns
@@ -147,15 +146,15 @@ class CountingOracle:
         >>> print(mx.CountingOracle("ab", sum).log_partition([0, 0]).round(3))
         0.693
         """
-        points = as_vector(log_weights, len(self.elements), "log-weights", batch=True)
+        points = as_vector(log_weights, self.elements, "log-weights", batch=True)
         return np.apply_along_axis(self._log_count, -1, points)[()]
 
-    def marginals(self, log_weights: ArrayLike) -> Floats:
+    def marginals(self, log_weights: Vector) -> Floats:
         """P(e ∈ S) = 1 − Z(without e)/Z for each element.
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
 
         Returns
@@ -168,11 +167,11 @@ class CountingOracle:
         array([0.75, 0.25])
         """
         return self.log_partition_and_marginals(
-            as_vector(log_weights, len(self.elements), "log-weights")
+            as_vector(log_weights, self.elements, "log-weights")
         )[1]
 
-    def sample(self, log_weights: ArrayLike, size: int, rng: Seed = 0) -> Booleans:
-        """Independent samples of p(S) ∝ exp(λ·1_S), exact to rounding, from exact counts.
+    def sample(self, log_weights: Vector, size: int, rng: Seed = 0) -> Booleans:
+        """Independent samples of p(S) ∝ exp(λ·1_S), from exact counts, to within about m·1e-12.
 
         A sample costs about ten counts for each element in it, and samples share their counts for
         as long as they agree. Weights are raised on the way. If members differ in size and hold
@@ -180,7 +179,7 @@ class CountingOracle:
 
         Parameters
         ----------
-        log_weights : array_like, shape (m,)
+        log_weights : array_like or dict, shape (m,)
             λ.
         size : int
             How many.
@@ -199,7 +198,7 @@ class CountingOracle:
         """
         if not self.exact:
             raise InputError("Samples need exact counts.")
-        point = as_vector(log_weights, len(self.elements), "log-weights")
+        point = as_vector(log_weights, self.elements, "log-weights")
         size = as_sample_size(size, len(point))
         return sample_by_counting(self._log_count, point, size, as_generator(rng))
 
@@ -227,7 +226,7 @@ class CountingOracle:
             answer = answer.normal, answer.bound
         if not isinstance(answer, tuple | list) or len(answer) != 2:
             raise InputError(f"`separate` must return None or (a, b), not {answer!r}.")
-        normal = as_vector(answer[0], len(point), "coefficients from `separate`")
+        normal = as_vector(answer[0], self.elements, "coefficients from `separate`")
         bound = as_number(answer[1], "The bound from `separate`", -1e15, 1e15)
         if normal @ point < bound - TOUCHING:
             raise InputError("`separate` returned a·x ≤ b, but the point does not break it.")
@@ -268,7 +267,7 @@ class CountingOracle:
     def _own_marginals(self, log_weights: Floats) -> Floats:
         with np.errstate(all="ignore"):
             answer = self.own_marginals(log_weights.copy() if self.log else np.exp(log_weights))
-        marginals = as_vector(answer, len(self.elements), "marginals from the oracle")
+        marginals = as_vector(answer, self.elements, "marginals from the oracle")
         if abs(marginals - 0.5).max(initial=0) > 0.5 + 1e-6:
             raise InputError("The marginals from the oracle must be probabilities, from 0 to 1.")
         return marginals

@@ -12,14 +12,14 @@ from collections import deque
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import logsumexp
 
-from ..arrays import Floats, Integers, Seed
+from ..arrays import Floats, Integers, Seed, Vector
 from ..checks import as_count, as_vector
 from ..errors import InputError, check_limit
 from ..families.matchings import PerfectMatchings
 from ..progress import report
+from ..results import prints
 from .estimate import Estimate
 from .protocol import RandomOracle
 
@@ -30,6 +30,7 @@ _STRIDE = 0.6  # the standard deviation of the log-weights that one phase adds
 _SIGMAS = 3.5  # standard errors in the stated error
 
 
+@prints("elements")
 class MarkovChainOracle(RandomOracle):
     """Counts perfect matchings by annealed Markov chains on perfect and near-perfect matchings.
 
@@ -84,7 +85,7 @@ class MarkovChainOracle(RandomOracle):
         error = _SIGMAS * math.sqrt(2 * variance) + 1 / len(perfect)
         return Estimate(log_scale + log_total + math.log(share), marginals, error, spread)
 
-    def walk(self, log_weights: ArrayLike, moves: int = 1000) -> tuple[Integers, Floats]:
+    def walk(self, log_weights: Vector, moves: int = 1000) -> tuple[Integers, Floats]:
         """Follow one of the chains, once it is annealed.
 
         Parameters
@@ -109,7 +110,7 @@ class MarkovChainOracle(RandomOracle):
         >>> sorted({tuple(state) for state in partners.tolist()})
         [(0, 1), (1, 0)]
         """
-        log_weights = as_vector(log_weights, len(self.family.elements), "log-weights")
+        log_weights = as_vector(log_weights, self.family.elements, "log-weights")
         moves = as_count(moves, "Moves", MAX_MOVES, low=1)
         chains = _Chains(self._scores(log_weights)[0], self.chains, self.rng)
         chains.anneal()

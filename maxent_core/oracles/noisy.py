@@ -8,10 +8,12 @@ import numpy as np
 
 from ..arrays import Floats, Seed
 from ..checks import as_number
+from ..results import prints
 from .estimate import Estimate
 from .protocol import RandomOracle, Source
 
 
+@prints("elements error")
 class NoisyOracle(RandomOracle):
     """A family's counts, each times its own random factor within 1 ± `error`.
 

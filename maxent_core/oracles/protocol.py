@@ -20,6 +20,7 @@ from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..families.family import Family
 from ..geometry.polytope import Polytope
+from ..labels import aligned
 from .counting import CountingOracle
 from .estimate import Estimate
 
@@ -114,7 +115,9 @@ class _Completed(CountingOracle):
         if not hasattr(self.own, "covariance"):
             return super().raw_covariance(log_weights)
         size, what = len(self.elements), "covariances from the oracle"
-        covariance = as_vector(self.own.covariance(log_weights.copy()), size, what, batch=True)
+        given = self.own.covariance(log_weights.copy())
+        rows = aligned(given, self.elements, what, axis=0)
+        covariance = as_vector(rows, self.elements, what, batch=True)
         if np.shape(covariance) != (size, size):
             raise InputError(f"The oracle's covariance must be a {size} × {size} matrix.")
         return covariance

@@ -16,7 +16,7 @@ from ..progress import report
 
 LogCount = Callable[[Floats, Integers], float]  # of log-weights, and elements to leave out
 
-_NEGLIGIBLE = -30.0  # ln of a probability that rounding hides
+_NEGLIGIBLE = -28.0  # ln of a probability too small to matter. Weights rise by up to its inverse.
 _HEADROOM = 300.0  # by how much one pass may raise ln Z
 _NONE = np.zeros(0, dtype=np.intp)
 
@@ -59,8 +59,10 @@ def _strike(
     """Part `rows` by how many of `ahead` they strike in a row. Say if the next is surely in S."""
     whole, each = log_count(point, _NONE), math.log1p(-math.exp(-boost))
     chance = {0: 0.0, len(ahead) + 1: -math.inf}  # ln P(at least so many are struck)
-    stride = np.count_nonzero(np.isneginf(point[: ahead[0]]))
-    stride = 1 + stride // max(ahead[0] - stride, 1) if ahead[-1] - ahead[0] < len(ahead) else 1
+    # The search starts at the mean gap between survivors so far, and then interpolates.
+    gone = np.count_nonzero(np.isneginf(point[: ahead[0]]))
+    first_pass = ahead[-1] - ahead[0] < len(ahead)
+    stride = 1 + gone // max(ahead[0] - gone, 1) if first_pass else 1
     searches = [(0, len(ahead) + 1, rows, -rng.exponential(size=len(rows)))]
     while searches:
         low, high, rows, draws = searches.pop()

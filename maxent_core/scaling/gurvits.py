@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..errors import check_limit
+from ..results import prints
 from ..solvers.newton import DenseExpansion, newton
 from ..status import Status
 from .permanent import Permanent
@@ -54,6 +55,7 @@ def log_permanent(matrix: ArrayLike, *, log: bool = False) -> float:
     return float(Permanent(logs).log_value())
 
 
+@prints("log_capacity log_van_der_waerden log_sparse log_schrijver degree converged")
 @dataclass(frozen=True)
 class PermanentBounds:
     """Logarithms of van_der_waerden ≤ sparse ≤ per A ≤ capacity. Let G(k) = ((k−1)/k)^(k−1).
@@ -137,6 +139,7 @@ def _regular_degree(entries: Floats) -> int | None:
     return int(sums.pop()) if len(sums) == 1 else None
 
 
+@prints("variables log_capacity factor sparse_factor converged")
 @dataclass(frozen=True)
 class ChainLink:
     """The polynomial qₖ of Gurvits' chain. Let G(k) = ((k−1)/k)^(k−1).

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,11 +13,16 @@ from numpy.typing import ArrayLike
 from ..arrays import Floats
 from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import check_limit
+from ..labels import axis_labels
 from ..progress import report
+from ..results import frame, prints
 from ..solvers.newton import newton
 from ..status import Status
 from .potential import Point, Potential, normalized_rows
 from .support import Obstacle, find_obstacle, log_entries
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_RECORDED_NUMBERS = 20_000_000
 
@@ -29,6 +34,7 @@ Method = Literal["auto", "newton", "sinkhorn"]
 Record = Callable[[Floats, Point], None]
 
 
+@prints("value error log_column_factors")
 @dataclass(frozen=True)
 class ScalingStep:
     """One iterate of a scaling.
@@ -51,6 +57,7 @@ class ScalingStep:
     error: float
 
 
+@prints("status error log_capacity scaled steps notes")
 @dataclass(frozen=True)
 class Scaling:
     """The result of `scale_matrix`: scaledᵢⱼ = aᵢⱼ·exp(log_row_factorsᵢ + log_column_factorsⱼ).
@@ -67,6 +74,8 @@ class Scaling:
     obstacle : Obstacle or None
         Why no exact scaling exists. The default method then gives the limit, and the factors apply
         to the entries that do not vanish. The textbook methods only approach it.
+    notes : tuple of str
+        The obstacle's reason, if there is one.
     steps : tuple of ScalingStep
     method : str
     log_entries : ndarray
@@ -74,8 +83,8 @@ class Scaling:
 
     Methods
     -------
-    matrix_at, value_at
-        The matrix at a step, and f anywhere.
+    matrix_at, value_at, to_frame
+        The matrix at a step, f anywhere, and a labelled table.
 
     Examples
     --------
@@ -95,10 +104,33 @@ class Scaling:
     method: str = field(repr=False)
     log_entries: Floats = field(repr=False)
     _logs: Floats = field(repr=False)  # Without the entries that vanish, if the method drops them.
+    _labels: tuple[tuple[object, ...] | None, ...] = field(default=(None, None), repr=False)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (self.obstacle.reason,) if self.obstacle else ()
 
     @property
     def converged(self) -> bool:
         return self.status is Status.CONVERGED
+
+    def to_frame(self) -> DataFrame:
+        """The scaled matrix.
+
+        Returns
+        -------
+        pandas.DataFrame
+            With the rows and columns of the frame that was given, or else numbered from 0.
+
+        Examples
+        --------
+        >>> mx.scale_matrix([[1, 3], [3, 1]]).to_frame()
+              0     1
+        0  0.25  0.75
+        1  0.75  0.25
+        """
+        rows, columns = (labels or range(len(self.scaled)) for labels in self._labels)
+        return frame(None, rows, {}, self.scaled, columns)
 
     def matrix_at(self, step: int) -> Floats:
         """The matrix at one iterate.
@@ -137,7 +169,7 @@ class Scaling:
         >>> np.exp(mx.scale_matrix([[3, 1], [1, 1]]).value_at([[0, 0]]))
         array([8.])
         """
-        points = as_vector(points, len(self._logs), "log-factors", batch=True)
+        points = as_vector(points, self._labels[1] or len(self._logs), "log-factors", batch=True)
         log_sums = normalized_rows(self._logs + points[..., None, :])[1]
         return (log_sums - points).sum(axis=-1)
 
@@ -172,6 +204,7 @@ def scale_matrix(
     max_steps : int
     log : bool
         Whether `matrix` holds logarithms, with −inf for a zero: for entries that would underflow.
+        What a sparse matrix does not store is a zero either way.
 
     Returns
     -------
@@ -228,6 +261,7 @@ def scale_matrix(
         method,
         given,
         logs,
+        (axis_labels(matrix, 0), axis_labels(matrix, 1)),
     )
 
 

@@ -11,6 +11,7 @@ from scipy.sparse import csgraph, csr_array
 from ..arrays import Booleans, Floats
 from ..checks import as_square
 from ..errors import InputError
+from ..results import prints
 
 MAX_SCALING_SIDE = 2000
 # Beyond this, a logarithm's rounding changes its entry by more than one part in a million.
@@ -19,7 +20,7 @@ MAX_LOG_ENTRY = 10**9
 
 def checked(matrix: ArrayLike, log: bool = False) -> Floats:
     """`matrix` as a square array of non-negative floats or, with `log`, of their logarithms."""
-    array = as_square(matrix, "entries of the matrix", MAX_SCALING_SIDE)
+    array = as_square(matrix, "entries of the matrix", MAX_SCALING_SIDE, -np.inf if log else 0.0)
     low, high = (-MAX_LOG_ENTRY, MAX_LOG_ENTRY) if log else (0, np.finfo(float).max)
     if not low <= array.min() <= array.max() <= high:
         wrong = ~((low <= array) & (array <= high) | (log & (array == -np.inf)))
@@ -39,6 +40,7 @@ def log_entries(matrix: ArrayLike, log: bool = False) -> Floats:
         return checked(matrix, log).copy() if log else np.log(checked(matrix))
 
 
+@prints("reason rows columns")
 @dataclass(frozen=True)
 class Obstacle:
     """Why there is no exact scaling, which needs every positive entry in a perfect matching.

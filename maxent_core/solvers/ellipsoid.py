@@ -21,6 +21,7 @@ from scipy.linalg.blas import dasum, daxpy, ddot, dgemm
 from ..arrays import Floats
 from ..errors import check_limit
 from ..progress import report
+from ..results import prints
 from ..status import Status
 
 MAX_STEPS = 5_000_000
@@ -52,6 +53,7 @@ class Cut(NamedTuple):
 Oracle = Callable[[Floats, Floats], Cut]  # of the query point and the ellipsoid's factor
 
 
+@prints("index feasible value lower upper depth log_volume centre")
 @dataclass(slots=True)  # Freezing it would cost a tenth of a step's time.
 class EllipsoidStep:
     """One cut. It keeps the points x with gradient·(x − centre) ≤ −depth·‖factorᵀ gradient‖.

@@ -11,11 +11,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Integers
+from ..results import prints
 from .distances import Routes
 from .matching import Edge, cheapest_matching
 from .shortcuts import shortcut
 
 
+@prints("length tree_length added_length tour")
 @dataclass(frozen=True)
 class TreeTour:
     """A spanning tree, completed to have an Euler tour, and the tour left by shortcuts.

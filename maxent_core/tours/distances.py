@@ -12,6 +12,8 @@ from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
 from ..arrays import Floats
 from ..checks import as_square
 from ..errors import InputError
+from ..labels import aligned_square
+from ..results import prints
 
 MAX_CITIES = 1_100
 MAX_DISTANCE = 1e100
@@ -19,7 +21,9 @@ MAX_DISTANCE = 1e100
 
 def check_distances(distances: ArrayLike) -> Floats:
     """A copy of a square table of distances, ∞ for a missing road, with a diagonal of zeros."""
-    table = as_square(distances, "distances", MAX_CITIES).copy()
+    table = as_square(
+        aligned_square(distances, "distances"), "distances", MAX_CITIES, np.inf
+    ).copy()
     np.fill_diagonal(table, 0)
     valid = (table >= 0) & (table <= MAX_DISTANCE) | (table == np.inf)
     if not valid.all():
@@ -65,6 +69,7 @@ def closed_length(distances: Floats, tour: list[int]) -> float:
     return math.fsum(distances[tour, tour[1:] + tour[:1]].tolist())
 
 
+@prints("route length direct")
 @dataclass(frozen=True)
 class Detour:
     """A failure of the triangle inequality. Rounding to whole numbers often breaks it by 1.
@@ -78,7 +83,10 @@ class Detour:
     Examples
     --------
     >>> mx.round_tour([[0, 1, 9], [1, 0, 1], [9, 1, 0]]).detour
-    Detour(route=(0, 1, 2), length=2.0, direct=9.0)
+    Detour
+      route   [0, 1, 2]
+      length  2
+      direct  9
     """
 
     route: tuple[int, ...]

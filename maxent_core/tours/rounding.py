@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import networkx as nx
 import numpy as np
@@ -22,12 +23,17 @@ from ..errors import check_limit
 from ..families.trees import SpanningTrees
 from ..fitting.fit import max_entropy
 from ..fitting.result import Fit
+from ..labels import aligned_square, axis_labels
 from ..progress import report
+from ..results import frame, prints
 from .completion import Completer, TreeTour
 from .distances import Detour, Routes, check_distances, closed_length
 from .improvement import LocalSearch
 from .roads import tour_on_roads, walk_cycles
 from .subtour import SubtourRound, SubtourSolution, solve_subtour_lp
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_SAMPLES = 20_000
 MAX_CITIES_TIMES_SAMPLES = 2_000_000
@@ -35,6 +41,7 @@ MOST_IMPROVED = 40
 ROUNDING_PER_CITY = 4e-15
 
 
+@prints("length lower_bound optimal exists directed guarantee tour samples")
 @dataclass(frozen=True)
 class TourRounding:
     """The best tour that `round_tour` knows, and everything on the way to it.
@@ -72,6 +79,12 @@ class TourRounding:
     christofides : TreeTour
         A minimum spanning tree, completed and shortcut in the same way.
     distances : ndarray
+    labels : tuple or None
+        The cities' names, if the distances came as a frame.
+
+    Methods
+    -------
+    to_frame
 
     Examples
     --------
@@ -93,6 +106,34 @@ class TourRounding:
     samples: tuple[TreeTour, ...] = field(repr=False)
     christofides: TreeTour = field(repr=False)
     distances: Floats = field(repr=False)
+    labels: tuple[object, ...] | None = field(default=None, repr=False)
+
+    def to_frame(self) -> DataFrame:
+        """A row for each leg of the tour, from 1.
+
+        Returns
+        -------
+        pandas.DataFrame
+            from, to, distance, and the total so far. Cities have their `labels`, or their rows.
+
+        Examples
+        --------
+        >>> mx.round_tour([[0, 1, 9], [9, 0, 1], [1, 9, 0]]).to_frame()
+             from  to  distance  total
+        leg
+        1       0   1       1.0    1.0
+        2       1   2       1.0    2.0
+        3       2   0       1.0    3.0
+        """
+        names, onward = self.labels or range(len(self.tour)), np.roll(self.tour, -1)
+        legs = self.distances[self.tour, onward]
+        columns = {
+            "from": [names[city] for city in self.tour],
+            "to": [names[city] for city in onward],
+            "distance": legs,
+            "total": legs.cumsum(),
+        }
+        return frame("leg", range(1, len(legs) + 1), columns)
 
     @property
     def integral(self) -> bool:
@@ -123,7 +164,8 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
     Parameters
     ----------
     distances : array_like, shape (n, n)
-        From row to column. The diagonal is ignored, and inf is a missing road.
+        From row to column. The diagonal is ignored, and inf is a missing road. So is an
+        entry that a sparse matrix does not store. A frame's columns are matched with its rows.
     samples : int
         How many trees to draw.
     rng : int or numpy.random.Generator
@@ -184,6 +226,7 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
         samples=tuple(drawn),
         christofides=christofides,
         distances=table,
+        labels=axis_labels(aligned_square(distances, "distances"), 0),
     )
 
 

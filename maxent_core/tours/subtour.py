@@ -18,12 +18,14 @@ from scipy.sparse.csgraph import connected_components
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
 from ..progress import report
+from ..results import prints
 from .bound import COARSE_DIGITS, Multipliers
 
 TOLERANCE = 1e-7
 NEIGHBOURS = 8
 
 
+@prints("bound edges values")
 @dataclass(frozen=True)
 class SubtourRound:
     """The subtour LP's optimum under the cuts found so far.

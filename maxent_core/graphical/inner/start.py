@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...arrays import Floats
-from ...checks import as_vector
 from ...errors import InputError, check_limit
 from ...solvers.newton import DenseExpansion, newton
 from ...status import Status
@@ -28,7 +27,7 @@ def starting_parameters(entropy: Entropy, start: ArrayLike | None) -> Floats:
         if run.status is not Status.CONVERGED:
             entropy.polytope.solve()  # Raises if the zeros leave no point at all.
         return run.parameters
-    target = as_vector(start, model.size, "moments of the start")
+    target = model.vector(start, "moments of the start")
     _check_tables(entropy, target)
     fit = _exact_fit(entropy, target) if entropy.exact else _relaxed_fit(entropy, target)
     near = fit(zero, 1e-12, 200)

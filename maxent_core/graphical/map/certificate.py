@@ -12,6 +12,7 @@ from ...arrays import Floats, Integers
 from ...checks import as_number
 from ...errors import InputError
 from ...progress import report
+from ...results import prints
 from ..factors import Variable
 from ..inference.constraints import satisfy
 from ..inference.elimination import TooWide
@@ -24,6 +25,7 @@ from .search import anneal, improve, rounded, solve_thin
 _FEASIBILITY_SECONDS = 20.0
 
 
+@prints("optimal value upper_bound assignment")
 @dataclass(frozen=True)
 class Certificate:
     """An assignment and a bound: `value` ≤ the best score ≤ `upper_bound`.
@@ -47,7 +49,11 @@ class Certificate:
     Examples
     --------
     >>> mx.exact_map(mx.Model({(0,): 1.0, (0, 1): -2.0}))
-    Certificate(upper_bound=1.0, value=1.0, optimal=True, assignment={0: 1, 1: 0})
+    Certificate
+      optimal      True
+      value        1
+      upper_bound  1
+      assignment   {0: 1, 1: 0}
     """
 
     upper_bound: float

@@ -16,8 +16,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
 from ...arrays import Floats, Integers
-from ...checks import as_vector
 from ...progress import report
+from ...results import prints
 from ..model import Feature, Indicator, Model, checked
 from ..states import Scope, by_shape, coefficients, digits, places, probabilities
 
@@ -27,6 +27,7 @@ _SEARCH_ENTRIES = 1_000_000
 Node = tuple[int, int]  # A variable's position and one of its states.
 
 
+@prints("cycle odd_edges violation")
 @dataclass(frozen=True, eq=False)
 class CycleInequality:
     """Σ_F y − Σ_(cycle∖F) y ≤ |F| − 1, for an odd set F of a cycle's edges.
@@ -81,7 +82,7 @@ def most_violated_cycle(model: Model, moments: ArrayLike) -> CycleInequality | N
     >>> sorted(cut.cycle), cut.violation
     ([0, 1, 2], 1.0)
     """
-    point = as_vector(moments, checked(model).size, "moments")
+    point = checked(model).vector(moments, "moments")
     if not (found := violated_cycles(model, model.columns, point)):
         return None
     cycle, odd = found[0]

@@ -14,6 +14,7 @@ import numpy as np
 from ...arrays import Floats
 from ...checks import as_count
 from ...progress import report
+from ...results import prints
 from ...status import Status
 from ..entropy import block_scopes
 from ..factors import MAX_TABLE, Variable
@@ -31,6 +32,7 @@ _CANDIDATES = 8
 _CYCLES_A_STEP = 400
 
 
+@prints("bound blocks cycle")
 @dataclass(frozen=True, eq=False)
 class Proposal:
     """Blocks to add, and the LP value once they are in.
@@ -43,6 +45,7 @@ class Proposal:
     bound: float
 
 
+@prints("bound blocks added")
 @dataclass(frozen=True, eq=False)
 class TighteningStep:
     """One relaxation: all of its `blocks`, of which `added` are new and triangulate `cycles`.
@@ -58,6 +61,7 @@ class TighteningStep:
     violated: CycleInequality | None
 
 
+@prints("status steps blocks certificate")
 @dataclass(frozen=True, eq=False)
 class Tightening:
     """The relaxations that `tighten` went through, and what the last of them proves.

@@ -14,6 +14,7 @@ from ...arrays import Floats
 from ...checks import as_count, as_floats, as_vector, check_choice
 from ...errors import InputError, check_limit
 from ...numerals import parse_number
+from ...results import prints
 from .formula import read_formula
 from .limits import fate_of_alphas, fate_of_betas
 
@@ -24,6 +25,7 @@ Kind = Literal["constant", "harmonic", "power", "geometric", "list", "formula"]
 Symbol = Literal["alpha", "beta"]
 
 
+@prints("alphas betas no_twin stalls limit")
 @dataclass(frozen=True, eq=False)
 class Schedule:
     """One schedule in both forms, linked by 1/α_k = 1/β_1 + … + 1/β_k.

@@ -14,8 +14,7 @@ from scipy.optimize import minimize
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.checks import listing
-from maxent_core.errors import quoted
+from maxent_core.errors import listing, quoted
 from maxent_core.fitting.interior import feasible, outside, rounding_reach
 from maxent_core.geometry.partial import broken_by_given, nearest_to_given
 from maxent_core.geometry.polytope import Polytope

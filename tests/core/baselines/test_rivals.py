@@ -82,7 +82,7 @@ def test_the_central_path_takes_weights_in_any_order_and_long_jumps():
 def test_a_run_that_is_cut_short_says_so(method):
     trace = method(spin_glass(nx.grid_2d_graph(4, 4), 0, field=0.3), max_steps=2)
     assert not trace.converged and trace.status is mx.Status.OUT_OF_STEPS
-    assert "not converged" in repr(trace)
+    assert trace.status.name in repr(trace) and "CONVERGED" not in repr(trace)
 
 
 def test_work_is_counted_in_sweeps():

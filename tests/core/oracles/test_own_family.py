@@ -32,6 +32,12 @@ def kirchhoff(weights):
     return np.linalg.det(ends * weights @ ends.T)
 
 
+def forests(weights):
+    """Counts the forests of a triangle, each once for every way to root it."""
+    ends = nx.incidence_matrix(nx.complete_graph(3), oriented=True).toarray()
+    return np.linalg.det(np.eye(3) + ends * weights @ ends.T)
+
+
 def counting_calls(function, calls):
     return lambda weights: calls.update([function.__name__]) or function(weights)
 
@@ -54,6 +60,11 @@ def test_samples_match_enumeration(members, oracle, scale):
     seen = np.bincount(samples @ codes, minlength=2 * codes[-1])[(members > 0) @ codes]
     assert seen.sum() == len(samples)
     assert chisquare(seen, brute.distribution(members, log_weights)[1] * len(samples)).pvalue > 1e-3
+
+
+def test_a_determinant_survives_the_weights_that_members_of_unequal_size_need():
+    sizes = mx.CountingOracle("abc", forests).sample([0, 0, 0], 100_000).sum(axis=1)
+    assert chisquare(np.bincount(sizes), np.array([1, 6, 9]) / 16 * len(sizes)).pvalue > 1e-3
 
 
 def test_any_object_that_counts_is_sampled_by_its_seed():
