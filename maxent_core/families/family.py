@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from ..arrays import Booleans, Floats, Seed, Vector
@@ -302,7 +301,7 @@ class Family(ABC):
     def _checked(self, log_weights: Vector) -> Floats:
         return as_vector(log_weights, self.elements, "log-weights")
 
-    def _batched(self, kernel: Callable[[Floats], Any], vectors: ArrayLike, what: str) -> Any:
+    def _batched(self, kernel: Callable[[Floats], Any], vectors: Vector, what: str) -> Any:
         array = as_vector(vectors, self.elements, what, batch=True)
         rows = array.reshape(int(np.prod(array.shape[:-1])), len(self.elements))
         parts, stride = [], max(_WORKSPACE // max(self.row_cost, 1), 1)

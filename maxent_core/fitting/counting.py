@@ -202,9 +202,9 @@ def count_by_optimization(
         return replace(step, value=value, lower=lower, upper=upper)
 
     steps = tuple(map(upright, steps))
-    bounds = steps[-1].lower, steps[-1].upper
-    asked = climb.interior, climb.calls, climb.certified
-    return Count(*bounds, status, steps, origin, climb.basis, *asked, counter, tol)
+    lower, upper = steps[-1].lower, steps[-1].upper
+    climbed = origin, climb.basis, climb.interior, climb.calls, climb.certified
+    return Count(lower, upper, status, steps, *climbed, counter, tol)
 
 
 def _projection(

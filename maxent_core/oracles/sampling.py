@@ -77,9 +77,9 @@ def _strike(
         middle = min(max(middle, low + 1), high - 1)
         chance[middle] = log_count(point, ahead[:middle]) - whole + middle * each
         further = draws < chance[middle]
-        for bracket, some in ((low, middle), ~further), ((middle, high), further):
+        for start, end, some in (low, middle, ~further), (middle, high, further):
             if some.any():
-                searches.append((*bracket, rows[some], draws[some]))
+                searches.append((start, end, rows[some], draws[some]))
 
 
 def _unboosted(log_count: LogCount, point: Floats, survivors: Integers, boost: float) -> Floats:
