@@ -37,13 +37,13 @@ def conflict_hint(drawing: Drawing) -> Show | None:
     if more := rules[_MOST_NAMED:]:
         named += f"; and {len(more):,} more"
     subject = "all of these rules" if rules[1:] else "this rule"
-    advice = "Change one" if rules[1:] else "Change it"
+    advice = "Change or remove one" if rules[1:] else "Change it"
     paint = Paint(
         marked_nodes=[rule.nodes[0] for rule in rules if rule.edge is None],
         marked_edges=[rule.edge for rule in rules if rule.edge is not None],
         legend="Red: rules that cannot all hold.",
     )
-    note = f"No assignment obeys {subject}: {named}. {advice}, or give the nodes more states."
+    note = f"No assignment obeys {subject}: {named}. {advice}."
     return Show(notes=[note], paint=paint)
 
 

@@ -19,8 +19,9 @@ from .lab import Lab
 
 _MEANINGS = {"weights": "Plain weights θ", "ising": "Ising model", "maxcut": "Max-cut"}
 _EXAMPLES = {
-    "weights": "`a: 1`, `a b: -2`, `a b c: 0.5`. More states: `a: 3 states`, `a: [0 1 0.5]`, "
-    "`a: fixed 2`, `a b: potts 1`, `a b: must differ`, `a b: not both`, `a b: [0 1; 2 x]`",
+    "weights": "`a: 1`, `a b: -2`, `a b c: 0.5`  \n"
+    "States: `a: 3 states`, `a: [0 1 0.5]`, `a: fixed 2`  \n"
+    "Edges: `a b: potts 1`, `a b: must differ`, `a b: [0 1; 2 x]`",
     "targets": "`a b: 0.8`",
 }
 
