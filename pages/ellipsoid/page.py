@@ -3,6 +3,7 @@
 from typing import cast
 
 from ..common.widgets.families import family_menu, family_settings
+from ..common.widgets.iterates import own_iterates
 from ..common.widgets.lab import Lab
 from ..common.widgets.tools import graph_tools
 from .settings import EllipsoidScene
@@ -28,4 +29,5 @@ def page() -> None:
             lab.fold("View", "visibility", view)
         noise = {"noisy": ["noise", "seed"], "chain": ["chains", "seed"]}.get(scene.oracle, [])
         family_settings(lab, ["goal"], ["oracle", *noise], ["digits", "radius"], ["patient"])
+        own_iterates(lab)
     lab.stage(graph_tools)

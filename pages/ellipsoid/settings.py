@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from ..common.families.patience import Patient
 from ..common.families.targets import Shift, TargetScene
+from ..common.iterates.setting import OwnIterates
 from ..common.scene.scene import setting
 
 
@@ -72,6 +73,7 @@ class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
     naive: Annotated[bool, setting("Try the targets as weights", "That is, γ = θ.")] = False
     shift: Shift = 0.0
     alpha: Annotated[float, Meta(ge=0, le=1e30)] = 0.0  # of the path's point, if the bridge sent it
+    iterates: OwnIterates = ""
 
     @property
     def sought_level(self) -> float | None:

@@ -1,6 +1,7 @@
 """Counting implies optimization: the ellipsoid method finds the max-entropy weights."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from ..common.display.text import number
 from ..common.display.view import View, view_of
 from ..common.families import editing
 from ..common.families.patience import offer_of_patience
-from ..common.families.picture import frame_of, polytope_panel
+from ..common.families.picture import frame_of, place, polytope_panel
 from ..common.families.targets import Targets
+from ..common.iterates.setting import REMOVE, compared
 from ..common.models.uai import MODEL_FILES
 from ..common.scene.scene import Action, Scene
 from . import bridge, compute, export, text
@@ -28,6 +30,7 @@ from .figures.marginals import (
 )
 from .figures.progress import bounds_panel, volume_panel
 from .guide import FORMULA, guide
+from .mine import exercise, with_mine
 from .settings import EllipsoidScene
 from .version_1 import FORMER_NAMES
 
@@ -65,8 +68,15 @@ def show_search(scene: EllipsoidScene, search: compute.Search) -> Show:
         table=export.table(search),
         code=export.code(scene, search),
     )
+    labels, deep = asked.drawn.labels, scene.cuts == "deep"
     if run.dimension:
-        return shown
+        shown = replace(shown, exercise=partial(exercise, run, labels, deep))
+        seen = partial(place, asked.drawn)
+        return compared(
+            shown,
+            scene.iterates,
+            partial(with_mine, shown, run, scene.iterates, labels, seen, deep),
+        )
     only = f"Only one {asked.drawn.family.noun} has these marginals, so the entropy is 0."
     return replace(shown, steps=1, start=0, counter="", sentence=only, readouts={"entropy": "0"})
 
@@ -179,7 +189,14 @@ def _reach(newton: mx.Fit) -> float:
     return max(3, 1.5 * newton.norm)
 
 
+def with_iterates(scene: EllipsoidScene, table: str) -> Scene:
+    """The differences need the room of the volume."""
+    return scene.replace(iterates=table, volume=scene.volume and not table)
+
+
 def act(scene: EllipsoidScene, action: Action) -> Scene:
+    if action.name == REMOVE:
+        return with_iterates(scene, "")
     if action.name == "newton":
         fresh = view_of("distributions").scene(seed=scene.seed)
         return fresh.with_drawing(scene.drawing, scene.drawing_settings())
@@ -187,5 +204,12 @@ def act(scene: EllipsoidScene, action: Action) -> Scene:
 
 
 VIEW = View(
-    EllipsoidScene, show, editing.load, MODEL_FILES, act, guide=guide, former_names=FORMER_NAMES
+    EllipsoidScene,
+    show,
+    editing.load,
+    MODEL_FILES,
+    act,
+    guide=guide,
+    with_iterates=with_iterates,
+    former_names=FORMER_NAMES,
 )

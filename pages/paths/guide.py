@@ -3,6 +3,7 @@
 from functools import partial
 
 from ..common.display.guide import About, Guide
+from ..common.iterates import overlay
 from ..common.models import about
 from .settings import PathsScene
 
@@ -66,5 +67,5 @@ def guide(scene: PathsScene) -> Guide:
         if why
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_about(problem=words.problem, model=words.model),
-        terms=_TERMS | words.terms | {"distance": _DISTANCE[scene.entropy]},
+        terms=_TERMS | overlay.TERMS | words.terms | {"distance": _DISTANCE[scene.entropy]},
     )

@@ -6,6 +6,7 @@ from maxent_core import InputError
 
 from ..common.models.drawn import model_of
 from ..common.models.space import axis_choices
+from ..common.widgets.iterates import own_iterates
 from ..common.widgets.lab import Lab
 from ..common.widgets.tools import graph_tools
 
@@ -28,4 +29,5 @@ def page() -> None:
         lab.control("entropy")
         lab.control("beta", width=230)
         lab.fold("Settings", "tune", settings)
+        own_iterates(lab)
     lab.stage(graph_tools)

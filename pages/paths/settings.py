@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
+from ..common.iterates.setting import OwnIterates
 from ..common.models.backdrop import Axes
 from ..common.models.space import surviving_axes
 from ..common.scene.scene import Scene, setting
@@ -42,6 +43,7 @@ class PathsScene(Scene, frozen=True, tag="paths"):
         bool,
         setting("Objective's plane", "The points that score as much as the current one."),
     ] = False
+    iterates: OwnIterates = ""
 
     def surviving(self) -> dict[str, Any]:
         return {"axes": surviving_axes(self.drawing, self.axes)}

@@ -15,6 +15,7 @@ from ..common.display.show import Paint, Panel, Show
 from ..common.display.text import number
 from ..common.display.view import View
 from ..common.families.bridge import bridge
+from ..common.iterates.setting import REMOVE, compared
 from ..common.models.answer import assignment_tables, ringed
 from ..common.models.backdrop import Backdrop, backdrop
 from ..common.models.conflicts import conflict_hint
@@ -35,6 +36,7 @@ from .compute import ENTROPIES, Run, run_both
 from .figures.path import marginals_panel, polytope_panel
 from .figures.why import largest_two, slice_panel, weights_panel
 from .guide import guide
+from .mine import exercise, with_mine
 from .settings import PathsScene
 from .slices import Slices, slices, weights_of
 from .version_1 import FORMER_NAMES
@@ -65,7 +67,7 @@ def show_run(scene: PathsScene, run: Run) -> Show:
     readouts = text.readouts(run, why=bool(cuts))
     if entropy.exact and not drawing.is_plain:
         readouts["ln Z"] = number(mx.log_partition(model), 8)
-    return Show(
+    shown = Show(
         steps=len(run.scores),
         panels=panels,
         areas=["slice weights"] if cuts else ["polytope marginals", "polytope weights"],
@@ -79,7 +81,11 @@ def show_run(scene: PathsScene, run: Run) -> Show:
         facts=export.facts(run),
         table=export.table(run, names),
         tables=assignment_tables(drawing, run.found),
+        exercise=partial(exercise, run.proximal, run.betas, names),
     )
+    place = None if cuts else lambda rows: _backdrop(scene, run).space.of(rows)
+    overlay = partial(with_mine, shown, run.proximal, scene.iterates, names, place)
+    return compared(shown, scene.iterates, overlay)
 
 
 def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) -> dict[str, Panel]:
@@ -140,7 +146,14 @@ def _refusal(model: mx.Model, kind: str, error: mx.InputError) -> Show:
     return Show(notes=[note])
 
 
+def with_iterates(scene: PathsScene, table: str) -> Scene:
+    """A new table is drawn on the whole path, since a slice holds none but the right points."""
+    return scene.replace(iterates=table, picture="path" if table else scene.picture)
+
+
 def act(scene: PathsScene, action: Action) -> Scene:
+    if action.name == REMOVE:
+        return with_iterates(scene, "")
     if action.name in ENTROPIES:
         return scene.replace(entropy=action.name)
     run = _run_of(scene)
@@ -171,4 +184,13 @@ def _with_tip_at(drawing: Drawing, run: Run, step: int, point: tuple[float, ...]
     return with_theta_moved(drawing, change)
 
 
-VIEW = View(PathsScene, show, load_model, MODEL_FILES, act, guide=guide, former_names=FORMER_NAMES)
+VIEW = View(
+    PathsScene,
+    show,
+    load_model,
+    MODEL_FILES,
+    act,
+    guide=guide,
+    with_iterates=with_iterates,
+    former_names=FORMER_NAMES,
+)

@@ -1,11 +1,12 @@
 """Everything that a page shows for one scene."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from .exercise import Exercise
 from .motion import Moving
 from .specs import Layout, Text, Trace
 
@@ -84,3 +85,4 @@ class Show:
     table: Mapping[str, Any] = field(default_factory=dict)  # the columns of the CSV file
     tables: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)  # more files, by title
     code: str = ""  # Python that reproduces the numbers
+    exercise: Callable[[], Exercise] | None = None  # on a page that takes a student's iterates

@@ -58,6 +58,7 @@ class View:
     picks: Sequence[Pick] = ()
     guide: Callable[[Any], Guide] | None = None
     old_start: Callable[[Any, Sequence[float]], Any] | None = None  # reads version 1's start
+    with_iterates: Callable[[Any, str], Scene] | None = None  # takes a student's table, or ""
     former_names: FormerNames | None = None
     editor: Editor = field(default_factory=Editor)
 

@@ -82,11 +82,10 @@ def compare(
         )
     if (step := found.first_step) is None:
         return found
-    for source in _offsets(reference), slips(step):
-        for words, rows in source:
-            slipped = _against(mine, steps, columns, rows, basis)
-            if _bears_out(slipped, found):
-                return replace(found, slip=words, slip_until=int(slipped.steps[-1]))
+    for words, rows in slips(step):
+        slipped = _against(mine, steps, columns, rows, basis)
+        if _bears_out(slipped, found):
+            return replace(found, slip=words, slip_until=int(slipped.steps[-1]))
     return found
 
 
@@ -131,7 +130,7 @@ def _numbered(
     return rows if not with_start[:2].all() or len(rows) == len(reference) else rows + 1
 
 
-def _offsets(reference: Floats) -> Iterator[Slip]:
+def offsets(reference: Floats) -> Iterator[Slip]:
     behind = np.vstack([reference[:1], reference])
     yield "you are one step behind, so that your step k is step k − 1 here", behind
     ahead = "you are one step ahead, so that your step k is step k + 1 here"

@@ -14,12 +14,13 @@ from maxent_core.arrays import Floats
 from maxent_core.fitting.by_ellipsoid import dual_oracle
 from maxent_core.solvers.ellipsoid import Cut, Oracle, ellipsoid_steps
 
-from .compare import Comparison, Slip, compare
+from .compare import ACCURACY, Comparison, Slip, compare, offsets
 from .table import Columns, iterates_of
 
-_STEPS_OF_EVIDENCE = 20  # Much later, rounding parts a slip's run from the student's.
-_NUDGE = 1e-13  # How far two correct oracles may differ.
-_FAR = 1e10  # Families refuse much larger log-weights.
+_STEPS_OF_EVIDENCE = 30  # for a slip, after the first difference
+_NUDGE = 1e-15  # How far two correct oracles may differ, for each unit of λ.
+_MARGIN = 30  # between the drift of two nudged runs and that of any run
+FARTHEST = 1e10  # Families refuse much larger log-weights.
 
 
 def compare_with_fit(
@@ -34,7 +35,7 @@ def compare_with_fit(
     last = len(iterates.values) if iterates.steps is None else int(iterates.steps[-1])
     reference = np.full((fit.iterations + 1, len(names)), np.nan)
     if repeatable(fit) and len(fit.steps) < len(reference):  # A long run keeps only some steps.
-        centres = _centres(fit, deep, min(last + 1, fit.iterations))
+        centres = _centres(fit, deep, min(last + 1, fit.iterations), _oracle(fit), fit.basis)
         reference[: len(centres)] = centres
     for step in fit.steps:
         reference[step.index] = fit.basis @ step.query
@@ -47,8 +48,9 @@ def compare_with_fit(
         reference = ending
     found = compare(iterates, columns, reference, partial(_slips, fit, deep, reference), fit.basis)
     if found.first and repeatable(fit) and not found.slip:
-        row, step = found.first[0], int(found.steps[found.first[0]])
-        return replace(found, excused=_drift(fit, deep, step) >= found.gaps[row].max())
+        step = int(found.steps[found.first[0]])
+        drift = _with_drift(fit, deep, step, _oracle(fit), fit.basis)[1][-1]
+        return replace(found, excused=bool(drift >= found.gaps[found.first]))
     return found
 
 
@@ -57,27 +59,13 @@ def repeatable(fit: mx.Fit) -> bool:
     return not any(step.best and step.best[1].error for step in fit.steps[-1:])
 
 
-def _centres(
-    fit: mx.Fit, deep: bool, cuts: int, oracle: Oracle | None = None, basis: Floats | None = None
-) -> Floats:
-    """The run again, as λ. It may be given another oracle, in the coordinates of `basis`."""
-    assert fit.radius
-    basis = fit.basis if basis is None else basis
-    level = math.inf if fit.level is None else fit.level
-    steps = ellipsoid_steps(oracle or _oracle(fit), np.zeros(len(basis.T)), fit.radius, deep, level)
-    return np.array([step.query for step in islice(steps, cuts + 1)]) @ basis.T
-
-
 def _oracle(fit: mx.Fit) -> Oracle:
     assert fit.radius
     oracle = dual_oracle(fit.oracle, fit.problem, fit.radius)
-    return lambda point, factor: oracle(point.clip(-_FAR, _FAR), factor)
+    return lambda point, factor: oracle(point.clip(-FARTHEST, FARTHEST), factor)
 
 
 def _slips(fit: mx.Fit, deep: bool, reference: Floats, step: int) -> Iterator[Slip]:
-    yield "λ has the opposite sign, as if the weights were exp(−λ)", -reference
-    if not repeatable(fit):
-        return
     oracle, basis, cuts = _oracle(fit), fit.basis, step + _STEPS_OF_EVIDENCE
     size, dimension = basis.shape
 
@@ -89,28 +77,44 @@ def _slips(fit: mx.Fit, deep: bool, reference: Floats, step: int) -> Iterator[Sl
         cut = oracle(point @ basis, factor)
         return cut._replace(gradient=basis @ cut.gradient)
 
-    yield (
-        "the gradient has the wrong sign, so that each cut keeps the wrong half",
-        _centres(fit, deep, cuts, uphill),
-    )
-    yield (
-        f"the cuts are {'central' if deep else 'deep'}, where these are not",
-        _centres(fit, not deep, cuts),
-    )
+    def firm(deep: bool, oracle: Oracle = oracle, basis: Floats = basis) -> Floats:
+        centres, drift = _with_drift(fit, deep, cuts, oracle, basis)
+        return centres[drift < ACCURACY]
+
+    reference = reference[: len(firm(deep))] if repeatable(fit) else reference
+    yield from offsets(reference)
+    yield "λ has the opposite sign, as if the weights were exp(−λ)", -reference
+    if not repeatable(fit):
+        return
+    yield "the gradient has the wrong sign, so that cuts keep the wrong half", firm(deep, uphill)
+    yield f"the cuts are {'central' if deep else 'deep'}, which these are not", firm(not deep)
     if dimension < size:
-        yield (
-            f"the update takes the dimension to be {size}, where it is {dimension}",
-            _centres(fit, deep, cuts, in_all_coordinates, np.eye(size)),
-        )
+        words = f"the update takes the dimension to be {size}, where it is {dimension}"
+        yield words, firm(deep, in_all_coordinates, np.eye(size))
 
 
-def _drift(fit: mx.Fit, deep: bool, step: int) -> float:
-    """How far errors in the last digits of the gradients can have moved the run by this step."""
-    oracle, rng = _oracle(fit), np.random.default_rng(0)
+def _with_drift(
+    fit: mx.Fit, deep: bool, cuts: int, oracle: Oracle, basis: Floats
+) -> tuple[Floats, Floats]:
+    """A run's centres, and how far from each the rounding in another program could put its own.
+
+    The method magnifies such errors at every cut, and fastest where the problem is symmetric.
+    """
+    rng = np.random.default_rng(0)
 
     def nudged(point: Floats, factor: Floats) -> Cut:
         cut = oracle(point, factor)
-        return cut._replace(gradient=cut.gradient + _NUDGE * rng.standard_normal(len(point)))
+        error = _NUDGE * (1 + abs(point).sum()) * rng.standard_normal(len(point))
+        return cut._replace(gradient=cut.gradient + error)
 
-    one, other = _centres(fit, deep, step), _centres(fit, deep, step, nudged)
-    return float(abs(one[: len(other)] - other[: len(one)]).max())
+    runs = [_centres(fit, deep, cuts, asked, basis) for asked in (oracle, nudged, nudged)]
+    centres, *others = (run[: min(map(len, runs))] for run in runs)
+    return centres, _MARGIN * np.maximum.accumulate(abs(others - centres).max(axis=(0, 2)))
+
+
+def _centres(fit: mx.Fit, deep: bool, cuts: int, oracle: Oracle, basis: Floats) -> Floats:
+    """The run again, as λ, with an `oracle` in the coordinates of `basis`."""
+    assert fit.radius
+    level = math.inf if fit.level is None else fit.level
+    steps = ellipsoid_steps(oracle, np.zeros(len(basis.T)), fit.radius, deep, level)
+    return np.array([step.query for step in islice(steps, cuts + 1)]) @ basis.T

@@ -9,7 +9,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 
-from .compare import Comparison, Slip, compare
+from .compare import Comparison, Slip, compare, offsets
 from .table import Columns, iterates_of
 
 
@@ -21,7 +21,8 @@ def compare_with_path(path: mx.EntropyPath, mine: Any, names: Sequence[str]) -> 
 
 
 def _slips(path: mx.EntropyPath) -> Iterator[Slip]:
-    """Each slip stays on the curve of θ or of −θ, and only reaches other values of 1/α."""
+    yield from offsets(path.moments_from_start)
+    # Each of these stays on the curve of θ or of −θ, and only reaches other values of 1/α.
     reached = 1 / path.alphas
     lengths = np.diff(reached, prepend=0) if path.betas is None else 1 / path.betas
     signs = (-1.0) ** np.arange(len(lengths))

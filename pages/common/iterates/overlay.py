@@ -9,7 +9,7 @@ from maxent_core.arrays import Floats, Integers
 
 from ..display import charts
 from ..display.motion import each
-from ..display.palette import ALERT, BROWN, GREY
+from ..display.palette import ALERT, BROWN, GREY, MUTED
 from ..display.show import Panel, Show
 from ..display.specs import Layout, Trace
 from ..display.text import number
@@ -24,6 +24,7 @@ TERMS = {
     "10⁻⁶ for the solver.",
     "agrees": "A step of yours at which every coordinate is within what is allowed.",
     "differs": "A step of yours at which some coordinate is further off than is allowed.",
+    "drifts": "A step after rounding has parted your run from the reference. It is no test.",
 }
 _SMALLEST_DRAWN = 1e-12
 
@@ -76,7 +77,8 @@ def difference_panel(found: Comparison, steps: Integers) -> Panel:
     worst = np.arange(len(found.steps)), (found.gaps / found.allowed).argmax(axis=1)
     gaps, allowed = np.maximum(found.gaps[worst], _SMALLEST_DRAWN), found.allowed[worst]
     size = 7 if len(gaps) < 60 else 4
-    kinds = (~found.differs, BROWN, "agrees", "circle"), (found.differs, ALERT, "differs", "square")
+    parted = (MUTED, "drifts") if found.excused else (ALERT, "differs")
+    kinds = (~found.differs, BROWN, "agrees", "circle"), (found.differs, *parted, "square")
     data = [charts.line([found.steps, allowed], GREY, "allowed", 1.5, "dash", role="allowed")]
     data += [
         charts.dots([found.steps[rows], gaps[rows]], colour, name, size, symbol, role=ROLE)

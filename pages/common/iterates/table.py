@@ -77,6 +77,16 @@ class Iterates:
     steps: Integers | None = None
 
 
+def check_length(text: str) -> None:
+    """A table that is kept in a scene must be small enough to travel with it."""
+    check_limit("Characters in a table", len(text), MAX_CHARACTERS, "Keep fewer steps or digits.")
+
+
+def has_headings(text: str) -> bool:
+    """Whether the text begins as the blank form and the page's own CSV do."""
+    return bool(re.search(r"(?<!\w)(eta|lambda)\(.+\)", text[:300].partition("\n")[0]))
+
+
 def iterates_of(mine: Any, columns: Columns) -> Iterates:
     """From a table's text, a pandas frame, or rows of numbers."""
     if hasattr(mine, "to_csv"):
@@ -133,7 +143,10 @@ def _as_table(text: str, columns: Columns) -> str:
 
     text = re.sub(r"(?m)^[#%] *+(.*)$", uncommented, text, count=20)
     text = re.sub(r'(?<![\w"])(eta\([^()"\n,]*+,[^()"\n]*+\))', r'"\1"', text)
-    text = without_brackets(_CALLS.sub(r"\1", _CALLS.sub(r"\1", text)))
+    text = _CALLS.sub(r"\1", _CALLS.sub(r"\1", text))
+    if text.lstrip().startswith("[("):  # a list of tuples
+        text = text.replace("(", "[").replace(")", "]")
+    text = without_brackets(text)
     # As print(k, x) writes it.
     return re.sub(
         r"(?m)^(?:[a-zA-Z]++[ =]*+)?(\d++):? ++\[([^][]*+)\]$",
@@ -155,7 +168,8 @@ def _header_and_body(table: Table, columns: Columns) -> tuple[list[str], list[Ro
     if counts and body[1:] and (len(body[0].filled) >= max(size, 2) or not body[0].cells[0]):
         header, body = [], body[1:]  # pandas numbers the columns that have no names.
     width = max(len(row.cells) for row in body)
-    if len(header) == width - 1:  # Printed by pandas or saved by R, the index has no heading.
+    # Printed by pandas or saved by R, the index has no heading.
+    if len(header) == width - 1 and width > size:
         header = ["", *header]
     is_header = len(header) >= width and len([*filter(None, header)]) >= min(size, 2)
     return header if is_header else [], body

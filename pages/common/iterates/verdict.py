@@ -17,8 +17,9 @@ def verdict(found: Comparison) -> str:
     row, column = found.first
     if found.excused:
         return (
-            f"Your iterates agree with the reference before step {steps[row]:,}. There they part "
-            f"by {number(found.gaps[row, column], 2)}, which a computer's rounding can cause."
+            f"Your iterates agree with the reference before step {steps[row]:,}, where "
+            f"{found.columns.label(column)} is off by {number(found.gaps[row, column], 2)}. That "
+            "need be no mistake: each cut magnifies a computer's rounding, until right runs part."
         )
     yours, expected = told_apart(found.values[row, column], found.expected[row, column])
     said = (

@@ -16,7 +16,7 @@ from ..display.show import Show
 from ..display.view import view_of
 from ..scene.scene import Scene
 
-_SERVER_SIDE = {"formula", "facts", "table", "tables", "code"}
+_SERVER_SIDE = {"formula", "facts", "table", "tables", "code", "exercise"}
 
 
 class Solved(msgspec.Struct, frozen=True):
@@ -80,4 +80,5 @@ JOBS: dict[str, Callable[[Show], object]] = {
     "solve": solved,
     "facts": lambda show: show.facts,
     "export": exported,
+    "exercise": lambda show: show.exercise() if show.exercise else " ".join(show.notes),
 }

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from maxent_core.errors import InputError
 
+from ..display.exercise import Exercise
 from ..display.show import Show
 from ..scene.scene import Scene
 from .formats import encode_scene
@@ -45,6 +46,12 @@ def solve(scene: Scene) -> Solved:
 def facts(scene: Scene) -> dict[str, Any]:
     """The Show's facts, with arrays as lists."""
     return msgspec.msgpack.decode(_answer("facts", scene), type=dict[str, Any])
+
+
+def exercise(scene: Scene) -> Exercise | str:
+    """What a student needs to repeat the run, or else the hint that the page shows."""
+    found: Exercise | str = msgspec.msgpack.decode(_answer("exercise", scene), type=Exercise | str)
+    return found or "There is no run to compare with in this view."
 
 
 def export(scene: Scene) -> Exported:

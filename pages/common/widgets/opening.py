@@ -12,12 +12,14 @@ from maxent_core.errors import AmbiguousError, InputError
 from maxent_core.formats.text import decode
 
 from ..display.view import view_of
+from ..iterates.table import has_headings
 from ..models.graphs import graph_of
 from ..models.opening import GRAPH_PAGES, CorrectedFile, images_among, is_model, page_for
 from ..runtime.formats import decode_shared
 from ..runtime.workspace import token
 from ..scene.drawing import Drawing, File, Meaning
 from . import reading
+from .iterates import iterates_button, keep_iterates, takes_iterates
 from .lab import Lab
 from .session import Notice, session
 
@@ -65,9 +67,13 @@ def opener(lab: Lab) -> None:
     label = f"{lab.view.opens}, or a saved scene"
     st.file_uploader(label, accept_multiple_files=True, key=key, on_change=on_upload)
     st.text_area("Or paste its text, or a link", key=pasted, height=120, persist_state="session")
-    st.button(
-        "Open the pasted text", on_click=lambda: start([("pasted text", st.session_state[pasted])])
-    )
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(
+            "Open the pasted text",
+            on_click=lambda: start([("pasted text", st.session_state[pasted])]),
+        )
+        if takes_iterates(lab):
+            iterates_button(lab, "Compare your own iterates")
 
 
 def _show_reading(lab: Lab, opening: Opening) -> None:
@@ -126,6 +132,9 @@ def _load(lab: Lab, opening: Opening) -> str:
     if shared := decode_shared(texts[0][1]):
         lab.open(shared)
         return shared.page
+    if takes_iterates(lab) and has_headings(texts[0][1]):
+        keep_iterates(lab, texts[0][1])
+        return lab.scene.page
     files = [File(name, text) for name, text in texts]
     page = page_for(files[0], lab.scene.page)
     if options:

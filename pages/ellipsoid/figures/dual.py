@@ -54,8 +54,7 @@ def dual_panel(
     if run.dimension == 1:
         return interval_panel(run, level, follow, newton)
     frame, exact = frame_of(run.fit.basis), run.dimension <= 3
-    planes = np.tile(frame.T @ run.fit.basis, (len(run), 1, 1)) if exact else _edge_on(run)
-    origin = 0 if exact else run.optimum
+    planes, origin = planes_of(run)
     centres, next_centres = (
         _seen(planes, run.column(c) - origin) for c in ("centre", "next_centre")
     )
@@ -86,6 +85,14 @@ def dual_panel(
         layout["annotations"] = _compass(frame, names)
     title = _title(run.dimension, sizes[0] / sizes)
     return Panel(title, data, layout, "exact" if exact else "shadow", tab="Search")
+
+
+def planes_of(run: Run) -> tuple[Floats, Floats]:
+    """The axes (rows) of each frame's picture, and the point at their origin."""
+    if run.dimension > 3:
+        return _edge_on(run), run.optimum
+    axes = frame_of(run.fit.basis).T @ run.fit.basis
+    return np.tile(axes, (len(run), 1, 1)), np.zeros(run.dimension)
 
 
 def _seen(planes: Floats, vectors: Floats) -> Floats:

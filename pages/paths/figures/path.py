@@ -20,7 +20,7 @@ from ...common.models.departure import Departure
 from ...common.models.drawn import has_many_states
 from ...common.models.space import objective
 
-_MOST_NAMED_LINES = 40
+MOST_NAMED_LINES = 40
 _MOST_LABELLED_LINES = 12
 _MOST_POINTS = 30_000
 _LABEL_GAP = 0.14
@@ -57,7 +57,7 @@ def marginals_panel(
 ) -> Panel:
     """The `curve`'s marginals against α as lines, and the current iterate's as rings."""
     model, alphas = curve.entropy.model, curve.alphas
-    features, kinds, pens, heights = _plotted(model)
+    features, kinds, pens, heights = plotted(model)
     count, lines = len(features), heights(curve.moments)
     names = list(map(label, features))
     shown = np.unique(np.linspace(0, count - 1, _MOST_POINTS // len(alphas)).astype(int))
@@ -67,7 +67,7 @@ def marginals_panel(
         if len(columns := shown[kinds[shown] == kind])
     ]
     places = proximal.alphas_from_start.clip(max=alphas[0])
-    if count <= _MOST_NAMED_LINES:
+    if count <= MOST_NAMED_LINES:
         rows = np.repeat(places[:, None], count, axis=1), heights(proximal.moments_from_start)
         data.append(charts.rings(list(map(each, rows)), PROXIMAL, "proximal", 9, role="iterates"))
     shapes = [charts.cursor(places)]
@@ -90,7 +90,7 @@ def marginals_panel(
     return Panel(f"{title} against α{part}", data, layout, tab="Marginals")
 
 
-def _plotted(
+def plotted(
     model: mx.Model,
 ) -> tuple[list[Feature], Integers, list[tuple[str, str]], Callable[[Floats], Floats]]:
     """Each line's event and kind; each kind's colour and name; and from moments to the lines."""
@@ -111,7 +111,7 @@ def _lines(
     lines = np.stack(np.broadcast_arrays(alphas.astype("f4"), heights), axis=2)
     width = 2.2 if len(names) < 20 else 0.8
     trace = charts.line(charts.segments(lines).round(12), colour, name, width, role=name)
-    if len(names) <= _MOST_NAMED_LINES:
+    if len(names) <= MOST_NAMED_LINES:
         texts = [literal(names[column]) for column in columns]
         trace |= {"hoverinfo": "text+y", "hovertext": np.repeat(texts, len(alphas) + 1)}
     return trace
