@@ -233,6 +233,9 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
     The change of the parameters between two temperatures is a split of θ too. Its bound reaches
     the LP value as soon as the moments settle, ties or not, while the path's own lags by O(α).
     """
+    if not model.theta.any():  # Every allowed assignment ties, and cooling would move nothing.
+        yield model.constant, path.moments[-1]
+        return
     entropy = path.entropy
     follower = Continuation(entropy, model.theta, guess="warm")
     reached = end = min(1 / float(path.alphas[-1]), follower.longest)

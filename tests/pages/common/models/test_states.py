@@ -136,6 +136,20 @@ def test_every_view_of_schedules(seed):
         check_wording(scene)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a: [-1 -1]|b: 0|a b: must differ",
+        "a: 3 states|b: 3 states|c: 3 states|a b: must differ|b c: must differ|a c: must differ",
+        "a: [0 1]|b: [0 1]|a b: must differ",
+    ],
+)
+def test_rules_under_which_every_assignment_ties(text):
+    scores = allowed_scores(drawing := typed(text))
+    check_claims(RelaxationsScene(drawing=drawing), scores)
+    check_claims(PathsScene(drawing=drawing, entropy="edgewise"), scores)
+
+
 def holds(text, values):
     """Whether "a = 1" or "a≠b" is true of these nodes' values."""
     left, sign, right = re.fullmatch(r"(\w+) ?([=≠]) ?(\w+)", text).groups()
