@@ -25,6 +25,7 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
             return scene.replace(start=None)
         case "block":
             check_limit("Nodes in a block", len(action.nodes), MAX_EDGE_SIZE, "Pick fewer.")
+            scene = scene.replace(view="paths") if scene.view == "bounds" else scene
             return _with_blocks(scene, model, [model.scope(action.nodes)])
         case "tree":
             return _with_tree(scene, model, action.edges)
@@ -32,6 +33,8 @@ def act(scene: RelaxationsScene, action: Action) -> RelaxationsScene:
             return _tightened(scene, model)
         case "follow blocks":
             return scene.replace(entropy="block")
+        case "damp":
+            return scene.replace(damping=0.5)
         case "tightening":
             return scene.replace(view="tightening")
         case "keep":

@@ -4,6 +4,7 @@ from functools import partial
 
 from ..common.display.guide import About, Guide
 from ..common.models import about
+from .bounds import guide as bounds
 from .settings import RelaxationsScene
 
 _PATHS = partial(
@@ -55,6 +56,8 @@ _TERMS = about.TERMS | {
 
 
 def guide(scene: RelaxationsScene) -> Guide:
+    if scene.view == "bounds":
+        return bounds.guide(scene)
     words = about.words_for(scene.drawing)
     if scene.view == "tightening":
         return Guide(

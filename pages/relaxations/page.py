@@ -59,23 +59,27 @@ def regions() -> None:
             st.button(f"Remove all {len(listed):,} {field}", on_click=keep, args=(field, []))
 
 
-def settings() -> None:
-    lab.control("beside")
-    lab.control("picture")
+def settings(*names: str) -> None:
+    for name in names:
+        lab.control(name)
     with suppress(InputError):
         drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
         lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
 
 
 def page() -> None:
+    view = getattr(lab.scene, "view")  # noqa: B009
     with lab.toolbar():
         lab.control("view")
-        if following := getattr(lab.scene, "view") == "paths":  # noqa: B009
+        if view == "bounds":
+            lab.control("errors")
+            lab.fold("Settings", "tune", partial(settings, "methods", "damping", "lens"))
+        elif view == "paths":
             lab.control("entropy")
+            lab.fold("Blocks and trees", "account_tree", regions)
+            lab.fold("Settings", "tune", partial(settings, "beside", "picture"))
         else:
             lab.control("pace")
             lab.control("rounds", width=130)
-        lab.fold("Blocks and trees", "account_tree", regions)
-        if following:
-            lab.fold("Settings", "tune", settings)
+            lab.fold("Blocks and trees", "account_tree", regions)
     lab.stage(graph_tools)

@@ -23,6 +23,12 @@ LABELS: dict[Kind, str] = {
     "block": "Blocks",
     "tree": "Trees",
 }
+Method = Literal["mean field", "trees", "propagation"]
+METHODS: dict[Method, str] = {
+    "mean field": "Mean field",
+    "trees": "Trees",
+    "propagation": "Belief propagation",
+}
 Weight = Annotated[float, Meta(ge=0.01, le=100)]
 
 
@@ -43,8 +49,11 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
     drawing_scopes = dict.fromkeys(["blocks", "trees", "start", "axes"], "relaxations")
 
     view: Annotated[
-        Literal["paths", "tightening"],
-        setting("View", labels={"paths": "Paths", "tightening": "Tightening"}),
+        Literal["paths", "tightening", "bounds"],
+        setting(
+            "View",
+            labels={"paths": "Paths", "tightening": "Tightening", "bounds": "Bounds on ln Z"},
+        ),
     ] = "paths"
     entropy: Annotated[
         Kind,
@@ -77,6 +86,32 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
         setting("Each step repairs", labels={"best": "The best cycle", "all": "Every cycle"}),
     ] = "best"
     rounds: Annotated[int, setting("Most steps", ge=1, le=30)] = 12
+    methods: Annotated[
+        tuple[Method, ...],
+        setting("Methods", labels=METHODS, placeholder="all three", max_length=3),
+    ] = tuple(METHODS)
+    errors: Annotated[
+        bool, setting("Show errors", "Subtract the true ln Z, so that small errors can be seen.")
+    ] = False
+    damping: Annotated[
+        float,
+        setting(
+            "Damping",
+            "The share of each old message that belief propagation keeps. It calms swings.",
+            ge=0,
+            le=0.9,
+            step=0.1,
+        ),
+    ] = 0.0
+    lens: Annotated[
+        Literal["automatic", "edge"],
+        setting(
+            "Marginals of",
+            "One edge shows the surface of independent nodes. Automatic shows a cycle instead, if "
+            "propagation asks the impossible of one.",
+            labels={"automatic": "Automatic", "edge": "One edge"},
+        ),
+    ] = "automatic"
 
     def surviving(self) -> dict[str, Any]:
         """A block goes when any of its nodes does. A tree keeps the edges that are left."""

@@ -15,6 +15,7 @@ from ..common.models.runs import unconverged
 from ..common.models.uai import MODEL_FILES, load_model
 from . import export, figures, text
 from .actions import act
+from .bounds import view as bounds
 from .compute import (
     MOST_FEATURES_FINELY,
     Comparison,
@@ -34,7 +35,8 @@ _MOST_DRAWN_STATES = 600
 def show(scene: RelaxationsScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
-    return _show_paths(scene) if scene.view == "paths" else _show_tightening(scene)
+    views = {"paths": _show_paths, "tightening": _show_tightening, "bounds": bounds.show}
+    return views[scene.view](scene)
 
 
 def _show_paths(scene: RelaxationsScene) -> Show:

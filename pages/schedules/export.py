@@ -5,13 +5,15 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from ..common.models.drawn import model_code
+from ..common.models.drawn import feature_label, model_code
 from ..common.models.graphs import assignment
+from .compute.ends import Ends
 from .compute.fan import Fan
 from .compute.methods import BothMethods
 from .compute.projections import Projections
 from .compute.race import Race, rank_of, ranked
-from .settings import SchedulesScene
+from .compute.rivals import MOST_SWEEPS, Racer
+from .settings import SchedulesScene, entries_of
 
 _RACE = """
 lp_value = entropy.lp_value()
@@ -50,6 +52,32 @@ for degrees, change in changes.items():
     turned = model.with_theta(weights)
     ends.append(mx.regularized_path(turned, entropy, alphas).moments[-1])
     print(f"{degrees}°:", ends[-1].round(3))
+"""
+_RIVALS = """
+traces = []
+for arguments in schedules:
+    schedule = mx.schedule(**arguments)
+    if arguments["given"] == "beta":
+        path = mx.proximal_path(model, entropy, schedule.betas, **inner)
+    else:
+        path = mx.regularized_path(model, entropy, schedule.alphas, **inner)
+    traces.append(mx.as_trace(model, path))
+{rivals}
+lp_value = entropy.lp_value()
+for trace in traces:
+    sweeps = trace.work.cumsum()[trace.bounds - lp_value <= gap]
+    print(trace, "bound:", trace.bounds.min(), "sweeps to the gap:", sweeps[:1])
+"""
+_RIVAL_CALLS = {
+    "mplp": f"mx.mplp(model, max_steps={MOST_SWEEPS})",
+    "subgradient": f"mx.subgradient(model, max_steps={MOST_SWEEPS})",
+    "central": "mx.central_path(model)",
+}
+_ENDS = """
+entropic = mx.regularized_path(model, entropy, alphas)
+central = mx.central_path(model, alphas)
+print("the entropy path ends at", entropic.moments[-1].round(4), "scoring", entropic.values[-1])
+print("the central path ends at", central.moments[-1].round(4), "scoring", central.values[-1])
 """
 
 
@@ -138,4 +166,46 @@ def fan(scene: SchedulesScene, fan: Fan) -> Exports:
         "facts": {"degrees": degrees, "ends": ends, "distinct_ends": fan.distinct_ends},
         "table": {"degrees": degrees} | {title: ends[:, k] for k, title in fan.named_axes},
         "code": _program(scene, _FAN, **values),
+    }
+
+
+def rivals(scene: SchedulesScene, racers: list[Racer], inner: dict[str, Any]) -> Exports:
+    table: dict[str, list[Any]] = defaultdict(list)
+    for racer in racers:
+        table["method"] += [racer.name] * len(racer.work)
+        table["sweeps"] += racer.work.tolist()
+        table["upper bound"] += racer.bounds.tolist()
+        table["best score"] += racer.scores.tolist()
+    facts = {
+        "methods": [racer.name for racer in racers],
+        "lp_value": racers[0].lp_value,
+        "sweeps_to_gap": [racer.cost if racer.cost < np.inf else None for racer in racers],
+        "last_bounds": [racer.bounds[-1] for racer in racers],
+        "best_scores": [racer.scores[-1] for racer in racers],
+    }
+    calls = [f"traces.append({_RIVAL_CALLS[r.role]})\n" for r in racers if r.is_rival]
+    values = {"schedules": [e.arguments for e in entries_of(scene)], "inner": inner}
+    body = _RIVALS.format(rivals="".join(calls))
+    code = _program(scene.replace(entropy="edgewise"), body, **values, gap=scene.gap)
+    return {"facts": facts, "table": table, "code": code}
+
+
+def assignments(scene: SchedulesScene, racers: list[Racer]) -> dict[str, dict[str, list[Any]]]:
+    """A Show's further table: the state of each node in each method's best assignment."""
+    nodes = [feature_label(scene.drawing, [v]) for v in racers[0].trace.model.variables]
+    found = {r.name: list(best.values()) for r in racers if (best := r.trace.assignment)}
+    return {"Best assignments": {"node": nodes, **found}} if found else {}
+
+
+def ends(scene: SchedulesScene, ends: Ends) -> Exports:
+    alphas, paths = ends.entropic.alphas, ends.paths
+    labels = [feature_label(scene.drawing, feature) for feature in ends.model.features]
+    table: dict[str, Any] = {"alpha": alphas}
+    for name, path in paths.items():
+        table[f"{name} score"] = path.values
+        table |= {f"{name} eta({a})": b for a, b in zip(labels, path.moments.T, strict=True)}
+    return {
+        "facts": {f"{name}_end": path.moments[-1] for name, path in paths.items()},
+        "table": table,
+        "code": _program(scene.replace(entropy="edgewise"), _ENDS, alphas=alphas.tolist()),
     }

@@ -14,6 +14,10 @@ FORMULAS = {
     "projections": r"q_k = \arg\min_{q \text{ agrees on } v} D(q, q_{k-1})",
     "fan": r"\eta(\alpha) = \arg\max\ (\theta_\perp + R\,\theta_\parallel)"
     r"^{\mathsf T}\eta + \alpha H(\eta)",
+    "rivals": r"\text{LP value} = \max\ \theta^{\mathsf T}\eta \le \text{each upper bound}",
+    "ends": r"\begin{aligned} \text{entropy: } &\max\ \theta^{\mathsf T}\eta"
+    r" - \alpha \textstyle\sum p \ln p \\ \text{central: } &\max\ \theta^{\mathsf T}\eta"
+    r" + \alpha \textstyle\sum \ln p \end{aligned}",
 }
 
 _QUESTIONS = {
@@ -36,6 +40,14 @@ _QUESTIONS = {
     "fan": (
         "How does the path change as the objective turns?",
         "Press play, and watch the end jump from corner to corner.",
+    ),
+    "rivals": (
+        "Which method proves a ceiling on the best score with the least work?",
+        "Press play, then change a weight, and see whether the winner holds.",
+    ),
+    "ends": (
+        "When many points tie for the best score, do two methods pick the same one?",
+        "Press play. Then change a node's weight, to break the tie.",
     ),
 }
 
@@ -91,6 +103,25 @@ _IDEAS = {
         "“Entropy Regularization”",
         [_TIES],
     ),
+    "rivals": (
+        "All these methods solve the same edge-wise linear program. Each proves an upper bound on "
+        "its value at every step, and guesses an assignment by giving each node its likeliest "
+        "state. **MPLP** (max-product linear programming) improves one edge's messages at a time, "
+        "which is quick but can stick. **Subgradient** descent lets each edge choose alone, and "
+        "charges it for disagreeing. The **central path** is an interior-point method's. Work is "
+        "counted in **sweeps**: one sends a message from every edge to each of its ends. A Newton "
+        "step costs a sweep plus the arithmetic of its linear solve.",
+        "“Entropy Regularization”. The rivals are not in the note",
+        [_STALL],
+    ),
+    "ends": (
+        r"Both paths maximize the score plus $\alpha$ times a barrier, which keeps every chance "
+        r"$p$ in the nodes' and edges' tables above 0. One barrier is the entropy $-\sum p \ln p$, "
+        r"and the other is an interior-point method's $\sum \ln p$. If one point is best, both end "
+        "there. If a whole face ties, each ends where its own barrier is highest on that face.",
+        "“Entropy Regularization”. The central path is not in the note",
+        [_TIES],
+    ),
 }
 
 _TERMS = {
@@ -128,7 +159,32 @@ _TERMS = {
     "θ in this plane": "The part of the objective that lies along the picture's axes, turned.",
     "α → 0": "Where each path ends.",
 }
-_FAN_TERMS = {"α =": "Where each path is at this one temperature."}
+_CENTRAL = (
+    "An interior-point method's path. It adds α times the sum of the logarithms of all the "
+    "tables' chances to the score, where the entropy path adds α times the entropy."
+)
+_VIEW_TERMS = {
+    "fan": {"α =": "Where each path is at this one temperature."},
+    "rivals": {
+        "entropy,": "A schedule along the entropy path: of temperatures α, or proximal weights β.",
+        "MPLP": "Max-product linear programming. It makes the best change to one edge's messages "
+        "at a time. Its bound never rises, but can stick above the LP value.",
+        "subgradient": "Dual decomposition: each edge picks its own best states, and is charged "
+        "for disagreeing with its nodes. Its best bound so far is drawn.",
+        "central path": _CENTRAL,
+        "LP value": "The highest expected score that looks possible edge by edge. No assignment "
+        "beats it, and no method's upper bound can go below it.",
+        "sweeps": "The unit of work. A sweep sends a message from every edge to each of its ends. "
+        "A Newton step costs a sweep plus the arithmetic of its linear solve.",
+    },
+    "ends": {
+        "entropy path": "The marginals that maximize the score plus α times the edge-wise entropy.",
+        "central path": _CENTRAL,
+        "tied for best": "Every point here has the highest score in the polytope.",
+        "distance": "The largest difference between the two paths' marginals, at this α.",
+        "p": "One chance in a node's or an edge's table.",
+    },
+}
 
 
 def guide(scene: SchedulesScene) -> Guide:
@@ -143,5 +199,5 @@ def guide(scene: SchedulesScene) -> Guide:
         f"Proximal Method* (2008): {place}.",
         corrections=corrections,
     )
-    terms = _TERMS | _FAN_TERMS if scene.view == "fan" else _TERMS
+    terms = _TERMS | _VIEW_TERMS.get(scene.view, {})
     return Guide(question=question, suggestion=suggestion, about=about, terms=terms | words.terms)

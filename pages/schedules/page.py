@@ -22,6 +22,8 @@ _CONTROLS = {
     "twins": (["cap", "moved"], [*_RUNS[:-1], "axes"]),
     "projections": (["temperature"], []),
     "fan": (["entropy"], ["axes"]),
+    "rivals": (["gap"], ["rivals", *_RUNS[1:]]),
+    "ends": ([], []),
 }
 
 
@@ -57,9 +59,9 @@ def page() -> None:
     shown, folded = _CONTROLS[scene.view]
     with lab.toolbar():
         lab.control("view", width=190)
-        if scene.view in ("race", "work", "twins"):
+        if scene.view in ("race", "work", "twins", "rivals"):
             lab.control("schedules", width="stretch")
-        if scene.view in ("race", "work"):
+        if scene.view in ("race", "work", "rivals"):
             lab.fold("Add", "add", kinds)
         for name in shown:
             lab.control(name, width="content" if name in ("moved", "entropy") else 130)

@@ -26,6 +26,8 @@ KINDS = {
     "Geometric": ("α = 0.7^k", "β = 0.7^k"),
     "List": ("α = 2, 1, 0.3, 0.05", "β = 4, 2, 1, 0.1"),
 }
+Rival = Literal["mplp", "subgradient", "central"]
+RIVALS: dict[Rival, str] = {"mplp": "MPLP", "subgradient": "subgradient", "central": "central path"}
 _HOW = "Begin each schedule with “alpha =” or “beta =”, as in beta = 1; alpha = 1/k^2."
 
 
@@ -34,7 +36,7 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
     drawing_scopes = dict.fromkeys(["moved", "start", "axes"], "schedules")
 
     view: Annotated[
-        Literal["race", "work", "twins", "projections", "fan"],
+        Literal["race", "work", "twins", "projections", "fan", "rivals", "ends"],
         setting(
             "View",
             labels={
@@ -43,6 +45,8 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
                 "twins": "Both methods",
                 "projections": "Iterative scaling",
                 "fan": "Fan of paths",
+                "rivals": "Rivals",
+                "ends": "Rivals at a tie",
             },
         ),
     ] = "race"
@@ -72,7 +76,7 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
         float,
         setting(
             "Gap to reach",
-            "How near θ·η must stay to the LP value.",
+            "How near to the LP value θ·η must stay, or among rivals each upper bound.",
             ge=1e-9,
             le=1e9,
             labels={gap: number(gap) for gap in (100, 10, 1, 0.1, 0.01, 1e-3, 1e-4, 1e-6, 1e-8)},
@@ -104,6 +108,9 @@ class SchedulesScene(Scene, frozen=True, tag="schedules"):
             labels={"neither": "Neither", "proximal": "Proximal", "both": "Both"},
         ),
     ] = "neither"
+    rivals: Annotated[
+        tuple[Rival, ...], setting("Rivals", labels=RIVALS, placeholder="none", max_length=3)
+    ] = tuple(RIVALS)
     start: Start | None = None  # None leaves the choice of another start to the page
     axes: Axes = ()
 

@@ -9,7 +9,7 @@ import maxent_core as mx
 
 from ..common.display.motion import each
 from ..common.display.show import Panel, Show
-from ..common.display.text import number
+from ..common.display.text import counted, number
 from ..common.display.view import View
 from ..common.models.conflicts import conflict_hint
 from ..common.models.drawn import feature_label, model_of, shaded
@@ -17,21 +17,27 @@ from ..common.models.runs import unconverged
 from ..common.models.uai import MODEL_FILES, load_model
 from ..common.scene.scene import Action
 from . import export
+from .compute.ends import ends_of
 from .compute.fan import fan_of
 from .compute.methods import both_methods, start_seen_at
 from .compute.options import backdrop_of, entropy_of, work_unit
 from .compute.projections import MOST_PROJECTIONS, projections
 from .compute.race import Race, course_of, race_of
+from .compute.rivals import clock_of, racers_of
+from .figures import ends as ends_figures
 from .figures import fan as fan_figures
 from .figures import methods as methods_figures
 from .figures import race as race_figures
+from .figures import rivals as rivals_figures
 from .figures.projections import constraints_panel, tables_panel
 from .guide import FORMULAS, guide
 from .settings import SchedulesScene
+from .text import ends as ends_text
 from .text import fan as fan_text
 from .text import methods as methods_text
 from .text import projections as projections_text
 from .text import race as race_text
+from .text import rivals as rivals_text
 from .version_1 import FORMER_NAMES, old_start
 
 
@@ -149,7 +155,58 @@ def _fan(scene: SchedulesScene, model: mx.Model) -> Show:
     )
 
 
-_VIEWS = {"race": _race, "work": _work, "twins": _methods, "projections": _projections, "fan": _fan}
+def _rivals(scene: SchedulesScene, model: mx.Model) -> Show:
+    racers, inner = racers_of(scene, model)
+    clock, first = clock_of(racers), racers[0]
+    rows = each([rivals_text.ranking_rows(racers, sweeps) for sweeps in clock])
+    moments, legend = first.trace.moments_from_start, "the first schedule's marginals."
+    return Show(
+        steps=len(clock),
+        counter=each([counted(int(sweeps), "sweep") for sweeps in clock]),
+        panels={
+            "bounds": rivals_figures.gaps_panel(racers, clock),
+            "scores": rivals_figures.scores_panel(racers, clock),
+            "ranking": Panel(rivals_text.RANKING, rows=rows, tab="Ranking"),
+        },
+        areas=["bounds scores"] * (15 - len(racers)) + ["ranking ranking"] * (2 + len(racers)),
+        columns=(1, 1),
+        sentence=each([rivals_text.sentence(racers, sweeps) for sweeps in clock]),
+        readouts={"LP value": number(round(first.lp_value, 9), 6)},
+        notes=rivals_text.notes(racers),
+        paint=shaded(scene.drawing, model, moments, legend, first.row_at(clock) + 1),
+        tables=export.assignments(scene, racers),
+        **export.rivals(scene, racers, inner),
+    )
+
+
+def _ends(scene: SchedulesScene, model: mx.Model) -> Show:
+    ends = ends_of(model)
+    title = f"η({feature_label(scene.drawing, model.features[ends.column])})"
+    return Show(
+        steps=len(ends.entropic.alphas),
+        panels={
+            "face": ends_figures.face_panel(ends, title),
+            "marginal": ends_figures.marginal_panel(ends, title),
+        },
+        areas=["face marginal"],
+        columns=(3, 2),
+        sentence=each(ends_text.sentences(ends, title)),
+        readouts=ends_text.readouts(ends),
+        notes=ends_text.notes(ends),
+        paint=shaded(scene.drawing, model, ends.entropic.moments, "the entropy path's marginals."),
+        **export.ends(scene, ends),
+    )
+
+
+_VIEWS = {
+    "race": _race,
+    "work": _work,
+    "twins": _methods,
+    "projections": _projections,
+    "fan": _fan,
+    "rivals": _rivals,
+    "ends": _ends,
+}
 
 
 def show(scene: SchedulesScene) -> Show:

@@ -1,5 +1,7 @@
 """Running paths for a picture: their temperatures, their cost, and what to say of them."""
 
+import math
+
 import numpy as np
 
 import maxent_core as mx
@@ -15,6 +17,11 @@ MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
 def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
     cycle = mx.most_violated_cycle(model, moments)
     return cycle if cycle and cycle.violation > 1e-4 else None
+
+
+def table_size(model: mx.Model) -> int:
+    """Σ states × 2^size over the edges, which the cost of a step on their tables follows."""
+    return sum(math.prod(model.shape(scope)) << len(scope) for scope in model.hyperedges)
 
 
 def scale_of(model: mx.Model) -> float:

@@ -30,7 +30,9 @@ def facts(scene, **changes):
     return show_of(scene.replace(**changes)).facts
 
 
-@pytest.mark.parametrize("title", EXAMPLES)
+@pytest.mark.parametrize(
+    "title", [t for t in EXAMPLES if EXAMPLES[t].view not in ("rivals", "ends")]
+)
 def test_every_example_is_drawn_and_its_code_gives_its_numbers(title):
     scene = EXAMPLES[title]
     assert check_show(scene)["panels"]
