@@ -46,9 +46,12 @@ _TERMS = {
 
 
 def guide(scene: CountingScene) -> Guide:
+    question = f"How many {nouns_of(scene)[0]} are there? Can entropy tell without listing them?"
+    if scene.family == "trees":
+        question = "How many spanning trees (ways to link all dots with no loop) are there?"
     return Guide(
-        question=f"How many {nouns_of(scene)[0]} are there? Can entropy tell without listing them?",
-        suggestion="Press play to close in on the count, then add an edge.",
+        question=question,
+        suggestion="Press play: two bounds close in on the count, with no listing.",
         about=_ABOUT,
         terms=_TERMS,
     )

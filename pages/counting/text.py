@@ -36,7 +36,7 @@ def sentences(climb: Climb) -> list[str]:
         f"{_count(climb, 0)}."
     )
     cuts = [
-        f"{peak} Point {step.index + 1:,} has height {number(step.value)}; with the slopes so "
+        f"{peak} Point {step.index + 1:,} has height {number(step.value)}; from the points so "
         f"far, {_count(climb, frame)}."
         if step.feasible
         else f"Point {step.index + 1:,} {_rejection(climb, frame)}"

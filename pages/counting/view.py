@@ -36,7 +36,9 @@ def show(scene: CountingScene) -> Show:
 def show_climb(scene: CountingScene, drawn: Drawn, climb: Climb) -> Show:
     count, outline = climb.fit, outline_of(drawn, climb.axes)
     panels = {
-        "landscape": hill_panel(climb, outline, scene.picture, scene.cuts, scene.follow),
+        "landscape": hill_panel(
+            climb, outline, scene.picture, scene.cuts, scene.follow, drawn.drawing
+        ),
         "bracket": bracket_panel(climb),
     }
     if scene.cuts:
@@ -68,7 +70,7 @@ def _paint(drawn: Drawn, climb: Climb) -> Paint:
         numbers=True,
         marked_edges=each([standing_for(drawn.edges, normal) for normal in normals]),
         marked_nodes=each([standing_for(drawn.nodes, normal) for normal in normals]),
-        legend="Blue: the marginals at the point tried, kept within 0 and 1.",
+        legend="Blue: the chance that each is used, at the point tried (kept within 0 and 1).",
     )
 
 

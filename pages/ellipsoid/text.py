@@ -80,7 +80,7 @@ def _error(run: Run, labels: Sequence[str], frame: int) -> str:
     if (error := abs(marginals[worst] - targets[worst])) < 0.002:
         return f"is within {number(1.05 * error, 2)} of every target"
     used, asked = (f"{round(100 * share[worst], 1) + 0.0:g}%" for share in (marginals, targets))
-    return f"uses {labels[worst]} {used} of the time, where {asked} is asked"
+    return f"uses {labels[worst]} {used} of the time, but its target is {asked}"
 
 
 def _cut(scene: EllipsoidScene, run: Run, labels: Sequence[str], frame: int) -> str:
@@ -98,6 +98,12 @@ def _cut(scene: EllipsoidScene, run: Run, labels: Sequence[str], frame: int) -> 
         members = nouns_of(scene)[0]
         aim = f"Each point is a choice of weights for random {members}; green is the answer."
         answer = _error(run, labels, frame)
+    if scene.is_brief and run.fit.ball_holds_optimum and scene.oracle in ("exact", "counts"):
+        shape = {1: "interval", 2: "oval"}.get(run.dimension, "ellipsoid")
+        return (
+            f"Each point is a choice of weights for random {nouns_of(scene)[0]}, and the answer is "
+            f"inside the blue {shape}. {guess} {answer}. The red part is worse still, so it goes."
+        )
     cut = "The red side holds only worse guesses, so it is cut away"
     if frame > 1 and not scene.volume:
         return f"{aim} {guess} {answer}. {cut}."
@@ -164,6 +170,8 @@ def _solved(newton: Fit) -> bool:
 
 def readouts(scene: EllipsoidScene, run: Run) -> dict[str, Text]:
     """With three decimals, and more as the bounds close in."""
+    if scene.is_brief:
+        return {}
     gaps = np.maximum(run.column("upper") - run.lowers, 1e-12)
     decimals = np.ceil(-np.log10(gaps)).clip(3, max(scene.digits, 4)).astype(int).tolist()
 
@@ -184,7 +192,7 @@ def readouts(scene: EllipsoidScene, run: Run) -> dict[str, Text]:
 
 def legend(scene: EllipsoidScene) -> str:
     source = "the weights γ = θ use" if scene.naive else "this guess uses"
-    return f"Black: the target. Blue: how often {source} it."
+    return f"Black: how often we want it used. Blue: how often {source} it."
 
 
 def hopeless(scene: EllipsoidScene, fit: Fit) -> bool:

@@ -39,9 +39,9 @@ def _reason(run: Run, step: int, labels: str) -> str:
     if run.leaving and run.proximal.alphas[step - 1] < run.leaving.alpha:
         return f"Cooling to α = {alpha} and the step with β = {beta} touch the plane at one point."
     return (
-        f"Each point is a way to pick a graph's {labels} at random. Cooling takes the "
-        "highest point that is random enough (blue). A proximal step takes the highest "
-        "point near its last one (orange). It is the same point."
+        f"Each point is a way to pick a graph's {labels} at random. Method 1 (cooling) takes "
+        "the highest point that is random enough. Method 2 (proximal) takes the highest "
+        "near its previous one. It is the same point."
     )
 
 
@@ -87,7 +87,7 @@ def readouts(run: Run, why: bool) -> dict[str, Text]:
         shown["entropy H"] = each(list(map(_resolved, run.entropies)))
         shown["step size D"] = each(["–", *map(_resolved, run.divergences)])
     if run.proximal.entropy.exact:
-        shown["distance"] = "0 (same sum)"
+        shown["distance"] = "0 by construction"
     else:
         shown["distance"] = each([number(distance, 2) for distance in run.distances])
     if not why:

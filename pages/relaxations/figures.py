@@ -1,6 +1,7 @@
 """The pictures of relaxations: their paths compared, and the bound as blocks go in."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,12 @@ STROKES: dict[Kind, Stroke] = {
     "edgewise": Stroke(PROXIMAL, 3.6),
     "block": Stroke(BROWN, 2.4),
     "tree": Stroke(OLIVE, 1.6),
+}
+_PLAIN_NAMES = {
+    "marginal polytope": "possible (grey)",
+    "relaxed polytope": "impossible (pink)",
+    "exact": "exact method",
+    "edge-wise": "edge-wise shortcut",
 }
 
 
@@ -70,7 +77,16 @@ def paths_panel(
     # A projected θ would suit the end of one path and mislead about the others.
     end = plain.moments[-1] if objective(space, scenery.model)[1] else None
     # The camera goes by the uniform start's path, so that it holds still during a drag.
-    return scenery.panel("The paths", data, uniform, handle, end)
+    panel = scenery.panel("The paths", data, uniform, handle, end)
+    if not (scenery.by_score and leaving):
+        return panel
+    return replace(panel, data=[_plainly(trace) for trace in panel.data])
+
+
+def _plainly(trace: Trace) -> Trace:
+    name = trace.get("name", "")
+    name = "turns impossible" if name.startswith("impossible by") else name
+    return trace | {"name": _PLAIN_NAMES.get(name, name)}
 
 
 def against_alpha(

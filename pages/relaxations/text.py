@@ -73,8 +73,9 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
     if it.leaving and it.excess[-1]:
         cycle = cycle_label(drawing, it.leaving.cycle.cycle)
         return (
-            f"The marginal polytope is all that is really possible. {name.capitalize()} ends "
-            f"outside it: this shortcut checks small pieces, and misses a clash on {cycle}."
+            f"The paths climb from a random guess. {name.capitalize()} ends "
+            f"outside what is possible: this shortcut checks small pieces, and misses a clash "
+            f"on {cycle}."
         )
     if not it.arrived(it.followed):
         coldest = number(it.plain.alphas[-1])

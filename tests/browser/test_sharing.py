@@ -99,7 +99,7 @@ def test_home_and_the_lessons_are_accessible_and_lead_on(arrive, server, theme):
     expect(page).to_have_url(f"{server.url}/paths")
     expect(page.get_by_test_id("question")).to_have_text(question)
     page.get_by_test_id("stHeader").get_by_role("link", name="Lessons").click()
-    expect(visitor.page.get_by_text("An example to write from")).to_be_visible()
+    expect(visitor.page.get_by_text("Lesson template")).to_be_visible()
     assert serious_findings(visitor) == []
     visitor.page.locator("[data-command]").first.click()
     visitor.page.locator(".choice").first.click()

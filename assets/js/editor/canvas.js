@@ -7,6 +7,7 @@ import { chips, chipsWidth, slices, stateColour, stateKey } from "./shares.js";
 import { FORBIDDEN, fixedOf, hasScores, isWeighted, kindOf, scoresOf, statesOf } from "./states.js";
 
 const MOST_LABELS = 70;
+const MOST_WORDED = 8;
 const MEANINGS = { ising: "Ising model: fields and couplings", maxcut: "Max-cut: an edge pays when its ends differ" };
 const NEW_ITEMS = { cities: "city", matrix: "row or a column" };
 const MOST_TAB_STOPS = 120;
@@ -206,13 +207,14 @@ export class Canvas {
       const shade = paint?.numbers && count <= 20 ? paint[isNode ? "nodes" : "edges"]?.[i] : null;
       const scores = mode === "weights" && isNode && hasScores(item) ? scoresOf(item) : [];
       const scored = scores.some((score) => score !== 0) || (scores.length && (selected.has(id) || count <= 6));
-      const prefix = column && !isNode && mode === "weights" && kindOf(item) === "potts" ? "agree " : "";
+      const worded = mode === "targets" && numbered && shade != null && count <= MOST_WORDED;
+      const prefix = worded ? "want " : column && !isNode && mode === "weights" && kindOf(item) === "potts" ? "agree " : "";
       const lines = [
         ["name", isNode && !holdsName(item[0], radius) && item[0].replace(/^(.{13}).{2,}/u, "$1…")],
         [column && item[column] == null ? "number assumed" : "number", numbered && (value == null ? "?" : prefix + shortNumber(value))],
         ["scores", scored && scores.map((score) => (score === null ? FORBIDDEN : shortNumber(score)))],
         [signOf(id, item)?.length === 1 ? "sign symbol" : "sign", ruled && signOf(id, item)],
-        ["painted", (isNode || !ruled || isWeighted(item) || kindOf(item) === "table") && shade?.toFixed(3)],
+        ["painted", (isNode || !ruled || isWeighted(item) || kindOf(item) === "table") && shade?.toFixed(3).replace(/^/, worded ? "now " : "")],
       ].filter(([, text]) => text);
       if (!lines.length) return [];
       const attributes = editable && numbered && value != null && {

@@ -14,8 +14,10 @@ export class Heading {
     "aria-label": "What is this?",
     onclick: ({ target }) => target === this.dialog && this.dialog.close(),
   });
+  /** On a phone, the editor draws in this. */
+  miniature = html("button", { type: "button", class: "miniature", title: "Open the drawing" });
   element = html("header", { class: "heading", hidden: true },
-    this.question,
+    this.question, this.miniature,
     html("button", { type: "button", class: "ask", onclick: () => this.open() }, icon("help"), "What is this?"),
     this.suggestion, this.dialog);
 

@@ -40,6 +40,7 @@ export default class Player {
       html("div", { class: "transport" }, this.clock.element, this.offers, this.saver, this.share),
       this.glossary.card);
     parent.append(this.element);
+    this.heading.miniature.onclick = () => this.panes?.choose("Drawing");
     this.point = () => (this.clicked = true);
     this.press = (event) => {
       this.clicked = false;

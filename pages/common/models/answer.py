@@ -63,7 +63,7 @@ def ringed(
         )
     if not (ones := _ones(found)):
         return paint
-    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "nodes set to 1"
+    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "1 in the best found"
     return replace(
         paint,
         ringed_nodes=each([[], ones], shown),

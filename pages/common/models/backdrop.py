@@ -99,7 +99,8 @@ class Backdrop:
         A `start` can be dragged. Given the path's `end`, so can an arrow that shows θ.
         """
         drawing, model, space, outer = self.drawing, self.model, self.space, self.outer
-        traces = polytope_traces(drawing, model, space, self.true, self.relaxed)
+        as_sets = self.by_score and not has_many_states(model)
+        traces = polytope_traces(drawing, model, space, self.true, self.relaxed, as_sets)
         extent, equal = outer.corners, len(space.titles) == 3
         handles = [] if start is None else [Handle("start", "Start η₀", space.of(start).tolist())]
         if self.by_score:  # Its labels are long.
@@ -112,8 +113,9 @@ class Backdrop:
                 handles.append(objective_handle(arrow.head(model).tolist()))
         shown = ", ".join(feature_label(drawing, [v]) for v in space.variables)
         labelled = len(space.variables) <= MOST_LABELLED_VARIABLES
+        corners = "the nodes set to 1" if as_sets else f"values of {shown}"
         return Panel(
-            f"{title} (corners: values of {shown})" if labelled and len(shown) <= 13 else title,
+            f"{title} (corners: {corners})" if labelled and len(shown) <= 13 else title,
             [*traces, *data],
             polytope.space(
                 space.titles, np.vstack([extent, points]), equal, polytope.eye_for(points)
@@ -165,6 +167,6 @@ def _score_space(
     flat = np.linalg.matrix_rank(np.array([sideways, model.theta / scale_of(model)]), 1e-6) < 2
     if flat or len(sideways) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
         return None
-    height = "score θ·η less its constant" if model.constant else "score θ·η"
+    height = "average score less its constant" if model.constant else "average score"
     axes = np.array([sideways, model.theta])
     return model_space.Space([title, height], axes, list(model.variables))

@@ -1,7 +1,7 @@
 """A model's polytopes as traces, with each corner named for what it is."""
 
 import math
-from itertools import combinations, pairwise, product
+from itertools import combinations, compress, pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -30,6 +30,7 @@ def polytope_traces(
     space: Space,
     true: Projection | None,
     relaxed: Projection | None,
+    as_sets: bool = False,
 ) -> list[Trace]:
     """The marginal polytope, inside a relaxed one with its fractional vertices."""
     traces = []
@@ -53,7 +54,8 @@ def polytope_traces(
         if extra and len(space.titles) == 2:
             traces.append(polytope.face(true.corners.T, None, PAPER, 1, role="polytope"))
         traces += polytope.body(true, GREY, f"marginal polytope{same}", 0.2)
-        traces += polytope.vertices(true.corners, _assignments(drawing, model, space, true), paints)
+        names = _assignments(drawing, model, space, true, as_sets)
+        traces += polytope.vertices(true.corners, names, paints)
     return traces
 
 
@@ -64,8 +66,10 @@ def _beyond(relaxed: Projection, true: Projection | None) -> list[int]:
     return np.flatnonzero(distances > 1e-6).tolist()
 
 
-def _assignments(drawing: Drawing, model: mx.Model, space: Space, true: Projection) -> list[str]:
-    """The values of the axes' variables, as in 101. A projection can put several on a corner."""
+def _assignments(
+    drawing: Drawing, model: mx.Model, space: Space, true: Projection, as_sets: bool
+) -> list[str]:
+    """The values of the axes' variables, as in 101 or {a, c}. Several can share a corner."""
     shape = model.shape(tuple(space.variables))
     if len(shape) > MOST_LABELLED_VARIABLES or math.prod(shape) > _MOST_LABELLED_STATES:
         return [""] * len(true.corners)
@@ -84,6 +88,9 @@ def _assignments(drawing: Drawing, model: mx.Model, space: Space, true: Projecti
     for corner in true.corners:
         here = abs(images - corner).max(axis=1) < 1e-9
         spelt = [("," if max(shape) > 10 else "").join(map(str, state)) for state in values[here]]
+        if as_sets and max(map(len, names)) <= 3:
+            spelt = [f"{{{', '.join(compress(names, state))}}}" for state in values[here]]
+            spelt = ["none" if text == "{}" else text for text in spelt]
         if len(spelt) <= (3 if certain else 1):
             labels.append(" or ".join(spelt))
         else:

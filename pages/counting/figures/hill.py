@@ -17,6 +17,7 @@ from ...common.display.specs import Layout, Trace
 from ...common.display.text import number
 from ...common.families.ellipsoid_marks import circle, cut, ellipsoid, only, short, square, views
 from ...common.families.picture import without_axes
+from ...common.scene.drawing import Drawing
 from ..climb import Climb
 from ..text import at_least, at_most, whole
 from .landscape import Landscape, relief, skyline, survey, terraces
@@ -26,6 +27,7 @@ Outline = tuple[Projection, Sequence[str], Sequence[Paint]]  # with each corner'
 Figure = tuple[list[Trace], Layout]
 
 _MOST_LABELS_IN_SPACE = 4
+_MOST_SKETCHED_NODES = 12
 _RING = circle(48).round(4)
 
 
@@ -35,6 +37,7 @@ def hill_panel(
     picture: Literal["side", "map", "hill"] = "side",
     cuts: bool = False,
     follow: bool = False,
+    drawing: Drawing | None = None,
 ) -> Panel:
     """`outline` is the polytope on `climb.axes`. With `cuts` the ellipsoid is drawn."""
     title = f"Entropy of each way to pick a {climb.family.noun}"
@@ -43,7 +46,7 @@ def hill_panel(
         return Panel(title, message=words, tab="Hill")
     if climb.dimension == 1 or picture == "side":
         kind: Literal["exact", "shadow"] = "exact" if climb.dimension == 1 else "shadow"
-        return Panel(title, *_from_the_side(climb, outline, cuts), kind, tab="Hill")
+        return Panel(title, *_from_the_side(climb, outline, cuts, drawing), kind, tab="Hill")
     detail = (60, 14) if climb.family.row_cost < 5000 else (24, 8)
     landscape = survey(climb.family, climb.axes, *detail)
     if picture == "hill":
@@ -60,7 +63,7 @@ def _factors(climb: Climb, name: str = "factor") -> Floats:
     return square(climb.axes.T @ climb.fit.basis @ climb.column(name))
 
 
-def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
+def _from_the_side(climb: Climb, outline: Outline, cuts: bool, drawing: Drawing | None) -> Figure:
     """The bounds are two levels, between which the peak is caught."""
     (polygon, _, paints), places = outline, climb.places[:, 0]
     ridge, peak = skyline(climb.family, climb.axes[:, 0]).round(4), climb.peak
@@ -82,13 +85,33 @@ def _from_the_side(climb: Climb, outline: Outline, cuts: bool) -> Figure:
         reach = np.linalg.norm(_factors(climb)[:, 0], axis=1)
         bar = [each((places[:, None] + np.outer(reach, [-1, 1])).round(5)), [-0.06 * top] * 2]
         data.append(charts.line(bar, SKY, "ellipsoid", 5, role="ellipsoid"))
+    size, bottom = np.array([0.12 * np.ptp(span), 0.18 * top]), -0.16 * top
+    if drawing and 0 < len(drawing.nodes) <= _MOST_SKETCHED_NODES:
+        for end, foot in zip(ends, feet, strict=True):
+            data += _sketch(drawing, paints[foot], end - [0, 0.19 * top], size)
+        bottom *= 2
     ticks, counts = count_ticks(top)
     labels = [f"ln {count}" for count in counts]
-    title = f"from always picking one {climb.family.noun} to always another"
+    title = f"always one {climb.family.noun.split()[-1]}  ←  random mixes  →  always another"
     return data, {
         "xaxis": charts.axis(title, span, showticklabels=False, showgrid=False),
-        "yaxis": charts.axis("entropy", [-0.16 * top, 1.1 * top], tickvals=ticks, ticktext=labels),
+        "yaxis": charts.axis(
+            "entropy", [bottom, 1.1 * top], tickvals=ticks, ticktext=labels, showgrid=False
+        ),
     }
+
+
+def _sketch(drawing: Drawing, member: Paint, middle: Floats, size: Floats) -> list[Trace]:
+    """A small picture of a set of edges."""
+    used = np.flatnonzero(np.asarray(() if member.edges is None else member.edges, float) > 0.5)
+    pairs = [drawing.edges[e].nodes for e in used.tolist()]
+    if {len(pair) for pair in pairs} != {2}:
+        return []
+    points = np.array([(node.x, -node.y) for node in drawing.nodes])
+    points -= (points.min(axis=0) + points.max(axis=0)) / 2
+    points = (middle + size * points / (np.ptp(points, axis=0).max() or 1)).round(4)
+    lines = charts.line(charts.segments(points[np.array(pairs)]), INK, width=1.8)
+    return charts.with_role("corners", lines, charts.dots(points.T, INK, size=5))
 
 
 def _levels(climb: Climb, span: Sequence[float], top: float) -> list[Trace]:
@@ -123,7 +146,7 @@ def _rounded_up(height: float) -> str:
     """Why a line below ln 8 can say "at least 8"."""
     count = math.exp(height)
     shown = math.floor(10 * count) / 10 if count < 100 else 0
-    return f"<br>(over {shown:g})" if shown % 1 else ""
+    return f"<br>({shown:g}, rounded up)" if shown % 1 else ""
 
 
 def _from_above(

@@ -45,6 +45,17 @@ def bounds_panel(run: Run, tolerance: float, level: float | None, newton: bool) 
     return Panel("How far from the lowest cost", data, layout, tab="Bounds")
 
 
+def error_panel(run: Run) -> Panel:
+    """The least that any guess so far has been off its furthest target."""
+    errors = abs(run.marginals - run.newton.target).max(axis=1)
+    errors[~(run.column("feasible") > 0)] = np.nan
+    powers = np.log10(np.fmin.accumulate(errors).clip(1e-12)).round(2)
+    cuts = _cuts(run)
+    data = charts.with_role("error", *_progress(cuts, powers, PATH, ""))
+    layout = _layout(cuts, np.nanmin([*powers, 0]), 0)
+    return Panel("The best guess misses the targets by", data, layout, tab="Error")
+
+
 def volume_panel(run: Run, tolerance: float | None = None) -> Panel:
     """With a `tolerance`, also the volume of the ball that is surely so near the minimum of g."""
     cuts, volumes = run.column("index"), (run.column("log_volume") / math.log(10)).round(3)

@@ -55,9 +55,7 @@ def menu(course: Course) -> None:
         upload = f"lesson-{key}"
         st.file_uploader("Open a lesson file", key=upload, on_change=apply, args=(_load, upload))
         example = asset("lessons/example.md")
-        download_button(
-            "An example to write from", "my_lesson.md", lambda: example, type="tertiary"
-        )
+        download_button("Lesson template", "my_lesson.md", lambda: example, type="tertiary")
 
 
 def _uploaded(key: str) -> Any:

@@ -8,7 +8,7 @@ from maxent_core.arrays import Floats, Integers
 
 from ...common.display import charts, polytope
 from ...common.display.motion import Each, each
-from ...common.display.palette import GREY, INK, PAPER, PATH, PROXIMAL, SKY, TARGET
+from ...common.display.palette import GREY, INK, PAPER, PATH, PROXIMAL, RELAXED, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Annotation, Layout, Trace
 from ...common.display.steady import steady
@@ -16,7 +16,7 @@ from ...common.display.text import number
 from ..slices import Slice, Slices
 
 _NOTHING = np.empty((0, 2))
-_LEVEL_SET = "level set: random enough"
+_LEVEL_SET = "1: random enough"
 _MOST_ARROWHEADS = 30
 
 
@@ -45,21 +45,26 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
         _region(
             moving(lambda cut: _closed(cut.polytope), at_start=True), GREY, body, "polytope", 1.3
         ),
-        _region(moving(lambda cut: _closed(cut.level_set)), SKY, _LEVEL_SET, "level set"),
+        _region(moving(lambda cut: _closed(cut.level_set)), RELAXED, _LEVEL_SET, "level set"),
         polytope.face(ball, None, PAPER, 0.8, role="ball"),
-        _region(ball, PROXIMAL, "ball: near the last point", "ball"),
+        _region(ball, PROXIMAL, "2: near the previous point", "ball"),
         charts.line(plane, TARGET, "plane of equal score", 2.5, role="plane"),
         charts.line(whole, PATH, "path η(α)", 3, role="path"),
         charts.line(projected, PATH, "path η(α), projected", 3, role="path"),
-        charts.rings(moving(lambda cut: cut.previous[None], at_start=True), INK, role="previous"),
+        charts.rings(
+            moving(lambda cut: cut.previous[None], at_start=True), INK, "previous", role="previous"
+        ),
         charts.dots(moving(lambda cut: cut.current[None]), INK, size=11, role="iterates"),
     ]
     layout: Layout = {
         "xaxis": charts.axis("points with the same score", showticklabels=False, showgrid=False)
         | {"range": each(views[:, :, 0], nearest), "zeroline": False},
-        "yaxis": charts.axis("score θ·η", showgrid=False, zeroline=False, nticks=5)
+        "yaxis": charts.axis("average score", showgrid=False, zeroline=False, nticks=5)
         | {"range": each(views[:, :, 1], nearest)},
-        "annotations": _point_names([cuts[k] for k in nearest], drawn[nearest], shift),
+        "annotations": [
+            *_point_names([cuts[k] for k in nearest], drawn[nearest], shift),
+            *_method_names([cuts[k] for k in nearest], shift),
+        ],
     }
     titles = [_title(step, drawn[k], cuts[k].zoom) for step, k in enumerate(nearest)]
     return Panel(each(titles), data, layout, kind="slice", tab="Why")
@@ -98,18 +103,37 @@ def _point_names(cuts: Sequence[Slice], steps: Integers, shift: Floats) -> list[
             "y": each(points[:, 1]),
             "xanchor": each(["right" if side == up else "left" for side in rightward]),
             "yshift": 14 if up else -16,
-            "bgcolor": PAPER,
-            "borderpad": 0,
             "showarrow": False,
         }
 
-    earlier = ["start" if step == 1 else "previous" for step in steps]
+    earlier = ["start" if step == 1 else "" for step in steps]
     later = ["" if steps[0] == 1 else "new point"] + ["new point"] * (len(cuts) - 1)
     tops = np.array([cut.polytope[cut.polytope[:, 1].argmax()] for cut in cuts]) + shift
     best = name(
         "corners", ["best score" if _shows_the_end(cut) else "" for cut in cuts], tops, True
     )
     return [name("previous", earlier, before, False), name("iterates", later, after, True), best]
+
+
+def _method_names(cuts: Sequence[Slice], shift: Floats) -> list[Annotation]:
+    """Under each region's lowest point, if the two are far enough apart."""
+    sets = np.array([cut.level_set[cut.level_set[:, 1].argmin()] for cut in cuts]) + shift
+    balls = np.array([cut.ball[cut.ball[:, 1].argmin()] for cut in cuts]) + shift
+    shown = abs(sets - balls)[:, 1] > [0.08 * np.ptp(cut.view[:, 1]) for cut in cuts]
+    methods = ("level set", 1, RELAXED, sets, True), ("ball", 2, PROXIMAL, balls, False)
+    return [
+        {
+            "name": role,
+            "text": f"<b>method {k}</b>",
+            "x": each(points[:, 0]),
+            "y": each(points[:, 1]),
+            "yshift": -11,
+            "font": {"color": colour},
+            "visible": each([bool(step and (always or apart)) for step, apart in enumerate(shown)]),
+            "showarrow": False,
+        }
+        for role, k, colour, points, always in methods
+    ]
 
 
 def _shows_the_end(cut: Slice) -> bool:
@@ -155,7 +179,7 @@ def weights_panel(theta: Floats, weights: Floats, names: Sequence[str], columns:
         charts.dots(charts.current(points), INK, size=11, role="iterates"),
     ]
     layout: Layout = {"xaxis": xaxis, "yaxis": yaxis, "annotations": [_sum_name(points)]}
-    title = "In weight space, steps add up"
+    title = "Small steps add up to one big step"
     return Panel(title, data, layout, "exact" if len(theta) <= 2 else "shadow", tab="Weights")
 
 

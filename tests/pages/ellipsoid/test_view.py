@@ -22,7 +22,8 @@ from pages.ellipsoid.view import VIEW, EllipsoidScene, act
 from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
 PRESETS = presets("ellipsoid")
-TRIANGLE = PRESETS["A triangle's three trees"]
+BRIEF = PRESETS["A triangle's three trees"]
+TRIANGLE = BRIEF.replace(details=True)
 FAMILIES = [
     "trees",
     "perfect-matchings",
@@ -383,3 +384,14 @@ def test_without_a_run_a_drag_shows_the_same_optimum():
         moved = json.loads(solved(VIEW.show(scene)).played)
     answers = [points(at_step(s["panels"]["dual"], 1), "answer λ*") for s in (moved, played(scene))]
     assert answers[0] == pytest.approx(answers[1], abs=1e-6)
+
+
+def test_the_opening_names_its_marks_and_draws_one_falling_error():
+    dual, error = show_of(BRIEF).panels.values()
+    assert not any(mark["showlegend"] for mark in dual.data)
+    named = {note.get("name") for note in dual.layout["annotations"]}
+    assert named >= {"cut", "next", "gradient", "optimum", "guess"}
+    powers = error.data[0]["y"][1:]
+    # Equal weights use each edge 2/3 of the time, and the furthest target is 0.5.
+    assert 10 ** powers[0] == pytest.approx(1 / 6, rel=0.02)
+    assert (np.diff(powers) <= 0).all() and powers[-1] < -2

@@ -118,7 +118,7 @@ def test_the_page_opens_on_the_whole_slice_with_the_path_in_it():
     assert now["readouts"]["entropy H"] == f"{entr(chances).sum():.4g}"
     before = softmax(np.array([0, -1, -1, 1]) / 2.5)
     assert now["readouts"]["step size D"] == f"{rel_entr(chances, before).sum():.4g}"
-    assert "same sum" in now["readouts"]["distance"] and "same point" in now["sentence"]
+    assert "by construction" in now["readouts"]["distance"] and "same point" in now["sentence"]
     steps = drawn(now["panels"]["weights"], "steps")
     assert np.diff(steps, axis=0) == pytest.approx(np.array([[-0.4, 1.2]] * 2))
 
