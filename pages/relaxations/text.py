@@ -73,7 +73,7 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
     if it.leaving and it.excess[-1]:
         cycle = cycle_label(drawing, it.leaving.cycle.cycle)
         return (
-            f"The paths climb from a random guess. {name.capitalize()} ends "
+            f"Each point is a random choice for the nodes. {name.capitalize()} ends "
             f"outside what is possible: this shortcut checks small pieces, and misses a clash "
             f"on {cycle}."
         )

@@ -10,7 +10,7 @@ from pages.common.runtime.formats import presets
 ROUTE = "**/lab-drag/*"
 # With β = 1 the first step is at α = 1, where the marginals are the model's own.
 EDGE = presets("paths")["One edge"].replace(picture="path", beta="1", step=1)
-TREES = next(iter(presets("ellipsoid").values()))
+TREES = next(iter(presets("ellipsoid").values())).replace(details=True)
 
 FRAMES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(({ _fullLayout: full }) => {
   const { xaxis, yaxis, _scene } = full.scene ?? full;

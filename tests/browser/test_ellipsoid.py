@@ -1,13 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
+from pages.common.runtime.formats import presets
+
+DETAILED = next(iter(presets("ellipsoid").values())).replace(details=True)
 ENTROPY = 1.029653  # of the probabilities 0.2, 0.3 and 0.5
 
 
 def test_stepping_the_triangle_and_hunting_a_lion(visitor):
     visitor.visit("ellipsoid").assert_fits_the_screen()
     expect(visitor.sentence).to_contain_text("Each point is a choice of weights")
-    visitor.press("Home")
+    visitor.open(DETAILED).press("Home")
     assert visitor.shades(visitor.edges) == [0.6667] * 3
     visitor.press("ArrowRight")
     assert visitor.number("cost of this guess") == 1.099
@@ -31,7 +34,7 @@ def test_stepping_the_triangle_and_hunting_a_lion(visitor):
 
 
 def test_drawing_a_graph_and_setting_its_targets(visitor):
-    visitor.visit("ellipsoid").draw([(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)], [(0, 1), (1, 2), (2, 0)])
+    visitor.open(DETAILED).draw([(0.5, 0.2), (0.2, 0.8), (0.8, 0.8)], [(0, 1), (1, 2), (2, 0)])
     visitor.set_number("e0", 0.6).set_number("e1", 0.9).press("End")
     assert visitor.shades(visitor.edges) == pytest.approx([0.6, 0.9, 0.5], abs=1e-3)
     visitor.drag_handle(0, -20)

@@ -95,3 +95,14 @@ def test_a_tablet_shows_the_drawing_the_pictures_and_the_controls_at_once(arrive
         expect(visitor.page.locator(".panel:visible").nth(1)).to_be_in_viewport(ratio=1)
         for part in visitor.canvas, visitor.button("Play"), visitor.page.get_by_test_id("question"):
             expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_small_drawing_stands_beside_the_question_and_opens_the_editor(arrive, server):
+    visitor = arrive(server.url, **PHONE).visit("counting")
+    miniature = visitor.page.locator(".miniature")
+    expect(miniature).to_be_in_viewport(ratio=1)
+    shades = "(edges) => edges.map((edge) => Number(edge.dataset.shade))"
+    visitor.press("End")
+    assert miniature.locator(".edge").evaluate_all(shades) == visitor.shades(visitor.edges)
+    miniature.tap()
+    expect(visitor.page.locator("body")).to_have_attribute("data-pane", "drawing")

@@ -135,18 +135,20 @@ def _levels(climb: Climb, span: Sequence[float], top: float) -> list[Trace]:
         return [line, label]
 
     most = [f"<b>at most {at_most(h)}</b>{' ↑' if h > top else ''}" for h in climb.uppers]
-    least = [f"<b>at least {at_least(h)}</b>{_rounded_up(h)}" for h in climb.lowers]
+    least = [_floor_label(h) for h in climb.lowers]
     return [
         *charts.with_role("ceiling", *level(climb.uppers, most, PATH, "top")),
         *charts.with_role("floor", *level(climb.lowers, least, RELAXED, "bottom")),
     ]
 
 
-def _rounded_up(height: float) -> str:
-    """Why a line below ln 8 can say "at least 8"."""
+def _floor_label(height: float) -> str:
+    """A line below ln 8 can prove that there are 8, since a count is whole."""
     count = math.exp(height)
     shown = math.floor(10 * count) / 10 if count < 100 else 0
-    return f"<br>({shown:g}, rounded up)" if shown % 1 else ""
+    if shown % 1:
+        return f"<b>at least {shown:g},<br>so {at_least(height)}+</b>"
+    return f"<b>at least {at_least(height)}</b>"
 
 
 def _from_above(

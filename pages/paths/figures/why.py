@@ -116,10 +116,10 @@ def _point_names(cuts: Sequence[Slice], steps: Integers, shift: Floats) -> list[
 
 
 def _method_names(cuts: Sequence[Slice], shift: Floats) -> list[Annotation]:
-    """Under each region's lowest point, if the two are far enough apart."""
+    """At each region's lowest point, if the two are far enough apart."""
     sets = np.array([cut.level_set[cut.level_set[:, 1].argmin()] for cut in cuts]) + shift
     balls = np.array([cut.ball[cut.ball[:, 1].argmin()] for cut in cuts]) + shift
-    shown = abs(sets - balls)[:, 1] > [0.08 * np.ptp(cut.view[:, 1]) for cut in cuts]
+    shown = abs(sets - balls)[:, 1] > [0.15 * np.ptp(cut.view[:, 1]) for cut in cuts]
     methods = ("level set", 1, RELAXED, sets, True), ("ball", 2, PROXIMAL, balls, False)
     return [
         {
@@ -127,7 +127,7 @@ def _method_names(cuts: Sequence[Slice], shift: Floats) -> list[Annotation]:
             "text": f"<b>method {k}</b>",
             "x": each(points[:, 0]),
             "y": each(points[:, 1]),
-            "yshift": -11,
+            "yshift": 16 if always else -11,
             "font": {"color": colour},
             "visible": each([bool(step and (always or apart)) for step, apart in enumerate(shown)]),
             "showarrow": False,
