@@ -7,6 +7,7 @@ import * as edits from "./edits.js";
 import { Inspector } from "./inspector.js";
 import { fitNewEdge } from "./states.js";
 import { unrestored } from "../host/keeper.js";
+import { miniature } from "./miniature.js";
 import { NumberDrag, PIXELS_A_NOTCH } from "./numbers.js";
 import { Draft, travelOf } from "./draft.js";
 import { themeOf } from "../theme.js";
@@ -325,6 +326,7 @@ export default class Editor {
     const number = this.number ?? (this.released?.move === drag.latest && !drag.abreast ? this.released.number : null);
     const dragged = number && { id: number.id, entry: number.entry, value: drag.abreast ? null : number.value };
     this.canvas.draw(shown, { mode, paint, selected, dragged, editable: !drawing.file });
+    miniature.show(shown, mode, paint);
     this.inspector.show(shown, paint);
     this.element.dataset.revision = id;
 
