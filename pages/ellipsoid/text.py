@@ -192,7 +192,7 @@ def readouts(scene: EllipsoidScene, run: Run) -> dict[str, Text]:
 
 def legend(scene: EllipsoidScene) -> str:
     source = "the weights γ = θ use" if scene.naive else "this guess uses"
-    return f"Black: how often we want it used. Blue: how often {source} it."
+    return f"Black: the target chance. Blue: how often {source} it."
 
 
 def hopeless(scene: EllipsoidScene, fit: Fit) -> bool:

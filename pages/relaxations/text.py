@@ -74,8 +74,7 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
         cycle = cycle_label(drawing, it.leaving.cycle.cycle)
         return (
             f"Each point is a random choice for the nodes. {name.capitalize()} ends "
-            f"outside what is possible: this shortcut checks small pieces, and misses a clash "
-            f"on {cycle}."
+            f"outside what is possible: this shortcut misses a clash on {cycle}."
         )
     if not it.arrived(it.followed):
         coldest = number(it.plain.alphas[-1])

@@ -24,7 +24,14 @@ FORMER_NAMES = FormerNames(
         "black": ["corners"],
         "": ["tree", "uniform start"],
     },
-    renamed={"leaves at *": ["departure"], "true map": ["true best", "optimum"]},
+    renamed={
+        "marginal polytope": ["polytope"],
+        "relaxed polytope": ["relaxed polytope"],
+        "exact": ["exact"],
+        "edge-wise": ["edgewise"],
+        "leaves at *": ["departure"],
+        "true map": ["true best", "optimum"],
+    },
 )
 
 

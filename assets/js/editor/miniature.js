@@ -1,7 +1,7 @@
 // On a phone, a small copy of the drawing beside the page's question (see player/heading.js).
 import { Canvas } from "./canvas.js";
 
-const MARGIN = 24;
+const MARGIN = 26;
 
 class Miniature extends Canvas {
   show(drawing, mode, paint) {
@@ -21,7 +21,7 @@ class Miniature extends Canvas {
     this.size = [this.element.clientWidth, this.element.clientHeight];
     const scale = Math.min(...ranges.map(([low, high], k) => (this.size[k] - MARGIN) / Math.max(high - low, 0.1)));
     this.toPixels = (point) => point.map((x, k) => this.size[k] / 2 + scale * (x - (ranges[k][0] + ranges[k][1]) / 2));
-    this.scale = this.size[1]; // which sets the nodes' size
+    this.scale = Math.min(this.size[1], 50 * Math.sqrt(nodes.length)); // which sets the nodes' size
   }
 
   labels() {

@@ -146,7 +146,7 @@ def _floor_label(height: float) -> str:
     """A line below ln 8 can prove that there are 8, since a count is whole."""
     count = math.exp(height)
     shown = math.floor(10 * count) / 10 if count < 100 else 0
-    if shown % 1:
+    if shown % 1 and math.ceil(count) - count > 0.01:
         return f"<b>at least {shown:g},<br>so {at_least(height)}+</b>"
     return f"<b>at least {at_least(height)}</b>"
 
