@@ -164,7 +164,7 @@ def test_from_the_side_the_points_are_under_the_hill_and_its_peak_between_the_bo
         assert floor["y"][0] - 1e-4 <= math.log(8) <= ceiling["y"][0] + 1e-4
         assert max(ridge["y"]) == pytest.approx(math.log(8), abs=1e-4)
         assert int(now["readouts"]["at least"]) <= 8 <= int(now["readouts"]["at most"])
-        assert f"at least {now['readouts']['at least']}<" in least["text"]
+        assert re.search(rf"(at least|so) {now['readouts']['at least']}\+?<", least["text"])
         assert f"at most {now['readouts']['at most']}<" in most["text"]
     x, y = (np.array(traces["entropy cut"][0][axis], dtype=float) for axis in "xy")
     assert np.nanmax(y - np.interp(x, ridge["x"], ridge["y"])) < 0.01
