@@ -24,14 +24,7 @@ FORMER_NAMES = FormerNames(
         "black": ["corners"],
         "": ["tree", "uniform start"],
     },
-    renamed={
-        "marginal polytope": ["polytope"],
-        "relaxed polytope": ["relaxed polytope"],
-        "exact": ["exact"],
-        "edge-wise": ["edgewise"],
-        "leaves at *": ["departure"],
-        "true map": ["true best", "optimum"],
-    },
+    renamed={"leaves at *": ["departure"], "true map": ["true best", "optimum"]},
 )
 
 
