@@ -87,8 +87,8 @@ _TERMS = {
 
 def guide(scene: EllipsoidScene) -> Guide:
     _, element = nouns_of(scene)
-    question = f"Can a shrinking ellipsoid find weights that use each {element} as asked?"
-    suggestion = "Press play: each cut shrinks the ellipsoid round the answer."
+    question = f"Which weights get each {element} picked as often as its target?"
+    suggestion = "Press play: the ellipsoid method closes in, one cut at a time."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"
         suggestion = "Press play, and watch the matching change on the drawing."

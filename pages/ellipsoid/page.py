@@ -12,7 +12,7 @@ lab = Lab("ellipsoid")
 
 
 def view() -> None:
-    for name in "follow", "newton", "volume", "weights", "naive", "shift":
+    for name in "details", "follow", "newton", "volume", "weights", "naive", "shift":
         lab.control(name)
 
 

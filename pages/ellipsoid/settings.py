@@ -68,6 +68,9 @@ class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
     patient: Patient = False
     follow: Annotated[bool, setting("Follow the ellipsoid", "Zoom in as it shrinks.")] = True
     newton: Annotated[bool, setting("Newton's steps", "They use the covariance too.")] = False
+    details: Annotated[
+        bool, setting("Polytope and bounds", "Also the marginals, and the bounds on the cost g.")
+    ] = True
     volume: Annotated[bool, setting("Volume", "Why the number of cuts is bounded.")] = True
     weights: Annotated[bool, setting("Table of weights")] = False
     naive: Annotated[bool, setting("Try the targets as weights", "That is, γ = θ.")] = False
@@ -79,6 +82,12 @@ class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
     def sought_level(self) -> float | None:
         """τ, if any λ with g(λ) ≤ τ will do."""
         return self.level if self.goal == "hunt" else None
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether nothing that is asked for needs more than the search and its error."""
+        extras = self.details, self.newton, self.volume, self.weights, self.naive, self.shift
+        return not any(extras) and self.goal == "minimize"
 
     @property
     def watches_chain(self) -> bool:

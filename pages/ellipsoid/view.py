@@ -28,7 +28,7 @@ from .figures.marginals import (
     walk_panel,
     weights_panel,
 )
-from .figures.progress import bounds_panel, volume_panel
+from .figures.progress import bounds_panel, error_panel, volume_panel
 from .guide import FORMULA, guide
 from .mine import exercise, with_mine
 from .settings import EllipsoidScene
@@ -55,7 +55,7 @@ def show_search(scene: EllipsoidScene, search: compute.Search) -> Show:
         counter=each(run.counter("cut")),
         panels=_panels(scene, search),
         areas=_areas(scene) if run.dimension else ["dual polytope polytope"],
-        columns=_columns(scene),
+        columns=_columns(scene) if run.dimension else (3, 1, 1),
         sentence=each(text.sentences(scene, search)),
         readouts=text.readouts(scene, run),
         notes=text.notes(scene, search),
@@ -84,6 +84,8 @@ def show_search(scene: EllipsoidScene, search: compute.Search) -> Show:
 def _areas(scene: EllipsoidScene) -> list[str]:
     if scene.watches_chain:
         return ["polytope estimates"]
+    if scene.is_brief:
+        return ["dual error"]
     if scene.weights or scene.shift:
         return ["dual weights weights", "dual polytope bounds"]
     return [
@@ -93,13 +95,16 @@ def _areas(scene: EllipsoidScene) -> list[str]:
 
 
 def _columns(scene: EllipsoidScene) -> tuple[float, ...]:
-    if scene.watches_chain:
+    if scene.watches_chain or scene.is_brief:
         return 3, 2
     return (2, 1, 1) if scene.weights or scene.shift or scene.volume else (3, 1, 1)
 
 
 def _panels(scene: EllipsoidScene, search: compute.Search) -> dict[str, Panel]:
     run, drawn, level = search.run, search.asked.drawn, scene.sought_level
+    if scene.is_brief and run.dimension:
+        dual = dual_panel(run, drawn.labels, follow=scene.follow, labelled=True)
+        return {"dual": dual, "error": error_panel(run)}
     newton = np.array([step.marginals for step in run.newton.steps]) if scene.newton else None
     naive, tolerance = search.naive if scene.naive else None, 10.0**-scene.digits
     panels = {

@@ -27,15 +27,16 @@ _about = partial(
 )
 _TERMS = about.TERMS | {
     "k": "The number of the proximal step.",
-    "entropy H": "How spread out the distribution at the new point is. The blue region holds the "
+    "entropy H": "How spread out the distribution at the new point is. The purple region holds the "
     "points with at least this much.",
     "step size D": "The relative entropy of the new point from the previous one: the radius of the "
     "orange ball.",
-    "level set: random enough": "The edge of the region with at least the new point's entropy. "
-    "Cooling "
+    "previous": "Where the last step ended.",
+    "1: random enough": "A level set: the edge of the region with at least the new point's "
+    "entropy. Cooling "
     "finds the highest score in that region.",
-    "ball: near the last point": "The points no further from the previous one than the new point "
-    "is, by "
+    "2: near the previous point": "A ball: the points no further from the previous one than the "
+    "new point is, by "
     "relative entropy. The proximal step finds the highest score in it.",
     "plane of equal score": "The points that score as much as the new one. Both regions touch it "
     "there, and neither crosses it.",
@@ -63,7 +64,7 @@ def guide(scene: PathsScene) -> Guide:
         question="Two methods climb to the best score. Why do they take the same path?"
         if why
         else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
-        suggestion="Step forward: the blue and orange shapes always share their top."
+        suggestion="Step forward: the purple and orange shapes always share their top."
         if why
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_about(problem=words.problem, model=words.model),

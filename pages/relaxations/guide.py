@@ -43,6 +43,10 @@ _TERMS = about.TERMS | {
     "only on thin graphs.",
     "edge-wise": "The path with a sum of small entropies, one for each node and edge. It is cheap, "
     "but can leave the marginal polytope.",
+    "possible (grey)": "The marginal polytope: all the marginals that some distribution has.",
+    "impossible (pink)": "The rest of the relaxed polytope: marginals that look possible piece by "
+    "piece, but that no distribution has.",
+    "turns impossible": "Here the path has crossed a wall of the marginal polytope.",
     "blocks": "A block is a few nodes whose marginals are checked together. Each makes the relaxed "
     "polytope smaller and the program larger.",
     "trees": "The path with an average of trees' entropies. Its polytope is the edge-wise one.",
@@ -67,7 +71,7 @@ def guide(scene: RelaxationsScene) -> Guide:
             terms=_TERMS | words.terms,
         )
     return Guide(
-        question="Does a cheap shortcut climb to the true best score, or to an impossible one?",
+        question=f"Which {words.labels} on a graph score best? Can a shortcut be trusted?",
         suggestion="Press play, and see which path stays in the grey region."
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",

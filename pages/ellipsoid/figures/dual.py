@@ -1,7 +1,7 @@
 """The space of λ: the ellipsoid, its cut and its successor, over the level sets of g."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -11,7 +11,7 @@ from maxent_core.arrays import Floats
 
 from ...common.display import charts, polytope
 from ...common.display.motion import Each, each
-from ...common.display.palette import GREY, MUTED, PAPER, PATH, PROXIMAL, RELAXED, TARGET
+from ...common.display.palette import ALERT, GREY, MUTED, PAPER, PATH, PROXIMAL, RELAXED, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Annotation, Layout, Trace
 from ...common.display.steady import dragging
@@ -46,8 +46,12 @@ def dual_panel(
     level: float | None = None,
     follow: bool = True,
     newton: bool = False,
+    labelled: bool = False,
 ) -> Panel:
-    """`names` are the elements'. `level` is τ, if any λ with g(λ) ≤ τ is sought."""
+    """`names` are the elements'. `level` is τ, if any λ with g(λ) ≤ τ is sought.
+
+    If `labelled`, a picture of two dimensions names its marks in place of a key.
+    """
     if run.dimension == 0:
         words = "There is one member only, so g is 0 everywhere and there is nothing to search."
         return Panel("Log-weights λ", message=words, tab="Search")
@@ -83,6 +87,9 @@ def dual_panel(
     layout = _layout(middles, sizes, normals[min(OPENING_FRAME, len(run) - 1)])
     if run.dimension == 2:
         layout["annotations"] = _compass(frame, names)
+        if labelled:
+            data = [trace | {"showlegend": False} for trace in data]
+            layout["annotations"] = [*_compass(frame, names), *_names(run, planes[0], grain)]
     title = _title(run.dimension, sizes[0] / sizes)
     return Panel(title, data, layout, "exact" if exact else "shadow", tab="Search")
 
@@ -93,6 +100,54 @@ def planes_of(run: Run) -> tuple[Floats, Floats]:
         return _edge_on(run), run.optimum
     axes = frame_of(run.fit.basis).T @ run.fit.basis
     return np.tile(axes, (len(run), 1, 1)), np.zeros(run.dimension)
+
+
+def _names(run: Run, plane: Floats, grain: Floats) -> list[Annotation]:
+    """Each stands on the side of its mark that the cut leaves free."""
+
+    def seen(column: str) -> Floats:
+        return run.column(column) @ plane.T
+
+    def unit(rows: Floats) -> Floats:
+        return np.nan_to_num(rows) / np.fmax(np.linalg.norm(rows, axis=1, keepdims=True), 1e-300)
+
+    def rim(column: str, directions: Floats) -> Floats:
+        """From each ellipse's centre to its furthest point in that direction."""
+        factors = plane @ run.column(column)
+        return _seen(factors, unit(_seen(factors.mT, directions)))
+
+    def name(role: str, text: str, colour: str, at: Floats, away: Floats, when: Any) -> Annotation:
+        x, y = short(np.nan_to_num(at), grain).T
+        return {
+            "name": role,
+            "text": f"<b>{text}</b>",
+            "x": each(x),
+            "y": each(y),
+            "xshift": each((away[:, 0] * (10 + 3.5 * len(text))).round()),
+            "yshift": each((away[:, 1] * 17).round()),
+            "visible": each(np.asarray(when, bool).tolist()),
+            "font": {"color": colour},
+            "showarrow": False,
+        }
+
+    uphill, guesses, asked = unit(seen("gradient")), run.points @ plane.T, np.arange(len(run)) > 0
+    along = uphill @ [[0, 1], [-1, 0]]
+    answer = np.tile(plane @ run.optimum, (len(run), 1))
+    apart = np.linalg.norm(answer - guesses, axis=1) > 0.12 * grain
+    # The cap's label takes the side of the arrow on which the cap is longer.
+    along *= np.copysign(1, (rim("factor", uphill) * along).sum(axis=1, keepdims=True))
+    lost = seen("centre") + 0.7 * rim("factor", unit(uphill + 0.5 * along))
+    kept = seen("next_centre") + rim("next_factor", -uphill)
+    tip, sloped = guesses + 0.4 * grain[:, None] * uphill, run.column("feasible") > 0
+    return [
+        name("cut", "discarded", ALERT, lost, 0 * uphill, run.cutting),
+        name("next", "next", PROXIMAL, kept, -uphill, run.cutting),
+        name(
+            "gradient", "gradient: worse", RELAXED, tip, unit(uphill - along), run.cutting & sloped
+        ),
+        name("optimum", "answer", TARGET, answer, unit(answer - guesses), asked & apart),
+        name("guess", "guess", PATH, guesses, unit(-uphill - along), np.ones(len(run))),
+    ]
 
 
 def _seen(planes: Floats, vectors: Floats) -> Floats:
