@@ -87,7 +87,7 @@ class EllipsoidScene(TargetScene, frozen=True, tag="ellipsoid"):
     def is_brief(self) -> bool:
         """Whether nothing that is asked for needs more than the search and its error."""
         extras = self.details, self.newton, self.volume, self.weights, self.naive, self.shift
-        return not any(extras) and self.goal == "minimize"
+        return not (any(extras) or self.iterates) and self.goal == "minimize"
 
     @property
     def watches_chain(self) -> bool:

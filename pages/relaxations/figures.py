@@ -77,9 +77,11 @@ def paths_panel(
     # A projected θ would suit the end of one path and mislead about the others.
     end = plain.moments[-1] if objective(space, scenery.model)[1] else None
     # The camera goes by the uniform start's path, so that it holds still during a drag.
-    panel = scenery.panel("The paths", data, uniform, handle, end)
-    if not (scenery.by_score and leaving):
-        return panel
+    return scenery.panel("The paths", data, uniform, handle, end)
+
+
+def in_plain_words(panel: Panel) -> Panel:
+    """The key of a `paths_panel` in which one shortcut leaves what is possible."""
     return replace(panel, data=[_plainly(trace) for trace in panel.data])
 
 

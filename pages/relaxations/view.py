@@ -47,12 +47,13 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     drawn = blocks_of(scene, it.model) and len(it.model.theta) <= MOST_FEATURES_FINELY
     blocks = it.paths["block"].entropy if drawn and "block" in it.paths else None
     rows = text.verdict_rows(it)
+    paths = figures.paths_panel(it.scenery, it.moments, it.plain, it.start, blocks, it.leaving)
+    if scene.beside == ("exact",) and it.scenery.by_score and it.leaving and not blocks:
+        paths = figures.in_plain_words(paths)
     return Show(
         steps=len(it.alphas),
         panels={
-            "polytope": figures.paths_panel(
-                it.scenery, it.moments, it.plain, it.start, blocks, it.leaving
-            ),
+            "polytope": paths,
             "chart": _chart(scene, it),
             "verdicts": Panel("What each entropy proves", rows=rows, tab="Verdicts"),
         },
