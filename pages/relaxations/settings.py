@@ -81,6 +81,7 @@ class RelaxationsScene(Scene, frozen=True, tag="relaxations"):
             labels={"flat": "Flat", "solid": "Solid", "score": "By score"},
         ),
     ] = "solid"
+    plain_key: bool = False  # "possible" and "impossible" in place of the polytopes' names
     pace: Annotated[
         Literal["best", "all"],
         setting("Each step repairs", labels={"best": "The best cycle", "all": "Every cycle"}),

@@ -48,7 +48,7 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     blocks = it.paths["block"].entropy if drawn and "block" in it.paths else None
     rows = text.verdict_rows(it)
     paths = figures.paths_panel(it.scenery, it.moments, it.plain, it.start, blocks, it.leaving)
-    if scene.beside == ("exact",) and it.scenery.by_score and it.leaving and not blocks:
+    if scene.plain_key and it.scenery.by_score and it.leaving and not blocks:
         paths = figures.in_plain_words(paths)
     return Show(
         steps=len(it.alphas),
