@@ -19,7 +19,8 @@ FRAMES = """() => [...document.querySelectorAll(".js-plotly-plot")].map(({ _full
 })"""
 RECORD = """() => {
   const canvas = document.querySelector(".canvas");
-  const state = () => canvas.querySelector("[data-label=e0] .number")?.textContent;
+  const state = () => canvas.querySelector("[data-label=e0] .number")?.textContent
+    .replace("want ", "");
   window.seen = [state()];
   new MutationObserver(() => state() === seen.at(-1) || seen.push(state()))
     .observe(canvas, { subtree: true, childList: true, characterData: true });
@@ -34,7 +35,7 @@ def both_on(weight):
 
 def numbers(visitor):
     texts = visitor.canvas.locator(".number").all_text_contents()
-    return [float(text.replace("−", "-")) for text in texts]
+    return [float(text.removeprefix("want ").replace("−", "-")) for text in texts]
 
 
 def centre(item):
