@@ -9,7 +9,7 @@ from maxent_core.errors import check_limit
 
 from ..common.runtime import formats
 from ..common.runtime.jobs import show_of
-from . import applications, fits, paths, traces
+from . import applications, counts, fits, paths, traces
 from .player import Player
 from .subject import Options, Positions, Subject
 
@@ -20,7 +20,7 @@ _SUBJECTS = {
     mx.Trace: traces.of_trace,
     mx.Model: paths.of_model,
     mx.Fit: fits.of_fit,
-    mx.Count: fits.of_count,
+    mx.Count: counts.of_count,
     mx.TourRounding: applications.of_tour,
     mx.Scaling: applications.of_scaling,
 }

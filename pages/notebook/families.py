@@ -45,17 +45,27 @@ def drawn_of(family: Any, options: Options) -> tuple[Drawn, str]:
             return Drawn(drawing, family, drawing.names, *columns, ""), "independent-sets"
         if type(family) in _ON_EDGES and (drawn := _on_edges(family, options)):
             return drawn, _ON_EDGES[type(family)]
+        pairs_only = all(isinstance(e, tuple) and len(e) == 2 for e in elements)
+        if pairs_only and options.positions is not None and (drawn := _on_edges(family, options)):
+            return drawn, "sets"
     labels = node_names(list(map(getattr(family, "name", _name), elements)))
     return Drawn(Drawing(), family, labels, [], [], ""), "sets"
+
+
+def has_pictures(drawn: Drawn) -> bool:
+    """Whether its members and its polytope can be drawn, and not only its weights."""
+    family = drawn.family
+    bare = isinstance(family, mx.CountingOracle) or not isinstance(family, mx.Family)
+    return not bare and len(drawn.labels) <= MAX_ELEMENTS
 
 
 def _name(element: Any) -> str:
     return joined(map(str, element)) if isinstance(element, tuple) else str(element)
 
 
-def _on_edges(family: mx.Family, options: Options) -> Drawn | None:
+def _on_edges(family: Any, options: Options) -> Drawn | None:
     """None for parallel edges and loops, which a drawing cannot hold."""
-    ends = [family.nodes_of(element) for element in family.elements]
+    ends = [element[:2] for element in family.elements]
     index = {node: i for i, node in enumerate(dict.fromkeys(v for pair in ends for v in pair))}
     pairs = [(index[u], index[v]) for u, v in ends]
     if not pairs or len({frozenset(pair) for pair in pairs if pair[0] != pair[1]}) < len(pairs):

@@ -12,11 +12,13 @@ from maxent_core.graphical.inner.start import starting_parameters
 from ..common.display.motion import each
 from ..common.display.show import Panel, Show
 from ..common.display.text import number
+from ..common.models.drawn import feature_label
 from ..common.models.runs import affordable_exact_entropy, unconverged
 from ..paths import text
 from ..paths.compute import ENTROPIES, Run, run_around, run_both
+from ..paths.mine import with_mine
 from ..paths.settings import PathsScene
-from ..paths.view import show_run
+from ..paths.view import backdrop_of, show_run
 from .models import drawing_of, numbered, numbering_notes, openable
 from .subject import Options, Subject
 
@@ -35,10 +37,13 @@ def of_model(given: mx.Model, options: Options) -> Subject:
     scene = options.applied(blank)
 
     def show() -> Show:
-        shown = show_run(scene, run_both(scene, model, ENTROPIES[scene.entropy](model)))
-        return replace(shown, notes=[*shown.notes, *numbering_notes(scene.drawing, given)])
+        run = run_both(scene, model, ENTROPIES[scene.entropy](model))
+        return _finished(show_run(scene, run), scene, run, given, options)
 
-    return Subject(scene, show, lambda: scene.replace(drawing=openable(scene.drawing, given)))
+    def linked() -> PathsScene:
+        return scene.replace(drawing=openable(scene.drawing, given))
+
+    return Subject(scene, show, linked, compares=True)
 
 
 def of_path(given: mx.EntropyPath, options: Options) -> Subject:
@@ -64,7 +69,7 @@ def of_path(given: mx.EntropyPath, options: Options) -> Subject:
             opening = "The path sets out from the start that it was given, where α is infinite."
             formula = re.sub(r"\+ \\alpha (H|\\hat\{H\})\(\\eta\)", _FROM_START, shown.formula)
             shown = replace(shown, sentence=each([opening, *said[1:]]), formula=formula)
-        return replace(shown, notes=[*shown.notes, *numbering_notes(scene.drawing, given.model)])
+        return _finished(shown, scene, run, given.model, options)
 
     def linked() -> PathsScene:
         if moved or not on_page:
@@ -74,7 +79,18 @@ def of_path(given: mx.EntropyPath, options: Options) -> Subject:
 
     cooling = "Where does cooling lead, as the entropy counts for less and less?"
     terms = {_SOLVED: "The path's own points, one for each temperature that was asked for."}
-    return Subject(scene, show, linked, cooling if path.betas is None else "", terms)
+    return Subject(scene, show, linked, cooling if path.betas is None else "", terms, compares=True)
+
+
+def _finished(shown: Show, scene: PathsScene, run: Run, given: mx.Model, options: Options) -> Show:
+    shown = replace(shown, notes=[*shown.notes, *numbering_notes(scene.drawing, given)])
+    if options.mine is None:
+        return shown
+    if scene.picture != "path":
+        raise mx.InputError('Your own iterates are drawn on the whole path: use picture="path".')
+    names = [feature_label(scene.drawing, feature) for feature in run.model.features]
+    shown = replace(shown, areas=["polytope marginals", "polytope weights"])
+    return with_mine(shown, run.proximal, options.mine, names, backdrop_of(scene, run).space.of)
 
 
 def _is_on_page(entropy: mx.Entropy) -> bool:

@@ -13,8 +13,10 @@ from maxent_core.errors import InputError, counted
 
 from ..common.display.motion import at_step
 from ..common.display.palette import FAINT, INK
+from ..common.display.show import Panel
 from ..common.display.text import literal
 from ..common.display.typeset import Explanations, explanations
+from ..common.iterates.overlay import TERMS
 from ..common.runtime.formats import encode_scene
 from ..common.runtime.jobs import solved
 from ..common.runtime.offline import standalone
@@ -53,8 +55,7 @@ class Player:
         show = subject.show()
         if not show.panels:
             raise InputError(" ".join(show.notes))
-        # Nothing here could answer a drag.
-        panels = {name: replace(panel, handles=()) for name, panel in show.panels.items()}
+        panels = {name: _undraggable(panel) for name, panel in show.panels.items()}
         self._subject, self._solved = subject, solved(replace(show, panels=panels))
         self._played = msgspec.json.decode(self._solved.played)
         self.steps, self.notes = show.steps, list(show.notes)
@@ -186,13 +187,19 @@ class Player:
             if self.steps > 1
             else "Tap anything with a dotted line to see what it means.",
         )
-        return replace(found, heading=heading, terms={**found.terms, **subject.terms})
+        return replace(found, heading=heading, terms={**TERMS, **found.terms, **subject.terms})
 
     def _step(self, step: int) -> int:
         try:
             return range(self.steps)[operator.index(step)]
         except (IndexError, TypeError):
             raise InputError(f"The steps are 0 to {self.steps - 1}, not {step!r}.") from None
+
+
+def _undraggable(panel: Panel) -> Panel:
+    """Nothing here could answer a drag."""
+    title = panel.title.split(": drag ")[0] if isinstance(panel.title, str) else panel.title
+    return replace(panel, title=title, handles=())
 
 
 def _for_plotly(trace: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """The course of a textbook method, in the same polytope as the paths."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 import maxent_core as mx
@@ -7,12 +10,15 @@ from maxent_core.arrays import Floats
 
 from ..common.display import charts
 from ..common.display.motion import each
-from ..common.display.palette import GREY, PATH, PROXIMAL, RELAXED, TARGET
+from ..common.display.palette import PATH, PROXIMAL, RELAXED, TARGET
 from ..common.display.show import Panel, Show
 from ..common.display.specs import Layout, Text
 from ..common.display.text import counted, number
+from ..common.iterates.compare import compare
+from ..common.iterates.overlay import overlaid, trail
+from ..common.iterates.table import Columns, iterates_of
 from ..common.models.backdrop import backdrop
-from ..common.models.drawn import has_many_states, shaded
+from ..common.models.drawn import feature_label, has_many_states, shaded
 from ..common.models.runs import violated
 from ..common.scene.drawing import Drawing
 from ..paths.settings import PathsScene
@@ -37,10 +43,11 @@ def of_trace(trace: mx.Trace, options: Options) -> Subject:
 
     question = f"Where does {trace.method} take the marginals?"
     terms = _TERMS | {trace.method: "The method's marginals at each step so far."}
-    return Subject(scene, lambda: _show(trace, scene.drawing), linked, question, terms)
+    show = partial(_show, trace, scene.drawing, options.mine)
+    return Subject(scene, show, linked, question, terms, compares=True)
 
 
-def _show(trace: mx.Trace, drawing: Drawing) -> Show:
+def _show(trace: mx.Trace, drawing: Drawing, mine: Any) -> Show:
     model, moments = numbered(trace.model), trace.moments_from_start
     scenery = backdrop(drawing, model, moments, (), violated(model, moments[-1]), "solid", True)
     points = scenery.space.of(moments)
@@ -50,7 +57,7 @@ def _show(trace: mx.Trace, drawing: Drawing) -> Show:
     ]
     legend = "each state's chance." if has_many_states(model) else "the chance of being 1."
     notes = [] if trace.converged else [f"Not converged: {trace.method} {trace.status.value}."]
-    return Show(
+    shown = Show(
         steps=len(moments),
         panels={
             "polytope": scenery.panel("The steps in the polytope", data, points),
@@ -64,6 +71,12 @@ def _show(trace: mx.Trace, drawing: Drawing) -> Show:
         paint=shaded(drawing, model, moments.clip(0, 1), legend),
         formula=r"\text{score} = \theta^{\mathsf T}\eta + \text{constant}",
     )
+    if mine is None:
+        return shown
+    columns = Columns("η", [feature_label(drawing, feature) for feature in model.features])
+    found, steps = compare(iterates_of(mine, columns), columns, moments), np.arange(len(moments))
+    marks = {"polytope": trail(scenery.space.of(found.at(steps)))}
+    return overlaid(shown, found, steps, marks, spare="progress")
 
 
 def _series(trace: mx.Trace) -> dict[str, tuple[Floats, str]]:
@@ -81,7 +94,7 @@ def _progress_panel(trace: mx.Trace) -> Panel:
         data.append(charts.line(points.T, colour, name, role=name))
         data.append(charts.dots(charts.current(points), colour, role=name))
     layout: Layout = {
-        "xaxis": charts.axis("step", charts.padded(steps), linecolor=GREY),
+        "xaxis": charts.axis("step", charts.padded(steps)),
         "yaxis": charts.axis("", charts.padded([values for values, _ in series.values()])),
         "shapes": [charts.cursor(steps)],
     }

@@ -62,6 +62,9 @@ SUBJECTS = {
     "noisy ellipsoid": lambda: ellipsoid(mx.NoisyOracle(TREES, 0.01), tol=0.1),
     "hunt": lambda: ellipsoid(level=2.0),
     "count": lambda: mx.count_by_optimization(TREES, 1e-2),
+    "count of an oracle": lambda: mx.count_by_optimization(
+        ALL_SUBSETS, 1e-2, start=[0.2, 0.4, 0.9]
+    ),
     "tour": tour,
     "small tour": lambda: tour(CITIES[:5]),
     "scaling": lambda: mx.scale_matrix([[1, 2, 0], [3, 4, 5], [0, 6, 1]]),
