@@ -77,6 +77,8 @@ class Scaling:
     notes : tuple of str
         The obstacle's reason, if there is one.
     steps : tuple of ScalingStep
+    labels : pair of tuple or None
+        Those of the rows and of the columns, if the matrix was a data frame.
     method : str
     log_entries : ndarray
         The logarithms of the matrix that was given.
@@ -104,7 +106,7 @@ class Scaling:
     method: str = field(repr=False)
     log_entries: Floats = field(repr=False)
     _logs: Floats = field(repr=False)  # Without the entries that vanish, if the method drops them.
-    _labels: tuple[tuple[object, ...] | None, ...] = field(default=(None, None), repr=False)
+    labels: tuple[tuple[object, ...] | None, ...] = field(default=(None, None), repr=False)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -129,7 +131,7 @@ class Scaling:
         0  0.25  0.75
         1  0.75  0.25
         """
-        rows, columns = (labels or range(len(self.scaled)) for labels in self._labels)
+        rows, columns = (labels or range(len(self.scaled)) for labels in self.labels)
         return frame(None, rows, {}, self.scaled, columns)
 
     def matrix_at(self, step: int) -> Floats:
@@ -169,7 +171,7 @@ class Scaling:
         >>> np.exp(mx.scale_matrix([[3, 1], [1, 1]]).value_at([[0, 0]]))
         array([8.])
         """
-        points = as_vector(points, self._labels[1] or len(self._logs), "log-factors", batch=True)
+        points = as_vector(points, self.labels[1] or len(self._logs), "log-factors", batch=True)
         log_sums = normalized_rows(self._logs + points[..., None, :])[1]
         return (log_sums - points).sum(axis=-1)
 

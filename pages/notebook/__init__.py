@@ -1,5 +1,6 @@
 """The pages' pictures for results that were solved elsewhere. Never imports Streamlit."""
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from .subject import Options, Positions, Subject
 
 __all__ = ["Player", "link", "show"]
 
-_SUBJECTS = {
+_SUBJECTS: dict[type, Callable[[Any, Options], Subject]] = {
     mx.EntropyPath: paths.of_path,
     mx.Trace: traces.of_trace,
     mx.Model: paths.of_model,

@@ -13,6 +13,7 @@ from maxent_core.arrays import Floats
 from ..common.display.motion import each
 from ..common.display.show import Show
 from ..common.display.text import number
+from ..common.families.drawn import distinct
 from ..common.models.matrix import DrawnMatrix, drawing_of, matrix_of
 from ..common.scene.drawing import File, check_drawable
 from ..scaling import text
@@ -33,7 +34,8 @@ _SCALING_TERMS = {
 def of_tour(found: mx.TourRounding, options: Options) -> Subject:
     size = len(found.tour)
     check_drawable(size, 0)
-    cities = list(options.positions) if isinstance(options.positions, Mapping) else range(size)
+    named = options.positions if isinstance(options.positions, Mapping) else None
+    cities = list(found.labels or named or range(size))
     if size < 2 or len(cities) != size:
         raise mx.InputError(f"A map needs two cities or more, and a position for each of {size}.")
     points, names = options.points(cities), node_names(cities)
@@ -65,7 +67,12 @@ def of_scaling(scaling: mx.Scaling, options: Options) -> Subject:
         raise mx.InputError("These entries are too large or too small to be written as numbers.")
     # An entry of 3 comes back from its logarithm as 3.0000000000000004.
     entries = np.char.mod("%.13g", np.exp(logs)).astype(float)
-    scene = options.applied(ScalingScene(drawing=drawing_of(entries)), [])
+    drawing = drawing_of(entries)
+    if all(scaling.labels):
+        names = distinct(name for side in scaling.labels for name in node_names(side or ()))
+        nodes = (replace(node, name=name) for node, name in zip(drawing.nodes, names, strict=True))
+        drawing = replace(drawing, nodes=tuple(nodes))
+    scene = options.applied(ScalingScene(drawing=drawing), [])
     return Subject(
         scene,
         lambda: _scaling_show(scaling, matrix_of(scene.drawing)),

@@ -30,8 +30,8 @@ _ORACLES = {mx.NoisyOracle: "noisy", mx.MarkovChainOracle: "chain"}
 
 
 def of_family(source: Any, options: Options) -> Subject:
-    family = as_oracle(source)
-    family = getattr(family, "family", family)
+    oracle = as_oracle(source)
+    family: Any = getattr(oracle, "family", oracle)  # A random oracle knows what it estimates.
     uniform = family.marginals(np.zeros(len(family.elements)))
     subject = replace(of_fit(mx.max_entropy(family, uniform), options), compares=False)
     question = "If every member is as likely as any other, how often is each element used?"

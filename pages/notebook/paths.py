@@ -134,4 +134,4 @@ def _as_cooling(shown: Show, scene: PathsScene, run: Run) -> Show:
 
 def _relabelled(panel: Panel) -> Panel:
     data = [t | {"name": _SOLVED} if "proximal" in t.get("name", "") else t for t in panel.data]
-    return replace(panel, data=data)  # type: ignore[arg-type]
+    return replace(panel, data=data)

@@ -41,7 +41,7 @@ class Options:
 
     def points(self, labels: Sequence[Any]) -> Floats | None:
         """The `positions` of these nodes, with y pointing up."""
-        given = self.positions
+        given: Any = self.positions
         if isinstance(given, Mapping):
             if missing := [str(label) for label in labels if label not in given]:
                 raise InputError(f"There is no position for {listing(missing)}.")

@@ -83,7 +83,7 @@ def show_run(scene: PathsScene, run: Run) -> Show:
         tables=assignment_tables(drawing, run.found),
         exercise=partial(exercise, run.proximal, run.betas, names),
     )
-    place = None if cuts else lambda rows: _backdrop(scene, run).space.of(rows)
+    place = None if cuts else lambda rows: backdrop_of(scene, run).space.of(rows)
     overlay = partial(with_mine, shown, run.proximal, scene.iterates, names, place)
     return compared(shown, scene.iterates, overlay)
 
@@ -98,7 +98,7 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
         exact = proximal.entropy.exact
         return {"slice": slice_panel(cuts, run.model.constant, exact), "weights": weights}
     return {
-        "polytope": polytope_panel(_backdrop(scene, run), curve, proximal, leaving, scene.plane),
+        "polytope": polytope_panel(backdrop_of(scene, run), curve, proximal, leaving, scene.plane),
         "marginals": marginals_panel(curve, proximal, label, leaving.alpha if leaving else None),
         "weights": weights,
     }
@@ -113,7 +113,7 @@ def _tips(run: Run) -> list[Floats | None]:
     return [None, *np.outer(1 / run.proximal.alphas, run.model.theta[_weight_axes(run)])]
 
 
-def _backdrop(scene: PathsScene, run: Run) -> Backdrop:
+def backdrop_of(scene: PathsScene, run: Run) -> Backdrop:
     cycle, relaxed = run.leaving.cycle if run.leaving else None, not run.curve.entropy.exact
     return backdrop(
         scene.drawing, run.model, run.curve.moments, scene.axes, cycle, "solid", relaxed
@@ -160,7 +160,7 @@ def act(scene: PathsScene, action: Action) -> Scene:
     model, path = run.model, run.proximal
     step = min(action.step, len(path.alphas))
     if action.name == "objective":
-        turned = _backdrop(scene, run).turned(run.curve.moments[-1], action.point)
+        turned = backdrop_of(scene, run).turned(run.curve.moments[-1], action.point)
         return scene.replace(drawing=turned)
     if action.name == "ray":
         return scene.replace(drawing=_with_tip_at(scene.drawing, run, step, action.point))
