@@ -15,6 +15,7 @@ from .labels import aligned, axis_labels, is_pandas
 
 MAX_MAGNITUDE = 1e12
 MAX_SPARSE_CELLS = 50_000_000
+_PLAIN = (np.ndarray, list, tuple)
 
 
 def as_floats(values: Any, what: str, longest: float = np.inf, absent: float = 0.0) -> Floats:
@@ -22,7 +23,7 @@ def as_floats(values: Any, what: str, longest: float = np.inf, absent: float = 0
 
     What a sparse matrix does not store is `absent`.
     """
-    if type(values) is not np.ndarray:
+    if type(values) not in _PLAIN:
         if sparse.issparse(values):
             return _dense(values, what, longest, absent)
         if isinstance(values, Set | Mapping):
@@ -61,7 +62,7 @@ def as_vector(
     `entries` is their number, or their labels, by which a dictionary, series or frame is aligned.
     """
     size = len(entries) if isinstance(entries, tuple | list) else cast(int, entries)
-    if type(values) is not np.ndarray:
+    if type(values) not in _PLAIN:
         values = _in_order(values, entries, size, what, batch)
     array = as_floats(values, what)
     if array.shape[-1:] != (size,) or (array.ndim > 1 and not batch):

@@ -12,12 +12,14 @@ from .errors import InputError, listing
 
 def is_pandas(values: Any) -> bool:
     pandas = sys.modules.get("pandas")  # Whoever holds a frame has imported it.
-    return pandas is not None and isinstance(values, pandas.Series | pandas.DataFrame)
+    return pandas is not None and isinstance(values, (pandas.Series, pandas.DataFrame))
 
 
 def axis_labels(values: Any, axis: int) -> tuple[Any, ...] | None:
     """The labels along an axis of a series or frame, unless they only number it from 0."""
-    labels = tuple(values.axes[axis].tolist()) if is_pandas(values) else ()
+    if not is_pandas(values):
+        return None
+    labels = tuple(values.axes[axis].tolist())
     return None if labels == tuple(range(len(labels))) else labels
 
 

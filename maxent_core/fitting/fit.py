@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from typing import Any, Literal, cast, overload
 
 import numpy as np
@@ -15,7 +17,7 @@ from ..oracles.counting import MAX_COUNTED_ELEMENTS, CountingOracle
 from ..oracles.protocol import Complete, RandomOracle, Source, as_oracle
 from ..solvers.ellipsoid import MAX_STEPS, EllipsoidStep
 from .by_ellipsoid import by_ellipsoid
-from .dual import NEWTON_STEPS, BelowZero, Dual, NewtonStep
+from .dual import NEWTON_STEPS, BelowZero, NewtonStep
 from .problem import Problem, locate, on_hull, presumed_inside
 from .result import Fit
 
@@ -175,15 +177,16 @@ def _if_easy(oracle: Complete, requested: Floats, tol: float) -> Fit[NewtonStep]
         return None
     if len(requested) <= MAX_COUNTED_ELEMENTS or abs(requested - 0.5).max() > 0.5:
         return None
-    problem = Problem(oracle, requested, requested)
-    fit = _by_newton(problem, tol, 0, Dual(oracle, np.zeros((len(requested), 0)), requested))
-    return fit if fit.converged else None
+    # The commonest equation, that all members have one size, shows in three counts.
+    size, partly = len(requested), copy(oracle)
+    bend = np.array([1, -2, 1]) @ oracle.log_partition(np.outer([-0.1, 0, 0.1], np.ones(size)))
+    partly.hull_normals = np.full((size, int(abs(bend) < 1e-11)), size**-0.5)
+    fit = _by_newton(on_hull(partly, requested), tol, 0)
+    return replace(fit, problem=replace(fit.problem, counter=oracle)) if fit.converged else None
 
 
-def _by_newton(
-    problem: Problem, tol: float, max_steps: int, dual: Dual | None = None
-) -> Fit[NewtonStep]:
-    dual = dual or problem.dual()
+def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit[NewtonStep]:
+    dual = problem.dual()
     start = None if problem.counter.polytope else dual.first_guess(tol)
     run, steps = dual.minimize(tol, min(max_steps, NEWTON_STEPS), start)
     solution = run.point - dual.hull_normals @ (dual.hull_normals.T @ run.point)

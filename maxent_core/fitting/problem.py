@@ -81,6 +81,12 @@ def on_hull(oracle: CountingOracle, requested: Floats) -> Problem:
             "No distribution has these marginals: they miss a sum that is the same for all "
             f"members, by a distance of {np.linalg.norm(miss):.3g}."
         )
+    # Typed 0s and 1s stay if the others can make up for them: any move might leave the cube.
+    if (typed := np.isin(requested, (0, 1))).any() and miss.any():
+        normals = oracle.hull_normals.T
+        others = np.linalg.lstsq(normals * ~typed, normals @ miss, rcond=1e-8)[0]
+        if np.allclose(normals @ others, normals @ miss, rtol=0, atol=1e-13):
+            miss = others * ~typed
     target = requested if oracle.error else requested - miss
     if oracle.separate and (broken := oracle.broken_by(target)):
         normal, bound = broken

@@ -102,14 +102,16 @@ def test_paths_in_a_dag_take_few_counts():
     assert all(count(path) == 1 and path.sum() == 14 for path in fit.sample(50) * 1.0)
 
 
-def test_fifty_of_two_thousand_units_need_no_hessian():
+@pytest.mark.parametrize("decimals", [16, 5])
+def test_fifty_of_two_thousand_units_need_no_hessian(decimals):
     target = np.random.default_rng(0).lognormal(size=2000)
-    target = np.append([1, 0], 49 * target[2:] / target[2:].sum())
+    target = np.append([1, 0], 49 * target[2:] / target[2:].sum()).round(decimals)
     units, calls = own.fixed_size(2000, 50), Counter()
     marginals = counting_calls(units.own_marginals, calls)
     fit = mx.max_entropy(mx.CountingOracle(range(2000), units.count, marginals), target)
     assert fit.converged and calls["marginals"] < 20
-    assert_allclose(marginals(fit.weights), target, atol=1e-10)
+    assert_allclose(marginals(fit.weights), target, atol=10.0 ** -min(decimals, 10))
+    assert bool(fit.notes) is (decimals == 5) and fit.target[:2].tolist() == [1, 0]
     samples = fit.sample(2)
     assert (samples.sum(axis=1) == 50).all() and (samples[:, :2] == [True, False]).all()
 
