@@ -102,7 +102,7 @@ def _cut(scene: EllipsoidScene, run: Run, labels: Sequence[str], frame: int) -> 
         shape = {1: "interval", 2: "oval"}.get(run.dimension, "ellipsoid")
         return (
             f"Each point is a choice of weights for random {nouns_of(scene)[0]}, and the answer is "
-            f"inside the blue {shape}. {guess} {answer}. The red part is worse still, so it goes."
+            f"inside the blue {shape}. {guess} {answer}. The red part is worse, so it goes."
         )
     cut = "The red side holds only worse guesses, so it is cut away"
     if frame > 1 and not scene.volume:

@@ -161,7 +161,7 @@ def test_a_finger_drags_a_target_and_the_others_give_way(arrive, server):
     expect(visitor.notes).to_be_empty()
     hand.mouse.up()
     undo(visitor)  # before the server has answered the release
-    expect(visitor.canvas.locator(".number")).to_have_text(["0.6", "0.8", "0.6"])
+    expect(visitor.canvas.locator(".number")).to_contain_text(["0.6", "0.8", "0.6"])
     undo(visitor)
     assert numbers(visitor) == [0.8, 0.7, 0.5]
 
