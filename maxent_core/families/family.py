@@ -153,7 +153,7 @@ class Family(ABC):
         size : int
             How many.
         rng : int or numpy.random.Generator
-            A seed or a generator.
+            A seed or a generator. The same seed, as by default, gives the same draws.
 
         Returns
         -------

@@ -30,6 +30,9 @@ Step = TypeVar("Step", bound=NewtonStep | EllipsoidStep)
 class Fit(Generic[Step]):
     """The distribution p(S) ∝ exp(log_weights·1_S) from `max_entropy`, and how it was found.
 
+    The symbols are Singh's: θ the target marginals, λ the log-weights, g(λ) = ln Z − λ·θ the dual,
+    and η the target's distance from the boundary.
+
     Attributes
     ----------
     log_weights, weights, marginals : ndarray
