@@ -2,7 +2,7 @@
 
 from ..common.display.guide import About, Guide
 from ..common.families.drawn import nouns_of
-from ..common.iterates import overlay
+from ..common.iterates.overlay import guided
 from .settings import EllipsoidScene
 
 FORMULA = (
@@ -100,6 +100,5 @@ def guide(scene: EllipsoidScene) -> Guide:
     elif scene.alpha:
         question = "Can the weights be recovered from the marginals alone?"
         suggestion = "Play, and compare λ with θ/α in the table."
-    return Guide(
-        question=question, suggestion=suggestion, about=_ABOUT, terms=_TERMS | overlay.TERMS
-    )
+    own = Guide(question=question, suggestion=suggestion, about=_ABOUT, terms=_TERMS)
+    return guided(own, bool(scene.iterates) and not scene.watches_chain)

@@ -11,6 +11,7 @@ from maxent_core.arrays import Floats
 
 from ..common.display import charts
 from ..common.display.exercise import Exercise
+from ..common.display.motion import each
 from ..common.display.show import Show
 from ..common.iterates.of_fit import FARTHEST, compare_with_fit, repeatable
 from ..common.iterates.overlay import crosses, overlaid, trail
@@ -67,6 +68,8 @@ def with_mine(
         "polytope": [crosses(charts.current(place(marginals)), "")] if place else [],
     }
     shown = overlaid(show, found, steps, marks, spare="bounds")
+    # The page's own counter names the cut that is about to be made, which is one more.
+    shown = replace(shown, counter=each([f"step {k:,} of {steps[-1]:,}" for k in steps]))
     if found.first and not repeatable(run.fit):
         return replace(shown, notes=[*shown.notes, f"{_RANDOM} Choose the exact oracle."])
     return shown

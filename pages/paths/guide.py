@@ -3,7 +3,7 @@
 from functools import partial
 
 from ..common.display.guide import About, Guide
-from ..common.iterates import overlay
+from ..common.iterates.overlay import guided
 from ..common.models import about
 from .settings import PathsScene
 
@@ -60,7 +60,7 @@ _DISTANCE = {
 
 def guide(scene: PathsScene) -> Guide:
     why, words = scene.picture == "why", about.words_for(scene.drawing)
-    return Guide(
+    own = Guide(
         question="Two methods climb to the best score. Why do they take the same path?"
         if why
         else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
@@ -68,5 +68,6 @@ def guide(scene: PathsScene) -> Guide:
         if why
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_about(problem=words.problem, model=words.model),
-        terms=_TERMS | overlay.TERMS | words.terms | {"distance": _DISTANCE[scene.entropy]},
+        terms=_TERMS | words.terms | {"distance": _DISTANCE[scene.entropy]},
     )
+    return guided(own, bool(scene.iterates))

@@ -29,6 +29,7 @@ class Comparison:
     values: Floats
     expected: Floats
     allowed: Floats
+    typed: Floats  # the student's, as they were given
     left_out: int = 0  # rows for which the reference has no step
     slip: str = ""
     slip_until: int = 0
@@ -96,11 +97,19 @@ def _against(
     values, expected, allowed = mine.values[known], reference[steps[known]], mine.rounding[known]
     least = ACCURACY + 1e-12 * abs(values)
     if basis is not None:
-        projector, typed = basis @ basis.T, allowed
+        projector = basis @ basis.T
         allowed = allowed @ abs(projector)
         values = expected + _simplest((values - expected) @ projector, projector, allowed + least)
-        allowed = np.maximum(allowed, typed)
-    return Comparison(columns, steps[known], values, expected, allowed + least, int((~known).sum()))
+        allowed = np.maximum(allowed, mine.rounding[known])
+    return Comparison(
+        columns,
+        steps[known],
+        values,
+        expected,
+        allowed + least,
+        mine.values[known],
+        int((~known).sum()),
+    )
 
 
 def _simplest(moves: Floats, projector: Floats, allowed: Floats) -> Floats:

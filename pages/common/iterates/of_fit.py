@@ -48,9 +48,11 @@ def compare_with_fit(
         reference = ending
     found = compare(iterates, columns, reference, partial(_slips, fit, deep, reference), fit.basis)
     if found.first and repeatable(fit) and not found.slip:
-        step = int(found.steps[found.first[0]])
-        drift = _with_drift(fit, deep, step, _oracle(fit), fit.basis)[1][-1]
-        return replace(found, excused=bool(drift >= found.gaps[found.first]))
+        row, gap = found.first[0], found.gaps[found.first]
+        drift = _with_drift(fit, deep, int(found.steps[row]), _oracle(fit), fit.basis)[1][-1]
+        # Runs that rounding has parted do not meet again at the next step.
+        lasts = (found.gaps[row : row + 2].max(axis=1) > gap / 1000).all()
+        return replace(found, excused=bool(drift >= gap and lasts))
     return found
 
 
@@ -87,7 +89,8 @@ def _slips(fit: mx.Fit, deep: bool, reference: Floats, step: int) -> Iterator[Sl
     if not repeatable(fit):
         return
     yield "the gradient has the wrong sign, so that cuts keep the wrong half", firm(deep, uphill)
-    yield f"the cuts are {'central' if deep else 'deep'}, which these are not", firm(not deep)
+    kinds = "central", "deep"
+    yield f"the cuts are {kinds[not deep]}, where these are {kinds[deep]}", firm(not deep)
     if dimension < size:
         words = f"the update takes the dimension to be {size}, where it is {dimension}"
         yield words, firm(deep, in_all_coordinates, np.eye(size))

@@ -8,6 +8,7 @@ import numpy as np
 from maxent_core.arrays import Floats, Integers
 
 from ..display import charts
+from ..display.guide import Guide
 from ..display.motion import each
 from ..display.palette import ALERT, BROWN, GREY, MUTED
 from ..display.show import Panel, Show
@@ -22,16 +23,27 @@ TERMS = {
     "your difference": "The largest difference between your row and the reference at this step.",
     "allowed": "What the digits that you typed can explain: half a unit in the last place, plus "
     "10⁻⁶ for the solver.",
-    "agrees": "A step of yours at which every coordinate is within what is allowed.",
+    "agrees": "A step of yours at which every coordinate is within what is allowed. One that is "
+    "over a hundred times closer is drawn at the foot.",
     "differs": "A step of yours at which some coordinate is further off than is allowed.",
     "drifts": "A step after rounding has parted your run from the reference. It is no test.",
 }
-_SMALLEST_DRAWN = 1e-12
+_SMALLEST_DRAWN = 0.01  # of the least that is allowed
+
+
+def guided(guide: Guide, comparing: bool) -> Guide:
+    """A page's guide with these terms, and while `comparing` with this question."""
+    guide = replace(guide, terms={**guide.terms, **TERMS})
+    if not comparing:
+        return guide
+    question = "Does your own program take the same steps as the reference?"
+    return replace(guide, question=question, suggestion="Step through, and watch the brown marks.")
 
 
 def crosses(columns: charts.Columns, name: str = YOURS, size: float = 10) -> Trace:
-    # WebGL draws this symbol about twice as large as the others.
-    return charts.dots(columns, BROWN, name, size / (2 if len(columns) == 3 else 1), "x", role=ROLE)
+    """In three dimensions they are squares: Plotly's cross there needs a font that many lack."""
+    symbol = "square" if len(columns) == 3 else "x"
+    return charts.dots(columns, BROWN, name, size, symbol, role=ROLE)
 
 
 def trail(points: Floats) -> list[Trace]:
@@ -75,7 +87,8 @@ def overlaid(
 def difference_panel(found: Comparison, steps: Integers) -> Panel:
     """At each step, the coordinate that is furthest off for what it is allowed."""
     worst = np.arange(len(found.steps)), (found.gaps / found.allowed).argmax(axis=1)
-    gaps, allowed = np.maximum(found.gaps[worst], _SMALLEST_DRAWN), found.allowed[worst]
+    allowed = found.allowed[worst]
+    gaps = np.maximum(found.gaps[worst], _SMALLEST_DRAWN * allowed.min())
     size = 7 if len(gaps) < 60 else 4
     parted = (MUTED, "drifts") if found.excused else (ALERT, "differs")
     kinds = (~found.differs, BROWN, "agrees", "circle"), (found.differs, *parted, "square")
@@ -95,4 +108,4 @@ def difference_panel(found: Comparison, steps: Integers) -> Panel:
     }
     if found.steps[-1] < 6:
         layout["xaxis"]["dtick"] = 1
-    return Panel("How far yours are from the reference", data, layout, tab="Difference")
+    return Panel("How far off yours are", data, layout, tab="Difference")

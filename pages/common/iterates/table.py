@@ -258,7 +258,7 @@ def _wrong_shape(rows: int, width: int, has_steps: bool, columns: Columns) -> In
     size = len(columns.names)
     besides = ", besides the step" if has_steps else ""
     advice = "A header lets other columns be skipped." if width > size else ""
-    if rows in (size, size + 1) and rows > 1:
+    if rows > 1 and rows in (size, size + 1) and width > size:
         advice = "If each of your columns is a step, transpose the table."
     elif rows == 1 and width > size:
         advice = "Put each step on a line of its own."

@@ -21,13 +21,16 @@ def verdict(found: Comparison) -> str:
             f"{found.columns.label(column)} is off by {number(found.gaps[row, column], 2)}. That "
             "need be no mistake: each cut magnifies a computer's rounding, until right runs part."
         )
-    yours, expected = told_apart(found.values[row, column], found.expected[row, column])
+    typed = found.typed[row, column]
+    yours, expected = told_apart(typed, typed - (found.values - found.expected)[row, column])
     said = (
         f"Your iterates first differ at step {steps[row]:,}: {found.columns.label(column)} is "
         f"{yours} and should be {expected}, off by {number(found.gaps[row, column], 3)}."
     )
     if found.slip:
-        return f"{said} Your numbers at {_span(found, found.slip_until)} result if {found.slip}."
+        return (
+            f"{said} Likely slip: {found.slip}. That gives your {_span(found, found.slip_until)}."
+        )
     if (count := int(found.differs.sum())) == 1:
         return f"{said} Every other step agrees." if len(steps) > 1 else said
     return f"{said} In all {count:,} steps differ, by at most {_rounded_up(found.gaps.max())}."

@@ -81,7 +81,7 @@ def test_a_slip_on_the_path_is_named_only_if_every_row_bears_it_out(
     rows = proximal(EDGE, **options)[first_row:]
     assert words in said(EDGE, rows, spec)
     rows[4, 0] += 0.05
-    assert "result if" not in said(EDGE, rows, spec)
+    assert "Likely slip" not in said(EDGE, rows, spec)
 
 
 @pytest.mark.parametrize("scene", [EDGE, TRIANGLE])
@@ -130,6 +130,7 @@ def test_log_weights_count_as_the_same_along_a_direction_that_changes_nothing():
     assert said(DIAGONAL, rows, "%.4f").startswith(f"{AGREE}steps 0 to 5")
     rows[4, 2] += 0.5
     assert f"step 4: λ({givens(DIAGONAL)['coordinates'][2]})" in said(DIAGONAL, rows, "%.6f")
+    assert f"is {rows[4, 2]:.4g} and should be {rows[4, 2] - 0.5:.4g}," in said(DIAGONAL, rows)
     assert "off by 0.5. Every other step agrees." in said(DIAGONAL, rows, "%.6f")
 
 
@@ -145,7 +146,7 @@ def test_a_slip_in_the_ellipsoid_is_named_only_if_the_rows_bear_it_out(options, 
     rows = ellipsoid(TRIANGLE, 10, **options)
     assert words in said(TRIANGLE, rows, "%.4f")
     rows[8, 0] += 0.05
-    assert "result if" not in said(TRIANGLE, rows, "%.4f")
+    assert "Likely slip" not in said(TRIANGLE, rows, "%.4f")
 
 
 @pytest.mark.parametrize("title", ["A square: three dimensions", "A square with a diagonal"])
@@ -159,6 +160,12 @@ def test_drift_from_rounding_is_neither_blamed_on_a_long_run_nor_hides_its_slips
     assert "the cuts are deep" in said(scene, ellipsoid(scene, 60, deep=True))
     rows[3, 0] += 1e-4
     assert "first differ at step 3" in said(scene, rows)
+
+
+def test_a_late_error_that_does_not_last_is_no_drift():
+    table = dict(show_of(DIAGONAL).table)
+    table["lambda(ab)"] = table["lambda(ab)"] + 0.01 * (table["cuts_before"] == 30)
+    assert "first differ at step 30: λ(ab)" in said(DIAGONAL, csv_text(table))
 
 
 def test_negated_log_weights_are_named_and_random_counts_are_owned_up_to():
