@@ -27,17 +27,14 @@ def at_most(log_count: float) -> str:
 
 def sentences(climb: Climb) -> list[str]:
     size, members = len(climb.family.elements), f"{climb.family.noun}s"
-    peak = (
-        f"Entropy, the spread of a random pick, peaks at ln of the number of {members}, when all "
-        "are equally likely."
-    )
+    peak = f"entropy, the spread of a random pick, which peaks at ln of the number of {members}"
     opening = (
-        f"{peak} Before any of it is measured, with {counted(size, 'element')}, we only know that "
+        f"We will measure {peak}. Before that, with {counted(size, 'element')}, we only know that "
         f"{_count(climb, 0)}."
     )
     cuts = [
-        f"{peak} Point {step.index + 1:,} has height {number(step.value)}; from the points so "
-        f"far, {_count(climb, frame)}."
+        f"Two bounds squeeze the count: so far, {_count(climb, frame)}. They come from measuring "
+        f"{peak}. Point {step.index + 1:,} has height {number(step.value)}."
         if step.feasible
         else f"Point {step.index + 1:,} {_rejection(climb, frame)}"
         for frame, step in enumerate(climb.steps[1:-1], start=1)

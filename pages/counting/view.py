@@ -36,10 +36,10 @@ def show(scene: CountingScene) -> Show:
 def show_climb(scene: CountingScene, drawn: Drawn, climb: Climb) -> Show:
     count, outline = climb.fit, outline_of(drawn, climb.axes)
     panels = {
+        "bracket": bracket_panel(climb),  # A phone opens on the count, and the hill is a tap away.
         "landscape": hill_panel(
             climb, outline, scene.picture, scene.cuts, scene.follow, drawn.drawing
         ),
-        "bracket": bracket_panel(climb),
     }
     if scene.cuts:
         panels["gap"] = gap_panel(climb, 10.0**-scene.digits)
@@ -50,7 +50,7 @@ def show_climb(scene: CountingScene, drawn: Drawn, climb: Climb) -> Show:
         start=int(measurements[0]) if len(measurements) else -1,
         counter=each(climb.counter("point")),
         panels=panels,
-        areas=[f"landscape {name}" for name in list(panels)[1:]],
+        areas=[f"landscape {name}" for name in panels if name != "landscape"],
         columns=(3, 2),
         sentence=each(text.sentences(climb)),
         readouts=text.readouts(climb, logarithms=scene.cuts),

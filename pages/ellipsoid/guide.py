@@ -86,8 +86,9 @@ _TERMS = {
 
 
 def guide(scene: EllipsoidScene) -> Guide:
-    _, element = nouns_of(scene)
-    question = f"Which weights get each {element} picked as often as its target?"
+    members, element = nouns_of(scene)
+    sets = members.split()[-1]
+    question = f"How do we search for weights so random {sets} use each {element} as wanted?"
     suggestion = "Press play: the ellipsoid method closes in, one cut at a time."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"

@@ -35,7 +35,8 @@ def _welcome() -> None:
             qr_code(site(), 110)
             st.subheader(f"Join at `{site()}`", anchor=False)
     st.markdown(
-        "Entropy measures how spread out a random choice is. Rewarding it can find the best "
+        "Entropy measures how spread out a random choice is. Favouring such spread can find the "
+        "best "
         "labelling of a graph, count its trees and plan a tour. Each page asks one question: "
         "**draw a small graph, and watch the answer.**"
     )

@@ -26,16 +26,19 @@ _about = partial(
     ),
 )
 _TERMS = about.TERMS | {
+    "all choices": "The polytope: every set of marginals that the entropy allows.",
+    "shared path": "The entropy path η(α), on which every proximal step lands.",
     "k": "The number of the proximal step.",
     "entropy H": "How spread out the distribution at the new point is. The purple region holds the "
     "points with at least this much.",
     "step size D": "The relative entropy of the new point from the previous one: the radius of the "
     "orange ball.",
     "previous": "Where the last step ended.",
-    "1: random enough": "A level set: the edge of the region with at least the new point's "
+    "method 1: random enough": "A level set: the edge of the region with at least the new point's "
     "entropy. Cooling "
     "finds the highest score in that region.",
-    "2: near the previous point": "A ball: the points no further from the previous one than the "
+    "method 2: near the previous point": "A ball: the points no further from the previous one "
+    "than the "
     "new point is, by "
     "relative entropy. The proximal step finds the highest score in it.",
     "plane of equal score": "The points that score as much as the new one. Both regions touch it "
@@ -61,7 +64,7 @@ _DISTANCE = {
 def guide(scene: PathsScene) -> Guide:
     why, words = scene.picture == "why", about.words_for(scene.drawing)
     own = Guide(
-        question="Two methods climb to the best score. Why do they take the same path?"
+        question="Two methods climb to the top score. Why do they take the same path?"
         if why
         else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
         suggestion="Step forward: the purple and orange shapes always share their top."

@@ -71,7 +71,7 @@ def guide(scene: RelaxationsScene) -> Guide:
             terms=_TERMS | words.terms,
         )
     return Guide(
-        question=f"Which {words.labels} on a graph score best? Can a shortcut be trusted?",
+        question="Does a shortcut that checks each edge alone overshoot the best possible score?",
         suggestion="Press play, and see which path stays in the grey region."
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",

@@ -73,8 +73,8 @@ def _ending(drawing: Drawing, it: Comparison) -> str:
     if it.leaving and it.excess[-1]:
         cycle = cycle_label(drawing, it.leaving.cycle.cycle)
         return (
-            f"Each point is a random choice for the nodes. {name.capitalize()} ends "
-            f"outside what is possible: this shortcut misses a clash on {cycle}."
+            f"A path climbs to higher scores. {name.capitalize()} ends outside what is possible: "
+            f"this shortcut checks small pieces alone, and misses a clash on {cycle}."
         )
     if not it.arrived(it.followed):
         coldest = number(it.plain.alphas[-1])

@@ -48,8 +48,10 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     blocks = it.paths["block"].entropy if drawn and "block" in it.paths else None
     rows = text.verdict_rows(it)
     paths = figures.paths_panel(it.scenery, it.moments, it.plain, it.start, blocks, it.leaving)
+    readouts = text.paths_readouts(it)
     if scene.plain_key and it.scenery.by_score and it.leaving and not blocks:
         paths = figures.in_plain_words(paths)
+        readouts = text.gap_readouts([it.found[it.followed]], it.truth)
     return Show(
         steps=len(it.alphas),
         panels={
@@ -60,7 +62,7 @@ def _show_paths(scene: RelaxationsScene) -> Show:
         areas=["polytope chart"] * (14 - len(rows)) + ["polytope verdicts"] * (3 + len(rows)),
         columns=(3, 2),
         sentence=each(text.sentences(scene.drawing, it)),
-        readouts=text.paths_readouts(it),
+        readouts=readouts,
         notes=it.notes + unconverged({f"“{LABELS[k]}”": path for k, path in it.paths.items()}),
         offers=_offers(scene, it),
         paint=paths_paint(scene, it),

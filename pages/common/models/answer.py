@@ -63,7 +63,7 @@ def ringed(
         )
     if not (ones := _ones(found)):
         return paint
-    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "1 in the best found"
+    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "set to 1 in the best answer"
     return replace(
         paint,
         ringed_nodes=each([[], ones], shown),

@@ -127,6 +127,7 @@ def _names(run: Run, plane: Floats, grain: Floats) -> list[Annotation]:
             "yshift": each((away[:, 1] * 17).round()),
             "visible": each(np.asarray(when, bool).tolist()),
             "font": {"color": colour},
+            "bgcolor": PAPER,
             "showarrow": False,
         }
 
@@ -155,7 +156,7 @@ def _seen(planes: Floats, vectors: Floats) -> Floats:
 
 
 def _title(dimension: int, zooms: Floats) -> Each:
-    title = "All choices of weights (log scale)"
+    title = "A map of weights. Rings: equally bad"
     if dimension > 3:
         title = f"Log-weights λ, 2 of {dimension} dimensions"
     return each([f"{title} · zoom ×{number(zoom, 2)}" if zoom > 1.2 else title for zoom in zooms])

@@ -16,7 +16,7 @@ from ...common.display.text import number
 from ..slices import Slice, Slices
 
 _NOTHING = np.empty((0, 2))
-_LEVEL_SET = "1: random enough"
+_LEVEL_SET = "method 1: random enough"
 _MOST_ARROWHEADS = 30
 
 
@@ -36,7 +36,7 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
         at = nearest if at_start or drawn[0] > 1 else np.append(len(rows), nearest[1:])
         return [each([row[:, axis] for row in (*rows, _NOTHING)], at) for axis in (0, 1)]
 
-    body = "marginal polytope" if exact else "relaxed polytope"
+    body = "all choices" if exact else "relaxed polytope"
     plane = moving(lambda cut: np.column_stack([cut.view[:, 0], cut.current[[1, 1]]]))
     whole = moving(lambda cut: cut.path if cut.holds_path else _NOTHING, at_start=True)
     projected = moving(lambda cut: _NOTHING if cut.holds_path else cut.path)
@@ -47,9 +47,9 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
         ),
         _region(moving(lambda cut: _closed(cut.level_set)), RELAXED, _LEVEL_SET, "level set"),
         polytope.face(ball, None, PAPER, 0.8, role="ball"),
-        _region(ball, PROXIMAL, "2: near the previous point", "ball"),
+        _region(ball, PROXIMAL, "method 2: near the previous point", "ball"),
         charts.line(plane, TARGET, "plane of equal score", 2.5, role="plane"),
-        charts.line(whole, PATH, "path η(α)", 3, role="path"),
+        charts.line(whole, PATH, "shared path", 3, role="path"),
         charts.line(projected, PATH, "path η(α), projected", 3, role="path"),
         charts.rings(
             moving(lambda cut: cut.previous[None], at_start=True), INK, "previous", role="previous"
@@ -57,7 +57,7 @@ def slice_panel(slices: Slices, constant: float = 0.0, exact: bool = True) -> Pa
         charts.dots(moving(lambda cut: cut.current[None]), INK, size=11, role="iterates"),
     ]
     layout: Layout = {
-        "xaxis": charts.axis("points with the same score", showticklabels=False, showgrid=False)
+        "xaxis": charts.axis("", showticklabels=False, showgrid=False)
         | {"range": each(views[:, :, 0], nearest), "zeroline": False},
         "yaxis": charts.axis("average score", showgrid=False, zeroline=False, nticks=5)
         | {"range": each(views[:, :, 1], nearest)},
@@ -75,7 +75,7 @@ def _title(step: int, shown: int, zoom: float) -> str:
         return "Both start where entropy is greatest"
     if step != shown:
         return f"Too fine a step to draw: this is step {shown}"
-    title = "Both methods pick the same point"
+    title = "Both methods land on the same point"
     return title if zoom < 1.5 else f"{title} (zoom ×{number(float(f'{zoom:.2g}'), 3)})"
 
 
@@ -206,7 +206,7 @@ def _sum_name(points: Floats) -> Annotation:
     """Beside the current point, on the side that the ray leaves free."""
 
     def term(k: int) -> str:
-        return f"θ/β<sub>{k}</sub>"
+        return f"step {k}"
 
     sums = ["start", term(1), f"{term(1)} + {term(2)}"]
     sums += [f"{term(1)} + … + {term(k)}" for k in range(3, len(points))]

@@ -76,7 +76,7 @@ def run_panel(method: str, run: mx.Scaling, names: Names, at: list[int]) -> Pane
         data.append(footer)
         layout["yaxis"]["range"] = [size + 0.3, -0.5]
         layout["margin"]["l"] = 30
-    titles = [f"A rescaled by {method}, step {k}{_blocks(size)}" for k in at]
+    titles = [f"Rescaled by {method}, step {k}{_blocks(size)}" for k in at]
     return Panel(each(titles), data, layout, tab=method)
 
 

@@ -124,7 +124,7 @@ def test_a_symmetric_graph_is_solved_by_its_middle():
 def test_the_page_opens_by_saying_what_is_counted(title):
     show = played(PRESETS[title])
     sentence = at_step(show["sentence"], PRESETS[title].step or show["start"])
-    assert re.search(r"peaks at ln of the number of \w+ \w+s, .*\. Point", sentence)
+    assert re.search(r"peaks at ln of the number of \w+ \w+s\. Point", sentence)
 
 
 @pytest.mark.parametrize("picture", ["side", "map", "hill"])
