@@ -46,6 +46,11 @@ class Run:
         covered = lengths[self.curve.alphas >= self.proximal.alphas[-1]].sum()
         return float(covered / lengths.sum()) if lengths.sum() >= 1e-6 else 1.0
 
+    @property
+    def falls_short(self) -> bool:
+        """Whether the iterates of a typed schedule end well before the curve does."""
+        return self.schedule is not None and self.share_travelled <= 0.98
+
 
 def run_both(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Run:
     hot, cold = _eventful_range(model, entropy)

@@ -55,9 +55,8 @@ def _landing(run: Run, step: int) -> str:
 
 
 def _shortfall(run: Run) -> str:
-    """What to say if the iterates of a typed schedule end well before the curve does."""
     schedule, share = run.schedule, run.share_travelled
-    if schedule is None or share > 0.98:
+    if schedule is None or not run.falls_short:
         return ""
     if schedule.stalls:
         place = f" at α = {number(schedule.limit)}" if schedule.limit else ""

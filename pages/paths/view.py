@@ -1,5 +1,6 @@
 """Entropy regularization and the proximal method, tracing one path."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -14,7 +15,7 @@ from ..common.display.motion import each
 from ..common.display.show import Paint, Panel, Show
 from ..common.display.text import number
 from ..common.display.view import View
-from ..common.families.bridge import bridge
+from ..common.families.bridge import bridge, can_send
 from ..common.iterates.setting import REMOVE, compared
 from ..common.models.answer import assignment_tables, ringed
 from ..common.models.backdrop import Backdrop, backdrop
@@ -29,7 +30,8 @@ from ..common.models.drawn import (
 from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
 from ..common.models.uai import MODEL_FILES, load_model
-from ..common.scene.drawing import Drawing
+from ..common.runtime.formats import presets
+from ..common.scene.drawing import Drawing, File
 from ..common.scene.scene import Action, Scene
 from . import export, text
 from .compute import ENTROPIES, Run, run_both
@@ -66,7 +68,7 @@ def show_run(scene: PathsScene, run: Run) -> Show:
     panels = _panels(scene, run, cuts, names)
     readouts = text.readouts(run, why=bool(cuts))
     if entropy.exact and not drawing.is_plain:
-        readouts["ln Z"] = number(mx.log_partition(model), 8)
+        readouts["ln Z"] = number(round(mx.log_partition(model), 12), 8)
     shown = Show(
         steps=len(run.scores),
         panels=panels,
@@ -75,7 +77,7 @@ def show_run(scene: PathsScene, run: Run) -> Show:
         sentence=each(text.sentences(drawing, run, cuts)),
         readouts=readouts,
         notes=unconverged({"regularization": run.curve, "the proximal method": run.proximal}),
-        offers={} if has_many_states(model) else {"bridge": "Send to the ellipsoid"},
+        offers=_offers(run, cuts),
         paint=_paint(drawing, run),
         formula=text.formula(scene.entropy == "exact"),
         facts=export.facts(run),
@@ -86,6 +88,17 @@ def show_run(scene: PathsScene, run: Run) -> Show:
     place = None if cuts else lambda rows: backdrop_of(scene, run).space.of(rows)
     overlay = partial(with_mine, shown, run.proximal, scene.iterates, names, place)
     return compared(shown, scene.iterates, overlay)
+
+
+def _offers(run: Run, cuts: Slices | None) -> dict[str, str]:
+    offers = {}
+    if cuts and not any(cuts.steps):
+        offers["whole path"] = "Show the whole path"
+    if run.falls_short:
+        offers["automatic"] = "Go all the way"
+    if can_send(run.model):
+        offers["bridge"] = "Send to the ellipsoid"
+    return offers
 
 
 def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) -> dict[str, Panel]:
@@ -151,11 +164,24 @@ def with_iterates(scene: PathsScene, table: str) -> Scene:
     return scene.replace(iterates=table, picture="path" if table else scene.picture)
 
 
+def load(scene: PathsScene, files: Sequence[File]) -> tuple[Scene, str]:
+    """The first example's β suits only its own weights, and a locked model is seldom sliceable."""
+    first = next(iter(presets("paths").values()))
+    if isinstance(first, PathsScene) and (scene.drawing, scene.beta) == (first.drawing, first.beta):
+        scene = scene.replace(beta="")
+    opened, remark = load_model(scene, files)
+    return (opened.replace(picture="path") if opened.drawing.file else opened), remark
+
+
 def act(scene: PathsScene, action: Action) -> Scene:
     if action.name == REMOVE:
         return with_iterates(scene, "")
     if action.name in ENTROPIES:
         return scene.replace(entropy=action.name)
+    if action.name == "whole path":
+        return scene.replace(picture="path")
+    if action.name == "automatic":
+        return scene.replace(beta="")
     run = _run_of(scene)
     model, path = run.model, run.proximal
     step = min(action.step, len(path.alphas))
@@ -187,7 +213,7 @@ def _with_tip_at(drawing: Drawing, run: Run, step: int, point: tuple[float, ...]
 VIEW = View(
     PathsScene,
     show,
-    load_model,
+    load,
     MODEL_FILES,
     act,
     guide=guide,

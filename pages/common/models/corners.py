@@ -16,7 +16,7 @@ from ..display.palette import GREY, PAPER, RELAXED
 from ..display.show import Paint
 from ..display.specs import Trace
 from ..scene.drawing import Drawing
-from .drawn import feature_label, shades_of, variables_in
+from .drawn import as_variable, feature_label, shades_of, variables_in
 from .space import Space
 
 MOST_LABELLED_VARIABLES = 4
@@ -101,7 +101,7 @@ def _assignments(
 
 def _rule(names: list[str], values: Integers, here: Booleans) -> str:
     """What the rows `here` have in common, as in a ≠ b, if no other row has it too."""
-    columns = list(zip(names, values.T, strict=True))
+    columns = list(zip(map(as_variable, names), values.T, strict=True))
     tests = [(name, x, state, state) for name, x in columns for state in np.unique(x)]
     tests += [(a, x, b, y) for (a, x), (b, y) in combinations(columns, 2)]
     clauses, left = [], np.ones(len(values), bool)
@@ -125,7 +125,7 @@ def _impossibility(drawing: Drawing, model: mx.Model, space: Space, source: Floa
         cycle = np.roll(cycle, -np.argmin(cycle)).tolist()
         cycle = min(cycle, cycle[:1] + cycle[:0:-1])
         signs = [graph.edges[side]["sign"] for side in pairwise([*cycle, cycle[0]])]
-        names = [feature_label(drawing, [v]) for v in cycle]
+        names = [as_variable(feature_label(drawing, [v])) for v in cycle]
         chain = "".join(f"{name} {sign} " for name, sign in zip(names, signs, strict=True))
         changes, binary = signs.count("≠"), max(model.shape(cycle)) == 2
         if (changes % 2 if binary else changes == 1) and len(chain) <= _LONGEST_LABEL:

@@ -82,7 +82,13 @@ def feature_label(drawing: Drawing, feature: Sequence[Any]) -> str:
     names = [drawing.nodes[v].name if drawing.nodes else str(v) for v in map(variable_of, feature)]
     if not any(isinstance(term, mx.Indicator) for term in feature):
         return joined(names)
-    return ",".join(f"{name}={state_in(term)}" for name, term in zip(names, feature, strict=True))
+    terms = zip(map(as_variable, names), map(state_in, feature), strict=True)
+    return ",".join(f"{name}={state}" for name, state in terms)
+
+
+def as_variable(name: str) -> str:
+    """A node's name for an equation. Node 1 in state 0 must not read as "1 = 0"."""
+    return f"x{name}" if name.isdigit() else name
 
 
 def cycle_label(drawing: Drawing, cycle: Feature) -> str:

@@ -13,7 +13,7 @@ from ...common.display.palette import GREY, INK, MUTED, PROXIMAL, RELAXED, SKY, 
 from ...common.display.show import Panel
 from ...common.display.specs import Layout
 from ...common.display.text import literal
-from ...common.models.drawn import has_many_states
+from ...common.models.drawn import as_variable, has_many_states
 from ..compute.projections import Projections
 
 _MOST_BARS = 14
@@ -107,7 +107,9 @@ def tables_panel(run: Projections, label: Label) -> Panel:
     data.append(charts.rings([xs, before], INK, "a step ago", 8, role="tables"))
     data.append(charts.line(charts.segments(levels), TARGET, "solution", 2, role="solution"))
     titles = {node: literal(_short(label((node,)))) for node in groups}
-    headings = [f"{t} = {run.watched[v]}" if many else f"node {t}" for v, t in titles.items()]
+    headings = [
+        f"{as_variable(t)} = {run.watched[v]}" if many else f"node {t}" for v, t in titles.items()
+    ]
     tops = [spans.mean(axis=1), np.full(len(groups), 1.07)]
     data.append(charts.trace(tops, role="tables", mode="text", text=headings))
     names = [literal(_short(label(table))) for _, table, _ in bars]

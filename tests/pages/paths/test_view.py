@@ -135,3 +135,37 @@ def test_a_uai_file_with_evidence_shows_its_conditional_marginals_at_alpha_one()
     assert show_of(scene).facts["moments"][1, :2] == pytest.approx([0.56 / 0.59, 1])
     assert run_code(scene)["found"].assignment == {0: 1, 1: 1}
     assert check_show(scene)["panels"]
+
+
+FIRST = next(iter(EXAMPLES.values()))
+NETWORK = File(
+    "a.uai",
+    "BAYES 3  3 2 4  3  1 0  2 0 1  2 1 2  3 .2 .5 .3  6 1 0 .4 .6 .1 .9"
+    "  8 .25 .25 .5 0 0 .1 .2 .7",
+)
+
+
+def last_sentence(scene):
+    return show_of(scene).sentence["$each"][-1]
+
+
+def test_a_file_opened_on_the_first_example_is_solved_to_its_end():
+    assert "proved optimal" in last_sentence(VIEW.load(FIRST, [NETWORK])[0])
+    chosen = VIEW.load(FIRST.replace(beta="3"), [NETWORK])[0]
+    assert "of the way" in last_sentence(chosen)
+    (offer,) = show_of(chosen).offers
+    assert "proved optimal" in last_sentence(VIEW.act(chosen, Action(offer)))
+
+
+def test_a_bayesian_network_has_ln_z_of_0_and_no_corner_says_1_equals_0():
+    shown = check_show(VIEW.load(FIRST.replace(picture="path"), [NETWORK])[0])
+    assert shown["readouts"]["ln Z"] == "0"
+    assert "x1 = 0, x0 ≠ 1" in tags(shown["panels"]["polytope"])
+
+
+def test_a_model_too_large_to_slice_leads_to_its_whole_path_and_not_to_the_ellipsoid():
+    scene = PathsScene(drawing=generate("complete", 13), picture="why")
+    (offer,) = show_of(scene).offers
+    assert "polytope" in show_of(VIEW.act(scene, Action(offer))).panels
+    locked = VIEW.load(FIRST, [File("b.uai", "MARKOV 1 9 1 1 0 9 1 2 3 4 5 6 7 8 9")])[0]
+    assert locked.drawing.file and locked.picture == "path"
