@@ -19,7 +19,7 @@ from .lesson import Beat, Lesson
 from .reading import parse_lesson
 from .version_1 import title_at
 
-BUILT_IN = ("curve", "counting", "applications", "challenges")
+BUILT_IN = ("curve", "counting", "applications", "variational", "challenges")
 MAX_OPEN_FILES = 8
 
 

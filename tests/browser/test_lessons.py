@@ -55,7 +55,7 @@ def download(visitor, name):
 
 def test_a_clicker_walks_every_beat_of_the_lectures(visitor):
     page = visitor.visit("lessons?lesson=curve").page
-    for name in BUILT_IN[:3]:
+    for name in BUILT_IN[:4]:
         if name != "curve":
             press(visitor, "All lessons")
             page.locator(f'.start[data-command$="{name}"]').click()

@@ -24,7 +24,7 @@ _WELCOME = (
     "Learn how random choices find best answers and count possibilities. At each step you predict, "
     "try a live figure, and read why. New here? Start with lesson 1.",
 )
-_PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Homework")
+_PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Lesson 4", "Homework")
 
 
 def menu(course: Course) -> None:

@@ -42,7 +42,7 @@ def _best_found(racers: Sequence[Racer], sweeps: int) -> str:
     others = [value for value, racer in started if racer.is_rival != leader.is_rival]
     if not others or score == -math.inf or math.isclose(score, max(others), abs_tol=1e-9):
         return ""
-    return f" The best score so far, {number(round(score, 9), 6)}, was found by {_subject(leader)}."
+    return f" Best score so far: {number(round(score, 9), 6)}, by {_subject(leader)}."
 
 
 def _lead(racers: Sequence[Racer], sweeps: int) -> str:

@@ -155,7 +155,7 @@ def test_every_beat_has_an_address_of_its_own_and_every_old_number_a_beat(course
         course.go()
         follow(course, name, address)
         assert course.progress.beat == index
-    for number in range(1, 6 if name == "challenges" else 10):
+    for number in range(1, {"challenges": 6, "variational": 1}.get(name, 10)):
         follow(course, name, str(number))
 
 

@@ -42,7 +42,7 @@ def facts_of(name):
     return {title: Facts(revealed(beat)) for title, beat in beats_of(name).items()}
 
 
-LECTURE_BEATS = {title: beat for name in BUILT_IN[:3] for title, beat in beats_of(name).items()}
+LECTURE_BEATS = {title: beat for name in BUILT_IN[:4] for title, beat in beats_of(name).items()}
 # For each beat: the marks or panels that show its answer, and what its explanation must say.
 ANSWERS = {
     "One edge, four corners": ("iterates", "at (0.5, 0.5, 0.25)"),
@@ -76,6 +76,17 @@ ANSWERS = {
     "Capacity and permanent": ("sandwich", "is 295 … 130.0 … 584.9"),
     "Gurvits' chain": ("", "(0.444, 0.500, 1.000) … 0.2222"),
     "There and back": ("weights", "(0.5566, 0.3775, 0.1015) … (1.000, 0.500, −2.000)"),
+    "Independent nodes": ("mean field", "α = 1 it gives 3.282, and the truth is 4.170"),
+    "The shape of independence": ("products, mean field", "A saddle"),
+    "Cooling mean field": ("mean field", "where the truth is 0.50"),
+    "What does that cost?": ("values", "it gives 9.494 for 10.187"),
+    "A mixture of trees": ("values, trees, bracket", "3.282 ≤ 4.170 ≤ 4.994"),
+    "Messages on a tree": ("values, propagation", "gives 4.2578, and ln Z is 4.2578"),
+    "Messages round loops": ("values, propagation", "too high when cold"),
+    "Can the beliefs be believed?": ("propagation, relaxed polytope", "from α = 1.33"),
+    "Four who disagree": ("values, unsettled", "From α = 1.78 down"),
+    "Half steps": ("", "but ln Z is 4.038"),
+    "At temperature zero": ("mplp", "sticks at 8.245, above the LP value of 8."),
     "Friends or rivals?": ("path, objective", "(1, 1)"),
 }
 
@@ -177,6 +188,29 @@ def test_the_prose_is_true_of_the_numbers():
     ones = applications["Gurvits' chain"]
     assert math.prod(ones["factors"]) == pytest.approx(ones["permanent"] / ones["capacity"])
     assert ones["permanent"] == pytest.approx(6)
+
+
+def test_the_prose_on_variational_inference_is_true_of_the_numbers():
+    facts = facts_of("variational")
+
+    def errors(title, method):
+        return np.subtract(facts[title][method], facts[title]["log_z"])
+
+    edge = facts["The shape of independence"]
+    product, true = edge["marginals[mean_field][22]"], edge["marginals[exact][22]"]
+    assert edge["alphas[22]"] == 1
+    assert product[2] == pytest.approx(product[0] * product[1]) and true[2] > true[0] * true[1]
+    cold = facts["Cooling mean field"]
+    assert abs(cold["marginals[mean_field][-1][0]"] - 0.5) > 0.49
+    assert 1.8 < cold["symmetry_breaks_by"] < 2
+    assert errors("What does that cost?", "lower")[-1] == pytest.approx(-math.log(2), abs=1e-4)
+    assert abs(errors("Messages on a tree", "bethe")).max() < 1e-6
+    loops = errors("Messages round loops", "bethe")
+    assert loops[:25].max() < 0 and loops[-1] > 0.1
+    assert facts["Can the beliefs be believed?"]["unsettled_by"] is None
+    swinging = facts["Four who disagree"]
+    assert set(swinging["bethe"][swinging["alphas"].index(swinging["unsettled_by"]) :]) == {None}
+    assert abs(errors("Half steps", "bethe")[24]) > 0.1
 
 
 @pytest.mark.parametrize(("index", "changes"), ACCEPTED)

@@ -70,10 +70,10 @@ def test_every_claim_of_the_race_holds():
         assert said.startswith(verdict) and f" in {min(costs.values()):,} sweep" in said
         assert "stuck" not in said or costs["MPLP"] == math.inf
         own, *others = best.values()
-        assert ("best score so far" in said) == (own != pytest.approx(max(others)))
-        assert ("found by the schedule" in said) == (own > max(others) + 1e-9)
-        verdicts |= {verdict, *re.findall("stuck|best score so far", said)}
-    assert verdicts >= {"A rival wins", "Entropy wins", "stuck", "best score so far"}
+        assert ("Best score so far" in said) == (own != pytest.approx(max(others)))
+        assert (", by the schedule" in said) == (own > max(others) + 1e-9)
+        verdicts |= {verdict, *re.findall("stuck|Best score so far", said)}
+    assert verdicts >= {"A rival wins", "Entropy wins", "stuck", "Best score so far"}
 
 
 @pytest.mark.parametrize(
