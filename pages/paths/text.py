@@ -39,9 +39,9 @@ def _reason(run: Run, step: int, labels: str) -> str:
     if run.leaving and run.proximal.alphas[step - 1] < run.leaving.alpha:
         return f"Cooling to α = {alpha} and the step with β = {beta} touch the plane at one point."
     return (
-        f"Each point is a way to pick a graph's {labels} at random. Method 1 (cooling) takes "
-        "the highest point that is random enough. Method 2 (proximal) takes the highest "
-        "near its previous one. It is the same point."
+        f"Grey holds the random ways to give the graph {labels}; higher scores more. Each method "
+        "steps to the top of its own blob. Both blobs touch the green line at one spot, so both "
+        "methods land on the same point."
     )
 
 
