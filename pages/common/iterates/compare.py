@@ -118,8 +118,8 @@ def _simplest(moves: Floats, projector: Floats, allowed: Floats) -> Floats:
     rows, worst = np.arange(len(moves)), (moves**2 / shares).argmax(axis=1)
     alone = np.zeros_like(moves)
     alone[rows, worst] = moves[rows, worst] / shares[worst]
-    explained = (abs(alone @ projector - moves) <= 2 * allowed).all(axis=1)
-    return np.where((explained & (abs(moves) > allowed).any(axis=1))[:, None], alone, moves)
+    explained = (abs(alone @ projector - moves) <= 2 * allowed).all(axis=1, keepdims=True)
+    return np.where(explained & (abs(moves) > allowed).any(axis=1, keepdims=True), alone, moves)
 
 
 def _numbered(

@@ -63,7 +63,9 @@ def overlaid(
     `marks` are added to the panels that they name. The differences replace the `spare` panel.
     """
     panels = {
-        name: replace(panel, data=[*panel.data, *marks.get(name, ())]) if panel.data else panel
+        name: replace(panel, data=_with_marks(marks.get(name, ()), panel.data))
+        if panel.data
+        else panel
         for name, panel in show.panels.items()
         if name != spare
     }
@@ -82,6 +84,12 @@ def overlaid(
         },
         notes=[*show.notes, *caveats(found)],
     )
+
+
+def _with_marks(marks: Sequence[Trace], data: Sequence[Trace]) -> list[Trace]:
+    """The marks are drawn last but named first, since a long key is cut short."""
+    keyed = [mark for mark in marks if mark.get("showlegend")]
+    return [*keyed, *data, *(mark | {"showlegend": False} for mark in marks)]
 
 
 def difference_panel(found: Comparison, steps: Integers) -> Panel:

@@ -68,7 +68,7 @@ def _entry(lab: Lab, columns: Columns | None) -> None:
     pasted = st.text_area(
         "Or paste it",
         kept if len(kept) <= _MOST_SHOWN else "",
-        placeholder=columns and f"{columns.listed()}\nThe header and step 0 are optional.",
+        placeholder=f"{columns.listed()}\nThe header and step 0 are optional." if columns else "",
         height=170,
         key=f"iterates-text-{visit}",
     )
