@@ -1,4 +1,5 @@
 import math
+import re
 import sys
 
 import pytest
@@ -38,7 +39,8 @@ def do_the_main_job(visitor):
     assert visitor.shades(visitor.edges) == pytest.approx([0.8, 0.7, 0.5], abs=2e-3)
     # A triangle's trees each leave out one edge, so the targets fix their probabilities.
     entropy = -sum(p * math.log(p) for p in (0.2, 0.3, 0.5))
-    assert visitor.number("best cost so far") == pytest.approx(entropy, abs=1e-4)
+    bounds = re.search(r"entropy is between (\S+) and (\S+\d)", visitor.sentence.inner_text())
+    assert entropy - 1e-4 <= float(bounds[1]) <= entropy <= float(bounds[2]) <= entropy + 1e-4
 
 
 def test_a_cold_server_follows_a_deep_link_and_does_the_main_job(arrive, tmp_path):
