@@ -18,7 +18,7 @@ def do_the_main_job(visitor):
     for k in range(3):
         visitor.set_number(f"n{k}", 2).set_number(f"e{k}", -2)
     visitor.choose("Entropy", "Edge-wise")
-    expect(visitor.page.locator("[data-panel=slice]")).to_contain_text("pick the same point")
+    expect(visitor.page.locator("[data-panel=slice]")).to_contain_text("land on the same point")
     visitor.choose("Picture", "Whole path")
     visitor.press("Home")
     assert (visitor.step, visitor.number("score θ·η")) == (0, 1.5)
