@@ -1,6 +1,7 @@
 """The pages' pictures for results that were solved elsewhere. Never imports Streamlit."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -56,9 +57,11 @@ def show(x: Any, *, mine: Any = None, positions: Positions = None, **settings: A
     Player(11 steps; panels polytope, marginals, weights)
     """
     subject = _subject(x, Options(positions, settings, mine))
-    if mine is not None and not subject.compares:
+    if mine is None:
+        return Player(subject)
+    if not subject.compares:
         raise mx.InputError("Your own iterates can be laid over a path, a trace or a fit.")
-    return Player(subject)
+    return Player(replace(subject, question="Do your iterates follow the reference?"))
 
 
 def link(

@@ -95,12 +95,13 @@ def _bare_weights(drawn: Drawn, fit: mx.Fit) -> Show:
     marginals = elements.marginals_panel(title, labels, fit.marginals, fit.target)
     if fit.target.max() < 0.4:
         marginals.layout["yaxis"] = {"range": [0, 1.3 * fit.target.max()]}
+    shades = fit.marginals / (fit.marginals.max() or 1)
     return Show(
         panels={"weights": elements.weights_panel(labels, fit.log_weights), "marginals": marginals},
         areas=["weights", "marginals"],
         sentence=sentence,
         readouts={"largest error": number(round(errors[worst], 12), 2)},
-        paint=drawn.paint(fit.marginals, legend="Blue: how often each is used."),
+        paint=drawn.paint(shades, legend="The bluer, the more often it is used."),
     )
 
 

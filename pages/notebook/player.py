@@ -203,5 +203,7 @@ def _undraggable(panel: Panel) -> Panel:
 
 
 def _for_plotly(trace: dict[str, Any]) -> dict[str, Any]:
-    """Without what only the player reads."""
-    return {"showlegend": False} | {key: value for key, value in trace.items() if key != "meta"}
+    """Without what only the player reads, and in the key only if it is drawn at this step."""
+    drawn = trace.get("opacity") != 0 and trace.get("x") != []
+    listed = bool(trace.get("showlegend")) and drawn
+    return {key: value for key, value in trace.items() if key != "meta"} | {"showlegend": listed}

@@ -68,7 +68,7 @@ class Options:
 class Subject:
     """`scene` holds the drawing, and chooses the explanations. `show` draws the given result.
 
-    `linked` gives a scene in which the app finds that result again, or raises InputError.
+    `linked` gives a scene in which the app solves the same problem, or raises InputError.
     `question` and `terms` stand in for the page's own where the picture is not quite the page's.
     """
 

@@ -21,10 +21,15 @@ from ..common.models.backdrop import backdrop
 from ..common.models.drawn import feature_label, has_many_states, shaded
 from ..common.models.runs import violated
 from ..common.scene.drawing import Drawing
+from ..common.scene.scene import Scene
 from ..paths.settings import PathsScene
-from .models import drawing_of, numbered, numbering_notes
+from ..relaxations.settings import RelaxationsScene
+from ..schedules.settings import RIVALS, SchedulesScene
+from .models import drawing_of, numbered, numbering_notes, openable
 from .subject import Options, Subject
 
+_RIVALS = {name: key for key, name in RIVALS.items()}
+_VARIATIONAL = {"mean field": "mean field", "belief propagation": "propagation"}
 _TERMS = {
     "objective": "What the method optimizes, in units of score.",
     "best score": "That of the best assignment so far, giving each variable its likeliest state.",
@@ -35,11 +40,14 @@ _TERMS = {
 def of_trace(trace: mx.Trace, options: Options) -> Subject:
     scene = options.applied(PathsScene(drawing=drawing_of(trace.model, options)), [])
 
-    def linked() -> PathsScene:
-        raise mx.InputError(
-            "A trace does not record its method's options, so the app cannot repeat it. "
-            "link(trace.model) opens the model."
-        )
+    def linked() -> Scene:
+        """The view in which the app runs this method, with options of its own."""
+        drawing = openable(scene.drawing, trace.model)
+        if rival := _RIVALS.get(trace.method):
+            return SchedulesScene(drawing=drawing).replace(view="rivals", rivals=[rival])
+        if method := _VARIATIONAL.get(trace.method):
+            return RelaxationsScene(drawing=drawing).replace(view="bounds", methods=[method])
+        raise mx.InputError("The app has no view of this trace. Link the path that it came from.")
 
     question = f"Where does {trace.method} take the marginals?"
     terms = _TERMS | {trace.method: "The method's marginals at each step so far."}

@@ -139,5 +139,13 @@ def test_players_step_apart_and_outlast_saving_clearing_and_reopening(browser, j
 
     page = visit(browser, jupyter, strays)
     step_two(page)
+
+    # With the last copy in the file gone, the browser's own serves.
+    command(page, "notebook:clear-cell-output", 3)
+    command(page, "docmanager:save")
+    assert "application/gzip" not in file.read_text(encoding="utf-8")
+    page.reload()
+    remaining = page.locator(FRAMES).content_frame.get_by_test_id("player")
+    expect(remaining).to_have_attribute("data-step", "4", timeout=90_000)
     page.context.close()
     assert strays == []

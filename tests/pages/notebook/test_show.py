@@ -169,6 +169,19 @@ def test_a_link_repeats_a_fit(name):
     assert targets_of(scene, family_of(scene)).fit().entropy == pytest.approx(fit.entropy)
 
 
+@pytest.mark.parametrize("name", ["mplp", "subgradient", "mean field", "propagation"])
+def test_a_trace_s_link_opens_the_view_of_its_method(name):
+    trace = shown(name)[0]
+    panels = json.dumps(lab.show(lab.link(trace))._played["panels"])
+    assert trace.method.lower().split()[-1] in panels.lower()
+
+
+def test_a_figure_s_key_has_only_what_is_drawn():
+    player = shown("ellipsoid")[1]
+    cutting, ended = (trace_named(player.figure("dual", step), "cut") for step in (2, -1))
+    assert cutting.showlegend and not ended.showlegend
+
+
 def test_a_tour_goes_to_the_app_by_its_cities_or_as_a_file(tmp_path):
     cities = (100 * CITIES[:12]).round()
     found, named = tour(cities), {f"town, {k}": point for k, point in enumerate(cities)}
@@ -188,7 +201,6 @@ def test_a_tour_goes_to_the_app_by_its_cities_or_as_a_file(tmp_path):
         ("another start", "another start"),
         ("tree entropy", "tree entropy"),
         ("regularized path", "only fall"),
-        ("mplp", "options"),
         ("fit of an oracle", "counting function"),
         ("count of an oracle", "counting function"),
         ("noisy ellipsoid", "random errors"),
