@@ -52,7 +52,8 @@ export class Tags {
 
   place({ project, spans }) {
     const solid = spans.length === 3;
-    if (!solid && !this.tags.length) return;
+    // Until Plotly has redrawn, a figure that turns flat is still seen as solid.
+    if (solid ? !this.layout.scene : !this.tags.length) return;
     const points = this.tags.map(({ point }) => project(point).map(Math.round));
     const seen = String([points, solid && PROBES.map((point) => project(point).map(Math.round))]);
     if (this.placed === seen) return;
