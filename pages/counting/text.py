@@ -34,7 +34,7 @@ def sentences(climb: Climb) -> list[str]:
     )
     cuts = [
         f"Two bounds squeeze the count: so far, {_count(climb, frame)}. They come from measuring "
-        f"{peak}. Point {step.index + 1:,} has height {number(step.value)}."
+        f"{peak}. Point {step.index + 1:,} on that hill has height {number(step.value)}."
         if step.feasible
         else f"Point {step.index + 1:,} {_rejection(climb, frame)}"
         for frame, step in enumerate(climb.steps[1:-1], start=1)

@@ -70,7 +70,7 @@ def _paint(drawn: Drawn, climb: Climb) -> Paint:
         numbers=True,
         marked_edges=each([standing_for(drawn.edges, normal) for normal in normals]),
         marked_nodes=each([standing_for(drawn.nodes, normal) for normal in normals]),
-        legend="Blue: the chance that each is used, at the point tried (kept within 0 and 1).",
+        legend="Blue: each one's chance of use at the point tried, kept within 0 and 1.",
     )
 
 

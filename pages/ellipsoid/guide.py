@@ -88,8 +88,8 @@ _TERMS = {
 def guide(scene: EllipsoidScene) -> Guide:
     members, element = nouns_of(scene)
     sets = members.split()[-1]
-    question = f"How do we search for weights so random {sets} use each {element} as wanted?"
-    suggestion = "Press play: the ellipsoid method closes in, one cut at a time."
+    question = f"Each {element} must be in a set share of random {sets}. Which weights do that?"
+    suggestion = "Press play: the ellipsoid method cuts away wrong weights."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"
         suggestion = "Press play, and watch the matching change on the drawing."

@@ -81,7 +81,7 @@ def paths_panel(
 
 
 def in_plain_words(panel: Panel) -> Panel:
-    """The key of a `paths_panel` in which one shortcut leaves what is possible."""
+    """The key of a panel in which one shortcut leaves what is possible."""
     return replace(panel, data=[_plainly(trace) for trace in panel.data])
 
 

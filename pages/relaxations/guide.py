@@ -71,8 +71,8 @@ def guide(scene: RelaxationsScene) -> Guide:
             terms=_TERMS | words.terms,
         )
     return Guide(
-        question="Does a shortcut that checks each edge alone overshoot the best possible score?",
-        suggestion="Press play, and see which path stays in the grey region."
+        question=f"Giving the nodes {words.labels} earns points. Does a shortcut promise too many?",
+        suggestion="Press play to watch the methods climb."
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",
         about=_PATHS(problem=words.problem, model=words.model),

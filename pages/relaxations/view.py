@@ -48,15 +48,15 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     blocks = it.paths["block"].entropy if drawn and "block" in it.paths else None
     rows = text.verdict_rows(it)
     paths = figures.paths_panel(it.scenery, it.moments, it.plain, it.start, blocks, it.leaving)
-    readouts = text.paths_readouts(it)
+    panels, readouts = {"polytope": paths, "chart": _chart(scene, it)}, text.paths_readouts(it)
     if scene.plain_key and it.scenery.by_score and it.leaving and not blocks:
-        paths = figures.in_plain_words(paths)
+        # The plainer picture goes first, which is the one that a phone opens on.
+        panels = {name: figures.in_plain_words(panels[name]) for name in ("chart", "polytope")}
         readouts = text.gap_readouts([it.found[it.followed]], it.truth)
     return Show(
         steps=len(it.alphas),
         panels={
-            "polytope": paths,
-            "chart": _chart(scene, it),
+            **panels,
             "verdicts": Panel("What each entropy proves", rows=rows, tab="Verdicts"),
         },
         areas=["polytope chart"] * (14 - len(rows)) + ["polytope verdicts"] * (3 + len(rows)),
@@ -79,7 +79,10 @@ def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
     if it.parting is None:
         columns = {kind: it.scores(kind) for kind in it.found}
         return figures.against_alpha(
-            "The score as α falls", it.alphas, columns, (text.truth_label(it.truth), it.truth.value)
+            "The score, as randomness α is turned down",
+            it.alphas,
+            columns,
+            (text.truth_label(it.truth), it.truth.value),
         )
     column = it.parting[1]
     name = feature_label(scene.drawing, it.model.features[column])

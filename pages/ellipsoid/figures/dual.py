@@ -156,7 +156,7 @@ def _seen(planes: Floats, vectors: Floats) -> Floats:
 
 
 def _title(dimension: int, zooms: Floats) -> Each:
-    title = "A map of weights. Rings: equally bad"
+    title = "A map of all choices of weights"
     if dimension > 3:
         title = f"Log-weights λ, 2 of {dimension} dimensions"
     return each([f"{title} · zoom ×{number(zoom, 2)}" if zoom > 1.2 else title for zoom in zooms])
