@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -85,3 +86,9 @@ def numbering_notes(drawing: Drawing, model: mx.Model) -> list[str]:
     if drawing.nodes or model.variables == list(range(len(model.variables))):
         return []
     return ["The model is too large to draw. Variables go by their places in model.variables."]
+
+
+def moments_in(mine: Any, model: mx.Model) -> Any:
+    """Only the moments, if `mine` is a frame with the columns that `to_frame` gives them."""
+    headings = model.headings()
+    return mine[headings].to_numpy() if set(headings) <= set(getattr(mine, "columns", ())) else mine

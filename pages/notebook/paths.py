@@ -19,7 +19,7 @@ from ..paths.compute import ENTROPIES, Run, run_around, run_both
 from ..paths.mine import with_mine
 from ..paths.settings import PathsScene
 from ..paths.view import backdrop_of, show_run
-from .models import drawing_of, numbered, numbering_notes, openable
+from .models import drawing_of, moments_in, numbered, numbering_notes, openable
 from .subject import Options, Subject
 
 _MOST_LINKED_STEPS = 200
@@ -90,7 +90,8 @@ def _finished(shown: Show, scene: PathsScene, run: Run, given: mx.Model, options
         raise mx.InputError('Your own iterates are drawn on the whole path: use picture="path".')
     names = [feature_label(scene.drawing, feature) for feature in run.model.features]
     shown = replace(shown, areas=["polytope marginals", "polytope weights"])
-    return with_mine(shown, run.proximal, options.mine, names, backdrop_of(scene, run).space.of)
+    mine = moments_in(options.mine, given)
+    return with_mine(shown, run.proximal, mine, names, backdrop_of(scene, run).space.of)
 
 
 def _is_on_page(entropy: mx.Entropy) -> bool:

@@ -25,7 +25,7 @@ from ..common.scene.scene import Scene
 from ..paths.settings import PathsScene
 from ..relaxations.settings import RelaxationsScene
 from ..schedules.settings import RIVALS, SchedulesScene
-from .models import drawing_of, numbered, numbering_notes, openable
+from .models import drawing_of, moments_in, numbered, numbering_notes, openable
 from .subject import Options, Subject
 
 _RIVALS = {name: key for key, name in RIVALS.items()}
@@ -51,7 +51,7 @@ def of_trace(trace: mx.Trace, options: Options) -> Subject:
 
     question = f"Where does {trace.method} take the marginals?"
     terms = _TERMS | {trace.method: "The method's marginals at each step so far."}
-    show = partial(_show, trace, scene.drawing, options.mine)
+    show = partial(_show, trace, scene.drawing, moments_in(options.mine, trace.model))
     return Subject(scene, show, linked, question, terms, compares=True)
 
 

@@ -272,6 +272,15 @@ def test_a_frame_s_labels_name_cities_rows_and_columns():
     assert lab.show(mx.scale_matrix(frame)).figure("matrix").layout.yaxis.ticktext == tuple(names)
 
 
+@pytest.mark.parametrize("name", ["proximal path", "mean field"])
+def test_mine_may_be_a_result_s_own_frame(name):
+    result = shown(name)[0]
+    assert (
+        "agree with the reference at steps 1 to"
+        in lab.show(result, mine=result.to_frame()).sentence()
+    )
+
+
 def test_users_text_stays_text():
     player = lab.show(mx.Model({(HOSTILE,): 1.0, ("b\n",): 1.0, (HOSTILE, "b\n"): -3.0}))
     frame = player._frame()
