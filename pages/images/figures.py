@@ -17,6 +17,7 @@ from ..common.display.specs import Annotation, Layout, Text, Trace
 from ..common.display.text import number
 from .compute import ALPHAS, Denoising
 from .picture import COLOURS
+from .text import unlike
 
 _GAP = 0.14  # between two pictures, as a share of their longer side
 
@@ -27,11 +28,12 @@ def pictures_panel(found: Denoising) -> Panel:
     cleaned = each([_png(pure[assignment]) for assignment in found.assignments])
     data = _picture(_png(pure[found.noisy]), found.noisy, 0, "noisy picture")
     data += _picture(cleaned, found.noisy, width + gap, "assignment")
-    wrong = each([f"<b>cleaned</b>: {count:,} wrong" for count in found.wrong])
+    wrong = each([f"<b>cleaned</b>: {count:,} {unlike(found)}" for count in found.wrong])
+    added = f"{found.changed:,} wrong" if found.changed else "as given"
     arrow: Annotation = {"text": "→", "x": width + gap / 2, "y": height / 2, "showarrow": False}
     layout = _layout(2 * width + gap, height)
     layout["annotations"] = [
-        _caption(f"<b>noisy</b>: {found.changed:,} wrong", width / 2, height, "noisy picture"),
+        _caption(f"<b>noisy</b>: {added}", width / 2, height, "noisy picture"),
         _caption(wrong, 1.5 * width + gap, height, "assignment"),
         {**arrow, "font": {"color": MUTED, "size": 20}},
     ]

@@ -17,12 +17,17 @@ def sentences(found: Denoising) -> list[str]:
     return [*(_on_the_way(found, step) for step in range(len(ALPHAS) - 1)), _at_the_end(found)]
 
 
+def unlike(found: Denoising) -> str:
+    """With no noise added, the picture may be noisy already, and a change is then no error."""
+    return "wrong" if found.changed else "changed"
+
+
 def _on_the_way(found: Denoising, step: int) -> str:
     gap = bound(max(found.bounds[step] - found.scores[step], 0), 1, upper=True)
     return (
         f"At temperature α = {number(ALPHAS[step], 2)}, entropy leaves "
         f"{counted(found.undecided[step], 'pixel')} undecided. Giving each its likeliest colour "
-        f"gets {found.wrong[step]:,} wrong, and scores within {gap} of the best."
+        f"gets {found.wrong[step]:,} {unlike(found)}, and scores within {gap} of the best."
     )
 
 
@@ -31,6 +36,8 @@ def _at_the_end(found: Denoising) -> str:
     cleaned = (
         f"Noise changed {found.changed:,} of {pixels}. Rewarding neighbours that agree leaves "
         f"{wrong:,} wrong."
+        if found.changed
+        else f"No noise is added. Rewarding neighbours that agree changes {wrong:,} of {pixels}."
     )
     if found.optimal is None:
         return f"{cleaned} Let go to look for a proof."

@@ -34,7 +34,7 @@ def test_paint_drag_undo_and_upload(visitor, tmp_path):
     slider = page.get_by_role("slider", name="Smoothing")
     start, end = across(slider, 0.3, 1.2)
     mouse.move(*start), mouse.down(), mouse.move(*end, steps=3)
-    expect(visitor.sentence).to_contain_text("leaves 24 wrong. Let go")
+    expect(visitor.sentence).to_contain_text("changes 24 of 64 pixels. Let go")
     mouse.up()
     assert_shows(visitor, band.replace(smoothing=3))
     page.keyboard.press("Control+z")

@@ -9,7 +9,7 @@ from ..display.motion import each
 from ..display.show import Paint
 from ..display.text import number
 from ..scene.drawing import Drawing
-from .drawn import feature_label, has_many_states
+from .drawn import as_variable, feature_label, has_many_states
 from .graphs import assignment
 
 _MOST_LISTED_CHARACTERS = 24
@@ -113,7 +113,7 @@ def _names(drawing: Drawing, found: mx.Certificate) -> list[str]:
 
 def _states_listed(drawing: Drawing, found: mx.Certificate) -> str:
     pairs = zip(_names(drawing, found), found.assignment.values(), strict=True)
-    listed = ", ".join(f"{name} = {state}" for name, state in pairs)
+    listed = ", ".join(f"{as_variable(name)} = {state}" for name, state in pairs)
     if len(listed) <= 2 * _MOST_LISTED_CHARACTERS:
         return f"setting {listed}"
     return f"the {'ringed ' if drawing.nodes else ''}assignment (listed under Share)"

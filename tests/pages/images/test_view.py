@@ -201,3 +201,10 @@ def test_a_lesson_marks_the_students_picture_under_its_own_settings():
     ).beats
     assert not verdict(beat, beat.scene.replace(smoothing=0)).solved
     assert verdict(beat, beat.scene.replace(pixels=blank(3))).words == "All 9 survive."
+
+
+def test_cleaning_a_picture_that_came_noisy_is_not_called_wrong():
+    speck = ImagesScene(pixels=("0" * 8,) * 4 + ("000c0000",) + ("0" * 8,) * 3, noise=0)
+    shown = show_of(speck)
+    assert "changes 1 of 64 pixels" in shown.sentence["$each"][-1]
+    assert "wrong" not in str([shown.sentence, shown.panels["pictures"].layout])

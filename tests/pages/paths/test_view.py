@@ -150,7 +150,8 @@ def last_sentence(scene):
 
 
 def test_a_file_opened_on_the_first_example_is_solved_to_its_end():
-    assert "proved optimal" in last_sentence(VIEW.load(FIRST, [NETWORK])[0])
+    best = "x0 = 1, x1 = 1, x2 = 3 scores −1.56065, and is proved"  # ln(0.5 · 0.6 · 0.7)
+    assert best in last_sentence(VIEW.load(FIRST, [NETWORK])[0])
     chosen = VIEW.load(FIRST.replace(beta="3"), [NETWORK])[0]
     assert "of the way" in last_sentence(chosen)
     (offer,) = show_of(chosen).offers
