@@ -88,7 +88,7 @@ _TERMS = {
 def guide(scene: EllipsoidScene) -> Guide:
     members, element = nouns_of(scene)
     sets = members.split()[-1]
-    question = f"Each {element} must be in a set share of random {sets}. Which weights do that?"
+    question = f"Pick {sets} at random. Which weights give each {element} its target chance?"
     suggestion = "Press play: the ellipsoid method cuts away wrong weights."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"

@@ -71,7 +71,7 @@ def guide(scene: RelaxationsScene) -> Guide:
             terms=_TERMS | words.terms,
         )
     return Guide(
-        question=f"Giving the nodes {words.labels} earns points. Does a shortcut promise too many?",
+        question=f"A graph's {words.labels} earn a score. Does a shortcut overestimate the best?",
         suggestion="Press play to watch the methods climb."
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",

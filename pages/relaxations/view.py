@@ -6,6 +6,7 @@ from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
 from ..common.display.motion import each
 from ..common.display.show import Panel, Show
+from ..common.display.steady import steady
 from ..common.display.view import Pick, View
 from ..common.models.answer import assignment_tables
 from ..common.models.backdrop import MOST_FEATURES_BY_SCORE, backdrop
@@ -48,19 +49,19 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     blocks = it.paths["block"].entropy if drawn and "block" in it.paths else None
     rows = text.verdict_rows(it)
     paths = figures.paths_panel(it.scenery, it.moments, it.plain, it.start, blocks, it.leaving)
-    panels, readouts = {"polytope": paths, "chart": _chart(scene, it)}, text.paths_readouts(it)
-    if scene.plain_key and it.scenery.by_score and it.leaving and not blocks:
-        # The plainer picture goes first, which is the one that a phone opens on.
+    verdicts = Panel("What each entropy proves", rows=rows, tab="Verdicts")
+    panels = {"polytope": paths, "chart": _chart(scene, it), "verdicts": verdicts}
+    areas = ["polytope chart"] * (14 - len(rows)) + ["polytope verdicts"] * (3 + len(rows))
+    readouts = text.paths_readouts(it)
+    if _is_one_contrast(scene, it) and not blocks:
+        # The plainer picture goes first, and a phone opens on it.
         panels = {name: figures.in_plain_words(panels[name]) for name in ("chart", "polytope")}
-        readouts = text.gap_readouts([it.found[it.followed]], it.truth)
+        areas, readouts = ["chart polytope"], text.gap_readouts([it.found[it.followed]], it.truth)
     return Show(
         steps=len(it.alphas),
-        panels={
-            **panels,
-            "verdicts": Panel("What each entropy proves", rows=rows, tab="Verdicts"),
-        },
-        areas=["polytope chart"] * (14 - len(rows)) + ["polytope verdicts"] * (3 + len(rows)),
-        columns=(3, 2),
+        panels=panels,
+        areas=areas,
+        columns=(3, 2) if "verdicts" in panels else (1, 1),
         sentence=each(text.sentences(scene.drawing, it)),
         readouts=readouts,
         notes=it.notes + unconverged({f"“{LABELS[k]}”": path for k, path in it.paths.items()}),
@@ -74,12 +75,17 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     )
 
 
+@steady
+def _is_one_contrast(scene: RelaxationsScene, it: Comparison) -> bool:
+    return bool(scene.plain_key and it.scenery.by_score and it.leaving)
+
+
 def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
     """The score, unless the ends differ only in something else."""
     if it.parting is None:
         columns = {kind: it.scores(kind) for kind in it.found}
         return figures.against_alpha(
-            "The score, as randomness α is turned down",
+            "Each method's score as it cools",
             it.alphas,
             columns,
             (text.truth_label(it.truth), it.truth.value),

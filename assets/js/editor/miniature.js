@@ -1,7 +1,9 @@
 // On a phone, a small copy of the drawing beside the page's question (see player/heading.js).
+import { svg } from "../dom.js";
 import { Canvas } from "./canvas.js";
 
 const MARGIN = 26;
+const MOST_TARGETS = 6;
 
 class Miniature extends Canvas {
   show(drawing, mode, paint) {
@@ -24,8 +26,14 @@ class Miniature extends Canvas {
     this.scale = Math.min(this.size[1], 50 * Math.sqrt(nodes.length)); // which sets the nodes' size
   }
 
-  labels() {
-    return [];
+  /** There is room only for a few edges' targets, which are the question itself. */
+  labels({ edges }, points, _radius, _em, { mode }) {
+    if (mode !== "targets" || edges.length > MOST_TARGETS) return [];
+    return edges.filter(([, , target]) => target != null).map(([ends, , target]) => {
+      const middle = [0, 1].map((k) => ends.reduce((sum, end) => sum + points[end][k], 0) / ends.length);
+      return svg("g", { class: "label", transform: `translate(${middle})`, "font-size": 11 },
+        svg("rect", { x: -13, y: -7, width: 26, height: 14, rx: 3 }), svg("text", {}, `${Math.round(100 * target)}%`));
+    });
   }
 }
 

@@ -143,9 +143,7 @@ def _names(run: Run, plane: Floats, grain: Floats) -> list[Annotation]:
     return [
         name("cut", "discarded", ALERT, lost, 0 * uphill, run.cutting),
         name("next", "next", PROXIMAL, kept, -uphill, run.cutting),
-        name(
-            "gradient", "gradient: worse", RELAXED, tip, unit(uphill - along), run.cutting & sloped
-        ),
+        name("gradient", "gradient", RELAXED, tip, unit(uphill - along), run.cutting & sloped),
         name("optimum", "answer", TARGET, answer, unit(answer - guesses), asked & apart),
         name("guess", "guess", PATH, guesses, unit(-uphill - along), np.ones(len(run))),
     ]
@@ -156,7 +154,7 @@ def _seen(planes: Floats, vectors: Floats) -> Floats:
 
 
 def _title(dimension: int, zooms: Floats) -> Each:
-    title = "A map of all choices of weights"
+    title = "A map of weights (rings: equally wrong)" if dimension == 2 else "A map of weights"
     if dimension > 3:
         title = f"Log-weights λ, 2 of {dimension} dimensions"
     return each([f"{title} · zoom ×{number(zoom, 2)}" if zoom > 1.2 else title for zoom in zooms])

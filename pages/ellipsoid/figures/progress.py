@@ -53,7 +53,7 @@ def error_panel(run: Run) -> Panel:
     cuts = _cuts(run)
     data = charts.with_role("error", *_progress(cuts, powers, PATH, ""))
     layout = _layout(cuts, np.nanmin([*powers, 0]), 0)
-    return Panel("The best guess misses the targets by", data, layout, tab="Error")
+    return Panel("Error of the best guess so far", data, layout, tab="Error")
 
 
 def volume_panel(run: Run, tolerance: float | None = None) -> Panel:
