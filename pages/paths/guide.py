@@ -69,6 +69,8 @@ def guide(scene: PathsScene) -> Guide:
         else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
         suggestion="Step forward: the purple and orange shapes always share their top."
         if why
+        else "Press play: the rings stay on the path as α falls."
+        if scene.drawing.file
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_about(problem=words.problem, model=words.model),
         terms=_TERMS | words.terms | {"distance": _DISTANCE[scene.entropy]},

@@ -29,6 +29,7 @@ from ..common.models.drawn import (
 )
 from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
+from ..common.models.space import TooManyRules
 from ..common.models.uai import MODEL_FILES, load_model
 from ..common.runtime.formats import presets
 from ..common.scene.drawing import Drawing, File
@@ -110,8 +111,12 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
     if cuts:
         exact = proximal.entropy.exact
         return {"slice": slice_panel(cuts, run.model.constant, exact), "weights": weights}
+    try:
+        polytope = polytope_panel(backdrop_of(scene, run), curve, proximal, leaving, scene.plane)
+    except TooManyRules as error:
+        polytope = Panel("The path in the polytope", message=str(error), tab="Polytope")
     return {
-        "polytope": polytope_panel(backdrop_of(scene, run), curve, proximal, leaving, scene.plane),
+        "polytope": polytope,
         "marginals": marginals_panel(curve, proximal, label, leaving.alpha if leaving else None),
         "weights": weights,
     }

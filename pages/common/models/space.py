@@ -26,6 +26,7 @@ Terms = dict[Feature, float]
 _MOST_CANDIDATES = 60
 _MOST_LISTED_AXES = 300
 _MOST_FEATURES_PROJECTED_WHOLE = 5_000
+MOST_RULES_OUTLINED = 10_000  # Each corner is a linear program over all of them.
 
 
 class Axis(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -240,6 +241,10 @@ def _column(model: mx.Model, feature: Feature) -> int:
     return model.features.index(feature, model.columns[variables_in(feature)])
 
 
+class TooManyRules(mx.InputError):
+    """The polytope cannot be outlined, though paths in it can be solved."""
+
+
 def entropy_projection(space: Space, entropy: mx.Entropy) -> Projection:
     return project(entropy.maximize, space.axes)
 
@@ -250,6 +255,8 @@ def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projectio
     Forbidden states aside, only the axes' features matter to the first, and their variables to
     the second. The weights never do, so a drag finds the answer ready.
     """
+    if not exact and len(model.allowed) > MOST_RULES_OUTLINED:
+        raise TooManyRules("This model has too many hard rules to outline its relaxed polytope.")
     domains = possible_states(model) if model.allowed else [(True,) * k for k in model.sizes]
     large = not exact and model.size > _MOST_FEATURES_PROJECTED_WHOLE
     if model.allowed and (not large or _is_constrained(model, space.variables, domains)):

@@ -170,3 +170,11 @@ def test_a_model_too_large_to_slice_leads_to_its_whole_path_and_not_to_the_ellip
     assert "polytope" in show_of(VIEW.act(scene, Action(offer))).panels
     locked = VIEW.load(FIRST, [File("b.uai", "MARKOV 1 9 1 1 0 9 1 2 3 4 5 6 7 8 9")])[0]
     assert locked.drawing.file and locked.picture == "path"
+
+
+def test_a_polytope_too_costly_to_outline_leaves_the_rest_of_the_page(monkeypatch):
+    monkeypatch.setattr("pages.common.models.space.MOST_RULES_OUTLINED", 0)
+    scene = EXAMPLES["Weighted independent set"].replace(entropy="edgewise", picture="path")
+    shown = show_of(scene)
+    assert "too many hard rules" in shown.panels["polytope"].message
+    assert shown.panels["marginals"].data and "scores" in last_sentence(scene)
