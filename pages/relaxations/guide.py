@@ -6,6 +6,7 @@ from ..common.display.guide import About, Guide
 from ..common.models import about
 from .bounds import guide as bounds
 from .settings import RelaxationsScene
+from .text import scores_its_numbers
 
 _PATHS = partial(
     About,
@@ -70,9 +71,12 @@ def guide(scene: RelaxationsScene) -> Guide:
             about=_TIGHTENING(problem=words.problem, model=words.model),
             terms=_TERMS | words.terms,
         )
+    game = f"A graph's {words.labels} earn a score."
+    if scores_its_numbers(scene.drawing):
+        game = "Set nodes to 1 to earn their numbers."
     return Guide(
-        question=f"A graph's {words.labels} earn a score. Does a shortcut overestimate the best?",
-        suggestion="Press play to watch the methods climb."
+        question=f"{game} Does a shortcut overestimate the best total?",
+        suggestion="Press play to watch the methods climb from the start."
         if scene.drawing.is_plain
         else "Drag a score or change a rule, and watch the gap.",
         about=_PATHS(problem=words.problem, model=words.model),

@@ -16,7 +16,7 @@ _MOST_OUTLINED_BLOCKS = 60
 
 
 def paths_paint(scene: RelaxationsScene, it: Comparison) -> Paint:
-    drawing, legend, marks = scene.drawing, "chances. Black: scores.", []
+    drawing, legend, marks = scene.drawing, "the path's chances.", []
     if it.leaving:
         marks = cycle_marks(drawing, it.leaving.cycle.cycle)
         legend += " Red: violated cycle."

@@ -68,6 +68,23 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
     return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.model, it.found[it.followed])}"]
 
 
+def contrast_sentences(drawing: Drawing, it: Comparison) -> list[str]:
+    """`sentences`, with a last one that begins from the rule for scoring, if that is simple."""
+    said, found = sentences(drawing, it), it.found[it.followed]
+    if not (scores_its_numbers(drawing) and it.leaving and it.excess[-1] and not found.optimal):
+        return said
+    last = (
+        "A node set to 1 earns its number, and so does an edge with all ends at 1. The shortcut "
+        "checks small pieces alone, and ends at something impossible. "
+        f"{verdict(drawing, it.model, found)}"
+    )
+    return [*said[:-1], last]
+
+
+def scores_its_numbers(drawing: Drawing) -> bool:
+    return drawing.is_plain and drawing.meaning == "weights"
+
+
 def _ending(drawing: Drawing, it: Comparison) -> str:
     name, end = _path_name(it.followed), it.moments[it.followed][-1]
     if it.leaving and it.excess[-1]:

@@ -52,17 +52,18 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     verdicts = Panel("What each entropy proves", rows=rows, tab="Verdicts")
     panels = {"polytope": paths, "chart": _chart(scene, it), "verdicts": verdicts}
     areas = ["polytope chart"] * (14 - len(rows)) + ["polytope verdicts"] * (3 + len(rows))
-    readouts = text.paths_readouts(it)
+    readouts, narrate = text.paths_readouts(it), text.sentences
     if _is_one_contrast(scene, it) and not blocks:
         # The plainer picture goes first, and a phone opens on it.
         panels = {name: figures.in_plain_words(panels[name]) for name in ("chart", "polytope")}
+        narrate = text.contrast_sentences
         areas, readouts = ["chart polytope"], text.gap_readouts([it.found[it.followed]], it.truth)
     return Show(
         steps=len(it.alphas),
         panels=panels,
         areas=areas,
         columns=(3, 2) if "verdicts" in panels else (1, 1),
-        sentence=each(text.sentences(scene.drawing, it)),
+        sentence=each(narrate(scene.drawing, it)),
         readouts=readouts,
         notes=it.notes + unconverged({f"“{LABELS[k]}”": path for k, path in it.paths.items()}),
         offers=_offers(scene, it),
@@ -85,7 +86,7 @@ def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
     if it.parting is None:
         columns = {kind: it.scores(kind) for kind in it.found}
         return figures.against_alpha(
-            "Each method's score as it cools",
+            "The score, as each method gets less random",
             it.alphas,
             columns,
             (text.truth_label(it.truth), it.truth.value),

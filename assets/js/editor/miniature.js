@@ -1,9 +1,10 @@
 // On a phone, a small copy of the drawing beside the page's question (see player/heading.js).
 import { svg } from "../dom.js";
-import { Canvas } from "./canvas.js";
+import { Canvas, shortNumber } from "./canvas.js";
+import { kindOf } from "./states.js";
 
 const MARGIN = 26;
-const MOST_TARGETS = 6;
+const MOST_NUMBERS = 6;
 
 class Miniature extends Canvas {
   show(drawing, mode, paint) {
@@ -26,14 +27,21 @@ class Miniature extends Canvas {
     this.scale = Math.min(this.size[1], 50 * Math.sqrt(nodes.length)); // which sets the nodes' size
   }
 
-  /** There is room only for a few edges' targets, which are the question itself. */
-  labels({ edges }, points, _radius, _em, { mode }) {
-    if (mode !== "targets" || edges.length > MOST_TARGETS) return [];
-    return edges.filter(([, , target]) => target != null).map(([ends, , target]) => {
-      const middle = [0, 1].map((k) => ends.reduce((sum, end) => sum + points[end][k], 0) / ends.length);
-      return svg("g", { class: "label", transform: `translate(${middle})`, "font-size": 11 },
-        svg("rect", { x: -13, y: -7, width: 26, height: 14, rx: 3 }), svg("text", {}, `${Math.round(100 * target)}%`));
-    });
+  /** There is room for a few numbers, which state the page's problem: targets, or plain weights. */
+  labels({ nodes, edges, meaning, file }, points, radius, _em, { mode, sliced }) {
+    const middle = (ends) => [0, 1].map((k) => ends.reduce((sum, end) => sum + points[end][k], 0) / ends.length);
+    // Above a node, toward the rim, or else to its right.
+    const beside = ([x, y]) => (y > radius + 18 ? [x + Math.sign(x - this.size[0] / 2) * 3, y - radius - 8] : [x + radius + 12, y]);
+    let numbers = [];
+    if (mode === "targets") {
+      numbers = edges.filter(([, , target]) => target != null).map(([ends, , target]) => [middle(ends), `${Math.round(100 * target)}%`]);
+    } else if (mode === "weights" && meaning === "weights" && !file && !sliced && edges.every((edge) => kindOf(edge) === "plain")) {
+      numbers = [...edges.map(([ends, weight]) => [middle(ends), shortNumber(weight)]),
+        ...nodes.map(([, , , weight], i) => [beside(points[i]), shortNumber(weight)])];
+    }
+    return (numbers.length > MOST_NUMBERS ? [] : numbers).map(([place, text]) =>
+      svg("g", { class: "label", transform: `translate(${place})`, "font-size": 11 },
+        svg("rect", { x: -3.5 * text.length - 2, y: -7, width: 7 * text.length + 4, height: 14, rx: 3 }), svg("text", {}, text)));
   }
 }
 

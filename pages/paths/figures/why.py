@@ -119,6 +119,7 @@ def _method_names(cuts: Sequence[Slice], shift: Floats) -> list[Annotation]:
     """At each region's lowest point, if the two are far enough apart."""
     sets = np.array([cut.level_set[cut.level_set[:, 1].argmin()] for cut in cuts]) + shift
     balls = np.array([cut.ball[cut.ball[:, 1].argmin()] for cut in cuts]) + shift
+    sets[:, 0] = (sets[:, 0] + [cut.level_set[:, 0].mean() for cut in cuts]) / 2  # off the rim
     shown = abs(sets - balls)[:, 1] > [0.15 * np.ptp(cut.view[:, 1]) for cut in cuts]
     methods = ("level set", 1, RELAXED, sets, True), ("ball", 2, PROXIMAL, balls, False)
     return [
@@ -127,7 +128,7 @@ def _method_names(cuts: Sequence[Slice], shift: Floats) -> list[Annotation]:
             "text": f"<b>method {k}</b>",
             "x": each(points[:, 0]),
             "y": each(points[:, 1]),
-            "yshift": 16 if always else -11,
+            "yshift": 20 if always else -11,
             "font": {"color": colour},
             "visible": each([bool(step and (always or apart)) for step, apart in enumerate(shown)]),
             "showarrow": False,
