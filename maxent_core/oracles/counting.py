@@ -286,9 +286,12 @@ class CountingOracle:
                 raise InputError(f"The counting function gave {answer!r}, not a number.") from None
         if math.isfinite(value) or (value == -math.inf and len(left_out)):
             return value
+        advice = "A count must be positive and finite."
+        if self.log and point.min(initial=0) == -np.inf:
+            advice = "An element is left out by a log-weight of −∞, and 0 × ∞ is NaN: mask it."
+        elif not self.log:
+            advice += " If it overflowed, work with logarithms and pass log=True."
         raise InputError(
-            f"The counting function gave {answer!r} for log-weights of size up to "
-            f"{abs(log_weights).max(initial=0, where=log_weights > -np.inf):.3g}. "
-            "A count must be positive and finite; "
-            "if it overflowed, work with logarithms and pass log=True."
+            f"The counting function gave {answer} for log-weights of size up to "
+            f"{abs(log_weights).max(initial=0, where=log_weights > -np.inf):.3g}. {advice}"
         )

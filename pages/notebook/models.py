@@ -71,6 +71,9 @@ def _weighted(nodes: list[Node], weights: np.ndarray) -> tuple[Node, ...]:
 def _is_drawn(model: mx.Model, drawn: mx.Model) -> bool:
     if (model.sizes, model.scopes) != (drawn.sizes, drawn.scopes):
         return False
+    if model.allowed:  # A drawing has no weight on a forbidden entry, where none counts.
+        bare = mx.Model.from_factors(model.factors())
+        model = bare.with_theta(bare.theta, bare.constant + model.constant)
     given, found = (np.append(one.theta, one.constant) for one in (model, drawn))
     return np.allclose(given, found, rtol=0, atol=1e-12 * abs(given).max())
 
@@ -89,6 +92,8 @@ def numbering_notes(drawing: Drawing, model: mx.Model) -> list[str]:
 
 
 def moments_in(mine: Any, model: mx.Model) -> Any:
-    """Only the moments, if `mine` is a frame with the columns that `to_frame` gives them."""
+    """Only the moments, if `mine` is a path, a trace, or a frame with their columns."""
+    if isinstance(mine, mx.EntropyPath | mx.Trace):
+        mine = mine.to_frame()
     headings = model.headings()
     return mine[headings].to_numpy() if set(headings) <= set(getattr(mine, "columns", ())) else mine

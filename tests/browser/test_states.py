@@ -5,7 +5,10 @@ import math
 import pytest
 from playwright.sync_api import expect
 
+import maxent_core as mx
+import pages as lab
 from pages.common.runtime.formats import presets
+from pages.common.scene.drawing import MAX_STATES
 
 
 def card(visitor):
@@ -89,3 +92,10 @@ def test_a_rule_and_a_state_by_finger(arrive, server):
     expect(visitor.settle().sentence).to_contain_text("c = 3, d = 0, e = 1 scores 10.5")
     box = card(visitor).bounding_box()
     assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+
+
+def test_a_saved_player_slices_the_nodes_of_a_model_that_no_drawing_holds(visitor, tmp_path):
+    model = mx.Model.from_factors({("a",): [0] * (MAX_STATES + 1)})
+    lab.show(mx.mean_field(model)).save(saved := tmp_path / "figure.html")
+    visitor.page.goto(saved.as_uri())
+    expect(visitor.nodes.first.locator(".slice")).to_have_count(MAX_STATES + 1)

@@ -32,8 +32,9 @@ export function hasDetails(drawing, id) {
 
 /** The most states of any node, if they are shown as slices, and otherwise 0. */
 function sliceCount({ nodes }, mode, paint) {
-  const most = Math.max(paint?.shares?.[0]?.length ?? 0, ...nodes.map(statesOf));
-  return mode === "weights" && most > 2 ? most : 0;
+  const drawn = mode === "weights" ? nodes.map(statesOf) : [];
+  const most = Math.max(paint?.shares?.[0]?.length ?? 0, ...drawn);
+  return most > 2 ? most : 0;
 }
 
 /** The words on an item's label that say what it is. */

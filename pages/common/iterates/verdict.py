@@ -33,7 +33,7 @@ def verdict(found: Comparison) -> str:
         )
     if (count := int(found.differs.sum())) == 1:
         return f"{said} Every other step agrees." if len(steps) > 1 else said
-    return f"{said} In all {count:,} steps differ, by at most {_rounded_up(found.gaps.max())}."
+    return f"{said} In all, {count:,} steps differ, by at most {_rounded_up(found.gaps.max())}."
 
 
 def caveats(found: Comparison) -> list[str]:

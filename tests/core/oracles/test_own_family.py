@@ -168,3 +168,9 @@ def test_a_solver_and_separation_count_with_no_counts():
         mx.max_entropy(oracle, TARGET)
     with pytest.raises(mx.InputError, match="`separate`"):
         mx.count_by_optimization(listed(TREES), solver=solver)
+
+
+def test_a_count_in_logarithms_that_multiplies_zero_by_infinity_is_told_so():
+    oracle = mx.CountingOracle(range(6), lambda logs: np.logaddexp.reduce(TREES @ logs), log=True)
+    with pytest.raises(mx.InputError, match=r"gave nan .* log-weight of −∞"):
+        mx.max_entropy(oracle, TARGET)

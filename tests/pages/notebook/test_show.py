@@ -275,10 +275,20 @@ def test_a_frame_s_labels_name_cities_rows_and_columns():
 @pytest.mark.parametrize("name", ["proximal path", "mean field"])
 def test_mine_may_be_a_result_s_own_frame(name):
     result = shown(name)[0]
-    assert (
-        "agree with the reference at steps 1 to"
-        in lab.show(result, mine=result.to_frame()).sentence()
-    )
+    for mine in result, result.to_frame():
+        assert "agree with the reference at steps 1 to" in lab.show(result, mine=mine).sentence()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_model_with_forbidden_entries_opens_as_a_drawing(seed):
+    tables = np.random.default_rng(seed).normal(size=(2, 3, 3))
+    tables[seed % 2, seed % 3, seed // 3] = -np.inf
+    model = mx.Model.from_factors({("a", "b"): tables[0], ("b", "c"): tables[1]})
+    drawing = scene_of(model).drawing
+    assert drawing.file is None
+    for a, b, c in np.ndindex(3, 3, 3):
+        score = model_of(drawing).score({0: a, 1: b, 2: c})
+        assert score == pytest.approx(tables[0, a, b] + tables[1, b, c])
 
 
 def test_users_text_stays_text():
