@@ -131,10 +131,12 @@ class _Program:
             primal = self.totals - self.matrix @ p
             dual = scores + slack - self.transpose @ y
             off_centre = alpha - p * slack
-            # The rounding of the scores must be small beside α too, or ties are lost in it.
-            errors = primal, off_centre / alpha, p * dual / max(alpha, 1e-6)
+            rounding = 1e-16 * (abs(scores) + abs(y).max())  # No step can remove this much.
+            excess = np.maximum(abs(dual) - 4 * rounding, 0)
+            errors = primal, off_centre / alpha, p * excess / max(alpha, 1e-6)
             if max(abs(error).max() for error in errors) <= tol:
-                blurred = 1e-16 * (p * (abs(scores) + abs(y).max())).max() > 1e-6 * alpha
+                # The rounding must be small beside α too, or ties are lost in it.
+                blurred = (p * rounding).max() > 1e-6 * alpha
                 return _Point(p, slack, y), steps, Status.STALLED if blurred else Status.CONVERGED
             if steps == max_steps:
                 break

@@ -42,6 +42,8 @@ def drawing_of(model: mx.Model, options: Options) -> Drawing:
 
 
 def _candidates(model: mx.Model, nodes: list[Node]) -> Iterator[Drawing]:
+    if min(model.states.values()) < 2:  # A drawing's nodes have two states or more.
+        return
     if max(model.sizes) == 2 and not model.allowed:
         weights = dict(zip(model.features, model.theta.tolist(), strict=True))
         singles = np.array([weights.pop((v,)) for v in model.variables])

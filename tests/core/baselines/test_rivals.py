@@ -97,3 +97,12 @@ def test_work_is_counted_in_sweeps():
         assert_allclose(trace.objectives, path.values + path.alphas * path.entropies)
     steps = (mx.central_path(model).work - 1) / (1 + 20.5 / 30)
     assert_allclose(steps, steps.round())
+
+
+def test_the_central_path_does_not_chase_the_rounding_of_a_score_far_above_the_rest():
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        table, field = rng.normal(size=(4, 4)) * 0.2, rng.normal(size=4) * 100
+        trace = mx.central_path(mx.Model.from_factors({(0, 1): table, (1,): field}))
+        assert mx.Status.OUT_OF_STEPS not in trace.statuses
+        assert trace.values[-1] == pytest.approx((table + field).max(), abs=1e-3)

@@ -291,6 +291,13 @@ def test_a_model_with_forbidden_entries_opens_as_a_drawing(seed):
         assert score == pytest.approx(tables[0, a, b] + tables[1, b, c])
 
 
+@pytest.mark.parametrize("table", [[[1]], [[1, 2]], [[1, 2, 3]]])
+def test_a_variable_with_one_state_is_shown_and_linked(table):
+    model = mx.Model.from_factors({("a", "b"): table})
+    for player in lab.show(model), lab.show(lab.link(model)):
+        assert f"scores {np.max(table)}," in player.sentence()
+
+
 def test_users_text_stays_text():
     player = lab.show(mx.Model({(HOSTILE,): 1.0, ("b\n",): 1.0, (HOSTILE, "b\n"): -3.0}))
     frame = player._frame()
