@@ -15,7 +15,7 @@ from ..common.display.motion import each
 from ..common.display.show import Paint, Panel, Show
 from ..common.display.text import number
 from ..common.display.view import View
-from ..common.families.bridge import bridge, can_send
+from ..common.families.bridge import bridge
 from ..common.iterates.setting import REMOVE, compared
 from ..common.models.answer import assignment_tables, ringed
 from ..common.models.backdrop import Backdrop, backdrop
@@ -97,7 +97,7 @@ def _offers(run: Run, cuts: Slices | None) -> dict[str, str]:
         offers["whole path"] = "Show the whole path"
     if run.falls_short:
         offers["automatic"] = "Go all the way"
-    if can_send(run.model):
+    if not has_many_states(run.model):
         offers["bridge"] = "Send to the ellipsoid"
     return offers
 

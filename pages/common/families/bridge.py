@@ -17,11 +17,6 @@ MAX_FEATURES = 30
 SAME_POINT = 1e-7
 
 
-def can_send(model: mx.Model) -> bool:
-    binary = max(model.states.values()) <= 2
-    return binary and len(model.variables) <= MAX_VARIABLES and len(model.features) <= MAX_FEATURES
-
-
 def bridge(
     drawing: Drawing, model: mx.Model, entropy: mx.Entropy, alpha: float, moments: Floats
 ) -> TargetScene:

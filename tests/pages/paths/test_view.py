@@ -164,9 +164,9 @@ def test_a_bayesian_network_has_ln_z_of_0_and_no_corner_says_1_equals_0():
     assert "x1 = 0, x0 ≠ 1" in tags(shown["panels"]["polytope"])
 
 
-def test_a_model_too_large_to_slice_leads_to_its_whole_path_and_not_to_the_ellipsoid():
+def test_a_model_too_large_to_slice_leads_to_its_whole_path():
     scene = PathsScene(drawing=generate("complete", 13), picture="why")
-    (offer,) = show_of(scene).offers
+    offer, _ = show_of(scene).offers
     assert "polytope" in show_of(VIEW.act(scene, Action(offer))).panels
     locked = VIEW.load(FIRST, [File("b.uai", "MARKOV 1 9 1 1 0 9 1 2 3 4 5 6 7 8 9")])[0]
     assert locked.drawing.file and locked.picture == "path"
