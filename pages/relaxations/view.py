@@ -1,6 +1,7 @@
 """Relaxations of the marginal polytope: their paths compared, and their gap closed."""
 
 import math
+from dataclasses import replace
 
 from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
@@ -56,6 +57,8 @@ def _show_paths(scene: RelaxationsScene) -> Show:
     if _is_one_contrast(scene, it) and not blocks:
         # The plainer picture goes first, and a phone opens on it.
         panels = {name: figures.in_plain_words(panels[name]) for name in ("chart", "polytope")}
+        title = "The same climbs, on a map: only grey is possible"
+        panels["polytope"] = replace(panels["polytope"], title=title)
         narrate = text.contrast_sentences
         areas, readouts = ["chart polytope"], text.gap_readouts([it.found[it.followed]], it.truth)
     return Show(

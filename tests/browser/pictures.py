@@ -14,6 +14,7 @@ from tests.browser.visitor import PHONE, Visitor
 # At this size words and ticks could not be read.
 BARE = ".plot text, .labels, .gridlayer, .annotation { display: none; }"
 WIDTH = 400
+TABS = {"relaxations": "Polytope", "counting": "Hill"}  # more telling than the first, when small
 
 
 def save(locator, name):
@@ -38,6 +39,8 @@ def main(pages):
             for page in pages:
                 address = "lessons?lesson=curve&beat=2" if page == "lessons" else page
                 visitor.visit(address).page.add_style_tag(content=BARE)
+                if page in TABS:
+                    visitor.page.get_by_role("tab", name=TABS[page]).click()
                 visitor.page.wait_for_timeout(800)
                 save(visitor.page.locator(".panel:visible .body"), f"{page}-{theme}")
             visitor.context.close()

@@ -163,7 +163,7 @@ def _score_space(
         name, sideways = cycle_label(drawing, cycle.cycle), cycle.normal
         title = f"the inequality of {name} (at most {number(cycle.bound)})"
         if len(cycle.odd_edges) == len(cycle.cycle) and not has_many_states(model):
-            title = f"edges of {name} whose ends differ, on average"
+            title = f"disagreeing pairs on {name} (at most {len(cycle.cycle) - 1} can)"
     flat = np.linalg.matrix_rank(np.array([sideways, model.theta / scale_of(model)]), 1e-6) < 2
     if flat or len(sideways) > MOST_FEATURES_BY_SCORE or not 1e-3 < scale_of(model) < 1e3:
         return None
