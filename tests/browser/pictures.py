@@ -40,7 +40,7 @@ def main(pages):
                 address = "lessons?lesson=curve&beat=2" if page == "lessons" else page
                 visitor.visit(address).page.add_style_tag(content=BARE)
                 if page in TABS:
-                    visitor.page.get_by_role("tab", name=TABS[page]).click()
+                    visitor.page.locator(".tabs").get_by_text(TABS[page]).click()
                 visitor.page.wait_for_timeout(800)
                 save(visitor.page.locator(".panel:visible .body"), f"{page}-{theme}")
             visitor.context.close()
