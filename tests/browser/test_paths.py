@@ -73,7 +73,7 @@ def test_a_uai_file_opens_and_a_bad_one_leaves_it_alone(visitor, tmp_path):
 def test_it_opens_on_figure_1_which_follows_the_steps(visitor):
     visitor.visit("paths").assert_fits_the_screen()
     figure = visitor.page.locator("[data-panel=slice]")
-    for words in "slice", "Both methods land", "near the last point", "new point":
+    for words in "slice", "Both methods land", "near the previous point", "new point":
         expect(figure).to_contain_text(words)
     assert (visitor.number("α"), visitor.number("entropy H")) == (1.25, 1.159)
     assert not visitor.clashes()

@@ -1,5 +1,6 @@
 import csv
 import http.client
+import re
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -49,7 +50,12 @@ def test_each_page_is_accessible_and_shares_as_link_file_csv_and_offline_player(
     question = author.page.get_by_test_id("question").inner_text()
     author.assert_fits_the_screen()
     assert serious_findings(author) == []
-    assert author.page.locator(".lab b, .lab tspan[style*=bold]").filter(has_text="x").count() == 0
+    assert (
+        author.page.locator(".lab b, .lab tspan[style*=bold]")
+        .filter(has_text=re.compile(r"\bx\b"))
+        .count()
+        == 0
+    )
 
     author.button("Share").click()
     address = author.page.locator(".st-key-link code").inner_text()

@@ -61,7 +61,7 @@ def test_the_first_example_is_solved_with_a_formula_and_exports(page):
     assert show.panels and show.formula and show.table and show.code
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "images"])  # It has no names.
 def test_names_stay_text_in_figures_csv_and_python(page):
     for example in list(presets(page).values())[:3]:
         scene = renamed(example)
@@ -105,6 +105,11 @@ def random_edit(drawing, rng):
     return Drawing(tuple(nodes), tuple(edges), drawing.meaning)
 
 
+def random_pixels(rng):
+    width, height = rng.randint(2, 12), rng.randint(2, 12)
+    return tuple("".join(rng.choices("048c", k=width)) for _ in range(height))
+
+
 def random_setting(scene, rng):
     name, setting = rng.choice(list(settings_of(type(scene)).items()))
     kind, now = setting.type, getattr(scene, name)
@@ -140,10 +145,14 @@ def wander(page, seed, moves):
     """Scenes along a random walk through a page's edits, settings and actions."""
     rng = random.Random(f"{page} {seed}")
     scene = rng.choice([s for s in presets(page).values() if len(s.drawing.nodes) <= 30])
+    if page == "images":
+        scene = scene.replace(pixels=random_pixels(rng))
     for _ in range(moves):
         try:
             roll = rng.random()
-            if roll < 0.45:
+            if roll < 0.45 and page == "images":
+                scene = scene.replace(pixels=random_pixels(rng))
+            elif roll < 0.45:
                 scene = scene.replace(drawing=random_edit(scene.drawing, rng))
             else:
                 scene = (

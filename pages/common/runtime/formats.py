@@ -58,6 +58,8 @@ def pack(data: bytes, level: int = 9) -> str:
 def unpack(text: str, limit: int) -> bytes:
     """The inverse of `pack`, which stops inflating at `limit` bytes."""
     inflater = zlib.decompressobj()
+    if len(text) % 4 == 1:  # Cut in the middle of a byte, which base64 would call damage.
+        text = text[:-1]
     try:
         data = inflater.decompress(base64.urlsafe_b64decode(text + "=="), limit + 1)
     except (binascii.Error, zlib.error, ValueError) as error:

@@ -75,8 +75,9 @@ def test_a_bad_scene_names_its_fault(change, reason):
 
 
 def test_a_cut_link_and_a_compression_bomb_are_refused():
-    with pytest.raises(InputError, match="cut short"):
-        decode_link(pack(encode_scene(EDGE))[:-12])
+    for lost in range(9, 13):
+        with pytest.raises(InputError, match="cut short"):
+            decode_link(pack(encode_scene(EDGE))[:-lost])
     with pytest.raises(InputError, match=f"at most {formats.MAX_DECODED_LINK_BYTES:,}"):
         decode_link(pack(bytes(30_000_000), level=zlib.Z_BEST_SPEED))
 
