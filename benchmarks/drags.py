@@ -25,7 +25,9 @@ _PREVIEWED = "(before) => document.querySelector('.player').dataset.previews > b
 def _move_times(visitor: Visitor) -> Iterator[float]:
     """A number is dragged with the arrow keys, which stay down. No two moves ask the same."""
     number = visitor.canvas.locator("[role=slider][data-label^=e]").first
-    key = "ArrowLeft" if float(number.get_attribute("aria-valuenow") or 0) > 0.5 else "ArrowRight"
+    # Targets stop near 1, and matrix entries near 0.
+    near_one = 0.5 < float(number.get_attribute("aria-valuenow") or 0) <= 1
+    key = "ArrowLeft" if near_one and "scaling" not in visitor.page.url else "ArrowRight"
     for _ in range(MOVES):
         yield lap(number, key, _PREVIEWED, visitor.previews, release=False)
     visitor.page.keyboard.press("Escape")

@@ -6,6 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 import maxent_core as mx
+from pages.common.display.steady import holding
 from pages.common.models.drawn import model_of
 from pages.common.runtime.formats import presets
 from pages.common.scene.drawing import Drawing, Edge, File, Node
@@ -187,3 +188,9 @@ def test_the_page_opens_on_one_contrast_with_a_colour_for_each_thing():
         keyed = [t for t in check_show(scene)["panels"]["polytope"]["data"] if t["showlegend"]]
         colours = [trace.get("marker", trace.get("line"))["color"] for trace in keyed]
         assert len(set(colours)) == len(colours) > 4
+
+
+def test_under_the_hand_the_departure_is_the_first_step_seen_outside():
+    with holding({}):
+        dragged = VIEW.show(TRIANGLE).facts
+    assert 0.7 < dragged["leaves_at"] * math.log(2) < 1
