@@ -23,7 +23,7 @@ def unlike(found: Denoising) -> str:
 
 
 def _on_the_way(found: Denoising, step: int) -> str:
-    gap = bound(max(round(found.bounds[step] - found.scores[step], 9), 0), 1, upper=True)
+    gap = bound(max(found.bounds[step] - found.scores[step], 0), 1, upper=True)
     return (
         f"At temperature α = {number(ALPHAS[step], 2)}, entropy leaves "
         f"{counted(found.undecided[step], 'pixel')} undecided. Giving each its likeliest colour "

@@ -64,7 +64,10 @@ def test_a_clicker_walks_every_beat_of_the_lectures(visitor):
         for place, beat in enumerate(built_in(name).beats, 1):
             for phase in phases_of(beat):
                 reach(visitor, f"{place} {phase.name.lower()}")
-                assert page.evaluate(WITHHELD) == (phase is Phase.ASK), (name, place)
+                # The story can arrive a frame before its figure.
+                page.wait_for_function(
+                    f"asking => ({WITHHELD})() === asking", arg=phase is Phase.ASK
+                )
                 page.keyboard.press("PageDown")
         if name == "applications":
             for _ in range(7):  # No press is lost, however fast.

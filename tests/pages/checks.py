@@ -10,6 +10,7 @@ import msgspec
 import plotly.graph_objects as go
 
 from pages.common.display.motion import at_step
+from pages.common.display.steady import dragging
 from pages.common.runtime import jobs
 from pages.common.runtime.formats import presets
 
@@ -19,6 +20,8 @@ _recent_show = lru_cache(maxsize=48)(jobs.show_of)
 
 def show_of(scene):
     """Solved once for all the tests that ask, so change nothing in it."""
+    if dragging():  # A drag's Show is another, and must neither be kept nor come from the cache.
+        return jobs.show_of(scene)
     return (_example_show if scene in presets(scene.page).values() else _recent_show)(scene)
 
 
