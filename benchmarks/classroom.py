@@ -45,7 +45,7 @@ class Student:
         request.rerun_script.page_name = page
         if edit:
             state = request.rerun_script.widget_states.widgets.add()
-            state.id, state.json_value = self.parts["editor"][0], json.dumps({"edit": edit})
+            state.id, state.json_value = self.parts["editor/editor"][0], json.dumps({"edit": edit})
         await self.socket.send(request.SerializeToString())
         while (reply := ForwardMsg.FromString(await self.socket.recv())).WhichOneof(
             "type"
@@ -59,11 +59,11 @@ class Student:
 
     async def draw(self, page: str, drawing: Drawing) -> float:
         """Seconds from the edit to the server's whole answer."""
-        draft = json.loads(self.parts["editor"][1]["draft"])
+        draft = json.loads(self.parts["editor/editor"][1]["draft"])
         edit = draft | {"drawing": msgspec.to_builtins(drawing), "revision": draft["revision"] + 1}
         start = time.perf_counter()
         await self.run(page, edit)
-        wait, player = time.perf_counter() - start, self.parts["player"][1]
+        wait, player = time.perf_counter() - start, self.parts["player/player"][1]
         if player["revision"] != f"{edit['epoch']}:{edit['revision']}":
             self.tally.errors.append(f"{page}: the edit was lost")
         elif '"panels":{}' in player["show"][:100]:
