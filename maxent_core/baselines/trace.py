@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..checks import as_number
 from ..graphical.factors import Variable
-from ..graphical.model import Model
+from ..graphical.model import Model, state_chances
 from ..results import frame, prints
 from ..status import Status
 from .membership import realizable
@@ -139,8 +139,7 @@ class Trace:
         array([[0.19, 0.51, 0.31],
                [0.  , 0.99, 0.01]])
         """
-        table = self.model.table(self.model.scope([variable]), self.moments)
-        return np.maximum(table[:, : self.model.states[variable]], 0.0)
+        return state_chances(self.model, variable, self.moments)
 
     def realizable(self, step: int = -1) -> bool | None:
         """Whether a step's moments are in the marginal polytope, to within 1e-6.

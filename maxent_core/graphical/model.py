@@ -525,6 +525,12 @@ def checked(model: Model) -> Model:
     return model
 
 
+def state_chances(model: Model, variable: Variable, moments: Floats) -> Floats:
+    """One variable's marginal for each row of moments. Rounding never makes one negative."""
+    table = model.table(model.scope([variable]), moments)
+    return np.maximum(table[:, : model.states[variable]], 0.0)
+
+
 def score_tolerance(model: Model, moments: Floats) -> float:
     """How far a number may be from the score of these moments, and still count as equal to it.
 

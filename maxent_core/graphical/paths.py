@@ -23,7 +23,7 @@ from .factors import Variable
 from .inner.agreement import InnerSolver, Newton, Solution
 from .inner.continuation import Continuation, Guess, SolverName
 from .inner.start import starting_parameters
-from .model import Model, checked
+from .model import Model, checked, state_chances
 from .schedules.schedule import equivalent_alphas, temperatures
 
 if TYPE_CHECKING:
@@ -160,9 +160,7 @@ class EntropyPath:
         array([[0.19, 0.51, 0.31],
                [0.  , 0.99, 0.01]])
         """
-        model = self.entropy.model
-        table = model.table(model.scope([variable]), self.moments)
-        return np.maximum(table[:, : model.states[variable]], 0.0)
+        return state_chances(self.entropy.model, variable, self.moments)
 
     @property
     def moments_from_start(self) -> Floats:
