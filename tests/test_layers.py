@@ -52,7 +52,8 @@ def test_the_core_knows_nothing_of_the_app():
 def test_no_page_imports_another_and_what_is_common_imports_none():
     inner = [(module, name) for module, name, _ in APP if name[0] == "pages"]
     assert inner
-    inner = [(module, name) for module, name in inner if module[1] not in ("notebook", "__init__")]
+    above = ("notebook", "command", "site", "__init__")
+    inner = [(module, name) for module, name in inner if module[1] not in above]
     assert [(module, name) for module, name in inner if name[1] not in ("common", module[1])] == []
 
 

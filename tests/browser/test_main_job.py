@@ -9,7 +9,7 @@ from tests.browser.server import ROOT, Server
 from tests.browser.test_editor import SIDES, TRIANGLE
 
 FROM_ELSEWHERE = f"""import sys; sys.path.append({str(ROOT)!r})
-from pages.common.runtime.launcher import main; main()"""
+from pages.command import main; main()"""
 
 
 def do_the_main_job(visitor):

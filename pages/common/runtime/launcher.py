@@ -1,9 +1,10 @@
-"""The `maxent-lab` command."""
+"""Starts the server, for this machine or for a room."""
 
 import argparse
 import ipaddress
 import os
 import re
+from collections.abc import Mapping
 
 import ifaddr
 from streamlit.web import cli
@@ -49,10 +50,12 @@ def _room_address(parser: argparse.ArgumentParser) -> str:
     return real[0]
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None, subcommands: Mapping[str, str] = {}) -> None:
     parser = argparse.ArgumentParser(
         prog="maxent-lab",
         description="Start MaxEnt Lab. Other flags, such as --server.port, go to Streamlit.",
+        epilog="\n".join(f"maxent-lab {name:8} {does}" for name, does in subcommands.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -62,7 +65,7 @@ def main() -> None:
         metavar="ADDRESS",
         help="serve the room's network, and show the address to join (or the one given)",
     )
-    options, flags = parser.parse_known_args()
+    options, flags = parser.parse_known_args(arguments)
     if options.classroom is not None:
         room = os.environ[ROOM_VARIABLE] = options.classroom or _room_address(parser)
         print("Classroom mode: students join at the URL below, which the Home page shows too.")

@@ -12,13 +12,14 @@ from ...common.runtime.workspace import LESSON
 from ...common.widgets.lab import Lab
 from ...common.widgets.session import session
 from ...common.widgets.share import qr_code, site
-from ..course import Course, Phase, phases_of
+from ..course import Course, phases_of
 from ..facts import Facts, written
 from ..figure import names_of, revealed
 from ..lesson import Beat, settings_in
 from ..links import query_of
+from ..markup import tag
+from ..outline import beats, forward_label
 from .commands import apply
-from .markup import button, tag
 
 _quiet_button = partial(st.button, type="tertiary")
 
@@ -27,11 +28,11 @@ def bar(course: Course, lab: Lab) -> None:
     now = course.progress
     with st.container(key="lesson-bar", horizontal=True, vertical_alignment="center", wrap=False):
         if now.presenting:
-            st.html(_beats(course), width="stretch")
+            st.html(beats(course), width="stretch")
             _quiet_button("Stop presenting", on_click=apply, args=(Course.present, False))
             return
         _tool("All lessons", "apps", partial(apply, Course.go))
-        st.html(_beats(course), width="stretch")
+        st.html(beats(course), width="stretch")
         _tool("Full page", "open_in_full", partial(_open_page, lab))
         _tool("Present", "co_present", partial(apply, Course.present, True))
         lab.fold("More", "more_horiz", partial(_more, course), type="tertiary")
@@ -39,7 +40,7 @@ def bar(course: Course, lab: Lab) -> None:
         back = partial(apply, Course.move, -1)
         st.button("Back", "lesson-back", on_click=back, disabled=at_start)
         st.button(
-            _forward_label(course),
+            forward_label(course),
             "lesson-forward",
             on_click=partial(apply, Course.move, 1),
             disabled=course.waiting,
@@ -50,31 +51,6 @@ def bar(course: Course, lab: Lab) -> None:
 
 def _tool(label: str, icon: str, on_click: partial[None]) -> None:
     _quiet_button(label, f"lesson-{icon}", icon=f":material/{icon}:", on_click=on_click)
-
-
-def _beats(course: Course) -> str:
-    now, lesson = course.progress, course.lesson
-    dots = [
-        button(
-            f"go {index} {now.lesson}",
-            str(index + 1),
-            kind="done" if beat.title in course.answers(lesson) else "",
-            aria_label=f"{index + 1}. {beat.title}",
-            aria_current="step" if index == now.beat else "",
-        )
-        for index, beat in enumerate(lesson.beats)
-    ]
-    title = tag("strong", escape(lesson.title))
-    return tag(
-        "nav", title, *dots, tag("small", f"of {len(dots)}"), kind="beats", aria_label="Beats"
-    )
-
-
-def _forward_label(course: Course) -> str:
-    now = course.progress
-    if now.phase is not phases_of(course.beat)[-1]:
-        return "Try it" if now.phase is Phase.ASK else "Reveal"
-    return "Finish" if now.beat == len(course.lesson.beats) - 1 else "Next"
 
 
 def _open_page(lab: Lab) -> None:

@@ -23,10 +23,10 @@ from ..course import Course, Phase
 from ..facts import Facts
 from ..figure import first_step, played, revealed, staged
 from ..lesson import Beat
+from ..markup import panes, tag
+from ..story import story, task
 from .bar import bar
 from .commands import apply
-from .markup import inline, panes, tag
-from .story import story
 
 
 class BeatLab(Lab):
@@ -78,7 +78,7 @@ def beat_screen(course: Course) -> None:
             words = st.container(key="lesson-story", gap="xsmall")
             _problem(lab)
         with right:
-            task = st.container(key="lesson-task", horizontal=True, vertical_alignment="center")
+            above = st.container(key="lesson-task", horizontal=True, vertical_alignment="center")
             lab.player(partial(staged, beat, lab.scene, asking))
     try:
         facts = Facts(revealed(beat))
@@ -86,7 +86,7 @@ def beat_screen(course: Course) -> None:
             st.html(story(course, lab.scene, facts))
             if beat["formula"]:
                 st.latex(beat["formula"].text)
-        with task:
+        with above:
             _task(course, lab, facts)
     except mx.InputError as error:
         words.html(tag("div", tag("p", escape(str(error))), kind="story", role="alert"))
@@ -112,13 +112,8 @@ def _problem(lab: BeatLab) -> None:
 
 def _task(course: Course, lab: Lab, facts: Facts) -> None:
     beat, phase, scene = course.beat, course.progress.phase, lab.scene
-    words = inline(facts.fill(beat["try"]))
     changed = phase is Phase.REVEAL and scene != facts.scene
-    if phase is Phase.ASK:
-        words = "Predict first. The figure waits for your answer."
-    elif changed:
-        words = "You have changed the figure. The text is about the lesson’s own."
-    st.html(tag("p", words, kind=f"task {phase.name.lower()}"), width="stretch")
+    st.html(task(course, facts, changed), width="stretch")
     if phase is Phase.ASK:
         return
     for name in beat.controls:

@@ -15,8 +15,8 @@ from ...common.widgets.download import download_button
 from .. import answers
 from ..answers import Answers, Mark
 from ..course import Course
+from ..markup import SIGNS, TONES, button, tag
 from .commands import apply
-from .markup import SIGNS, TONES, button, tag
 
 _COLUMNS = ("student", "file", "lesson", "beat", "right", "remark")
 

@@ -1,6 +1,5 @@
 """The lessons' first screen: choose a lesson, hand in answers, open a lesson file, or mark."""
 
-from html import escape
 from typing import Any
 
 import streamlit as st
@@ -13,18 +12,11 @@ from ...common.runtime.workspace import token
 from ...common.widgets.controls import bound
 from ...common.widgets.download import download_button
 from .. import answers
-from ..course import BUILT_IN, Course
-from ..lesson import Lesson
+from ..course import Course
+from ..markup import tag
+from ..outline import card, welcome
 from .commands import apply, current_course
 from .marking import hand_in, handed_in, marking
-from .markup import SIGNS, TONES, button, inline, tag
-
-_WELCOME = (
-    "Guided lessons: what can randomness solve?",
-    "Learn how random choices find best answers and count possibilities. At each step you predict, "
-    "try a live figure, and read why. New here? Start with lesson 1.",
-)
-_PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Lesson 4", "Homework")
 
 
 def menu(course: Course) -> None:
@@ -32,9 +24,8 @@ def menu(course: Course) -> None:
         if handed_in():
             marking(course)
         else:
-            welcome = tag("header", tag("h1", _WELCOME[0]), tag("p", _WELCOME[1]), kind="welcome")
-            cards = [_card(course, name, lesson) for name, lesson in course.lessons.items()]
-            st.html(welcome + tag("div", *cards, kind="lessons"))
+            cards = [card(course, name, lesson) for name, lesson in course.lessons.items()]
+            st.html(welcome() + tag("div", *cards, kind="lessons"))
     # A new key empties an uploader, so that the same file can be opened again.
     key = st.session_state.setdefault("lesson-uploads", token())
     student, marker, author = st.columns(3, gap="medium")
@@ -84,22 +75,3 @@ def _load(course: Course, key: str) -> None:
         bar.empty()
         if not handed_in():
             course.go(lesson)
-
-
-def _card(course: Course, name: str, lesson: Lesson) -> str:
-    given, rows = course.answers(lesson), []
-    for index, beat in enumerate(lesson.beats):
-        right = answers.mark(beat, given.get(beat.title)).right
-        right = right if beat.checks or right is None else True  # A prediction counts as done.
-        sign = tag("b", str(index + 1) if right is None else SIGNS[right], kind=TONES[right])
-        rows.append(tag("li", button(f"go {index} {name}", sign, tag("span", inline(beat.title)))))
-    first = next((i for i, beat in enumerate(lesson.beats) if beat.title not in given), 0)
-    return tag(
-        "section",
-        tag("small", _PLACES[BUILT_IN.index(name)] if name in BUILT_IN else "From a file"),
-        tag("h2", escape(lesson.title)),
-        tag("p", inline(lesson.summary)),
-        button(f"go {first} {name}", "Continue" if first else "Start", kind="start"),
-        tag("ol", *rows),
-        aria_label=lesson.title,
-    )

@@ -9,7 +9,7 @@ from pages.common.runtime.formats import presets
 from pages.lessons.checking import rehearse
 from pages.lessons.facts import Facts
 from pages.lessons.figure import revealed
-from pages.lessons.page.markup import paragraphs
+from pages.lessons.markup import paragraphs
 from pages.lessons.reading import MAX_BEATS, MAX_LESSON_CHARACTERS, parse_lesson
 
 START = "# L\n## B\nscene: paths\n"

@@ -1,10 +1,10 @@
 """A beat's words as HTML: its prose, question and choices, and then the explanation or verdict."""
 
-from ...common.scene.scene import Scene
-from ..answers import LETTERS
-from ..checking import Verdict, verdict
-from ..course import Course, Phase
-from ..facts import Facts
+from ..common.scene.scene import Scene
+from .answers import LETTERS
+from .checking import Verdict, verdict
+from .course import Course, Phase
+from .facts import Facts
 from .markup import button, inline, paragraphs, tag
 
 
@@ -23,6 +23,16 @@ def story(course: Course, scene: Scene, facts: Facts) -> str:
     kind = "story editing" if beat.drawing == "editor" and phase is not Phase.ASK else "story"
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
     return tag("article", *parts, kind=kind, data_place=place)
+
+
+def task(course: Course, facts: Facts, changed: bool) -> str:
+    """The line above the figure. It has been `changed` if it is not the one that the text is on."""
+    phase, words = course.progress.phase, inline(facts.fill(course.beat["try"]))
+    if phase is Phase.ASK:
+        words = "Predict first. The figure waits for your answer."
+    elif changed:
+        words = "You have changed the figure. The text is about the lesson’s own."
+    return tag("p", words, kind=f"task {phase.name.lower()}")
 
 
 def _choice(course: Course, index: int, text: str) -> str:

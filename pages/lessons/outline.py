@@ -1,0 +1,63 @@
+"""The ways through a course, as HTML: the menu's cards, and the row of a lesson's beats."""
+
+from html import escape
+
+from . import answers
+from .course import BUILT_IN, Course, Phase, phases_of
+from .lesson import Lesson
+from .markup import SIGNS, TONES, button, inline, tag
+
+_WELCOME = (
+    "Guided lessons: what can randomness solve?",
+    "Learn how random choices find best answers and count possibilities. At each step you predict, "
+    "try a live figure, and read why. New here? Start with lesson 1.",
+)
+_PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Lesson 4", "Homework")
+
+
+def welcome() -> str:
+    return tag("header", tag("h1", _WELCOME[0]), tag("p", _WELCOME[1]), kind="welcome")
+
+
+def card(course: Course, name: str, lesson: Lesson) -> str:
+    given, rows = course.answers(lesson), []
+    for index, beat in enumerate(lesson.beats):
+        right = answers.mark(beat, given.get(beat.title)).right
+        right = right if beat.checks or right is None else True  # A prediction counts as done.
+        sign = tag("b", str(index + 1) if right is None else SIGNS[right], kind=TONES[right])
+        rows.append(tag("li", button(f"go {index} {name}", sign, tag("span", inline(beat.title)))))
+    first = next((i for i, beat in enumerate(lesson.beats) if beat.title not in given), 0)
+    return tag(
+        "section",
+        tag("small", _PLACES[BUILT_IN.index(name)] if name in BUILT_IN else "From a file"),
+        tag("h2", escape(lesson.title)),
+        tag("p", inline(lesson.summary)),
+        button(f"go {first} {name}", "Continue" if first else "Start", kind="start"),
+        tag("ol", *rows),
+        aria_label=lesson.title,
+    )
+
+
+def beats(course: Course) -> str:
+    now, lesson = course.progress, course.lesson
+    dots = [
+        button(
+            f"go {index} {now.lesson}",
+            str(index + 1),
+            kind="done" if beat.title in course.answers(lesson) else "",
+            aria_label=f"{index + 1}. {beat.title}",
+            aria_current="step" if index == now.beat else "",
+        )
+        for index, beat in enumerate(lesson.beats)
+    ]
+    title = tag("strong", escape(lesson.title))
+    return tag(
+        "nav", title, *dots, tag("small", f"of {len(dots)}"), kind="beats", aria_label="Beats"
+    )
+
+
+def forward_label(course: Course) -> str:
+    now = course.progress
+    if now.phase is not phases_of(course.beat)[-1]:
+        return "Try it" if now.phase is Phase.ASK else "Reveal"
+    return "Finish" if now.beat == len(course.lesson.beats) - 1 else "Next"
