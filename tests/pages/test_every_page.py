@@ -14,8 +14,7 @@ from pages.common.runtime.formats import presets
 from pages.common.runtime.jobs import JOBS, show_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.graphs import generate
-from pages.common.scene.scene import Action
-from pages.common.widgets.controls import settings_of
+from pages.common.scene.scene import Action, settings_of
 from tests.pages.checks import check_show, played, run_code
 
 AWKWARD_NAMES = ["<b>x</b>", "=1+1", "$a$", "'); print(1)", '"""\\', "%{x} 東京"]

@@ -6,6 +6,7 @@ import re
 from functools import cache
 from html import escape
 from string import Template
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -25,10 +26,10 @@ def offline_page(scene: Scene) -> str:
     return standalone(scene, solve(scene), explanations(scene))
 
 
-def standalone(scene: Scene, solved: Solved, explained: Explanations, loader: str = "") -> str:
-    """With a `loader`, a script that finds Plotly, the page is one for a notebook's frame."""
-    data = {
-        "show": solved.played,
+def player_data(scene: Scene, played: str, explained: Explanations) -> dict[str, Any]:
+    """What the player and the drawing beside it need, where there is no server."""
+    return {
+        "show": played,
         "explanations": to_json(explained),
         "step": scene.step,
         "palette": SHADES,
@@ -39,6 +40,11 @@ def standalone(scene: Scene, solved: Solved, explained: Explanations, loader: st
         "picture": scene.drawing_settings().get("picture"),
         **view_of(scene.page).editor.data,
     }
+
+
+def standalone(scene: Scene, solved: Solved, explained: Explanations, loader: str = "") -> str:
+    """With a `loader`, a script that finds Plotly, the page is one for a notebook's frame."""
+    data = player_data(scene, solved.played, explained)
     return Template(asset("offline.html")).substitute(
         title=scene.page.capitalize(),
         host="notebook" if loader else "file",
@@ -47,15 +53,15 @@ def standalone(scene: Scene, solved: Solved, explained: Explanations, loader: st
         terms=escape(to_json(terms_in(solved.formula, explained.terms) if solved.formula else [])),
         data=to_json(data).replace("<", "\\u003c"),
         plotly=loader or scripts()[PLOTLY].decode(),
-        modules=_import_map(),
+        modules=import_map(_ENTRY),
     )
 
 
 @cache
-def _import_map() -> str:
+def import_map(entry: str) -> str:
     """A module in a data URL cannot import by a relative path, but can by a name in this map."""
     modules: dict[str, str] = {}
-    wanted = [_ENTRY]
+    wanted = [entry]
 
     def by_name(path: re.Match[bytes]) -> bytes:
         wanted.append(posixpath.normpath(posixpath.join(folder, path[0].decode())))

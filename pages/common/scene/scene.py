@@ -1,10 +1,11 @@
 """The fields that every page's scene has, and how a page declares its own."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, inspect
 
 from maxent_core.errors import InputError
 
@@ -87,6 +88,14 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
             for name, scope in self.drawing_scopes.items()
         }
         return self.replace(drawing=drawing, **changes)
+
+
+@cache
+def settings_of(kind: type[Scene]) -> dict[str, inspect.Metadata]:
+    """The fields that have a control."""
+    struct = inspect.type_info(kind)
+    assert isinstance(struct, inspect.StructType)
+    return {f.name: f.type for f in struct.fields if isinstance(f.type, inspect.Metadata)}
 
 
 class Action(Struct, frozen=True):

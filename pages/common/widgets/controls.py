@@ -1,24 +1,16 @@
 """The control for a scene's field, chosen from the field's type and its `setting`."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from msgspec import inspect
 
-from ..scene.scene import Scene
+from ..scene.scene import Scene, settings_of
 from .session import session
 
 _MOST_SEGMENTS = 4
-
-
-@cache
-def settings_of(kind: type[Scene]) -> dict[str, inspect.Metadata]:
-    """The fields that have a control."""
-    struct = inspect.type_info(kind)
-    assert isinstance(struct, inspect.StructType)
-    return {f.name: f.type for f in struct.fields if isinstance(f.type, inspect.Metadata)}
 
 
 def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:

@@ -12,8 +12,7 @@ import maxent_core as mx
 
 from ...common.display.view import View
 from ...common.runtime.workspace import LESSON
-from ...common.scene.scene import Scene
-from ...common.widgets.controls import settings_of
+from ...common.scene.scene import Scene, settings_of
 from ...common.widgets.lab import Lab
 from ...common.widgets.matrix import matrix_box
 from ...common.widgets.session import noticing, session
