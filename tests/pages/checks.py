@@ -13,6 +13,7 @@ from pages.common.display.motion import at_step
 from pages.common.display.steady import dragging
 from pages.common.runtime import jobs
 from pages.common.runtime.formats import presets
+from pages.common.runtime.plotly_js import TRACES
 
 _example_show = cache(jobs.show_of)
 _recent_show = lru_cache(maxsize=48)(jobs.show_of)
@@ -49,6 +50,7 @@ def check_show(scene, validate=True):
             if panel["data"]:
                 drawn = [v for trace in panel["data"] for key in "xz" for v in trace.get(key, [])]
                 assert any(value is not None for value in drawn), "a blank figure"
+                assert {trace["type"] for trace in panel["data"]} <= TRACES, "not in plotly_js.py"
                 if validate:
                     for trace in panel["data"]:
                         _validate(trace["type"], msgspec.json.encode(trace))

@@ -2,6 +2,8 @@
 
 import gzip
 import hashlib
+import threading
+from collections.abc import Callable
 from functools import cache
 from importlib import resources
 from pathlib import Path
@@ -10,12 +12,18 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
+from .plotly_js import plotly_js
+
 PACKAGE = Path(__file__).parents[2]
 # Where app.py and assets/ are: inside the installed package, and beside it in a checkout.
 ROOT = PACKAGE if (PACKAGE / "app.py").exists() else PACKAGE.parent
 ASSETS = ROOT / "assets"
 PLOTLY = "plotly.min.js"
 PICTURES = "lab-pictures/"
+_TYPES = {"js": "text/javascript", "css": "text/css"}
+
+_packed: dict[str, bytes] = {}
+_packing = threading.Lock()  # A class arrives all at once.
 
 
 @cache
@@ -26,10 +34,9 @@ def asset(name: str) -> str:
 @cache
 def scripts() -> dict[str, bytes]:
     """Our modules, and Plotly from its wheel, by their path under assets/js."""
-    plotly = resources.files("plotly") / "package_data" / PLOTLY
     folder = ASSETS / "js"
     paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*.js"))}
-    return {name: path.read_bytes() for name, path in (paths | {PLOTLY: plotly}).items()}
+    return {name: path.read_bytes() for name, path in paths.items()} | {PLOTLY: plotly_js()}
 
 
 @cache
@@ -39,16 +46,32 @@ def scripts_folder() -> str:
 
 
 @cache
-def _compressed(name: str) -> bytes:
-    return gzip.compress(scripts()[name], compresslevel=6)
+def _streamlits_files() -> dict[str, Callable[[], bytes]]:
+    """Their names change with their content too. Streamlit would send them uncompressed."""
+    folder = resources.files("streamlit") / "static" / "static"
+    files = ((kind, path) for kind in _TYPES for path in (folder / kind).iterdir())
+    return {f"static/{kind}/{path.name}": path.read_bytes for kind, path in files}
 
 
-def _serve(request: Request) -> Response:
+def _compressed(name: str, read: Callable[[], bytes]) -> Response:
+    with _packing:
+        if name not in _packed:
+            _packed[name] = gzip.compress(read(), compresslevel=6)
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(_packed[name], headers=headers, media_type=_TYPES.get(name.rsplit(".")[-1]))
+
+
+def _serve_ours(request: Request) -> Response:
     name = request.path_params["name"]
     if name not in scripts():
         return Response(status_code=404)
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "public, max-age=31536000, immutable"}
-    return Response(_compressed(name), headers=headers, media_type="text/javascript")
+    return _compressed(name, lambda: scripts()[name])
+
+
+def _serve_streamlits(request: Request) -> Response:
+    name = "/".join(request.url.path.split("/")[-3:])
+    read = _streamlits_files().get(name)
+    return _compressed(name, read) if read else Response(status_code=404)
 
 
 def _serve_picture(request: Request) -> Response:
@@ -59,6 +82,7 @@ def _serve_picture(request: Request) -> Response:
 
 # The first part matches `server.baseUrlPath`, whatever it is.
 ROUTES = [
-    Route("/{base:path}lab-scripts/{digest}/{name:path}", _serve),
+    Route("/{base:path}lab-scripts/{digest}/{name:path}", _serve_ours),
+    *(Route("/{base:path}static/" + kind + "/{name}", _serve_streamlits) for kind in _TYPES),
     Route("/{base:path}" + PICTURES + "{name}", _serve_picture),
 ]
