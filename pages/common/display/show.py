@@ -78,6 +78,7 @@ class Show:
     notes: Sequence[str] = ()  # what must not be missed: unconverged, projected, approximate
     offers: Mapping[str, str] = field(default_factory=dict)  # buttons, by action name
     paint: Paint = Paint()
+    provisional: bool = False  # only the first steps: see early.py
 
     # The rest stays on the server.
     formula: str = ""  # LaTeX
