@@ -17,10 +17,15 @@ from .checking import rehearse, submitted, verdict
 from .figure import revealed
 from .lesson import Beat, Lesson
 from .reading import parse_lesson
+from .shelf import served
 from .version_1 import title_at
 
 BUILT_IN = ("curve", "counting", "applications", "variational", "challenges")
 MAX_OPEN_FILES = 8
+
+
+def built_in() -> dict[str, Lesson]:
+    return {name: parse_lesson(asset(f"lessons/{name}.md")) for name in BUILT_IN}
 
 
 class Phase(IntEnum):
@@ -43,9 +48,10 @@ class Visit(msgspec.Struct):
 
 
 class Progress(msgspec.Struct):
-    lesson: str = ""  # a built-in lesson's name, a file's key, or nothing at the menu
+    lesson: str = ""  # a lesson's name, an opened file's key, or nothing at the menu
     beat: int = 0
     title: str = ""  # the beat's, by which it is found again after an upgrade
+    edition: str = ""  # of a served lesson, whose file may be edited meanwhile
     phase: Phase = Phase.ASK
     presenting: bool = False
     name: str = ""
@@ -58,7 +64,8 @@ class Course:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.progress = msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
-        self.lessons = {name: parse_lesson(asset(f"lessons/{name}.md")) for name in BUILT_IN}
+        self.shelf = served(built_in())
+        self.lessons = self.shelf.lessons | built_in()
         for name, text in self.progress.files.items():
             with suppress(InputError):  # The tab may have kept it from before an upgrade.
                 self.lessons[name] = parse_lesson(text)
@@ -66,18 +73,22 @@ class Course:
 
     def _find_place(self) -> None:
         now = self.progress
-        if now.lesson in BUILT_IN:
+        if now.lesson in BUILT_IN or now.lesson in self.shelf.lessons:
             title = now.title or title_at(now.lesson, now.beat)
             titles = [beat.title for beat in self.lesson.beats]
             now.beat = titles.index(title) if title in titles else -1
         if not self._has(now.lesson, now.beat):
             now.lesson = ""
+        elif now.edition != self.shelf.editions.get(now.lesson, ""):
+            self.go(now.lesson, now.beat)
+            self.save()
 
     def _has(self, lesson: str, beat: int) -> bool:
         return lesson in self.lessons and 0 <= beat < len(self.lessons[lesson].beats)
 
     def save(self) -> None:
         self.progress.title = self.beat.title if self.progress.lesson else ""
+        self.progress.edition = self.shelf.editions.get(self.progress.lesson, "")
         self.workspace.memory[LESSON] = msgspec.json.encode(self.progress).decode()
 
     @property
@@ -195,6 +206,8 @@ class Course:
         lesson = parse_lesson(text)
         if lesson.title in (self.lessons[name].title for name in BUILT_IN):
             raise InputError("A built-in lesson has this title. Give yours another, after “#”.")
+        if lesson.title in (each.title for each in self.shelf.lessons.values()):
+            raise InputError("A lesson with this title is served here. Give yours another.")
         rehearse(lesson)
         key = f"file {lesson.title}"
         others = [item for item in self.progress.files.items() if item[0] != key]

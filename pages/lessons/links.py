@@ -1,21 +1,26 @@
-"""The address of a built-in beat. It goes by title, so it survives beats being added."""
+"""The address of a beat. It goes by title, so it survives beats being added."""
 
 import re
+from urllib.parse import urlencode
 
 from maxent_core.errors import InputError
 
-from .course import BUILT_IN, Course
+from .course import Course
+from .lesson import Lesson
+from .slugs import slug, slugs
 from .version_1 import title_at
 
 
-def _slug(title: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", title.lower()))
+def beat_slugs(lesson: Lesson) -> list[str]:
+    return slugs(beat.title for beat in lesson.beats)
 
 
 def query_of(course: Course) -> str:
-    """The end of the beat's address. A lesson from a file has none, since only this tab has it."""
-    lesson = course.progress.lesson
-    return f"?lesson={lesson}&beat={_slug(course.beat.title)}" if lesson in BUILT_IN else ""
+    """The end of the beat's address. An opened file has none, since only this tab has it."""
+    now = course.progress
+    if not now.lesson or now.lesson in now.files:
+        return ""
+    return "?" + urlencode({"lesson": now.lesson, "beat": beat_slugs(course.lesson)[now.beat]})
 
 
 def follow(course: Course, lesson: str, beat: str) -> None:
@@ -25,8 +30,8 @@ def follow(course: Course, lesson: str, beat: str) -> None:
     """
     if re.fullmatch("[0-9]{1,6}", beat):
         beat = title_at(lesson, int(beat) - 1) or beat
-    beats = course.lessons[lesson].beats if lesson in course.lessons else []
-    named = [i for i, each in enumerate(beats) if not beat or _slug(beat) == _slug(each.title)]
+    known = beat_slugs(course.lessons[lesson]) if lesson in course.lessons else []
+    named = [i for i, each in enumerate(known) if not beat or each in (beat, slug(beat))]
     if not named:
         raise InputError(f"There is no lesson “{lesson[:40]}” with such a beat.")
     if (lesson, named[0]) != (course.progress.lesson, course.progress.beat):

@@ -1,6 +1,7 @@
 """The ways through a course, as HTML: the menu's cards, and the row of a lesson's beats."""
 
 from html import escape
+from urllib.parse import quote
 
 from . import answers
 from .course import BUILT_IN, Course, Phase, phases_of
@@ -12,10 +13,14 @@ _WELCOME = (
     "Learn how random choices find best answers and count possibilities. At each step you predict, "
     "try a live figure, and read why. New here? Start with lesson 1.",
 )
+_WAY = "At each step you predict, try a live figure, and read why."
 _PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Lesson 4", "Homework")
 
 
-def welcome() -> str:
+def welcome(own_lessons: bool = False) -> str:
+    """A lecturer's `own_lessons` come first, so the way in is not lesson 1."""
+    if own_lessons:
+        return tag("header", tag("h1", "Lessons"), tag("p", _WAY), kind="welcome")
     return tag("header", tag("h1", _WELCOME[0]), tag("p", _WELCOME[1]), kind="welcome")
 
 
@@ -29,13 +34,28 @@ def card(course: Course, name: str, lesson: Lesson) -> str:
     first = next((i for i, beat in enumerate(lesson.beats) if beat.title not in given), 0)
     return tag(
         "section",
-        tag("small", _PLACES[BUILT_IN.index(name)] if name in BUILT_IN else "From a file"),
+        tag("small", _place(course, name)),
         tag("h2", escape(lesson.title)),
         tag("p", inline(lesson.summary)),
         button(f"go {first} {name}", "Continue" if first else "Start", kind="start"),
         tag("ol", *rows),
         aria_label=lesson.title,
     )
+
+
+def _place(course: Course, name: str) -> str:
+    if name in BUILT_IN:
+        return _PLACES[BUILT_IN.index(name)]
+    if name in course.shelf.lessons:
+        return "This course · " + tag("a", "link", href=f"?lesson={quote(name)}", target="_self")
+    return "From a file" if name in course.progress.files else "This course"
+
+
+def faults(course: Course) -> str:
+    """The served files that are left out. Only the server's terminal says why."""
+    names = ", ".join(path.name for path in course.shelf.faults)
+    words = f"Not listed because of a fault, which the server’s terminal names: {names}"
+    return tag("p", escape(words), kind="verdict") if names else ""
 
 
 def beats(course: Course) -> str:

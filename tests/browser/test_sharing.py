@@ -181,7 +181,7 @@ def test_a_broken_link_or_file_leaves_the_work_alone(visitor, tmp_path):
 def test_a_classroom_keeps_students_apart_and_a_restart_loses_nothing(arrive):
     # The room's address is given as loopback, and the last flag keeps the server there too.
     room = ["--classroom", "127.0.0.1", "--server.address=127.0.0.1"]
-    with Server([sys.executable, "-m", "pages.common.runtime.launcher", *room]) as server:
+    with Server([sys.executable, "-m", "pages.command", *room]) as server:
         ann, ben = arrive(server.url), arrive(server.url)
         ben.page.goto(server.url)
         expect(ben.page.get_by_role("heading", name="Join at")).to_contain_text(server.url)

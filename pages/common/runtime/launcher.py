@@ -4,7 +4,6 @@ import argparse
 import ipaddress
 import os
 import re
-from collections.abc import Mapping
 
 import ifaddr
 from streamlit.web import cli
@@ -50,11 +49,10 @@ def _room_address(parser: argparse.ArgumentParser) -> str:
     return real[0]
 
 
-def main(arguments: list[str] | None = None, subcommands: Mapping[str, str] = {}) -> None:
+def new_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="maxent-lab",
         description="Start MaxEnt Lab. Other flags, such as --server.port, go to Streamlit.",
-        epilog="\n".join(f"maxent-lab {name:8} {does}" for name, does in subcommands.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -65,15 +63,14 @@ def main(arguments: list[str] | None = None, subcommands: Mapping[str, str] = {}
         metavar="ADDRESS",
         help="serve the room's network, and show the address to join (or the one given)",
     )
-    options, flags = parser.parse_known_args(arguments)
-    if options.classroom is not None:
-        room = os.environ[ROOM_VARIABLE] = options.classroom or _room_address(parser)
+    return parser
+
+
+def launch(parser: argparse.ArgumentParser, classroom: str | None, flags: list[str]) -> None:
+    if classroom is not None:
+        room = os.environ[ROOM_VARIABLE] = classroom or _room_address(parser)
         print("Classroom mode: students join at the URL below, which the Home page shows too.")
         flags = ["--server.address=0.0.0.0", f"--browser.serverAddress={room}", *flags]
     elif re.search(r"--server\.headless[ =]true", " ".join(flags), re.IGNORECASE):
         os.environ[REPLICA_VARIABLE] = "yes"
     cli.main(["run", str(APP), *flags], prog_name="maxent-lab")
-
-
-if __name__ == "__main__":
-    main()

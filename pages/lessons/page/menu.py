@@ -14,7 +14,7 @@ from ...common.widgets.download import download_button
 from .. import answers
 from ..course import Course
 from ..markup import tag
-from ..outline import card, welcome
+from ..outline import card, faults, welcome
 from .commands import apply, current_course
 from .marking import hand_in, handed_in, marking
 
@@ -25,7 +25,8 @@ def menu(course: Course) -> None:
             marking(course)
         else:
             cards = [card(course, name, lesson) for name, lesson in course.lessons.items()]
-            st.html(welcome() + tag("div", *cards, kind="lessons"))
+            heading = welcome(bool(course.shelf.lessons)) + faults(course)
+            st.html(heading + tag("div", *cards, kind="lessons"))
     # A new key empties an uploader, so that the same file can be opened again.
     key = st.session_state.setdefault("lesson-uploads", token())
     student, marker, author = st.columns(3, gap="medium")

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from pages import command
 from pages.common.runtime import launcher, startup
 from pages.common.widgets import share
 
@@ -23,7 +24,7 @@ def launch(monkeypatch):
         monkeypatch.setattr(launcher.ifaddr, "get_adapters", lambda: adapters)
         monkeypatch.setattr(launcher.cli, "main", lambda words, **_: calls.append(words))
         monkeypatch.setattr(sys, "argv", ["maxent-lab", *arguments])
-        launcher.main()
+        command.main()
         return calls[0]
 
     return launch
