@@ -1,0 +1,1 @@
+"""`maxent-lab publish`: lessons and figures, solved ahead, as a static site."""
