@@ -10,10 +10,10 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 
 from ..common.display import charts
-from ..common.display.exercise import Exercise
+from ..common.display.exercise import MARKED_STEPS, Exercise
 from ..common.display.motion import each
 from ..common.display.show import Show
-from ..common.iterates.of_fit import FARTHEST, compare_with_fit, repeatable
+from ..common.iterates.of_fit import FARTHEST, compare_with_fit, firm_centres, repeatable
 from ..common.iterates.overlay import crosses, overlaid, trail
 from ..common.iterates.table import Columns
 from ..common.models.graphs import assignment
@@ -110,5 +110,5 @@ def exercise(run: Run, names: Sequence[str], deep: bool) -> Exercise:
     steps = list(range(min(fit.iterations, _ROWS_IN_FORM) + 1))
     form = {"step": steps, **dict.fromkeys(Columns("λ", names).headings, ())}
     return Exercise(
-        task=" ".join(task), givens="\n".join(givens), symbol="λ", names=names, form=form
+        task=" ".join(task), givens="\n".join(givens), symbol="λ", names=names, form=form, reference=firm_centres(fit, deep, MARKED_STEPS).tolist(), basis=fit.basis.tolist(),
     )

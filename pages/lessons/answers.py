@@ -1,37 +1,35 @@
-"""The answers file. It holds what a student chose and built, and no verdict."""
+"""The answers file. It holds what a student chose, typed and built, and no verdict."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import unicodedata
+from datetime import UTC, datetime
 
 import msgspec
 
 from maxent_core.errors import InputError, check_limit
 
-from ..common.runtime.formats import decode_scene
-from ..common.scene.scene import Scene
-from .checking import submitted, verdict
-from .lesson import Beat, Lesson
-
 KIND = "MaxEnt Lab answers"
-VERSION = 1
+VERSION = 2
 MAX_ANSWERS_CHARACTERS = 3_000_000
-MAX_FILES = 300
-MAX_BATCH_BYTES = 20_000_000
 MAX_NAME_CHARACTERS = 100
-LETTERS = "ABCDEF"
+MAX_TYPED_CHARACTERS = 20_000
 
 _NO_SCENE = msgspec.Raw(b"null")
+_MOST_IN_A_FILE_NAME = 60
 
 
-class Answer(msgspec.Struct):
-    """A prediction's letter, or a challenge's scene."""
+class Answer(msgspec.Struct, omit_defaults=True):
+    """A choice's letter, a challenge's scene, or a number or a table as it was typed."""
 
     choice: str = ""
     scene: msgspec.Raw = _NO_SCENE
+    text: str = ""
 
     @property
     def built(self) -> bool:
         return self.scene != _NO_SCENE
+
+    def __bool__(self) -> bool:
+        return bool(self.choice or self.built or self.text.strip())
 
 
 class _Heading(msgspec.Struct):
@@ -40,65 +38,38 @@ class _Heading(msgspec.Struct):
 
 
 class Answers(_Heading):
+    """Version 1 had no `id`, `saved` or typed answers."""
+
     name: str
-    lessons: dict[str, dict[str, Answer]]  # by the lesson's title, then the beat's
+    lessons: dict[str, dict[str, Answer]]  # by the lesson's title, then the beat's key
+    id: str = ""
+    saved: datetime | None = None
 
 
-@dataclass(frozen=True)
-class Mark:
-    """`right` is None where no answer was given, or it could not be decided."""
-
-    beat: Beat
-    right: bool | None
-    remark: str
-    scene: Scene | None = None
-
-
-def encode_answers(name: str, lessons: dict[str, dict[str, Answer]]) -> bytes:
+def encode_answers(name: str, lessons: dict[str, dict[str, Answer]], student_id: str = "") -> bytes:
     given = {title: answers for title, answers in lessons.items() if answers}
-    return msgspec.json.encode(Answers(KIND, VERSION, name, given))
+    return msgspec.json.encode(Answers(KIND, VERSION, name, given, student_id, datetime.now(UTC)))
+
+
+def file_name(name: str, student_id: str) -> str:
+    """Letters and digits alone, so that every system takes it."""
+    text = f"{name} {student_id}"
+    kept = "".join(x if unicodedata.category(x)[0] in "LMN" else " " for x in text)
+    return "-".join([*kept[:_MOST_IN_A_FILE_NAME].split(), "answers.json"])
 
 
 def parse_answers(text: str) -> Answers:
     check_limit("Characters", len(text), MAX_ANSWERS_CHARACTERS, "Hand in smaller drawings.")
     try:
         heading = msgspec.json.decode(text, type=_Heading)
-        if (heading.kind, heading.version) != (KIND, VERSION):
+        if heading.kind != KIND or not 1 <= heading.version <= VERSION:
             raise InputError(
                 f"This is “{heading.kind[:40]}” in version {heading.version}, and this MaxEnt Lab "
-                f"reads “{KIND}” in version {VERSION}."
+                f"reads “{KIND}” in versions 1 to {VERSION}."
             )
         answers = msgspec.json.decode(text, type=Answers)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"This is not a readable answers file: {str(error)[:200]}") from error
-    check_limit("Characters in a name", len(answers.name), MAX_NAME_CHARACTERS, "Shorten it.")
+    longest = max(len(answers.name), len(answers.id))
+    check_limit("Characters in a name or an ID", longest, MAX_NAME_CHARACTERS, "Shorten it.")
     return answers
-
-
-def mark(beat: Beat, answer: Answer | None) -> Mark:
-    if answer and beat.choices and answer.choice:
-        right = answer.choice in [LETTERS[index] for index in beat.right]
-        return Mark(beat, right, f"Chose {answer.choice[:10]}.")
-    if not answer or not beat.checks or not answer.built:
-        return Mark(beat, None, "No answer.")
-    try:
-        scene = submitted(beat, decode_scene(answer.scene, beat.scene.drawing))
-    except InputError as error:
-        return Mark(beat, False, str(error))
-    found = verdict(beat, scene)
-    return Mark(beat, found.solved, "Solved." if found.solved else found.words, scene)
-
-
-def marks(lesson: Lesson, answers: Answers) -> list[Mark]:
-    """Checked afresh, against the marker's own copy of the lesson."""
-    given = answers.lessons.get(lesson.title, {})
-    return [mark(b, given.get(b.title)) for b in lesson.beats if b.choices or b.checks]
-
-
-def unmarked(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
-    """The lessons and beats that are answered in the file, and that the marker does not have."""
-    known = {lesson.title: {beat.title for beat in lesson.beats} for lesson in lessons}
-    unknown = [title for title in answers.lessons if title not in known]
-    for title in known.keys() & answers.lessons.keys():
-        unknown += [f"{title}: {b}" for b in answers.lessons[title] if b not in known[title]]
-    return unknown

@@ -1,15 +1,20 @@
 """Checks an answer to a challenge, and tries out a lesson before it is taught."""
 
+import math
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
-from maxent_core.errors import InputError
+from maxent_core.errors import InputError, counted
 from maxent_core.progress import report
 
 from ..common.scene.scene import Scene
 from .facts import Facts
 from .figure import names_of, played, revealed
-from .lesson import COMPARISONS, DRAWINGS, Beat, Check, Lesson, at_line, unknown
+from .lesson import COMPARISONS, DRAWINGS, FACT, QUOTE, Beat, Check, Lesson, at_line, in_variant, unknown
 from .names import Names
+from .questions import right_answer
 
 _UNDECIDED = "This answer could be neither proved right nor wrong. Try one of a simpler form."
 
@@ -61,17 +66,63 @@ def _holds(check: Check, facts: Facts) -> bool | None:
     return None if isinstance(check.wanted, bool) and None in entries else False
 
 
-def rehearse(lesson: Lesson) -> None:
-    """Solve every beat, and refuse any fact, panel or button that its page does not have."""
-    for index, beat in enumerate(lesson.beats):
-        report("trying each beat", index / len(lesson.beats))
-        facts = Facts(revealed(beat))
-        _check_names(beat, [names_of(beat, beat.scene), names_of(beat, facts.scene)])
-        for check in beat.checks:
-            with at_line(check.line):
-                facts[check.fact]
-        for part in beat.texts:
-            facts.fill(part)
+def rehearse(lesson: Lesson) -> list[str]:
+    """Solve every variant of every beat, and refuse any fact, panel or button that is not there.
+
+    Returns what else the author should know.
+    """
+    remarks = []
+    for index, first in enumerate(lesson.beats):
+        variants = first.every_variant()
+        for place, beat in enumerate(variants):
+            report("trying each beat", (index + place / len(variants)) / len(lesson.beats))
+            with in_variant(beat.numbers):
+                (_try_question if beat.question else _try_beat)(beat)
+        if first.question:
+            remarks += [f"Line {first.question.line}: {doubt}" for doubt in _doubts(variants)]
+    return remarks
+
+
+def _try_beat(beat: Beat) -> None:
+    facts = Facts(revealed(beat))
+    _check_names(beat, [names_of(beat, beat.scene), names_of(beat, facts.scene)])
+    for check in beat.checks:
+        with at_line(check.line):
+            facts[check.fact]
+    for part in beat.texts:
+        facts.fill(part)
+
+
+def _try_question(beat: Beat) -> None:
+    assert beat.question
+    right_answer(beat)
+    facts, source = Facts(beat.scene), beat.question.source
+    for part in beat.texts:
+        facts.fill(part)
+    for part in beat["prose"], beat["ask"]:
+        for name, _ in QUOTE.findall(part.text):
+            if source == name or source.startswith(f"{name}["):
+                raise InputError(f"Line {part.line}: This quotes the answer, “{source}”.")
+
+
+def _doubts(variants: list[Beat]) -> Iterator[str]:
+    question = variants[0].question
+    assert question
+    if question.kind == "iterates" or re.fullmatch(FACT, question.source):
+        for beat in variants:
+            if notes := played(beat.scene)["notes"]:
+                where = f"With {beat.numbers}, the" if beat.numbers else "The"
+                yield f"{where} page that finds the answer says: {notes[0]}"
+                break
+    rights = [(beat.numbers, right_answer(beat)) for beat in variants]
+    shared = [(a, b) for (a, one), (b, other) in combinations(rights, 2) if one.overlaps(other)]
+    pairs = math.comb(len(variants), 2)
+    # Choices are few, so some variants must share one.
+    if shared and (question.kind != "choice" or len(shared) == pairs):
+        yield (
+            f"{len(shared)} of {counted(pairs, 'pair')} of variants share an answer, such as "
+            f"({shared[0][0]}) and ({shared[0][1]}). Students with those can copy."
+        )
 
 
 def _check_names(beat: Beat, figures: list[Names]) -> None:

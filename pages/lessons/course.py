@@ -6,16 +6,18 @@ from zlib import crc32
 
 import msgspec
 
-from maxent_core.errors import InputError
+from maxent_core.errors import InputError, check_limit
 
 from ..common.runtime.assets import asset
 from ..common.runtime.formats import decode_scene, encode_scene
 from ..common.runtime.workspace import LESSON, Workspace
 from ..common.scene.scene import Scene
-from .answers import LETTERS, Answer, Answers
+from .answers import MAX_NAME_CHARACTERS, MAX_TYPED_CHARACTERS, Answer, Answers
 from .checking import rehearse, submitted, verdict
 from .figure import revealed
-from .lesson import Beat, Lesson
+from .lesson import LETTERS, Beat, Lesson
+from .marks import title_of
+from .variants import normal_id
 from .reading import parse_lesson
 from .shelf import served
 from .version_1 import title_at
@@ -35,8 +37,8 @@ class Phase(IntEnum):
 
 
 def phases_of(beat: Beat) -> list[Phase]:
-    closing = not beat.checks and bool(beat["reveal"] or beat.then or beat.choices)
-    has = {Phase.ASK: bool(beat.choices), Phase.ACT: True, Phase.REVEAL: closing}
+    closing = not beat.points and bool(beat["reveal"] or beat.then or beat.choices)
+    has = {Phase.ASK: beat.predicts, Phase.ACT: True, Phase.REVEAL: closing}
     return [phase for phase in Phase if has[phase]]
 
 
@@ -55,6 +57,7 @@ class Progress(msgspec.Struct):
     phase: Phase = Phase.ASK
     presenting: bool = False
     name: str = ""
+    student_id: str = ""
     answers: dict[str, dict[str, Answer]] = {}
     files: dict[str, str] = {}
     visit: Visit | None = None
@@ -63,6 +66,8 @@ class Progress(msgspec.Struct):
 class Course:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self.variant: int | None = None  # in place of the one that the ID picks
+        self.remarks: list[str] = []  # for the author of the lesson just loaded
         self.progress = msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
         self.shelf = served(built_in())
         self.lessons = self.shelf.lessons | built_in()
@@ -97,14 +102,36 @@ class Course:
 
     @property
     def beat(self) -> Beat:
-        return self.lesson.beats[self.progress.beat]
+        beat = self.lesson.beats[self.progress.beat]
+        if beat.variants and self.variant is not None:
+            return beat.variants.make(self.variant)
+        return beat.for_student(self.progress.student_id)
+
+    def own_beats(self, lesson: Lesson) -> list[Beat]:
+        return [beat.for_student(self.progress.student_id) for beat in lesson.beats]
+
+    @property
+    def needs_id(self) -> bool:
+        """Numbers that earn points are not shown until they are known to be the student's own."""
+        now, beat = self.progress, self.beat
+        known = normal_id(now.student_id) or now.presenting or self.variant is not None
+        return bool(beat.variants and beat.points and not known)
+
+    def identify(self, student_id: str) -> None:
+        """Answers to the last ID's numbers stay, and come back with it."""
+        check_limit("Characters in an ID", len(student_id), MAX_NAME_CHARACTERS, "Shorten it.")
+        now = self.progress
+        self._keep_construction()
+        now.student_id = student_id.strip()
+        if now.lesson and self.beat.variants:
+            self._open(now.lesson, now.beat)
 
     def answers(self, lesson: Lesson) -> dict[str, Answer]:
         return self.progress.answers.setdefault(lesson.title, {})
 
     @property
     def answer(self) -> Answer:
-        return self.answers(self.lesson).get(self.beat.title, Answer())
+        return self.answers(self.lesson).get(self.beat.key, Answer())
 
     @property
     def waiting(self) -> bool:
@@ -127,6 +154,9 @@ class Course:
         if lesson and not self._has(lesson, beat):
             raise InputError(f"There is no lesson “{lesson[:40]}” with such a beat.")
         self._keep_construction()
+        self._open(lesson, beat, ended)
+
+    def _open(self, lesson: str, beat: int, ended: bool = False) -> None:
         self.progress.lesson, self.progress.beat, self.progress.visit = lesson, beat, None
         if not lesson:
             self.progress.presenting = False
@@ -165,9 +195,9 @@ class Course:
     def _keep_construction(self) -> None:
         if self.progress.lesson and self.beat.checks:
             scene, given = self.workspace.scene(LESSON), self.answers(self.lesson)
-            given.pop(self.beat.title, None)
+            given.pop(self.beat.key, None)
             if scene != self.beat.scene:
-                given[self.beat.title] = Answer(scene=msgspec.Raw(encode_scene(scene)))
+                given[self.beat.key] = Answer(scene=msgspec.Raw(encode_scene(scene)))
 
     def move(self, by: int) -> None:
         """One press of the clicker: 1 is forward and -1 back."""
@@ -183,23 +213,37 @@ class Course:
             self.go()
 
     def choose(self, index: int) -> None:
-        """The first prediction stands."""
-        if self.progress.lesson and self.progress.phase is Phase.ASK and not self.answer.choice:
-            self.answers(self.lesson)[self.beat.title] = Answer(LETTERS[index])
+        """The first prediction stands. A marked choice can be changed."""
+        if not self.progress.lesson or not 0 <= index < len(self.beat.choices):
+            return
+        if self.beat.question:
+            self.answers(self.lesson)[self.beat.key] = Answer(LETTERS[index])
+        elif self.progress.phase is Phase.ASK and not self.answer.choice:
+            self.answers(self.lesson)[self.beat.key] = Answer(LETTERS[index])
             self.move(1)
 
+    def write(self, lesson: str, key: str, text: str) -> None:
+        """Keep a typed answer, readable or not. It names its beat, which may have just been left."""
+        check_limit("Characters", len(text), MAX_TYPED_CHARACTERS, "Keep only what is asked for.")
+        beats = self.lessons[lesson].beats if lesson in self.lessons else []
+        if any(beat.question and beat.title == title_of(key) for beat in beats):
+            given = self.answers(self.lessons[lesson])
+            given.pop(key, None)
+            if text.strip():
+                given[key] = Answer(text=text)
+
     def forget_predictions(self) -> None:
-        for beat in self.lesson.beats:
-            if beat.choices:
-                self.answers(self.lesson).pop(beat.title, None)
+        for beat in self.own_beats(self.lesson):
+            if beat.predicts:
+                self.answers(self.lesson).pop(beat.key, None)
         self.go(self.progress.lesson)
 
     def resume(self, answers: Answers) -> None:
         """Take up a downloaded file. Answers given here since then stay."""
         self.progress.name = self.progress.name or answers.name
-        for lesson in self.lessons.values():
-            given, own = answers.lessons.get(lesson.title, {}), self.answers(lesson)
-            own |= {b.title: given[b.title] for b in lesson.beats if b.title in given} | own
+        self.identify(self.progress.student_id or answers.id)
+        for title, given in answers.lessons.items():  # Also of lessons that are not open yet.
+            self.progress.answers[title] = given | self.progress.answers.get(title, {})
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""
@@ -208,7 +252,7 @@ class Course:
             raise InputError("A built-in lesson has this title. Give yours another, after “#”.")
         if lesson.title in (each.title for each in self.shelf.lessons.values()):
             raise InputError("A lesson with this title is served here. Give yours another.")
-        rehearse(lesson)
+        self.remarks = rehearse(lesson)
         key = f"file {lesson.title}"
         others = [item for item in self.progress.files.items() if item[0] != key]
         self.progress.files = dict([*others, (key, text)][-MAX_OPEN_FILES:])

@@ -4,6 +4,8 @@ import json
 import math
 from typing import Any
 
+from ..common.display.show import Show
+from ..common.runtime.jobs import solved
 from ..common.display.view import view_of
 from ..common.runtime.solving import solve
 from ..common.scene.scene import Action, Scene
@@ -46,7 +48,12 @@ def first_step(scene: Scene, show: Played) -> int:
 
 
 def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
-    """The player's JSON for this beat. While it is `asking`, the figure is still and silent."""
+    """The player's JSON for this beat. While it is `asking`, the figure is still and silent.
+
+    A marked question has no figure: nothing that was solved may reach the browser.
+    """
+    if beat.question:
+        return solved(Show()).played
     show = json.loads(text)
     names = names_for(scene.page, show, beat.version)
     buttons = [press[1] for change in beat.then if (press := PRESS.match(change.text))]

@@ -2,9 +2,10 @@
 
 import operator
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import Literal
 
 import msgspec
 
@@ -12,10 +13,13 @@ from maxent_core.errors import InputError
 
 from ..common.models.matrix import drawing_of, parse_entries
 from ..common.runtime.migration import with_written
+from ..common.scene.edge_list import parse_edge_list
 from ..common.scene.scene import Scene
+from .variants import pick
 
 LAST_STEP = 1_000_000  # The player stops at its own last step.
 DRAWINGS = ("drawing", "editor")  # what `show` names besides panels
+LETTERS = "ABCDEF"  # of the choices
 TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
 COMPARISONS = {
     "<=": operator.le,
@@ -54,9 +58,30 @@ class Check:
     is_premise: bool = False  # if it fails, the answer cannot be judged either way
 
 
+@dataclass(frozen=True)
+class Question:
+    """What a marked question takes, and how its right answer is found."""
+
+    line: int
+    kind: Literal["number", "iterates", "choice"]
+    source: str = ""  # a fact or a number; nothing for iterates, or for a choice with an [x]
+    tolerance: float = 0.0
+    is_relative: bool = False
+    steps: int = 0  # the iterates wanted are those of steps 1 to this
+
+
+@dataclass(frozen=True)
+class Variants:
+    """The forms of a beat. Later beats that go on with its scene have the same `seed`."""
+
+    seed: str
+    count: int
+    make: Callable[[int], "Beat"]
+
+
 @dataclass
 class Beat:
-    """One screen. With `checks` it is a challenge; with `choices` it asks for a prediction."""
+    """One screen: a marked `question`, a challenge with `checks`, or else a lecture's beat."""
 
     line: int
     title: str
@@ -67,6 +92,27 @@ class Beat:
     right: list[int] = field(default_factory=list)
     then: list[Text] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
+    question: Question | None = None
+    points: float = 0
+    variants: Variants | None = field(default=None, compare=False)
+    numbers: str = ""  # those of this variant that a student sees, as "a = 1, b = 2"
+
+    @property
+    def key(self) -> str:
+        """Where its answer is kept. Each variant has its own, so a new ID replaces nothing."""
+        return f"{self.title}\n{self.numbers}" if self.numbers else self.title
+
+    @property
+    def predicts(self) -> bool:
+        return bool(self.choices) and not self.question
+
+    def for_student(self, student_id: str) -> "Beat":
+        forms = self.variants
+        return forms.make(pick(student_id, forms.seed, forms.count)) if forms else self
+
+    def every_variant(self) -> list["Beat"]:
+        forms = self.variants
+        return [forms.make(index) for index in range(forms.count)] if forms else [self]
 
     def __getitem__(self, key: str) -> Text:
         return self.parts.get(key, Text(self.line))
@@ -98,7 +144,11 @@ class Beat:
 class Lesson:
     title: str
     summary: str
-    beats: list[Beat]
+    beats: list[Beat]  # one that varies is here in its first variant
+
+    @property
+    def points(self) -> float:
+        return sum(beat.points for beat in self.beats)
 
 
 @contextmanager
@@ -109,6 +159,16 @@ def at_line(line: int) -> Iterator[None]:
         if str(error).startswith("Line "):
             raise
         raise InputError(f"Line {line}: {error}") from error
+
+
+@contextmanager
+def in_variant(numbers: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if not numbers or "(With " in str(error):
+            raise
+        raise InputError(f"{error} (With {numbers}.)") from error
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
@@ -127,6 +187,12 @@ def with_setting(scene: Scene, assignment: str) -> Scene:
         raise InputError("Write one setting as “name = value”.")
     if (name := name.lower()) == "matrix" and scene.mode == "matrix":
         return scene.replace(drawing=drawing_of(parse_entries(text)))
+    if name == "edges" and scene.mode in ("weights", "targets", "plain"):
+        rows = re.sub(r"(\[[^]]*\])|;", lambda found: found[1] or "\n", text)
+        try:
+            return scene.replace(drawing=parse_edge_list(rows, scene.drawing, scene.mode))
+        except InputError as error:
+            raise InputError(re.sub(r"^Line \d+, ", "", str(error))) from error
     if name not in settings_in(scene):
         raise unknown("setting", name, settings_in(scene))
     value: object = text.strip('"')

@@ -1,6 +1,8 @@
 """Reads a lesson file (docs/teaching.md has the format). None of its text is evaluated."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,9 +12,11 @@ import msgspec
 from maxent_core.errors import InputError, check_limit
 from maxent_core.numerals import is_number, parse_number
 
+from ..common.display.exercise import MARKED_STEPS
 from ..common.display.view import PAGES
 from ..common.runtime.formats import decode_scene, decode_shared, presets
 from ..common.scene.scene import Scene
+from .facts import written
 from .lesson import (
     COMPARISONS,
     FACT,
@@ -22,12 +26,16 @@ from .lesson import (
     Beat,
     Check,
     Lesson,
+    Question,
     Text,
+    Variants,
     at_line,
+    in_variant,
     settings_in,
     unknown,
     with_setting,
 )
+from .variants import Values, combined, parse_options, plain
 
 VERSION = 2
 MAX_LESSON_CHARACTERS = 500_000
@@ -35,6 +43,8 @@ MAX_LINES = 5_000
 MAX_BEATS = 40
 MAX_KEYS = 40
 MAX_CHOICES = 6
+MAX_POINTS = 100
+MAX_VARIANTS_IN_ALL = 400
 MAX_TITLE_CHARACTERS = 100
 MAX_TEXT_CHARACTERS = 2_000
 
@@ -42,36 +52,52 @@ MAX_TEXT_CHARACTERS = 2_000
 _RUNNING = ("prose", "scene", "ask", "choice", "right choice", "try", "reveal", "hint")
 _ONCE = ("scene", "show", "hide", "omit", "controls", "formula", "ask", "try", "reveal")
 _KEYS = (*_ONCE, "set", "then", "check", "hint", "format")
-_KEYS_IN = {1: _KEYS, 2: (*_KEYS, "needs")}
+_KEYS_IN = {1: _KEYS, 2: (*_KEYS, "needs", "answer", "points", "vary")}
+_WORDS = ("prose", "ask", "choice", "right choice", "try", "reveal", "hint", "formula")
 _KEY = re.compile(r"([a-zA-Z]{3,10})\s*:(.*)")
 _HEADING = re.compile(r"(#+)(.*)")
 _CHOICE = re.compile(r"(?:[-*•–]\s*)?\[( ?|[xX])\](.*)")
 _CHECK = re.compile(rf"({FACT})\s*({'|'.join(COMPARISONS)})\s*(\S+)")
+_TOLERANCE = re.compile(r"±|\+/?-|\bwithin\b", re.IGNORECASE)
+_ITERATES = re.compile(r"iterates\s+1\s*(?:to|-|–|\.\.)\s*([0-9]{1,6})", re.IGNORECASE)
 
 Entry = tuple[str, Text]
 
 
-@lru_cache(maxsize=16)
+@dataclass(frozen=True)
+class _Draw:
+    """The variants in force, which last as long as their scene."""
+
+    seed: str = ""
+    values: Sequence[Values] = ({},)
+    shown: frozenset[str] = frozenset()  # the names whose values a student has seen
+
+
+@lru_cache(maxsize=64)
 def parse_lesson(text: str) -> Lesson:
     check_limit("Characters in a lesson", len(text), MAX_LESSON_CHARACTERS, "Split it in two.")
     version = _version(text)
     sections = _sections(_entries(text, _KEYS_IN[version]))
     beats: list[Beat] = []
+    draw, count = _Draw(), 0
     for section in sections[1:]:
-        beats.append(_beat(section, beats[-1].scene if beats else None, version))
+        draw = _draw(section, draw)
+        count += len(draw.values)
+        check_limit("Variants in a lesson", count, MAX_VARIANTS_IN_ALL, "List fewer.")
+        beats.append(_first_variant(section, beats[-1] if beats else None, draw, version))
     title, *summary = (part.text.strip() for _, part in sections[0])
     return Lesson(title, " ".join(summary), beats)
 
 
 def _version(text: str) -> int:
     found = re.search(r"^[ \t]*format[ \t]*:(.*)", text, re.IGNORECASE | re.MULTILINE)
-    written = found[1].strip() if found else "1"
-    if written not in map(str, range(1, VERSION + 1)):
+    typed = found[1].strip() if found else "1"
+    if typed not in map(str, range(1, VERSION + 1)):
         raise InputError(
-            f"This lesson has format “{written[:20]}”, and this MaxEnt Lab reads formats 1 to "
+            f"This lesson has format “{typed[:20]}”, and this MaxEnt Lab reads formats 1 to "
             f"{VERSION}. Upgrade MaxEnt Lab to open it."
         )
-    return int(written)
+    return int(typed)
 
 
 def _sections(entries: list[Entry]) -> list[list[Entry]]:
@@ -135,6 +161,53 @@ def _is_whole(key: str, part: Text) -> bool:
     return text[0] != "{" or (text[-1] == "}" and text.count("{") <= text.count("}"))
 
 
+def _draw(section: list[Entry], before: _Draw) -> _Draw:
+    (_, heading), *entries = section
+    draw = _Draw() if any(key == "scene" for key, _ in entries) else before
+    inherited, lines = bool(draw.seed), []
+    for part in (part for key, part in entries if key == "vary"):
+        with at_line(part.line):
+            if inherited:
+                raise InputError("The last beat's numbers go on here. For new ones, add a “scene:”.")
+            lines.append(parse_options(part.text))
+            draw = _Draw(heading.text, combined(lines))
+    seen = " ".join(part.text for key, part in entries if key not in ("answer", "reveal"))
+    names = {name for name, _ in QUOTE.findall(seen)} & draw.values[0].keys()
+    if lines and not names:
+        raise InputError(f"Line {heading.line}: Use what is varied, by its name in double braces.")
+    return replace(draw, shown=draw.shown | names)
+
+
+def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, version: int) -> Beat:
+    """The others are read when they are asked for, as the rehearsal does."""
+
+    @cache
+    def make(index: int) -> Beat:
+        values = draw.values[index]
+        numbers = ", ".join(f"{n} = {plain(values[n])}" for n in values if n in draw.shown)
+        entries = [(key, _with_values(key, part, values)) for key, part in section[1:]]
+        follows = before and before.variants and before.variants.seed == draw.seed
+        last = before.variants.make(index) if before and before.variants and follows else before
+        with in_variant(numbers):
+            beat = _beat([section[0], *entries], last.scene if last else None, version)
+        beat.numbers = numbers
+        beat.variants = Variants(draw.seed, len(draw.values), make) if draw.seed else None
+        return beat
+
+    return make(0)
+
+
+def _with_values(key: str, part: Text, values: Values) -> Text:
+    def value(quote: re.Match[str]) -> str:
+        if (typed := values.get(quote[1])) is None:
+            return quote[0]
+        if key not in _WORDS or not is_number(typed):
+            return plain(typed)
+        return written(parse_number(typed), quote[2]) if quote[2] else typed.replace("-", "−")
+
+    return Text(part.line, QUOTE.sub(value, part.text))
+
+
 def _beat(section: list[Entry], before: Scene | None, version: int) -> Beat:
     (_, heading), *entries = section
     scene = before
@@ -151,6 +224,10 @@ def _beat(section: list[Entry], before: Scene | None, version: int) -> Beat:
         for offset, line in enumerate(part.text.split("\n")):
             if "{{" in QUOTE.sub("", line):
                 raise InputError(f"Line {part.line + offset}: Quote a fact like {{{{name[0]:3}}}}.")
+    with at_line(beat["points"].line):
+        beat.points = _points(beat)
+    with at_line(beat["answer"].line):
+        beat.question = _question(beat)
     with at_line(beat.line):
         _validate(beat)
     return beat
@@ -159,6 +236,8 @@ def _beat(section: list[Entry], before: Scene | None, version: int) -> Beat:
 def _add(beat: Beat, key: str, part: Text) -> None:
     if key == "set":
         beat.scene = with_setting(beat.scene, part.text)
+    elif key == "vary":
+        pass  # Its values are in place already.
     elif key == "then":
         beat.then.append(part)
     elif key in ("choice", "right choice"):
@@ -192,8 +271,59 @@ def _check(part: Text, is_premise: bool) -> Check:
     return Check(part.line, found[1], found[2], wanted, Text(part.line), is_premise)
 
 
+def _points(beat: Beat) -> float:
+    if "points" not in beat.parts:
+        return 1 if beat.checks or "answer" in beat.parts else 0
+    points = parse_number(beat["points"].text, decimal="," if "," in beat["points"].text else ".")
+    if not 0 < points <= MAX_POINTS:
+        raise InputError(f"Give more than 0 points, and at most {MAX_POINTS}.")
+    return points
+
+
+def _question(beat: Beat) -> Question | None:
+    line, text = beat["answer"].line, beat["answer"].text
+    if beat.checks and "answer" in beat.parts:
+        raise InputError("A beat with “check:” is a challenge, and has no “answer:”.")
+    if beat.checks or not beat.points:
+        return None
+    if beat.choices:
+        if bool(beat.right) == bool(text) or (text and not re.fullmatch(FACT, text)):
+            raise InputError("Mark the right choice “- [x]”, or name a fact after “answer:”.")
+        return Question(line, "choice", text)
+    source, *rest = (part.strip() for part in _TOLERANCE.split(text))
+    iterates = _ITERATES.fullmatch(source)
+    if len(rest) != 1 or not (iterates or is_number(source) or re.fullmatch(FACT, source)):
+        raise InputError(
+            "Write the answer and its tolerance like “answer: entropy ± 0.001”, "
+            "“answer: 2.5 ± 1%” or “answer: iterates 1 to 5 ± 0.001”."
+        )
+    tolerance, is_relative = parse_number(rest[0]), rest[0].endswith("%")
+    if tolerance < 0:
+        raise InputError("A tolerance cannot be negative.")
+    if not iterates:
+        return Question(line, "number", source, tolerance, is_relative)
+    if is_relative or not tolerance or not 1 <= int(iterates[1]) <= MARKED_STEPS:
+        raise InputError(f"Ask for 1 to {MARKED_STEPS} steps, with a tolerance such as 0.001.")
+    return Question(line, "iterates", tolerance=tolerance, steps=int(iterates[1]))
+
+
+def _validate_question(beat: Beat) -> None:
+    if not beat["ask"] or len(beat.choices) == 1:
+        raise InputError("A marked question needs “ask:”, and an “answer:” or two choices or more.")
+    parts = [beat[key] for key in ("hide", "omit", "controls", "try")] + beat.then
+    if {name for row in beat.rows for name in row} - {"drawing", "nothing"}:
+        parts.append(beat["show"])
+    for part in filter(None, parts):
+        raise InputError(
+            f"Line {part.line}: A marked question has no solved figure, which could give its answer "
+            "away. It shows its “drawing” or “nothing”. Put the figure in a beat of its own."
+        )
+
+
 def _validate(beat: Beat) -> None:
-    if (beat["ask"] or beat.choices) and not (beat["ask"] and beat.right and beat.choices[1:]):
+    if beat.question:
+        _validate_question(beat)
+    elif (beat["ask"] or beat.choices) and not (beat["ask"] and beat.right and beat.choices[1:]):
         raise InputError("A question needs “ask:” and two or more choices, one marked “- [x]”.")
     if beat.checks and (beat.choices or beat.then):
         raise InputError("A beat with “check:” is a challenge, and has no “ask:” or “then:”.")

@@ -8,7 +8,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 
-from ..common.display.exercise import Exercise
+from ..common.display.exercise import MARKED_STEPS, Exercise
 from ..common.display.motion import each
 from ..common.display.show import Show
 from ..common.display.specs import Trace
@@ -75,6 +75,7 @@ def exercise(path: mx.EntropyPath, betas: Floats, names: Sequence[str]) -> Exerc
         givens="\n".join(assignment(name, values) for name, values in givens.items()),
         symbol="η",
         names=names,
+        reference=path.moments_from_start[: MARKED_STEPS + 1].tolist(),
         form={
             "step": list(range(len(betas) + 1)),
             "alpha": [None, *givens["alphas"]],

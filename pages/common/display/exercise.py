@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+MARKED_STEPS = 30
+
 
 @dataclass(frozen=True, kw_only=True)
 class Exercise:
@@ -14,3 +16,6 @@ class Exercise:
     symbol: str  # of an iterate, η or λ
     names: Sequence[str]  # of its coordinates
     form: Mapping[str, Sequence[Any]]  # the columns of the table to fill in
+    # For marking, and never shown: the first iterates from step 0, and the directions that count.
+    reference: Sequence[Sequence[float]] = ()
+    basis: Sequence[Sequence[float]] = ()

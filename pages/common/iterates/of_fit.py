@@ -61,6 +61,14 @@ def repeatable(fit: mx.Fit) -> bool:
     return not any(step.best and step.best[1].error for step in fit.steps[-1:])
 
 
+def firm_centres(fit: mx.Fit, deep: bool, cuts: int) -> Floats:
+    """The first centres, as far as every right program finds the same."""
+    if not repeatable(fit):
+        return np.empty((0, len(fit.basis)))
+    centres, drift = _with_drift(fit, deep, min(cuts, fit.iterations), _oracle(fit), fit.basis)
+    return centres[drift < ACCURACY]
+
+
 def _oracle(fit: mx.Fit) -> Oracle:
     assert fit.radius
     oracle = dual_oracle(fit.oracle, fit.problem, fit.radius)

@@ -13,7 +13,9 @@ from ...common.runtime.jobs import csv_text
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
 from .. import answers
-from ..answers import Answers, Mark
+from ..answers import Answers
+from ..marks import Mark, unmarked
+from ..marks import marks as marks_of
 from ..course import Course
 from ..markup import SIGNS, TONES, button, tag
 from .commands import apply
@@ -28,9 +30,9 @@ def handed_in() -> dict[tuple[str, str], Answers | str]:
 
 def hand_in(uploads: Sequence[UploadedFile]) -> None:
     handed = handed_in()
-    check_limit("Answers files", len(handed) + len(uploads), answers.MAX_FILES, "Mark in batches.")
+    check_limit("Answers files", len(handed) + len(uploads), 300, "Mark in batches.")
     size = sum(len(text) for _, text in handed) + sum(upload.size for upload in uploads)
-    check_limit("Bytes of answers", size, answers.MAX_BATCH_BYTES, "Mark in batches.")
+    check_limit("Bytes of answers", size, 20_000_000, "Mark in batches.")
     for upload in uploads:
         text = ""
         try:
@@ -45,7 +47,7 @@ def marking(course: Course) -> None:
     files = [(file, given) for (file, _), given in handed.items() if isinstance(given, Answers)]
     faults = [f"{file}: {fault}" for (file, _), fault in handed.items() if isinstance(fault, str)]
     for file, given in files:
-        if unknown := answers.unmarked(course.lessons.values(), given):
+        if unknown := unmarked(course.lessons.values(), given):
             listed = "”, “".join(title[:200] for title in unknown[:3])
             faults.append(f"{file}: “{listed}” is not marked. Open the lesson file that has it.")
     table, csv = _marks(course, files) if files else ("", "")
@@ -68,7 +70,7 @@ def _marks(course: Course, files: Sequence[tuple[str, Answers]]) -> tuple[str, s
         bar.progress(index / len(files), "Checking the answers")
         cells = [tag("th", escape(given.name or "No name"), tag("small", escape(file)))]
         for lesson in lessons:
-            marks = answers.marks(lesson, given)
+            marks = marks_of(lesson, given)
             score = tag("strong", f"{sum(bool(m.right) for m in marks)} / {len(marks)}")
             cells.append(tag("td", score, *(_sign(mark, constructions) for mark in marks)))
             records += [

@@ -1,0 +1,94 @@
+"""Marks an answers file afresh, against the marker's own copy of the lesson."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from maxent_core.errors import InputError
+
+from ..common.runtime.formats import decode_scene
+from ..common.scene.scene import Scene
+from .answers import Answer, Answers
+from .checking import submitted, verdict
+from .lesson import LETTERS, Beat, Lesson
+from .questions import Right, right_answer
+
+
+@dataclass(frozen=True)
+class Mark:
+    """`right` is None where no answer was given, or it could not be decided."""
+
+    beat: Beat
+    right: bool | None
+    remark: str
+    scene: Scene | None = None
+    is_answered: bool = True
+
+    @property
+    def points(self) -> float | None:
+        """None if it is left for the lecturer to decide."""
+        if self.right is None and self.is_answered:
+            return None
+        return self.beat.points if self.right else 0
+
+
+class Marker:
+    """Finds each variant's right answer once, however many students have it."""
+
+    def __init__(self) -> None:
+        self._rights: dict[int, tuple[Beat, Right]] = {}  # The beat is held, so its id stays its own.
+
+    def marks(self, lesson: Lesson, answers: Answers) -> list[Mark]:
+        given = answers.lessons.get(lesson.title, {})
+        beats = [beat for beat in lesson.beats if beat.choices or beat.points]
+        return [self._mark(beat.for_student(answers.id), given) for beat in beats]
+
+    def _mark(self, beat: Beat, given: Mapping[str, Answer]) -> Mark:
+        if not (answer := given.get(beat.key)):
+            if any(title_of(key) == beat.title and other for key, other in given.items()):
+                cause = "The ID or the lesson has changed since."
+                return Mark(beat, None, f"Answered for other numbers than this ID's. {cause}")
+            return Mark(beat, None, "No answer.", is_answered=False)
+        if not beat.question:
+            return mark(beat, answer)
+        try:
+            if id(beat) not in self._rights:
+                self._rights[id(beat)] = beat, right_answer(beat)
+        except InputError as error:
+            return Mark(beat, None, f"The right answer was not found. {error}")
+        try:
+            return Mark(beat, *self._rights[id(beat)][1].judge(answer))
+        except InputError as error:  # It may be right, in a form that only a person can read.
+            return Mark(beat, None, f"Not readable: {error}")
+
+
+def title_of(key: str) -> str:
+    return key.partition("\n")[0]
+
+
+def mark(beat: Beat, answer: Answer | None) -> Mark:
+    """Of a prediction or a challenge, whose verdicts a student may see."""
+    if answer and beat.predicts and answer.choice:
+        right = answer.choice in [LETTERS[index] for index in beat.right]
+        return Mark(beat, right, f"Chose {answer.choice[:10]}.")
+    if not answer or not beat.checks or not answer.built:
+        return Mark(beat, None, "No answer.", is_answered=False)
+    try:
+        scene = submitted(beat, decode_scene(answer.scene, beat.scene.drawing))
+    except InputError as error:
+        return Mark(beat, False, str(error))
+    found = verdict(beat, scene)
+    return Mark(beat, found.solved, "Solved." if found.solved else found.words, scene)
+
+
+def marks(lesson: Lesson, answers: Answers) -> list[Mark]:
+    return Marker().marks(lesson, answers)
+
+
+def unmarked(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
+    """The lessons and beats that are answered in the file, and that the marker does not have."""
+    known = {lesson.title: {beat.title for beat in lesson.beats} for lesson in lessons}
+    unknown = [title for title in answers.lessons if title not in known]
+    for title in known.keys() & answers.lessons.keys():
+        beats = dict.fromkeys(map(title_of, answers.lessons[title]))
+        unknown += [f"{title}: {beat}" for beat in beats if beat not in known[title]]
+    return unknown

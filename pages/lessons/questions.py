@@ -1,0 +1,164 @@
+"""Marked questions: reading what a student typed, and holding it against the right answer."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from maxent_core.arrays import Floats
+from maxent_core.errors import InputError, check_limit, counted
+from maxent_core.numerals import doubtful_mark, is_number, parse_number
+
+from ..common.display.exercise import Exercise
+from ..common.iterates.compare import compare, offsets
+from ..common.iterates.table import Columns, Iterates, parse_iterates
+from ..common.iterates.verdict import verdict
+from ..common.runtime import solving
+from .answers import MAX_TYPED_CHARACTERS, Answer
+from .facts import Facts, written
+from .lesson import LETTERS, Beat, Question, at_line
+
+_SIGN, _DIGITS = r"[\-+−–]?", r"(\d{1,30}([.,]\d{1,30}|\.)?|\.\d{1,30})"
+# For a field where there is no Python. `readings` takes all that this does, and a little more.
+NUMBER_PATTERN = (
+    rf" *{_SIGN} *{_DIGITS}([eE]{_SIGN}\d\d?)?( *\/ *(?=[\d.,]*[1-9]){_DIGITS}| ?%)? *"
+)
+_SLACK = 1e-9  # so that an answer on the very edge of the tolerance is inside it
+
+
+@dataclass(frozen=True)
+class RightNumber:
+    value: float
+    tolerance: float
+
+    def __str__(self) -> str:
+        return f"{self.value:.8g} ± {self.tolerance:.3g}"
+
+    def judge(self, answer: Answer) -> tuple[bool, str]:
+        typed = answer.text.strip()
+        right = any(self._takes(value) for value in readings(typed))
+        return right, f"Typed {typed[:40]}, and the answer is {self}."
+
+    def _takes(self, value: float, margin: float = 0) -> bool:
+        slack = _SLACK * max(abs(self.value), self.tolerance) or _SLACK
+        return abs(value - self.value) <= self.tolerance + margin + slack
+
+    def overlaps(self, other: "Right") -> bool:
+        """Whether some answer is right for both."""
+        return isinstance(other, RightNumber) and self._takes(other.value, other.tolerance)
+
+
+@dataclass(frozen=True)
+class RightChoices:
+    letters: frozenset[str]
+
+    def __str__(self) -> str:
+        return " or ".join(sorted(self.letters))
+
+    def judge(self, answer: Answer) -> tuple[bool, str]:
+        return answer.choice in self.letters, f"Chose {answer.choice[:10]}, and the answer is {self}."
+
+    def overlaps(self, other: "Right") -> bool:
+        return isinstance(other, RightChoices) and bool(self.letters & other.letters)
+
+
+@dataclass(frozen=True)
+class RightIterates:
+    columns: Columns
+    rows: Floats  # from step 0
+    basis: Floats | None
+    tolerance: float
+
+    def judge(self, answer: Answer) -> tuple[bool, str]:
+        """The question's tolerance stands in for the digits typed, or fewer would be safer."""
+        mine = parse_iterates(answer.text, self.columns)
+        mine = replace(mine, rounding=np.full(mine.values.shape, self.tolerance))
+        found = compare(mine, self.columns, self.rows, lambda _: offsets(self.rows), self.basis)
+        missing = sorted(set(range(1, len(self.rows))) - set(found.steps.tolist()))
+        remark = f"Step {missing[0]} is missing. " if missing else ""
+        return not missing and not found.first, remark + verdict(found)
+
+    def overlaps(self, other: "Right") -> bool:
+        if not isinstance(other, RightIterates) or other.rows.shape != self.rows.shape:
+            return False
+        return bool((abs(self.rows - other.rows) <= self.tolerance + other.tolerance).all())
+
+
+Right = RightNumber | RightChoices | RightIterates
+
+
+def readings(typed: str) -> list[float]:
+    """1,386 and 1.386 have two. They are a thousand times apart, so either may be the one meant."""
+    text = re.sub(r"\s*/\s*", "/", typed.strip()[:200])
+    if doubtful_mark(text):
+        return [parse_number(text, decimal=mark) for mark in ".,"]
+    return [parse_number(text)]
+
+
+def right_answer(beat: Beat) -> Right:
+    """This solves the beat's scene, so it is for the marker and the rehearsal only."""
+    question = beat.question
+    assert question
+    with at_line(question.line):
+        if question.kind == "iterates":
+            return _right_iterates(question, exercise_of(beat))
+        facts = Facts(beat.scene)
+        if question.kind == "choice":
+            return _right_choices(beat, question.source, facts)
+        source = question.source
+        value = parse_number(source) if is_number(source) else facts[source]
+        if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+            raise InputError(f"The answer must be one number, and “{source}” is {written(value)}.")
+        return RightNumber(value, question.tolerance * (abs(value) if question.is_relative else 1))
+
+
+def _right_choices(beat: Beat, fact: str, facts: Facts) -> RightChoices:
+    """Those with an [x], or else the one that reads as the fact does."""
+    places = beat.right
+    if fact:
+        wanted = written(facts[fact])
+        places = [i for i, x in enumerate(beat.choices) if _bare(facts.fill(x)) == _bare(wanted)]
+        if not places:
+            raise InputError(f"No choice reads “{wanted}”, which is the value of “{fact}”.")
+    return RightChoices(frozenset(LETTERS[place] for place in places))
+
+
+def _bare(text: str) -> str:
+    return "".join(text.lower().replace("−", "-").split())
+
+
+def _right_iterates(question: Question, exercise: Exercise) -> RightIterates:
+    if len(exercise.reference) <= question.steps:
+        steps = counted(max(len(exercise.reference) - 1, 0), "step")
+        raise InputError(f"This run has only {steps} that another program is sure to repeat.")
+    rows = np.array(exercise.reference[: question.steps + 1])
+    basis = np.array(exercise.basis) if exercise.basis else None
+    return RightIterates(columns_of(exercise), rows, basis, question.tolerance)
+
+
+def exercise_of(beat: Beat) -> Exercise:
+    if isinstance(exercise := solving.exercise(beat.scene), str):
+        raise InputError(f"Iterates need a run of “paths” or “ellipsoid”. {exercise}")
+    return exercise
+
+
+def columns_of(exercise: Exercise) -> Columns:
+    return Columns(exercise.symbol, exercise.names)
+
+
+def read_back(beat: Beat, typed: str) -> str:
+    """How the marker will read what was typed, or an InputError. It never says if that is right."""
+    assert beat.question
+    check_limit("Characters", len(typed), MAX_TYPED_CHARACTERS, "Keep only the steps asked for.")
+    if beat.question.kind == "number":
+        return " or ".join(f"{value:.12g}".replace("-", "−") for value in sorted(readings(typed)))
+    mine = parse_iterates(typed, columns_of(exercise_of(beat)))
+    _check_steps(mine, beat.question.steps)
+    return counted(len(mine.values), "row")
+
+
+def _check_steps(mine: Iterates, last: int) -> None:
+    steps = range(1, len(mine.values) + 1) if mine.steps is None else mine.steps.tolist()
+    if missing := sorted(set(range(1, last + 1)) - set(steps)):
+        raise InputError(f"Step {missing[0]} is missing. Give steps 1 to {last}.")
