@@ -1,5 +1,5 @@
-// Sends a clicker's keys and the presses of the lessons' own buttons to the server, and keeps the
-// address at the current beat.
+// Sends a clicker's keys, the presses of the lessons' own buttons and the text of their fields to the
+// server, and keeps the address at the current beat.
 const KEYS = { PageDown: "move 1", PageUp: "move -1", Escape: "leave" };
 
 // Streamlit merges messages that come close together, so each command is numbered, and sent again
@@ -25,8 +25,11 @@ export default class Lessons {
       const command = target.closest?.("[data-command]")?.dataset.command;
       if (command) this.command(command);
     }, { signal });
+    document.addEventListener("focusout", ({ target }) => this.handIn(target), { signal });
     document.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && event.target.matches?.("input")) this.handIn(event.target);
       if (!wantsKey(event)) return;
+      this.handIn(event.target);
       // A slider in focus would take the clicker's keys for itself.
       event.preventDefault();
       event.stopPropagation();
@@ -40,6 +43,12 @@ export default class Lessons {
     count = Math.max(count, obeyed);
     pending = pending.filter(([to, number]) => to === session && number > obeyed);
     document.body.dataset.lessons = "listening";
+  }
+
+  handIn(field) {
+    if (!field.dataset?.field || field.value === field.defaultValue) return;
+    field.defaultValue = field.value;
+    this.command(`field ${JSON.stringify([...JSON.parse(field.dataset.field), field.value])}`);
   }
 
   command(text) {

@@ -110,5 +110,11 @@ def exercise(run: Run, names: Sequence[str], deep: bool) -> Exercise:
     steps = list(range(min(fit.iterations, _ROWS_IN_FORM) + 1))
     form = {"step": steps, **dict.fromkeys(Columns("λ", names).headings, ())}
     return Exercise(
-        task=" ".join(task), givens="\n".join(givens), symbol="λ", names=names, form=form, reference=firm_centres(fit, deep, MARKED_STEPS).tolist(), basis=fit.basis.tolist(),
+        task=" ".join(task),
+        givens="\n".join(givens),
+        symbol="λ",
+        names=names,
+        form=form,
+        reference=firm_centres(fit, deep, MARKED_STEPS).tolist(),
+        basis=fit.basis.tolist(),
     )

@@ -12,7 +12,18 @@ from maxent_core.progress import report
 from ..common.scene.scene import Scene
 from .facts import Facts
 from .figure import names_of, played, revealed
-from .lesson import COMPARISONS, DRAWINGS, FACT, QUOTE, Beat, Check, Lesson, at_line, in_variant, unknown
+from .lesson import (
+    COMPARISONS,
+    DRAWINGS,
+    FACT,
+    QUOTE,
+    Beat,
+    Check,
+    Lesson,
+    at_line,
+    in_variant,
+    unknown,
+)
 from .names import Names
 from .questions import right_answer
 

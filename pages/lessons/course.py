@@ -17,9 +17,9 @@ from .checking import rehearse, submitted, verdict
 from .figure import revealed
 from .lesson import LETTERS, Beat, Lesson
 from .marks import title_of
-from .variants import normal_id
 from .reading import parse_lesson
 from .shelf import served
+from .variants import normal_id
 from .version_1 import title_at
 
 BUILT_IN = ("curve", "counting", "applications", "variational", "challenges")
@@ -223,7 +223,7 @@ class Course:
             self.move(1)
 
     def write(self, lesson: str, key: str, text: str) -> None:
-        """Keep a typed answer, readable or not. It names its beat, which may have just been left."""
+        """Keep a typed answer, readable or not. Its beat is named, as it may have been left."""
         check_limit("Characters", len(text), MAX_TYPED_CHARACTERS, "Keep only what is asked for.")
         beats = self.lessons[lesson].beats if lesson in self.lessons else []
         if any(beat.question and beat.title == title_of(key) for beat in beats):

@@ -5,8 +5,8 @@ import math
 from typing import Any
 
 from ..common.display.show import Show
-from ..common.runtime.jobs import solved
 from ..common.display.view import view_of
+from ..common.runtime.jobs import solved
 from ..common.runtime.solving import solve
 from ..common.scene.scene import Action, Scene
 from .lesson import PRESS, Beat, at_line, settings_in, unknown, with_setting

@@ -147,6 +147,10 @@ class Lesson:
     beats: list[Beat]  # one that varies is here in its first variant
 
     @property
+    def version(self) -> int:
+        return self.beats[0].version
+
+    @property
     def points(self) -> float:
         return sum(beat.points for beat in self.beats)
 

@@ -35,7 +35,9 @@ class Marker:
     """Finds each variant's right answer once, however many students have it."""
 
     def __init__(self) -> None:
-        self._rights: dict[int, tuple[Beat, Right]] = {}  # The beat is held, so its id stays its own.
+        self._rights: dict[
+            int, tuple[Beat, Right]
+        ] = {}  # The beat is held, so its id stays its own.
 
     def marks(self, lesson: Lesson, answers: Answers) -> list[Mark]:
         given = answers.lessons.get(lesson.title, {})

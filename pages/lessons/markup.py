@@ -1,7 +1,12 @@
 """The lessons' HTML. A lesson's text is always escaped, and never goes through Markdown."""
 
 import re
+from contextlib import suppress
 from html import escape
+
+from maxent_core.errors import InputError
+
+from .mathml import FORMULA, mathml
 
 SIGNS = {True: "✓", False: "✗", None: "–"}
 TONES = {True: "right", False: "wrong", None: "open"}
@@ -14,6 +19,11 @@ _STYLES = {
     "sub": r"_\{([^{}]*)\}",
     "sup": r"\^\{([^{}]*)\}",
 }
+_LINK = r"(?<![\w\]])\[(?P<label>[^][]+)\]\((?P<address>(?:[^\s()]|\([^\s()]*\))+)\)"
+_RICH = re.compile(f"{FORMULA}|{_LINK}")
+# Of the web, or relative: with no scheme, and no host after two slashes of either kind.
+_SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
+_PLACE = "\ufffc"  # stands for a formula or a link, so that no emphasis is found inside it
 
 
 def tag(name: str, /, *content: str, **attributes: str | bool) -> str:
@@ -23,7 +33,7 @@ def tag(name: str, /, *content: str, **attributes: str | bool) -> str:
         for key, value in attributes.items()
         if value
     )
-    return f"<{name}{written}>{''.join(content)}</{name}>"
+    return f"<{name}{written}>{''.join(content)}" + ("" if name == "input" else f"</{name}>")
 
 
 def button(command: str, *content: str, **attributes: str | bool) -> str:
@@ -31,16 +41,44 @@ def button(command: str, *content: str, **attributes: str | bool) -> str:
     return tag("button", *content, type="button", data_command=command, **attributes)
 
 
-def inline(text: str) -> str:
-    """Text with **bold**, *italics*, x_{sub} and x^{sup}."""
+def inline(text: str, version: int = 1) -> str:
+    """Text with **bold**, *italics*, x_{sub} and x^{sup}. Format 2 has formulas and links too."""
+    pieces = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        pieces.append(_piece(found))
+        return _PLACE
+
+    if version > 1:
+        text = _RICH.sub(set_aside, text.replace(_PLACE, ""))
     markup = escape(_TIGHT.sub("\N{NO-BREAK SPACE}", text))
     for name, pattern in _STYLES.items():
         markup = re.sub(pattern, rf"<{name}>\1</{name}>", markup)
-    return markup
+    return re.sub(_PLACE, lambda _: pieces.pop(0), markup) if pieces else markup
 
 
-def paragraphs(text: str) -> str:
-    return "".join(tag("p", inline(part)) for part in text.split("\n\n") if part.strip())
+def _piece(found: re.Match[str]) -> str:
+    """What is not a sound formula or a safe link is shown as it was typed."""
+    if address := found["address"]:
+        if not _SAFE_ADDRESS.fullmatch(address) or not address.isprintable():
+            return escape(found[0])
+        label = inline(found["label"], 2)
+        return tag("a", label, href=address, target="_blank", rel="noopener noreferrer")
+    if latex := found["block"] or found["inline"]:
+        with suppress(InputError):
+            return mathml(latex, bool(found["block"]))
+        return escape(found[0])
+    return "$"
+
+
+def check_formulas(text: str) -> None:
+    for found in _RICH.finditer(text):
+        if latex := found["block"] or found["inline"]:
+            mathml(latex, bool(found["block"]))
+
+
+def paragraphs(text: str, version: int = 1) -> str:
+    return "".join(tag("p", inline(part, version)) for part in text.split("\n\n") if part.strip())
 
 
 def panes(problem: str, problem_first: bool, beat: str) -> str:

@@ -3,9 +3,10 @@
 from html import escape
 from urllib.parse import quote
 
-from . import answers
+from .answers import Answer
 from .course import BUILT_IN, Course, Phase, phases_of
-from .lesson import Lesson
+from .lesson import Beat, Lesson
+from .marks import mark
 from .markup import SIGNS, TONES, button, inline, tag
 
 _WELCOME = (
@@ -25,22 +26,30 @@ def welcome(own_lessons: bool = False) -> str:
 
 
 def card(course: Course, name: str, lesson: Lesson) -> str:
-    given, rows = course.answers(lesson), []
-    for index, beat in enumerate(lesson.beats):
-        right = answers.mark(beat, given.get(beat.title)).right
-        right = right if beat.checks or right is None else True  # A prediction counts as done.
-        sign = tag("b", str(index + 1) if right is None else SIGNS[right], kind=TONES[right])
-        rows.append(tag("li", button(f"go {index} {name}", sign, tag("span", inline(beat.title)))))
-    first = next((i for i, beat in enumerate(lesson.beats) if beat.title not in given), 0)
+    given, rows, beats = course.answers(lesson), [], course.own_beats(lesson)
+    for index, beat in enumerate(beats):
+        title = tag("span", inline(beat.title, beat.version))
+        rows.append(tag("li", button(f"go {index} {name}", _sign(beat, index, given), title)))
+    first = next((i for i, beat in enumerate(beats) if beat.key not in given), 0)
     return tag(
         "section",
         tag("small", _place(course, name)),
         tag("h2", escape(lesson.title)),
-        tag("p", inline(lesson.summary)),
+        tag("p", inline(lesson.summary, lesson.version)),
         button(f"go {first} {name}", "Continue" if first else "Start", kind="start"),
         tag("ol", *rows),
         aria_label=lesson.title,
     )
+
+
+def _sign(beat: Beat, index: int, given: dict[str, Answer]) -> str:
+    """A marked question shows only that it is answered, and a prediction that it is done."""
+    answer = given.get(beat.key)
+    if beat.question and answer:
+        return tag("b", "●", kind="answered", title="Answered")
+    right = mark(beat, answer).right
+    right = right if beat.checks or right is None else True
+    return tag("b", str(index + 1) if right is None else SIGNS[right], kind=TONES[right])
 
 
 def _place(course: Course, name: str) -> str:
@@ -64,11 +73,11 @@ def beats(course: Course) -> str:
         button(
             f"go {index} {now.lesson}",
             str(index + 1),
-            kind="done" if beat.title in course.answers(lesson) else "",
+            kind="done" if beat.key in course.answers(lesson) else "",
             aria_label=f"{index + 1}. {beat.title}",
             aria_current="step" if index == now.beat else "",
         )
-        for index, beat in enumerate(lesson.beats)
+        for index, beat in enumerate(course.own_beats(lesson))
     ]
     title = tag("strong", escape(lesson.title))
     return tag(

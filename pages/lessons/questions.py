@@ -21,9 +21,7 @@ from .lesson import LETTERS, Beat, Question, at_line
 
 _SIGN, _DIGITS = r"[\-+−–]?", r"(\d{1,30}([.,]\d{1,30}|\.)?|\.\d{1,30})"
 # For a field where there is no Python. `readings` takes all that this does, and a little more.
-NUMBER_PATTERN = (
-    rf" *{_SIGN} *{_DIGITS}([eE]{_SIGN}\d\d?)?( *\/ *(?=[\d.,]*[1-9]){_DIGITS}| ?%)? *"
-)
+NUMBER_PATTERN = rf" *{_SIGN} *{_DIGITS}([eE]{_SIGN}\d\d?)?( *\/ *(?=[\d.,]*[1-9]){_DIGITS}| ?%)? *"
 _SLACK = 1e-9  # so that an answer on the very edge of the tolerance is inside it
 
 
@@ -57,7 +55,10 @@ class RightChoices:
         return " or ".join(sorted(self.letters))
 
     def judge(self, answer: Answer) -> tuple[bool, str]:
-        return answer.choice in self.letters, f"Chose {answer.choice[:10]}, and the answer is {self}."
+        return (
+            answer.choice in self.letters,
+            f"Chose {answer.choice[:10]}, and the answer is {self}.",
+        )
 
     def overlaps(self, other: "Right") -> bool:
         return isinstance(other, RightChoices) and bool(self.letters & other.letters)
@@ -108,7 +109,11 @@ def right_answer(beat: Beat) -> Right:
             return _right_choices(beat, question.source, facts)
         source = question.source
         value = parse_number(source) if is_number(source) else facts[source]
-        if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, int | float)
+            or not math.isfinite(value)
+        ):
             raise InputError(f"The answer must be one number, and “{source}” is {written(value)}.")
         return RightNumber(value, question.tolerance * (abs(value) if question.is_relative else 1))
 

@@ -35,6 +35,7 @@ from .lesson import (
     unknown,
     with_setting,
 )
+from .markup import check_formulas
 from .variants import Values, combined, parse_options, plain
 
 VERSION = 2
@@ -168,7 +169,9 @@ def _draw(section: list[Entry], before: _Draw) -> _Draw:
     for part in (part for key, part in entries if key == "vary"):
         with at_line(part.line):
             if inherited:
-                raise InputError("The last beat's numbers go on here. For new ones, add a “scene:”.")
+                raise InputError(
+                    "The last beat's numbers go on here. For new ones, add a “scene:”."
+                )
             lines.append(parse_options(part.text))
             draw = _Draw(heading.text, combined(lines))
     seen = " ".join(part.text for key, part in entries if key not in ("answer", "reveal"))
@@ -221,9 +224,7 @@ def _beat(section: list[Entry], before: Scene | None, version: int) -> Beat:
         with at_line(part.line):
             _add(beat, key, part)
     for part in beat.texts:
-        for offset, line in enumerate(part.text.split("\n")):
-            if "{{" in QUOTE.sub("", line):
-                raise InputError(f"Line {part.line + offset}: Quote a fact like {{{{name[0]:3}}}}.")
+        _check_text(part, version)
     with at_line(beat["points"].line):
         beat.points = _points(beat)
     with at_line(beat["answer"].line):
@@ -231,6 +232,17 @@ def _beat(section: list[Entry], before: Scene | None, version: int) -> Beat:
     with at_line(beat.line):
         _validate(beat)
     return beat
+
+
+def _check_text(part: Text, version: int) -> None:
+    text = QUOTE.sub("1", part.text)
+    if version > 1:
+        for paragraph in text.split("\n\n"):
+            with at_line(part.line + text.count("\n", 0, text.find(paragraph))):
+                check_formulas(paragraph)
+    for offset, line in enumerate(text.split("\n")):
+        if "{{" in line:
+            raise InputError(f"Line {part.line + offset}: Quote a fact like {{{{name[0]:3}}}}.")
 
 
 def _add(beat: Beat, key: str, part: Text) -> None:
@@ -315,8 +327,8 @@ def _validate_question(beat: Beat) -> None:
         parts.append(beat["show"])
     for part in filter(None, parts):
         raise InputError(
-            f"Line {part.line}: A marked question has no solved figure, which could give its answer "
-            "away. It shows its “drawing” or “nothing”. Put the figure in a beat of its own."
+            f"Line {part.line}: A marked question has no solved figure, which could give the "
+            "answer away. It shows its “drawing” or “nothing”. Give the figure a beat of its own."
         )
 
 

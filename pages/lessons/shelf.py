@@ -73,7 +73,8 @@ def _read(path: Path, edition: str) -> Lesson | str:
     """The lesson, with every beat tried, or its fault."""
     try:
         lesson = parse_lesson(read_text(path))
-        rehearse(lesson)
+        for remark in rehearse(lesson):
+            print(located(path, InputError(remark)), file=sys.stderr, flush=True)
     except InputError as error:
         return located(path, error)
     return lesson

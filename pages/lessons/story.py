@@ -1,33 +1,62 @@
 """A beat's words as HTML: its prose, question and choices, and then the explanation or verdict."""
 
 from ..common.scene.scene import Scene
-from .answers import LETTERS
 from .checking import Verdict, verdict
 from .course import Course, Phase
 from .facts import Facts
+from .fields import answer_field, id_field
+from .lesson import LETTERS, Beat
 from .markup import button, inline, paragraphs, tag
 
 
 def story(course: Course, scene: Scene, facts: Facts) -> str:
+    """That of a marked question never holds its answer, nor its `reveal`."""
     beat, phase = course.beat, course.progress.phase
-    parts = [tag("h2", inline(beat.title))]
-    if not (phase is Phase.REVEAL and beat["reveal"]):
-        parts.append(tag("div", paragraphs(facts.fill(beat["prose"])), kind="prose"))
-    if beat["ask"]:
-        parts.append(tag("p", inline(facts.fill(beat["ask"])), kind="question"))
-    parts += [_choice(course, index, facts.fill(text)) for index, text in enumerate(beat.choices)]
-    if phase is Phase.REVEAL:
-        parts.append(tag("div", paragraphs(facts.fill(beat["reveal"])), kind="explanation"))
-    if beat.checks:
-        parts.append(_verdict(verdict(beat, scene)))
+    parts = [tag("h2", inline(beat.title, beat.version), _worth(beat))]
+    if not course.needs_id:
+        parts += _body(course, scene, facts)
+    if beat.variants and beat.points and not course.progress.presenting:
+        parts.append(id_field(course))
     kind = "story editing" if beat.drawing == "editor" and phase is not Phase.ASK else "story"
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
-    return tag("article", *parts, kind=kind, data_place=place)
+    return tag(
+        "article", *parts, kind=f"{kind} marked" if beat.question else kind, data_place=place
+    )
+
+
+def _worth(beat: Beat) -> str:
+    """A challenge says so only if its author gave it points."""
+    if not beat.question and not beat["points"]:
+        return ""
+    return tag("small", f" {beat.points:g} point{'' if beat.points == 1 else 's'}", kind="worth")
+
+
+def _body(course: Course, scene: Scene, facts: Facts) -> list[str]:
+    beat, phase, parts = course.beat, course.progress.phase, []
+
+    def block(key: str, kind: str) -> str:
+        return tag("div", paragraphs(facts.fill(beat[key]), beat.version), kind=kind)
+
+    if not (phase is Phase.REVEAL and beat["reveal"]):
+        parts.append(block("prose", "prose"))
+    if beat["ask"]:
+        parts.append(tag("p", inline(facts.fill(beat["ask"]), beat.version), kind="question"))
+    parts += [_choice(course, index, facts.fill(text)) for index, text in enumerate(beat.choices)]
+    if beat.question:
+        parts.append(answer_field(course, beat.question))
+    if phase is Phase.REVEAL:
+        parts.append(block("reveal", "explanation"))
+    if beat.checks:
+        parts.append(_verdict(verdict(beat, scene), beat.version))
+    return parts
 
 
 def task(course: Course, facts: Facts, changed: bool) -> str:
     """The line above the figure. It has been `changed` if it is not the one that the text is on."""
-    phase, words = course.progress.phase, inline(facts.fill(course.beat["try"]))
+    phase, words = (
+        course.progress.phase,
+        inline(facts.fill(course.beat["try"]), course.beat.version),
+    )
     if phase is Phase.ASK:
         words = "Predict first. The figure waits for your answer."
     elif changed:
@@ -50,14 +79,14 @@ def _choice(course: Course, index: int, text: str) -> str:
     return button(
         f"choose {index}",
         tag("b", sign),
-        tag("span", inline(text)),
+        tag("span", inline(text, course.beat.version)),
         tag("small", "yours") if chosen else "",
         kind=f"choice {outcome}",
-        disabled=phase is not Phase.ASK or bool(prediction),
+        disabled=course.beat.predicts and (phase is not Phase.ASK or bool(prediction)),
     )
 
 
-def _verdict(found: Verdict) -> str:
+def _verdict(found: Verdict, version: int) -> str:
     heading = {True: "Solved", False: "Not yet", None: "Not marked"}[found.solved]
-    words = paragraphs(f"**{heading}.** {found.words}")
+    words = paragraphs(f"**{heading}.** {found.words}", version)
     return tag("div", words, kind="verdict right" if found.solved else "verdict", role="status")

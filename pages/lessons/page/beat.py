@@ -25,7 +25,7 @@ from ..lesson import Beat
 from ..markup import panes, tag
 from ..story import story, task
 from .bar import bar
-from .commands import apply
+from .commands import apply, show
 
 
 class BeatLab(Lab):
@@ -41,7 +41,7 @@ class BeatLab(Lab):
 
     @property
     def draft_name(self) -> str:
-        return f"{LESSON} {self.beat.title}"
+        return f"{LESSON} {self.beat.key}"
 
     def _allowed(self, scene: Scene) -> Scene:
         return submitted(self.beat, scene) if self.beat.checks else scene
@@ -70,6 +70,9 @@ def beat_screen(course: Course) -> None:
     lab = BeatLab(beat, asking)
     with st.container(key="presenting" if now.presenting else "studying", gap="xsmall"):
         bar(course, lab)
+        if beat.question or course.needs_id:
+            _question_screen(course, lab)
+            return
         with st.container(key="lesson-stage", horizontal=True):
             left = st.container(key="lesson-left", gap="xsmall")
             right = st.container(key="result", gap="xsmall")
@@ -82,13 +85,34 @@ def beat_screen(course: Course) -> None:
     try:
         facts = Facts(revealed(beat))
         with words:
-            st.html(story(course, lab.scene, facts))
-            if beat["formula"]:
-                st.latex(beat["formula"].text)
+            _words(course, lab, facts)
         with above:
             _task(course, lab, facts)
     except mx.InputError as error:
-        words.html(tag("div", tag("p", escape(str(error))), kind="story", role="alert"))
+        words.html(_fault(error))
+
+
+def _words(course: Course, lab: Lab, facts: Facts) -> None:
+    show(story(course, lab.scene, facts), "story")
+    if course.beat["formula"] and not course.needs_id:
+        st.latex(course.beat["formula"].text)
+
+
+def _fault(error: mx.InputError) -> str:
+    return tag("div", tag("p", escape(str(error))), kind="story", role="alert")
+
+
+def _question_screen(course: Course, lab: Lab) -> None:
+    """The words beside the bare drawing. There is no player, so nothing solved is sent."""
+    with st.container(key="lesson-sheet", horizontal=True):
+        with st.container(key="lesson-question", gap="xsmall"):
+            try:
+                _words(course, lab, Facts(course.beat.scene))
+            except mx.InputError as error:
+                st.html(_fault(error))
+        if course.beat.drawing and not course.needs_id:
+            with st.container(key="lesson-given"):
+                lab.editor()
 
 
 def _problem(lab: BeatLab) -> None:
@@ -112,7 +136,7 @@ def _problem(lab: BeatLab) -> None:
 def _task(course: Course, lab: Lab, facts: Facts) -> None:
     beat, phase, scene = course.beat, course.progress.phase, lab.scene
     changed = phase is Phase.REVEAL and scene != facts.scene
-    st.html(task(course, facts, changed), width="stretch")
+    show(task(course, facts, changed), "task")
     if phase is Phase.ASK:
         return
     for name in beat.controls:

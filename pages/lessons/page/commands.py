@@ -1,5 +1,6 @@
 """How clicks and a clicker's keys move the visitor through the lessons."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -37,6 +38,12 @@ def _obey(course: Course, command: str) -> None:
             course.move(int(by))
         case ["choose", index]:
             course.choose(int(index))
+        case ["field", *_]:
+            match json.loads(command.removeprefix("field")):
+                case ["id", str(text)]:
+                    course.identify(text)
+                case ["answer", str(lesson), str(key), str(text)]:
+                    course.write(lesson, key, text)
         case ["go", beat, lesson]:
             course.go(lesson, int(beat))
         case ["inspect", index]:
@@ -65,6 +72,14 @@ class _Inbox:
                     visitor.notice = Notice(str(error), alarming=True)
                 course.save()
         return bool(new)
+
+
+def show(markup: str, key: str) -> None:
+    """HTML from `markup.py`. Streamlit would drop its formulas, and empty a field at every run."""
+    if "<math" in markup or "data-field" in markup:
+        browser.mount("host/markup", f"markup-{key}", {"markup": markup})
+    else:
+        st.html(markup, width="stretch")
 
 
 def listen() -> None:

@@ -1,102 +1,148 @@
-"""Answers files that were handed in, as a table of marks."""
+"""Answers files that were handed in, as a table of marks and a gradebook."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from maxent_core.errors import InputError, check_limit
-from maxent_core.formats.text import decode
-
-from ...common.runtime.jobs import csv_text
+from ...common.runtime.launcher import REPLICA_VARIABLE, ROOM_VARIABLE
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
-from .. import answers
 from ..answers import Answers
-from ..marks import Mark, unmarked
-from ..marks import marks as marks_of
 from ..course import Course
+from ..gradebook import NO_ID, Gradebook, Student, answered, gradebook
+from ..handed_in import HandedIn, Inbox
+from ..lesson import Lesson
+from ..marks import Mark
 from ..markup import SIGNS, TONES, button, tag
 from .commands import apply
 
-_COLUMNS = ("student", "file", "lesson", "beat", "right", "remark")
+MAX_FILES = 1_000
+MAX_BYTES = 20_000_000
 
 
-def handed_in() -> dict[tuple[str, str], Answers | str]:
-    """By file name and text: its answers, or its fault."""
-    return st.session_state.setdefault("handed-in", {})
+def _inbox() -> Inbox:
+    inbox: Inbox = st.session_state.setdefault("handed-in", Inbox(MAX_FILES, MAX_BYTES))
+    return inbox
+
+
+def handed_in() -> list[HandedIn]:
+    return _inbox().files
 
 
 def hand_in(uploads: Sequence[UploadedFile]) -> None:
-    handed = handed_in()
-    check_limit("Answers files", len(handed) + len(uploads), 300, "Mark in batches.")
-    size = sum(len(text) for _, text in handed) + sum(upload.size for upload in uploads)
-    check_limit("Bytes of answers", size, 20_000_000, "Mark in batches.")
-    for upload in uploads:
-        text = ""
-        try:
-            text = decode(upload.getvalue())
-            handed[upload.name, text] = answers.parse_answers(text)
-        except InputError as error:
-            handed[upload.name, text] = str(error)
+    """All of them or, past a limit, none. A file that is opened twice counts once."""
+    inbox, seen = _inbox().copy(), st.session_state.get("uploads-seen", set())
+    new = {(upload.name, upload.getvalue()): None for upload in uploads}
+    for name, data in new:
+        if (name, hash(data)) not in seen:
+            inbox.add_upload(name, data)
+    seen = seen | {(name, hash(data)) for name, data in new}
+    st.session_state.update({"handed-in": inbox, "uploads-seen": seen})
+
+
+def _close() -> None:
+    for key in "handed-in", "uploads-seen", "marks-wanted":
+        st.session_state.pop(key, None)
+
+
+def shown_copies() -> set[str]:
+    """The titles of this server's lessons whose file the visitor has shown that they have."""
+    titles: set[str] = st.session_state.setdefault("shown-copies", set())
+    return titles
+
+
+def _may_mark(course: Course, name: str) -> bool:
+    """Marks give the answers away, so they are for those who can read the lesson's file anyway."""
+    is_shared = os.environ.get(ROOM_VARIABLE) or os.environ.get(REPLICA_VARIABLE)
+    is_own = not is_shared and name not in course.shelf.lessons
+    return is_own or name in course.progress.files or course.lessons[name].title in shown_copies()
 
 
 def marking(course: Course) -> None:
-    handed = handed_in()
-    files = [(file, given) for (file, _), given in handed.items() if isinstance(given, Answers)]
-    faults = [f"{file}: {fault}" for (file, _), fault in handed.items() if isinstance(fault, str)]
-    for file, given in files:
-        if unknown := unmarked(course.lessons.values(), given):
-            listed = "”, “".join(title[:200] for title in unknown[:3])
-            faults.append(f"{file}: “{listed}” is not marked. Open the lesson file that has it.")
-    table, csv = _marks(course, files) if files else ("", "")
-    remarks = [tag("p", escape(fault), kind="verdict") for fault in faults]
-    st.html(tag("div", tag("h2", "Answers, checked afresh"), *remarks, table, kind="marking"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Close", on_click=handed.clear)
-        download_button("Marks as CSV", "marks.csv", lambda: csv, disabled=not csv)
-        if len(files) == 1:
-            st.button("Go on from these answers", on_click=apply, args=(_resume, files[0][1]))
-        st.caption("A framed mark is a challenge: press it to see the student’s construction.")
-
-
-def _marks(course: Course, files: Sequence[tuple[str, Answers]]) -> tuple[str, str]:
-    """As an HTML table, and as CSV."""
-    lessons = [x for x in course.lessons.values() if any(x.title in a.lessons for _, a in files)]
-    constructions: list[Scene] = []
-    rows, records, bar = [], [], st.empty()
-    for index, (file, given) in enumerate(files):
-        bar.progress(index / len(files), "Checking the answers")
-        cells = [tag("th", escape(given.name or "No name"), tag("small", escape(file)))]
-        for lesson in lessons:
-            marks = marks_of(lesson, given)
-            score = tag("strong", f"{sum(bool(m.right) for m in marks)} / {len(marks)}")
-            cells.append(tag("td", score, *(_sign(mark, constructions) for mark in marks)))
-            records += [
-                (given.name, file, lesson.title, m.beat.title, _points(m), m.remark) for m in marks
-            ]
-        rows.append(tag("tr", *cells))
+    files, known = handed_in(), list(course.lessons.values())
+    readable = [given for _, given in files if isinstance(given, Answers)]
+    # One file is most often a student's own, brought from another device.
+    wanted = len(readable) != 1 or st.session_state.get("marks-wanted")
+    allowed = {x.title for name, x in course.lessons.items() if _may_mark(course, name)}
+    lessons, held = [], []
+    for lesson in answered(known, files):
+        open_beats = [beat for beat in lesson.beats if not beat.question]
+        if open_beats != lesson.beats and not (wanted and lesson.title in allowed):
+            held.append(lesson.title)
+            lesson = replace(lesson, beats=open_beats)
+        lessons.append(lesson)
+    bar = st.empty()
+    marked = [lesson for lesson in lessons if any(b.points or b.choices for b in lesson.beats)]
+    book = gradebook(marked, files, known, lambda done: bar.progress(done, "Checking the answers"))
     bar.empty()
+    remarks = [_why_held(title, title in allowed) for title in held] + book.problems()
+    table = _table(book) if book.students and marked else ""
+    st.html(
+        tag("div", tag("h2", "Answers, checked afresh"), _remarks(remarks), table, kind="marking")
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Close", on_click=_close)
+        if len(readable) == 1:
+            st.button("Go on from these answers", on_click=apply, args=(_resume, readable[0]))
+        if allowed.intersection(held):
+            wish = {"marks-wanted": True}
+            st.button("Mark the questions", on_click=st.session_state.update, args=(wish,))
+        # A total that leaves some questions out must not reach a gradebook.
+        off = bool(held) or not any(lesson.points for lesson in marked)
+        download_button("Moodle gradebook", "grades.csv", book.csv, disabled=off)
+        download_button("Canvas gradebook", "grades.csv", lambda: book.csv("canvas"), disabled=off)
+        download_button("Marks as CSV", "marks.csv", book.details)
+        if st.session_state.get("constructions"):
+            st.caption("Press a framed mark to see the student’s construction.")
+
+
+def _why_held(title: str, is_allowed: bool) -> str:
+    if is_allowed:
+        return f"The questions of “{title}” are not marked until you ask: that shows their answers."
+    return (
+        f"The questions of “{title}” are marked only for whoever has its file. Open that here, or "
+        "use the command maxent-lab mark."
+    )
+
+
+def _remarks(remarks: Sequence[str]) -> str:
+    lines = "".join(tag("p", escape(remark), kind="verdict") for remark in remarks)
+    return tag("div", lines, kind="remarks", tabindex="0") if lines else ""
+
+
+def _table(book: Gradebook) -> str:
+    constructions: list[Scene] = []
+    rows = [_row(student, book.lessons, constructions) for student in book.students]
     st.session_state.constructions = constructions
-    head = tag("tr", tag("th", "Student"), *(tag("th", escape(x.title)) for x in lessons))
-    columns = dict(zip(_COLUMNS, zip(*records, strict=True), strict=False))
-    return tag("table", tag("thead", head), tag("tbody", *rows)), csv_text(columns)
+    head = tag("tr", tag("th", "Student"), *(tag("th", escape(x.title)) for x in book.lessons))
+    return tag("table", tag("thead", head), tag("tbody", *rows))
 
 
-def _points(mark: Mark) -> int | None:
-    """A construction that could not be decided is left for the marker."""
-    return None if mark.right is None and mark.scene else int(bool(mark.right))
+def _row(student: Student, lessons: Sequence[Lesson], constructions: list[Scene]) -> str:
+    small = f"{student.id or NO_ID} · {student.papers[-1].file}"
+    cells = [tag("th", escape(student.name or "No name"), tag("small", escape(small)))]
+    for lesson in lessons:
+        marks = [mark for (title, _), mark in student.marks.items() if title == lesson.title]
+        if lesson.points:
+            score = f"{sum(mark.points or 0 for mark in marks):g} / {lesson.points:g}"
+        else:
+            score = f"{sum(bool(mark.right) for mark in marks)} / {len(marks)}"
+        cells.append(tag("td", tag("strong", score), *(_sign(m, constructions) for m in marks)))
+    return tag("tr", *cells)
 
 
 def _resume(course: Course, given: Answers) -> None:
     course.resume(given)
-    handed_in().clear()
+    _close()
 
 
 def _sign(mark: Mark, constructions: list[Scene]) -> str:
     words = f"{mark.beat.title}: {mark.remark}"
-    sign, kind = SIGNS[mark.right], TONES[mark.right]
+    sign, kind = "?" if mark.points is None else SIGNS[mark.right], TONES[mark.right]
     if not mark.scene:
         return tag("span", sign, kind=kind, title=words)
     constructions.append(mark.scene)

@@ -11,12 +11,14 @@ from ...common.runtime.assets import asset
 from ...common.runtime.workspace import token
 from ...common.widgets.controls import bound
 from ...common.widgets.download import download_button
+from ...common.widgets.session import Notice, session
 from .. import answers
 from ..course import Course
 from ..markup import tag
 from ..outline import card, faults, welcome
-from .commands import apply, current_course
-from .marking import hand_in, handed_in, marking
+from ..reading import parse_lesson
+from .commands import apply, current_course, show
+from .marking import hand_in, handed_in, marking, shown_copies
 
 
 def menu(course: Course) -> None:
@@ -26,15 +28,17 @@ def menu(course: Course) -> None:
         else:
             cards = [card(course, name, lesson) for name, lesson in course.lessons.items()]
             heading = welcome(bool(course.shelf.lessons)) + faults(course)
-            st.html(heading + tag("div", *cards, kind="lessons"))
+            show(heading + tag("div", *cards, kind="lessons"), "menu")
     # A new key empties an uploader, so that the same file can be opened again.
     key = st.session_state.setdefault("lesson-uploads", token())
-    student, marker, author = st.columns(3, gap="medium")
+    student, marker, author = st.columns([4, 3, 3], gap="medium")
     with student, st.container(horizontal=True, vertical_alignment="bottom"):
-        name = course.progress.name
+        name, student_id = course.progress.name, course.progress.student_id
         typed = bound("student", name, lambda text: apply(_rename, text))
         st.text_input("Your name", name, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
-        download_button("My answers", "maxent_answers.json", _answers_file)
+        typed = bound("student-id", student_id, lambda text: apply(Course.identify, text))
+        st.text_input("Student ID", student_id, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
+        download_button("My answers", answers.file_name(name, student_id), _answers_file)
         st.caption("Your work is kept on this device. Download it to hand in or to take elsewhere.")
     marker.file_uploader(
         "Load saved answers, to mark or continue",
@@ -57,7 +61,7 @@ def _uploaded(key: str) -> Any:
 
 def _answers_file() -> bytes:
     now = current_course().progress
-    return answers.encode_answers(now.name, now.answers)
+    return answers.encode_answers(now.name, now.answers, now.student_id)
 
 
 def _rename(course: Course, name: str) -> None:
@@ -66,13 +70,18 @@ def _rename(course: Course, name: str) -> None:
 
 def _load(course: Course, key: str) -> None:
     if upload := _uploaded(key):
-        bar = st.empty()
+        bar, text = st.empty(), decode(upload.getvalue())
+        if handed_in() and (copy := parse_lesson(text)) in course.lessons.values():
+            shown_copies().add(copy.title)
+            return
 
         def watcher(task: str, done: float) -> None:
             bar.progress(min(max(done, 0.0), 1.0), task.capitalize())
 
         with watching(watcher):
-            lesson = course.load(decode(upload.getvalue()))
+            lesson = course.load(text)
         bar.empty()
+        if course.remarks:
+            session().notice = Notice(" ".join(course.remarks))
         if not handed_in():
             course.go(lesson)

@@ -8,9 +8,10 @@ import pytest
 
 from maxent_core import InputError
 from pages.common.runtime.workspace import LESSON, Workspace
-from pages.lessons.answers import encode_answers, marks, parse_answers, unmarked
+from pages.lessons.answers import encode_answers, parse_answers
 from pages.lessons.course import BUILT_IN, Course, Phase
 from pages.lessons.links import follow, query_of
+from pages.lessons.marks import marks, unmarked
 from tests.pages.lessons.constructions import TRIANGLE, built_in, model
 
 
@@ -108,8 +109,8 @@ def test_answers_that_cannot_be_marked_are_named(answers_text):
 
 
 def test_another_version_or_kind_is_refused(answers_text):
-    with pytest.raises(InputError, match="version 2"):
-        parse_answers(json.dumps(json.loads(answers_text) | {"version": 2}))
+    with pytest.raises(InputError, match="version 3"):
+        parse_answers(json.dumps(json.loads(answers_text) | {"version": 3}))
     with pytest.raises(InputError, match="not a readable answers file"):
         parse_answers('{"page": "paths", "version": 1}')
 

@@ -5,10 +5,11 @@ import json
 import pytest
 
 from pages.common.runtime.solving import solve
-from pages.lessons.answers import marks, parse_answers
+from pages.lessons.answers import parse_answers
 from pages.lessons.checking import verdict
 from pages.lessons.facts import Facts
 from pages.lessons.figure import revealed, staged
+from pages.lessons.marks import marks
 from pages.lessons.names import roles_in
 from pages.lessons.reading import parse_lesson
 from tests.pages.lessons.constructions import built_in, records

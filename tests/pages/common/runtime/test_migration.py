@@ -15,8 +15,9 @@ from pages.common.display.view import PAGES
 from pages.common.runtime.formats import decode_link, decode_scene, encode_scene, presets, unpack
 from pages.common.runtime.jobs import show_of
 from pages.common.runtime.workspace import Workspace
-from pages.lessons.answers import Answer, mark
+from pages.lessons.answers import Answer
 from pages.lessons.figure import revealed
+from pages.lessons.marks import mark
 from pages.lessons.reading import parse_lesson
 
 SAVED = Path(__file__).parent / "scenes" / "v1"

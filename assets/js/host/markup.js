@@ -1,0 +1,27 @@
+// HTML that the server has escaped, shown whole: Streamlit's own element would drop its MathML.
+import { html } from "../dom.js";
+
+export default class Markup {
+  element = html("div", { class: "markup" });
+
+  constructor(parent) {
+    parent.append(this.element);
+  }
+
+  /** A field that is being typed in keeps its text and the focus. */
+  update({ markup }) {
+    if (markup === this.markup) return;
+    const field = this.element.querySelector("[data-field]:focus");
+    const { value, selectionStart, selectionEnd, dataset } = field ?? {};
+    this.element.innerHTML = this.markup = markup;
+    const again = [...this.element.querySelectorAll("[data-field]")].find((other) => other.dataset.field === dataset?.field);
+    if (!again) return;
+    again.value = value;
+    again.focus();
+    again.setSelectionRange(selectionStart, selectionEnd);
+  }
+
+  destroy() {
+    this.element.remove();
+  }
+}

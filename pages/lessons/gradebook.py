@@ -1,0 +1,223 @@
+"""Many answers files as one row for each student, in the forms that learning platforms import."""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from maxent_core.errors import counted
+
+from ..common.runtime.jobs import csv_text
+from .answers import Answers
+from .handed_in import HandedIn
+from .lesson import Beat, Lesson
+from .marks import Mark, Marker, unmarked
+from .variants import normal_id
+
+Platform = Literal["moodle", "canvas"]
+Place = tuple[str, str]  # the titles of a lesson and a beat
+
+NO_ID = "no ID"  # Moodle would give a row with an empty ID to the student above it.
+_AT_ONCE = 2  # files, each of which may wait for a worker
+_DETAILS = ("student", "file", "lesson", "beat", "right", "remark", "id", "points", "numbers")
+
+
+@dataclass(frozen=True)
+class Paper:
+    """One readable file, marked."""
+
+    file: str
+    answers: Answers
+    marks: dict[Place, Mark]
+
+
+@dataclass
+class Student:
+    papers: list[Paper]  # the latest last
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        names = (" ".join(paper.answers.name.split()) for paper in reversed(self.papers))
+        return next(filter(None, names), "")
+
+    @property
+    def id(self) -> str:
+        return "".join(x for x in self.papers[-1].answers.id.strip() if x.isprintable())
+
+    @property
+    def marks(self) -> dict[Place, Mark]:
+        """For each beat, the latest file that answers it counts."""
+        found = dict(self.papers[0].marks)
+        for paper in self.papers[1:]:
+            found |= {place: mark for place, mark in paper.marks.items() if mark.is_answered}
+        return found
+
+    @property
+    def total(self) -> float:
+        return math.fsum(mark.points or 0 for mark in self.marks.values())
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    lessons: Sequence[Lesson]
+    students: Sequence[Student]
+    unreadable: Sequence[tuple[str, str]]  # each file, and why
+
+    def problems(self) -> list[str]:
+        """All that the lecturer should look at before importing."""
+        found = [f"{file} is not readable. {fault}" for file, fault in self.unreadable]
+        for student in self.students:
+            who = f"{student.name or 'No name'} ({student.id or NO_ID})"
+            found += [f"{who}: {note}" for note in student.notes]
+        return found
+
+    def csv(self, platform: Platform = "moodle") -> str:
+        """Canvas finds columns by their place, and its “ID” is its own, not the student's."""
+        students, questions = self.students, self._questions()
+        marks = [student.marks for student in students]
+        points: dict[str, list[Any]] = {
+            heading: [beat.points, *(given[place].points for given in marks)]
+            for heading, (place, beat) in questions.items()
+        }
+        possible = math.fsum(lesson.points for lesson in self.lessons)
+        points["Total"] = [possible, *(student.total for student in students)]
+        points = {heading: list(map(_tidy, column)) for heading, column in points.items()}
+        names = [student.name or student.papers[-1].file for student in students]
+        if platform == "canvas":
+            ids = ["", *(student.id for student in students)]
+            who = {"Student": ["Points Possible", *names], "ID": [], "SIS User ID": ids}
+            return csv_text(who | {"SIS Login ID": ids, "Section": []} | points)
+        who = {"Student": names, "ID": [student.id or NO_ID for student in students]}
+        notes = {"Notes": [" ".join(student.notes) for student in students]}
+        return csv_text(who | {heading: column[1:] for heading, column in points.items()} | notes)
+
+    def _questions(self) -> dict[str, tuple[Place, Beat]]:
+        """By heading. Canvas would read a number in round brackets as an assignment's ID."""
+        graded = [lesson for lesson in self.lessons if lesson.points]
+        return {
+            f"{f'{lesson.title}: ' if graded[1:] else ''}{beat.title} [{beat.points:g}]": (
+                (lesson.title, beat.title),
+                beat,
+            )
+            for lesson in graded
+            for beat in lesson.beats
+            if beat.points
+        }
+
+    def details(self) -> str:
+        """A row for each file and beat, whether or not it counted, and one for a file with none."""
+        rows: list[tuple[Any, ...]] = []
+        for paper in (paper for student in self.students for paper in student.papers):
+            name, file, id_ = paper.answers.name, paper.file, paper.answers.id
+            rows += [
+                (name, file, *place, _right(m), m.remark, id_, _tidy(m.points), m.beat.numbers)
+                for place, m in paper.marks.items()
+            ] or [(name, file, "", "", None, "Nothing to mark.", id_, None, "")]
+        rows += [("", file, "", "", None, fault, "", None, "") for file, fault in self.unreadable]
+        return csv_text({name: [row[k] for row in rows] for k, name in enumerate(_DETAILS)})
+
+
+def _right(mark: Mark) -> int | None:
+    return None if mark.points is None else int(bool(mark.right))
+
+
+def _tidy(points: float | None) -> float | None:
+    return points if points is None else int(points) if points % 1 == 0 else round(points, 6)
+
+
+def answered(lessons: Sequence[Lesson], files: Sequence[HandedIn]) -> list[Lesson]:
+    titles = {title for _, read in files if isinstance(read, Answers) for title in read.lessons}
+    return [lesson for lesson in lessons if lesson.title in titles]
+
+
+def gradebook(
+    lessons: Sequence[Lesson],
+    files: Sequence[HandedIn],
+    known: Sequence[Lesson] = (),
+    progress: Callable[[float], object] = lambda done: None,
+) -> Gradebook:
+    """Marks `lessons`. Answers to those that are only `known` are passed over without a note."""
+    marker = Marker()
+
+    def paper(handed: tuple[str, Answers]) -> Paper:
+        marks = {(x.title, m.beat.title): m for x in lessons for m in marker.marks(x, handed[1])}
+        return Paper(*handed, marks)
+
+    readable, papers = [(file, x) for file, x in files if isinstance(x, Answers)], []
+    threads = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        for marked in threads.map(paper, readable):
+            papers.append(marked)
+            progress(len(papers) / len(readable))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+    students = sorted(_students(papers), key=lambda x: (x.name.casefold(), x.id))
+    for student in students:
+        student.notes += _notes(student, lessons, known)
+    _note_namesakes(students)
+    return Gradebook(lessons, students, [(file, x) for file, x in files if isinstance(x, str)])
+
+
+def _words(name: str) -> frozenset[str]:
+    """Whatever their order, case and accents."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return frozenset(
+        re.findall(r"\w+", "".join(x for x in letters if not unicodedata.combining(x)))
+    )
+
+
+def _students(papers: Sequence[Paper]) -> list[Student]:
+    """One ID is one student, unless the names disagree: a mistyped ID must cost no one else."""
+    groups: dict[object, list[Student]] = defaultdict(list)
+    for paper in sorted(papers, key=_age):
+        words = _words(paper.answers.name)
+        group = groups[normal_id(paper.answers.id) or words or id(paper)]
+        for student in group:
+            if words <= (others := _words(student.name)) or others <= words:
+                student.papers.append(paper)
+                break
+        else:
+            group.append(Student([paper]))
+    for group in groups.values():
+        for student in group if group[1:] else ():
+            names = ", ".join(other.name for other in group if other is not student)
+            student.notes.append(f"Duplicate ID, also given by {names}. Each has a row.")
+    return [student for group in groups.values() for student in group]
+
+
+def _age(paper: Paper) -> tuple[float, str]:
+    saved = paper.answers.saved
+    return saved.timestamp() if saved and saved.tzinfo else -math.inf, paper.file
+
+
+def _notes(student: Student, lessons: Sequence[Lesson], known: Sequence[Lesson]) -> Iterator[str]:
+    papers, marks = student.papers, student.marks.values()
+    if papers[1:]:
+        files = ", ".join(paper.file for paper in papers)
+        yield f"Duplicate: {counted(len(papers), 'file')} ({files}). The last to answer counts."
+    if not student.id:
+        yield f"{papers[-1].file} has no ID."
+    for mark in marks:
+        if mark.points is None:
+            yield f"“{mark.beat.title}” is not marked. {mark.remark}"
+    strange = {title: 0 for x in papers for title in unmarked([*known, *lessons], x.answers)}
+    if strange:
+        listed = "”, “".join(title[:200] for title in list(strange)[:3])
+        yield f"“{listed}” is not marked, as no lesson file here has it."
+    elif not any(mark.is_answered for mark in marks):
+        yield f"{papers[-1].file} answers nothing that is being marked."
+
+
+def _note_namesakes(students: Sequence[Student]) -> None:
+    by_name = defaultdict(list)
+    for student in students:
+        by_name[_words(student.name)].append(student)
+    for words, group in by_name.items():
+        for student in group if words and group[1:] else ():
+            ids = ", ".join(other.id or NO_ID for other in group if other is not student)
+            student.notes.append(f"Duplicate name, also with {ids}. Each has a row.")

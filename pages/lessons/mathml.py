@@ -1,0 +1,75 @@
+"""A lesson's LaTeX as MathML, without the raw text, links and styles of the converter."""
+
+import re
+from functools import lru_cache
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+from maxent_core.errors import InputError, quoted
+
+# As in Pandoc, “$5 and $6” has no formula: none begins or ends with a space, or before a digit.
+FORMULA = (
+    r"\\\$|\$\$(?P<block>[^$]+)\$\$"
+    r"|\$(?![\s$])(?P<inline>(?:[^$\\]|\\[\s\S])+?)(?<!\s)\$(?!\d)"
+)
+# Macros that use each other can make a short formula any size.
+_REFUSED = re.compile(r"\\(href|style|class|def|let|Declare\w+|(re)?new(command|environment))\b")
+_ELEMENTS = re.compile(
+    r"m(ath|row|i|n|o|text|space|frac|sqrt|root|sub|sup|subsup|under|over|underover|table|tr|td"
+    r"|style|padded|phantom|enclose)"
+)
+_WORDS, _LENGTH = re.compile(r"[-a-z ]{1,60}"), re.compile(r"-?\d(\.\d+)?(em|ex|pt|px|mu)?")
+_ATTRIBUTES = dict.fromkeys(
+    [
+        "accent",
+        "columnalign",
+        "display",
+        "displaystyle",
+        "fence",
+        "form",
+        "largeop",
+        "mathvariant",
+        "movablelimits",
+        "notation",
+        "separator",
+        "stretchy",
+    ],
+    _WORDS,
+) | dict.fromkeys(
+    ["linethickness", "lspace", "maxsize", "minsize", "rspace", "scriptlevel", "width"], _LENGTH
+)
+_PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "mroot": 2, "msubsup": 3}
+
+
+@lru_cache(maxsize=2048)
+def mathml(latex: str, is_block: bool = False) -> str:
+    if refused := _REFUSED.search(latex):
+        raise InputError(f"A formula cannot use {refused[0]}.")
+    braces = re.sub(r"\\.", "", latex)
+    if braces.count("{") != braces.count("}"):
+        raise InputError(f"The braces of {quoted(latex)} do not match.")
+    # The converter knows all of LaTeX's named operators but this one.
+    latex = re.sub(r"\\arg\b", r"\\operatorname{arg}", latex).replace("−", "-")
+    try:
+        return _written(convert_to_element(latex, display="block" if is_block else "inline"))
+    except InputError:
+        raise
+    except Exception as error:  # The converter has no error of its own for bad input.
+        raise InputError(f"The formula {quoted(latex)} cannot be typeset.") from error
+
+
+def _written(element: Element) -> str:
+    name = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
+    text = unescape(element.text or "")
+    if name == "mi" and re.match(r"\\.", text):
+        raise InputError(f"A formula has {quoted(text)}, which is not known here.")
+    if len(element) != _PARTS.get(name, len(element)):
+        raise InputError("A fraction or a script in a formula lacks a part.")
+    kept = {k: v for k, v in element.items() if k in _ATTRIBUTES and _ATTRIBUTES[k].fullmatch(v)}
+    if name in ("mi", "mo") and re.fullmatch("[a-z]{2,}", text) and "mathvariant" not in kept:
+        # Browsers put no space round a named function, as in “ln Z”.
+        name, kept = "mo", kept | {"lspace": "0.1em", "rspace": "0.15em"}
+    attributes = "".join(f' {key}="{value}"' for key, value in kept.items())
+    return f"<{name}{attributes}>{escape(text)}{''.join(map(_written, element))}</{name}>"
