@@ -33,6 +33,7 @@ _THEIRS = """(step) => [...document.querySelectorAll('.js-plotly-plot')]
 
 def lap(control: Locator, key: str, shown: str, goal: int, release: bool = True) -> float:
     """Seconds from pressing `key` until the JavaScript `shown(goal)` holds and is painted."""
+    control.page.request_gc()  # Or the last page's garbage is collected during the lap.
     control.page.wait_for_timeout(200)
     control.page.evaluate(_STOPWATCH % shown, goal)
     if release:

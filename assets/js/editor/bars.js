@@ -26,6 +26,7 @@ export class Tools {
       this.element.replaceChildren(...tools.map(([label, action, , picture]) => button(label, action, picture)));
     }
     this.labels = labels;
+    this.element.classList.toggle("crowded", tools.length > 8);
     tools.forEach(([, , enabled, , pressed], i) => {
       // A disabled button would keep the focus and swallow every key.
       if (!enabled && this.element.children[i].matches(":focus")) canvas.element.focus({ preventScroll: true });

@@ -17,7 +17,7 @@ export class Heading {
   /** On a phone, the editor draws in this. */
   miniature = html("button", { type: "button", class: "miniature", title: "Open the drawing" });
   element = html("header", { class: "heading", hidden: true },
-    this.question, this.miniature,
+    this.miniature, this.question,
     html("button", { type: "button", class: "ask", onclick: () => this.open() }, icon("help"), "What is this?"),
     this.suggestion, this.dialog);
 
