@@ -10,7 +10,7 @@ import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.geometry.polytope import Inequality
 
-from ..common.families.frames import Frames
+from ..common.families.frames import FIRST_CUTS, Frames
 from ..common.families.picture import frame_of
 
 
@@ -46,13 +46,15 @@ class Climb(Frames):
 
     @cached_property
     def axes(self) -> Floats:
-        """Two columns: the hull's own axes, or those along which the queries spread most."""
+        """Two columns: the hull's own axes, or those along which the first queries spread most.
+
+        So the picture stays as it is when the rest of a long run arrives.
+        """
         basis = self.fit.basis
         if self.dimension <= 2:
             return frame_of(basis)
-        offsets = (
-            np.array([step.marginals for step in self.fit.steps]) - self.family.polytope.centre
-        )
+        queries = [step.marginals for step in self.fit.steps[:FIRST_CUTS]]
+        offsets = np.array(queries) - self.family.polytope.centre
         # The faint usual axes decide where the queries do not.
         wishes = np.vstack([offsets, 1e-6 * frame_of(basis).T]) @ basis
         return basis @ np.linalg.svd(wishes, full_matrices=False)[2][:2].T

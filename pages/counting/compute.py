@@ -7,20 +7,31 @@ from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
 
 from ..common.families.drawn import on_junction_tree
-from ..common.families.patience import most_cuts
+from ..common.families.patience import is_long, most_cuts
 from .climb import Climb
 from .settings import CountingScene
 
 MAX_DIMENSION = 100
 
 
-def climb_of(scene: CountingScene, family: mx.Family) -> tuple[Climb, Floats, int]:
-    """The run, where it started, and the cuts that it was allowed."""
+def plan(scene: CountingScene, family: mx.Family) -> tuple[Floats, int]:
+    """Where the run starts, and the cuts that it is allowed."""
     advice = "Delete some edges, or use maxent_core from Python."
     check_limit("Dimension of the polytope", family.polytope.dimension, MAX_DIMENSION, advice)
-    start, most = _start(scene, family), most_cuts(_work_of_a_cut(family), scene.patient)
+    return _start(scene, family), most_cuts(_work_of_a_cut(family), scene.patient)
+
+
+def climb_of(
+    scene: CountingScene, family: mx.Family, start: Floats, most: int, provisional: bool = False
+) -> Climb:
     count = mx.count_by_optimization(family, 10.0**-scene.digits, start=start, max_steps=most)
-    return Climb(count, family), start, most
+    return Climb(count, family, provisional=provisional)
+
+
+def slow(scene: CountingScene, family: mx.Family) -> bool:
+    """A run takes about d² cuts for each digit."""
+    cuts = family.polytope.dimension**2 * scene.digits
+    return is_long(cuts, most_cuts(_work_of_a_cut(family), patient=False))
 
 
 def _start(scene: CountingScene, family: mx.Family) -> Floats:

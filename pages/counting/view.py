@@ -6,16 +6,18 @@ import numpy as np
 
 import maxent_core as mx
 
+from ..common.display.early import meanwhile
 from ..common.display.motion import each
 from ..common.display.show import Paint, Show
 from ..common.display.view import View
 from ..common.families.drawn import Drawn, family_of, hint, load_family, standing_for, take_offer
+from ..common.families.frames import FIRST_CUTS
 from ..common.families.patience import offer_of_patience
 from ..common.families.picture import outline_of
 from ..common.models.uai import MODEL_FILES
 from . import export, text
 from .climb import Climb
-from .compute import climb_of
+from .compute import climb_of, plan, slow
 from .figures.hill import hill_panel
 from .figures.progress import bracket_panel, gap_panel
 from .guide import FORMULA, guide
@@ -28,7 +30,13 @@ def show(scene: CountingScene) -> Show:
         drawn = family_of(scene)
     except mx.InputError as error:
         return hint(scene, error)
-    climb, start, max_steps = climb_of(scene, drawn.family)
+    family = drawn.family
+    start, max_steps = plan(scene, family)
+    if slow(scene, family):
+        meanwhile(
+            lambda: show_climb(scene, drawn, climb_of(scene, family, start, FIRST_CUTS, True))
+        )
+    climb = climb_of(scene, family, start, max_steps)
     code = export.code(drawn, scene.digits, start, max_steps)
     return replace(show_climb(scene, drawn, climb), code=code)
 
@@ -45,17 +53,19 @@ def show_climb(scene: CountingScene, drawn: Drawn, climb: Climb) -> Show:
         panels["gap"] = gap_panel(climb, 10.0**-scene.digits)
     measurements = np.flatnonzero(climb.cutting & climb.measured)
     still = "" if count.status is mx.Status.INCONSISTENT else "; its bounds still hold"
+    stopped_short = not (count.converged or climb.provisional)
     return Show(
-        steps=len(climb),
-        start=int(measurements[0]) if len(measurements) else -1,
+        steps=climb.shown,
+        provisional=climb.provisional,
+        start=int(measurements[0]) if len(measurements) else 0 if climb.provisional else -1,
         counter=each(climb.counter("point")),
         panels=panels,
         areas=[f"landscape {name}" for name in panels if name != "landscape"],
         columns=(3, 2),
-        sentence=each(text.sentences(climb)),
+        sentence=each(text.sentences(climb)[: climb.shown]),
         readouts=text.readouts(climb, logarithms=scene.cuts),
-        notes=[] if count.converged else [f"The run {count.status.value}{still}."],
-        offers=offer_of_patience(count.status, scene.patient),
+        notes=[f"The run {count.status.value}{still}."] if stopped_short else [],
+        offers=offer_of_patience(count.status, scene.patient) if stopped_short else {},
         paint=_paint(drawn, climb),
         formula=FORMULA,
         facts=export.facts(climb),

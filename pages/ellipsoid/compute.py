@@ -10,7 +10,8 @@ from maxent_core.arrays import Booleans, Floats
 from maxent_core.errors import check_limit
 
 from ..common.families.drawn import on_junction_tree
-from ..common.families.patience import most_cuts
+from ..common.families.frames import FIRST_CUTS
+from ..common.families.patience import is_long, most_cuts
 from ..common.families.targets import Targets
 from .bridge import Comparison, comparison
 from .run import Run
@@ -22,7 +23,7 @@ NEWTON_TOLERANCE = 1e-13
 LEFT_OUT = -1e11  # a log-weight that is as good as −∞, which families do not take
 WALK_CHAINS, WALK_PROPOSALS = 200, 1000
 
-_CHAIN_CUTS = 100
+_CHAIN_CUTS, _FIRST_CHAIN_CUTS = 100, 2
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,21 @@ class Walk:
     swaps: list[list[int]]
 
 
-def search(scene: EllipsoidScene, asked: Targets) -> Search:
-    family, newton = asked.drawn.family, asked.fit(tol=NEWTON_TOLERANCE)
-    options = _options(scene, family, newton)
-    return search_of(scene, asked, Run(_fit(scene, asked, newton, options), newton), options)
+def search(
+    scene: EllipsoidScene, asked: Targets, newton: mx.Fit, provisional: bool = False
+) -> Search:
+    """The whole run or, if `provisional`, its first cuts. `newton` is the reference."""
+    options = _options(scene, asked.drawn.family, newton)
+    if provisional:
+        options["max_steps"] = _FIRST_CHAIN_CUTS if scene.oracle == "chain" else FIRST_CUTS
+    run = Run(_fit(scene, asked, newton, options), newton, provisional=provisional)
+    return search_of(scene, asked, run, options)
+
+
+def slow(scene: EllipsoidScene, family: mx.Family) -> bool:
+    """A run takes about 2d² cuts for each digit, and two digits' worth to come near."""
+    cuts = 2 * family.polytope.dimension**2 * (scene.digits + 2)
+    return is_long(cuts, _most_cuts(scene.replace(patient=False), family))
 
 
 def search_of(scene: EllipsoidScene, asked: Targets, run: Run, options: dict[str, Any]) -> Search:
@@ -73,7 +85,8 @@ def search_of(scene: EllipsoidScene, asked: Targets, run: Run, options: dict[str
         rows = [family.log_partition_and_marginals(row)[1] for row in log_weights]
         marginals = np.clip(rows, 0, 1)
     naive = family.marginals(np.log(np.maximum(asked.values, 1e-300)))
-    return Search(asked, run, options, log_weights, marginals, naive, comparison(scene, asked, run))
+    compared = None if run.provisional else comparison(scene, asked, run)
+    return Search(asked, run, options, log_weights, marginals, naive, compared)
 
 
 def quick(scene: EllipsoidScene, asked: Targets) -> bool:

@@ -45,7 +45,7 @@ def sentences(scene: EllipsoidScene, search: Search) -> list[str]:
         labels = [f"{element} {label}" for label in labels]
     cuts = [_cut(scene, run, labels, frame) for frame in range(1, len(run) - 1)]
     verdict = compared.words if compared and compared.recovered else _verdict(scene, run)
-    return [_opening(run), *cuts, verdict]
+    return [_opening(run), *cuts, verdict][: run.shown]
 
 
 def _opening(run: Run) -> str:
@@ -226,6 +226,8 @@ def _caveats(scene: EllipsoidScene, run: Run) -> list[str]:
         if fit.ball_holds_optimum is False:
             misses = f"misses λ*, which is {number(newton.norm)} from its centre"
         found.append(f"The first {_first_shape(run)} {misses}, so a lower bound is not certified.")
+    elif run.provisional:
+        pass  # How the run ends is not known yet.
     elif hopeless(scene, fit):
         found.append(
             f"The run is unfinished: in {run.dimension} dimensions it may need "

@@ -7,6 +7,7 @@ import numpy as np
 
 import maxent_core as mx
 
+from ..common.display.early import meanwhile
 from ..common.display.motion import each
 from ..common.display.show import Panel, Show
 from ..common.display.steady import dragging, steady
@@ -43,14 +44,18 @@ def show(scene: EllipsoidScene, asked: Targets) -> Show:
         return _show_optimum(scene, asked)
     if scene.watches_chain:
         return _show_chain(scene, asked)
-    return show_search(scene, compute.search(scene, asked))
+    newton = asked.fit(tol=compute.NEWTON_TOLERANCE)
+    if compute.slow(scene, asked.drawn.family) and not scene.iterates:
+        meanwhile(lambda: show_search(scene, compute.search(scene, asked, newton, True)))
+    return show_search(scene, compute.search(scene, asked, newton))
 
 
 def show_search(scene: EllipsoidScene, search: compute.Search) -> Show:
     asked, run, marginals = search.asked, search.run, search.marginals
     shades = marginals if marginals.size <= _MOST_SHADES else marginals.round(2)
     shown = Show(
-        steps=len(run),
+        steps=run.shown,
+        provisional=run.provisional,
         start=-1 if search.compared else min(OPENING_FRAME, len(run) - 1),
         counter=each(run.counter("cut")),
         panels=_panels(scene, search),
@@ -59,7 +64,7 @@ def show_search(scene: EllipsoidScene, search: compute.Search) -> Show:
         sentence=each(text.sentences(scene, search)),
         readouts=text.readouts(scene, run),
         notes=text.notes(scene, search),
-        offers=_offers(scene, search),
+        offers={} if run.provisional else _offers(scene, search),
         paint=asked.paint(
             search.naive if scene.naive else shades, numbers=True, legend=text.legend(scene)
         ),

@@ -51,7 +51,9 @@ class Folder:
             path /= part
             if path.is_symlink():
                 return f"{path} is a symbolic link"
-            if path.exists() and not (path.is_file() if path == self.root / name else path.is_dir()):
+            if path.exists() and not (
+                path.is_file() if path == self.root / name else path.is_dir()
+            ):
                 return f"{path} is in the way"
         return ""
 
@@ -67,7 +69,9 @@ class Folder:
             if obstacle := self._obstacle(name):
                 causes.append(obstacle)
             elif self._found(name) not in harmless:
-                how = "was edited after publishing" if name in self.written else "is not from publish"
+                how = (
+                    "was edited after publishing" if name in self.written else "is not from publish"
+                )
                 causes.append(f"{self.root / name} {how}")
         if causes:
             raise self._refusal(dict.fromkeys(causes))

@@ -1,6 +1,6 @@
 """A run of the ellipsoid method as the player's frames."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.solvers.ellipsoid import EllipsoidStep
+
+FIRST_CUTS = 5  # of a long run, which are shown while the rest is computed
 
 _MOST_FRAMES = 100
 _IN_A_ROW = 40
@@ -17,9 +19,12 @@ _IN_A_ROW = 40
 class Frames:
     """Frame 0 is the first ball, before any question. Each later frame is one cut, but for the
     last, which shows the result. Points are in the hull coordinates of `fit`.
+
+    If `provisional`, `fit` is only the beginning of a run, and its result is not to be shown.
     """
 
     fit: mx.Fit | mx.Count
+    provisional: bool = field(default=False, kw_only=True)
 
     @cached_property
     def steps(self) -> list[EllipsoidStep]:
@@ -32,6 +37,11 @@ class Frames:
 
     def __len__(self) -> int:
         return len(self.steps)
+
+    @property
+    def shown(self) -> int:
+        """How many frames the player gets."""
+        return len(self) - self.provisional
 
     def column(self, name: str) -> Floats:
         """A field of `EllipsoidStep`, one row a frame."""
@@ -47,5 +57,7 @@ class Frames:
 
     def counter(self, noun: str) -> list[str]:
         """Where each frame stands in the run, of which a long one has fewer frames than cuts."""
-        total, cuts = self.fit.iterations, self.column("index") + self.cutting
-        return [*(f"{noun} {cut:,.0f} of {total:,}" for cut in cuts[:-1]), "result"]
+        cuts = (self.column("index") + self.cutting)[:-1]
+        if self.provisional:
+            return [f"{noun} {cut:,.0f}, computing more…" for cut in cuts]
+        return [*(f"{noun} {cut:,.0f} of {self.fit.iterations:,}" for cut in cuts), "result"]

@@ -1,0 +1,63 @@
+"""A long run shows its first steps at once: the whole run's, with nothing of its end."""
+
+import msgspec
+import pytest
+
+from pages.common.display.early import listening
+from pages.common.display.motion import at_step
+from pages.common.runtime.formats import presets
+from pages.common.runtime.jobs import show_of, solved
+from pages.common.scene.graphs import generate
+
+
+def example(page, title=None):
+    return presets(page)[title] if title else next(iter(presets(page).values()))
+
+
+def shows(scene):
+    """The provisional Shows and then the whole one, as the player gets them."""
+    made = []
+    with listening(lambda make: made.append(make())):
+        made.append(show_of(scene))
+    return [msgspec.json.decode(solved(show).played) for show in made]
+
+
+@pytest.mark.parametrize(
+    ("page", "settings"),
+    [
+        ("ellipsoid", {}),
+        ("ellipsoid", {"details": True, "volume": True, "oracle": "noisy", "cuts": "deep"}),
+        ("ellipsoid", {"goal": "hunt", "level": 100.0, "details": True}),
+        ("ellipsoid", {"radius": 0.1}),
+        ("counting", {"digits": 3}),
+        ("counting", {"digits": 3, "start": "outside", "picture": "map", "cuts": True}),
+    ],
+)
+def test_the_first_steps_are_those_of_the_whole_run(page, settings):
+    scene = example(page).with_drawing(generate("complete", 7)).replace(**settings)
+    first, whole = shows(scene)
+    assert first["provisional"] and not whole["provisional"]
+    assert first["steps"] < whole["steps"] and not first["offers"]
+    assert first["notes"] == whole["notes"] or not first["notes"]
+    assert first["start"] == whole["start"] or whole["steps"] == 2
+    for step in range(first["steps"]):
+        early, late = at_step(first, step), at_step(whole, step)
+        assert "computing" in early["counter"] and "computing" not in late["counter"]
+        for part in "sentence", "readouts", "areas":
+            assert early[part] == late[part]
+        assert early["paint"]["edges"] == pytest.approx(late["paint"]["edges"], abs=0.01)
+
+
+def test_the_hill_does_not_turn_when_the_rest_arrives():
+    scene = example("counting").with_drawing(generate("complete", 7))
+    first, whole = shows(scene.replace(picture="map", digits=3))
+    hills = [
+        [trace for trace in show["panels"]["landscape"]["data"] if trace.get("role") == "hill"]
+        for show in (first, whole)
+    ]
+    assert hills[0] and hills[0] == hills[1]
+
+
+@pytest.mark.parametrize("page", ["ellipsoid", "counting"])
+def test_a_short_run_is_shown_once(page):
+    assert len(shows(example(page))) == 1
