@@ -39,7 +39,7 @@ def test_the_first_steps_are_those_of_the_whole_run(page, settings):
     assert first["provisional"] and not whole["provisional"]
     assert first["steps"] < whole["steps"] and not first["offers"]
     assert first["notes"] == whole["notes"] or not first["notes"]
-    assert first["start"] == whole["start"] or whole["steps"] == 2
+    assert first["start"] == whole["start"] or not 0 < whole["start"] < first["steps"]
     for step in range(first["steps"]):
         early, late = at_step(first, step), at_step(whole, step)
         assert "computing" in early["counter"] and "computing" not in late["counter"]
@@ -52,7 +52,7 @@ def test_the_hill_does_not_turn_when_the_rest_arrives():
     scene = example("counting").with_drawing(generate("complete", 7))
     first, whole = shows(scene.replace(picture="map", digits=3))
     hills = [
-        [trace for trace in show["panels"]["landscape"]["data"] if trace.get("role") == "hill"]
+        [t for t in show["panels"]["landscape"]["data"] if t.get("meta") == {"role": "hill"}]
         for show in (first, whole)
     ]
     assert hills[0] and hills[0] == hills[1]
