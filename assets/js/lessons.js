@@ -13,7 +13,7 @@ function wantsKey(event) {
   const overlays = [...document.querySelectorAll("[role=dialog], [role=listbox]")];
   if (target.matches?.("textarea") || overlays.some((overlay) => overlay.getClientRects().length)) return false;
   if (key !== "Escape") return Boolean(document.querySelector(".story"));
-  return Boolean(document.querySelector(".st-key-presenting")) && !target.closest?.(".editor");
+  return Boolean(document.querySelector(".st-key-presenting, .presenting")) && !target.closest?.(".editor");
 }
 
 export default class Lessons {

@@ -9,7 +9,7 @@ from .lesson import LETTERS, Beat
 from .markup import button, inline, paragraphs, tag
 
 
-def story(course: Course, scene: Scene, facts: Facts) -> str:
+def story(course: Course, scene: Scene | None, facts: Facts) -> str:
     """That of a marked question never holds its answer, nor its `reveal`."""
     beat, phase = course.beat, course.progress.phase
     parts = [tag("h2", inline(beat.title, beat.version), _worth(beat))]
@@ -31,7 +31,7 @@ def _worth(beat: Beat) -> str:
     return tag("small", f" {beat.points:g} point{'' if beat.points == 1 else 's'}", kind="worth")
 
 
-def _body(course: Course, scene: Scene, facts: Facts) -> list[str]:
+def _body(course: Course, scene: Scene | None, facts: Facts) -> list[str]:
     beat, phase, parts = course.beat, course.progress.phase, []
 
     def block(key: str, kind: str) -> str:
@@ -46,7 +46,7 @@ def _body(course: Course, scene: Scene, facts: Facts) -> list[str]:
         parts.append(answer_field(course, beat.question))
     if phase is Phase.REVEAL:
         parts.append(block("reveal", "explanation"))
-    if beat.checks:
+    if beat.checks and scene:  # A published site has none to judge.
         parts.append(_verdict(verdict(beat, scene), beat.version))
     return parts
 

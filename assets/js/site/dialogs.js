@@ -1,0 +1,105 @@
+// "My answers" and "Share".
+import { button, download, html } from "../dom.js";
+import { catalogue } from "./files.js";
+import { answerTo } from "./progress.js";
+import { fileName, normalId } from "./student.js";
+import { work } from "./work.js";
+
+const dialog = html("dialog", { class: "site-dialog", role: "dialog" });
+document.body.append(dialog);
+
+function open(title, ...content) {
+  dialog.ariaLabel = title;
+  dialog.replaceChildren(html("header", {}, html("h2", {}, title), button("Close", () => dialog.close(), "close")),
+    ...content.flat().filter(Boolean));
+  if (!dialog.open) dialog.showModal();
+}
+
+const primary = (label, attributes) => html("button", { class: "primary", ...attributes }, label);
+
+/** Name and ID. `changed` hears when they are saved. */
+function studentForm(changed) {
+  const field = (name, title) => html("label", {}, title, html("input", {
+    name, value: work.student[name], maxlength: catalogue.longestName, autocomplete: "off", spellcheck: "false",
+  }));
+  const form = html("form", { class: "site-student" }, field("name", "Your name"), field("id", "Student ID"), html("button", {}, "Save"));
+  const typed = (name) => form.elements[name].value.trim().toWellFormed();
+  form.save = () => work.identify(typed("id"), typed("name"));
+  // A sandboxed frame may not submit a form, so this listens for what would.
+  const submit = (event) => {
+    event.preventDefault();
+    form.save();
+    changed();
+  };
+  form.lastChild.onclick = submit;
+  form.onkeydown = (event) => event.key === "Enter" && !event.isComposing && submit(event);
+  return form;
+}
+
+function tally() {
+  const rows = catalogue.lessons.flatMap((lesson) => {
+    const marked = lesson.beats.filter((beat) => beat.marked);
+    const done = marked.filter((beat) => answerTo(lesson, beat));
+    const elsewhere = marked.filter((beat) => beat.challenge && !done.includes(beat)).length;
+    const words = `${done.length} of ${marked.length} answered${elsewhere ? `, ${elsewhere} to do in the app` : ""}`;
+    return marked.length ? [html("li", {}, html("span", {}, lesson.title), words)] : [];
+  });
+  return rows.length > 0 && html("ul", { class: "site-tally" }, rows);
+}
+
+export function openAnswers(changed, remark = "") {
+  const again = (words) => {
+    changed();
+    openAnswers(changed, words);
+  };
+  const form = studentForm(() => again("Saved."));
+  const save = () => {
+    form.save();
+    const { name, id } = work.student;
+    const needsId = catalogue.lessons.some((lesson) => lesson.beats.some((beat) => beat.gate && answerTo(lesson, beat)));
+    if (!name || (needsId && !normalId(id))) return again("Type your name and ID first, so that the file counts for you.");
+    download(fileName(name, id), URL.createObjectURL(new Blob([work.file()], { type: "application/json" })));
+    again(`Hand in ${fileName(name, id)}, from your downloads.`);
+  };
+  const resume = async ({ target: { files: [file] } }) => {
+    try {
+      work.resume(await file.text());
+      again(`The answers in ${file.name} are loaded.`);
+    } catch {
+      again(`${file.name} is not an answers file that this site can read. Nothing was changed.`);
+    }
+  };
+  const forget = () => {
+    work.forget();
+    again("Your name and answers are gone from this device.");
+  };
+  const chooser = html("input", { type: "file", hidden: true, onchange: resume });
+  const confirming = ({ target }) => target.replaceWith(button("Really erase my answers here", forget));
+  open("My answers", form, tally(),
+    html("p", {}, work.unkept ? "This browser does not keep your work here, so download it before you leave."
+      : "Your work is kept on this device. Download it to hand in, or to go on elsewhere."),
+    html("div", { class: "site-actions" },
+      primary("Download my answers", { onclick: save }), button("Load saved answers", () => chooser.click()), chooser,
+      button("Erase", confirming)),
+    html("p", { role: "status", class: "site-remark" }, remark));
+}
+
+function copyable(label, text) {
+  const field = html("textarea", { readonly: true, rows: text.length > 120 ? 3 : 1, onfocus: () => field.select() }, text);
+  const copy = ({ target }) => {
+    field.select();
+    // The clipboard's own interface is closed to frames and to plain http.
+    if (document.execCommand("copy")) target.textContent = "Copied";
+  };
+  return html("div", { class: "site-copy" }, html("label", {}, label, field), button("Copy", copy));
+}
+
+/** `frames` are the ways to embed it: the value of `embed` in the address, by label. */
+export function openShare(title, frames) {
+  const address = (search) => Object.assign(new URL(location.href), { search }).href;
+  const frame = (embed) => html("iframe", {
+    src: address(`embed=${embed}`), title, width: "100%", height: 640, style: "border: 0", loading: "lazy", allowfullscreen: true,
+  }).outerHTML;
+  open("Share", copyable("Link", address("")), Object.entries(frames).map(([label, embed]) => copyable(label, frame(embed))),
+    location.protocol === "file:" && html("p", {}, "These addresses work on this computer only. Put the folder on a web site, and copy them from there."));
+}

@@ -1,0 +1,102 @@
+"""A site's one page: the lessons' cards, the list of figures, and the scripts that they share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from string import Template
+from typing import Any
+
+from ..common.display.palette import SHADES
+from ..common.display.view import PAGES, view_of
+from ..common.runtime.assets import ASSETS, PLOTLY, asset, scripts
+from ..common.runtime.formats import presets
+from ..common.runtime.jobs import to_json
+from ..common.runtime.offline import import_map
+from ..common.runtime.workspace import Workspace
+from ..common.scene.scene import Scene
+from ..lessons import answers, outline
+from ..lessons.course import BUILT_IN, Course, Phase
+from ..lessons.lesson import Lesson
+from ..lessons.markup import button, tag
+from .figures import Press
+from .files import Files
+
+_STYLES = ("lab", "painter", "player", "lessons", "site")
+_INSTALL_MODULES = (
+    'document.head.append(Object.assign(document.createElement("script"), '
+    '{{ type: "importmap", textContent: JSON.stringify({}) }}));'
+)
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    address: str
+    scene: Scene
+
+
+def _lessons(lessons: Mapping[str, Lesson]) -> str:
+    course = Course(Workspace())
+    cards = [outline.card(course, name, lesson) for name, lesson in lessons.items()]
+    welcome = outline.welcome(own_lessons=next(iter(lessons)) != BUILT_IN[0])
+    return tag("section", welcome, tag("div", *cards, kind="lessons"), id="lessons")
+
+
+def _gallery(files: Files, page: str, examples: Sequence[Example]) -> str:
+    light, dark = (
+        files.add(f"lab/{name}", (ASSETS / "pictures" / name).read_bytes())
+        for name in (f"{page}-light.webp", f"{page}-dark.webp")
+    )
+    picture = (
+        f'<picture><source srcset="{dark}" media="(prefers-color-scheme: dark)">'
+        f'<img src="{light}" alt="" loading="lazy"></picture>'
+    )
+    guide = view_of(page).guide
+    question = guide(next(iter(presets(page).values()))).question if guide else ""
+    words = tag("div", tag("h3", page.capitalize()), tag("p", escape(question)))
+    links = [tag("li", tag("a", escape(each.title), href=f"#{each.address}")) for each in examples]
+    return tag("section", tag("header", picture, words), tag("ul", *links))
+
+
+def _figures(files: Files, examples: Sequence[Example]) -> str:
+    by_page = {page: [each for each in examples if each.scene.page == page] for page in PAGES}
+    galleries = [_gallery(files, page, listed) for page, listed in by_page.items() if listed]
+    way = "Play each one, step through it, or put it in a page of your own."
+    heading = tag("header", tag("h2", "Figures"), tag("p", way), kind="welcome")
+    return tag("section", heading, tag("div", *galleries, kind="site-gallery"), id="figures")
+
+
+def index_page(
+    press: Press,
+    title: str,
+    lessons: Mapping[str, Lesson],
+    examples: Sequence[Example],
+    listed: Mapping[str, Any],
+) -> bytes:
+    files = press.files
+    catalogue = {
+        **listed,
+        "palette": SHADES,
+        "plotly": files.add("lab/plotly.js", b"\xef\xbb\xbf" + scripts()[PLOTLY]),
+        "answers": {"kind": answers.KIND, "version": answers.VERSION},
+        "longestName": answers.MAX_NAME_CHARACTERS,
+        "livePhase": Phase.ACT,
+    }
+    links = [
+        tag("a", "Figures", href="#figures") if lessons and examples else "",
+        tag("a", "Open the app", href=press.server, target="_blank") if press.server else "",
+        button("answers", "My answers") if lessons else "",
+    ]
+    parts = [_lessons(lessons) if lessons else "", _figures(files, examples) if examples else ""]
+    styles = "".join(asset(f"css/{name}.css") for name in _STYLES)
+    modules = _INSTALL_MODULES.format(import_map("site/main.js"))
+    page = Template(asset("site.html")).substitute(
+        title=escape(title),
+        logo=files.add("lab/logo.svg", asset("logo.svg").encode()),
+        styles=files.add("lab/styles.css", styles.encode("utf-8-sig")),
+        modules=files.add("lab/modules.js", modules.encode()),
+        links="".join(links),
+        contents="".join(parts),
+        catalogue=to_json(catalogue).replace("<", "\\u003c"),
+    )
+    return page.encode("utf-8-sig")
