@@ -11,6 +11,7 @@ from .common.runtime.groups import GROUPS
 from .common.runtime.workspace import LESSON
 from .common.widgets import browser
 from .common.widgets.session import follow_link, session
+from .common.widgets.waiting import run_errands
 
 _STYLES = ("lab", "painter", "player", "app", "phone", "home")
 
@@ -42,6 +43,7 @@ def run_site() -> None:
     menu |= {group.title: [pages[p] for p in group.pages if p != LESSON] for group in GROUPS}
     current = st.navigation(menu, position="top", expanded=True)
     session().apply_changes()
+    run_errands()
     follow_link()
     destination, session().destination = session().destination, None
     if destination and pages[destination].url_path != current.url_path:

@@ -62,12 +62,12 @@ _OF_THE_DRAWING: dict[str, Callable[[Scene], Any]] = {
     "edges": lambda scene: len(scene.drawing.edges),
     "cycles": _cycles,
     "drawn_weights": lambda s: [item.weight for item in s.drawing.nodes + s.drawing.edges],
-    "weight_unit": _weight_unit,
+    "weight_unit": lambda scene: solving.aside(_weight_unit, scene),
     "targets_missing": lambda scene: len(scene.drawing.edges) - len(_targets(scene)),
     "targets_out_of_range": lambda scene: sum(not 0 <= x <= 1 for x in _targets(scene)),
     "target_sum": lambda scene: sum(_targets(scene)),
     "target_excess": lambda scene: sum(_targets(scene)) - (len(scene.drawing.nodes) - 1),
-    "targets_impossible": _outside,
+    "targets_impossible": lambda scene: solving.aside(_outside, scene),
 }
 
 

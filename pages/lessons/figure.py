@@ -7,7 +7,7 @@ from typing import Any
 from ..common.display.show import Show
 from ..common.display.view import view_of
 from ..common.runtime.jobs import solved
-from ..common.runtime.solving import solve
+from ..common.runtime.solving import act, solve
 from ..common.scene.scene import Action, Scene
 from .lesson import PRESS, Beat, at_line, settings_in, unknown, with_setting
 from .names import Names, Parts, Played, names_for
@@ -35,8 +35,8 @@ def revealed(beat: Beat) -> Scene:
 
 
 def _pressed(beat: Beat, scene: Scene, button: str) -> Scene:
-    names, act = names_of(beat, scene), view_of(scene.page).act
-    if not act or not (action := names.button(button.lower())):
+    names = names_of(beat, scene)
+    if not view_of(scene.page).act or not (action := names.button(button.lower())):
         raise unknown("button", button, names.show["offers"].values())
     return act(scene, Action(action, first_step(scene, names.show)))
 

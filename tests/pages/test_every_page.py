@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from maxent_core import InputError
 from pages.common.display.view import PAGES, view_of
 from pages.common.runtime.formats import presets
-from pages.common.runtime.jobs import JOBS, show_of
+from pages.common.runtime.jobs import exported, show_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action, settings_of
@@ -70,7 +70,7 @@ def test_names_stay_text_in_figures_csv_and_python(page):
             ]
         show = show_of(scene)
         assert not any(name in show.formula for name in AWKWARD_NAMES[:4])
-        cells = [cell for row in csv.reader(io.StringIO(JOBS["export"](show).csv)) for cell in row]
+        cells = [cell for row in csv.reader(io.StringIO(exported(show).csv)) for cell in row]
         assert not [cell for cell in cells if cell.startswith("=")]
         if show.code:
             assert "mx" in run_code(scene)

@@ -22,8 +22,8 @@ from maxent_core.progress import watching
 
 from ..scene.scene import Scene
 from .formats import encode_scene
-from .preview import Move, Preview, Question
-from .solving import POOL
+from .preview import Move, preview
+from .solving import ask
 
 MAX_MOVE_BYTES = 1_000_000  # room for the largest drawing
 
@@ -54,12 +54,10 @@ class Channel:
             if self.on_show is None or self.on_show.scene != on_show.scene:
                 raise InputError("The drag is over.")
 
-        question = Question(msgspec.Raw(encode_scene(on_show.scene)), move)
         with watching(watcher):
-            found = POOL.run("preview", msgspec.json.encode(question))
-        preview = msgspec.msgpack.decode(found, type=Preview)
-        show = msgspec.Raw(on_show.alter(preview.played))
-        return msgspec.json.encode({"show": show, "drawing": preview.drawing})
+            found = ask(preview, encode_scene(on_show.scene), move, keep=False)
+        show = msgspec.Raw(on_show.alter(found.played))
+        return msgspec.json.encode({"show": show, "drawing": found.drawing})
 
 
 async def _serve(request: Request) -> Response:

@@ -1,8 +1,10 @@
-"""What can be asked of a scene: its picture, its facts, or its exports."""
+"""What a worker can be asked of a scene: its picture, facts or exports, or an action's effect."""
 
 import csv
 import io
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from dataclasses import fields
 from itertools import zip_longest
 from typing import Any
@@ -12,11 +14,15 @@ import numpy as np
 
 from maxent_core.errors import InputError
 
+from ..display.early import listening
+from ..display.exercise import Exercise
 from ..display.show import Show
 from ..display.view import view_of
-from ..scene.scene import Scene
+from ..scene.scene import Action, Scene
+from .calls import builtin
 
 _SERVER_SIDE = {"formula", "facts", "table", "tables", "code", "exercise"}
+_send_early: ContextVar[Callable[["Solved"], None] | None] = ContextVar("send_early", default=None)
 
 
 class Solved(msgspec.Struct, frozen=True):
@@ -30,12 +36,6 @@ class Exported(msgspec.Struct, frozen=True):
     csv: str
     code: str
     tables: dict[str, str]
-
-
-def builtin(value: Any) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise NotImplementedError(type(value))
 
 
 def to_json(value: Any) -> str:
@@ -76,9 +76,39 @@ def _cell(value: Any) -> Any:
     return "" if value is None or value != value else np.asarray(value).item()
 
 
-JOBS: dict[str, Callable[[Show], object]] = {
-    "solve": solved,
-    "facts": lambda show: show.facts,
-    "export": exported,
-    "exercise": lambda show: show.exercise() if show.exercise else " ".join(show.notes),
-}
+def exercise_of(show: Show) -> Exercise | str:
+    hint = " ".join(show.notes) or "There is no run to compare with in this view."
+    return show.exercise() if show.exercise else hint
+
+
+@contextmanager
+def sending_early(send: Callable[[Solved], None]) -> Iterator[None]:
+    """Where `solve` sends a view's provisional picture."""
+    token = _send_early.set(send)
+    try:
+        yield
+    finally:
+        _send_early.reset(token)
+
+
+def solve(scene: Scene) -> Solved:
+    send = _send_early.get()
+    with listening(lambda make: send(solved(make()))) if send else nullcontext():
+        return solved(show_of(scene))
+
+
+def facts(scene: Scene) -> dict[str, Any]:
+    return dict(show_of(scene).facts)
+
+
+def export(scene: Scene) -> Exported:
+    return exported(show_of(scene))
+
+
+def exercise(scene: Scene) -> Exercise | str:
+    return exercise_of(show_of(scene))
+
+
+def act(scene: Scene, action: Action) -> Scene:
+    answer = view_of(scene.page).act
+    return answer(scene, action) if answer else scene

@@ -18,6 +18,7 @@ from ..models.start import Place, Start
 from ..models.typed import schedules_from_version_1
 from ..scene.drawing import NEW, Drawing
 from ..scene.scene import VERSION, Scene
+from .solving import aside
 
 _TWINS_PLACE = [0.8, 0.85]  # where /schedules had another start until it was dragged
 
@@ -83,6 +84,10 @@ def _start(scene: Any, value: object) -> Start | None:
         return None
     if scene.page == "schedules" and scene.moved == "neither" and list(place) == _TWINS_PLACE:
         return None
+    return aside(_seen_at, scene, place)
+
+
+def _seen_at(scene: Scene, place: Place) -> Start:
     seen_at = view_of(scene.page).old_start
     assert seen_at
     try:

@@ -1,176 +1,284 @@
-"""Worker processes, shared fairly: long jobs never hold them all, and any job can be dropped."""
+"""Worker processes, shared fairly: each call is made once, and short ones always find a worker.
 
-import os
-import queue
-import subprocess
-import sys
+Nobody knows beforehand how long a job is. So it starts in the first lane, and moves to the next as
+it uses up processor time. If that lane is full, it gives up its worker and waits to start again.
+"""
+
+import hashlib
 import threading
 import time
-from contextlib import ExitStack, suppress
-from typing import Any
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple
 
-from maxent_core.errors import InputError
+from cachetools import LRUCache
+
+from maxent_core.errors import AmbiguousError, InputError
 from maxent_core.progress import report
 
-from .assets import PACKAGE
-from .worker import messages, send
+from .process import Process
 
-WORKERS = 4
-LONG_JOBS = 2
-LONG_AFTER_SECONDS = 2.0
+
+class Lane(NamedTuple):
+    after_seconds: float  # of processor time
+    workers: int  # the most that this lane and the later ones may hold together
+    waiting: str
+
+
+LANES = (
+    Lane(0.0, 5, "Waiting for a turn"),
+    Lane(0.3, 3, "Waiting for other visitors' jobs"),
+    Lane(2.0, 2, "Waiting for other visitors' long jobs"),
+)
 MAX_SECONDS = 120
+CACHE_BYTES = 32_000_000
+LINGER_SECONDS = 0.3  # A rerun leaves a job and comes back to it.
+_GRACE_SECONDS = 1.0  # for a cancelled job to stop, before its worker is ended
+_FRESH_SECONDS = 0.5  # Newer jobs overtake a backlog, which is mostly of long ones.
 _POLL_SECONDS = 0.1
-_GRACE_SECONDS = 1.0
-# The matrices are small, so BLAS threads would only take the cores from other visitors.
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+_ATTEMPTS = 2
+
+Outcome = list[Any]  # a worker's last message, or ["stopped", why]
+
+
+@dataclass(eq=False)
+class Job:
+    key: bytes
+    call: bytes
+    keep: bool
+    news: threading.Condition
+    arrived: float = field(default_factory=time.monotonic)
+    waiters: int = 0
+    left: float = 0.0  # when the last waiter did
+    lane: int = 0
+    deaths: int = 0
+    running: bool = False
+    progress: tuple[str, float] = (LANES[0].waiting, 0.0)
+    early: bytes | None = None
+    outcome: Outcome | None = None
 
 
 class Worker:
+    def __init__(self, hear: Callable[["Worker", list[Any]], None]) -> None:
+        self.ready = False
+        self.job: Job | None = None
+        self.lane = 0
+        self.began = self.heard = self.used = 0.0
+        self.cancelled: float | None = None
+        self.process = Process(partial(hear, self))
+
+    def start(self, job: Job) -> None:
+        self.job, self.cancelled, self.used = job, None, 0.0
+        self.began = self.heard = time.monotonic()
+        job.running, job.progress = True, ("Working", 0.0)
+        self.enter(job.lane)
+        self.process.tell("run", job.call)
+
+    def enter(self, lane: int) -> None:
+        self.lane = lane
+        if lane == len(LANES) - 1:
+            self.process.demote()
+
+    def cancel(self) -> None:
+        if self.cancelled is None:
+            self.cancelled = time.monotonic()
+            self.process.tell("cancel")
+
+
+class Pool:
     def __init__(self) -> None:
-        self.process = subprocess.Popen(
-            [sys.executable, "-m", f"{__package__}.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=PACKAGE.parent,
-            env=os.environ | _ONE_THREAD,
-            start_new_session=True,  # Ctrl+C stops the server, and its workers then follow.
-        )
-        self.inbox: queue.SimpleQueue[list[Any]] = queue.SimpleQueue()
-        self.busy = False
-        threading.Thread(target=self._listen, daemon=True).start()
+        self.workers: list[Worker] = []  # the one that worked last comes last
+        self.is_serving = False
+        self._size = 0  # grows with demand, up to the first lane's limit
+        self._jobs: dict[bytes, Job] = {}
+        self._kept: LRUCache[bytes, Outcome] = LRUCache(CACHE_BYTES, lambda o: len(o[1]) + 300)
+        self._lock = threading.RLock()
+        self._stirred = threading.Condition(self._lock)
+        self._clock: threading.Thread | None = None
 
-    def _listen(self) -> None:
-        assert self.process.stdout
-        with suppress(ValueError):  # It died in the middle of a message.
-            for message in messages(self.process.stdout):
-                self.inbox.put(message)
-        self.inbox.put(["died", self.process.wait()])
+    def serve(self, workers: int) -> None:
+        """Start so many ahead of the first visitor."""
+        with self._lock:
+            self.is_serving = True
+            self._size = max(self._size, workers)
+            self._schedule()
 
-    def tell(self, *message: object) -> None:
-        assert self.process.stdin
-        self.busy = True
-        with suppress(OSError):  # Its death is reported through the inbox.
-            send(self.process.stdin, *message)
+    def run(
+        self, call: bytes, keep: bool = True, early: Callable[[bytes], None] | None = None
+    ) -> bytes:
+        """The result of a call (see calls.py), which is cached if `keep`.
 
-    def hear(self) -> list[Any]:
+        While it waits it `report`s progress, and the watcher may raise to leave. A job is dropped
+        when all have left. `early` is told once of a provisional result, if there is one.
+        """
+        key = hashlib.sha256(call).digest()
+        with self._lock:
+            if outcome := self._kept.get(key):
+                return _result(outcome)
+            job = self._jobs.setdefault(key, Job(key, call, keep, threading.Condition(self._lock)))
+            job.waiters += 1
+            self._schedule()
         try:
-            message = self.inbox.get(timeout=_POLL_SECONDS)
-        except queue.Empty:
-            return ["nothing"]
-        self.busy = message[0] == "progress"
-        return message
+            return _result(_wait(job, early))
+        finally:
+            with self._lock:
+                job.waiters, job.left = job.waiters - 1, time.monotonic()
+
+    def _hear(self, worker: Worker, message: list[Any]) -> None:
+        with self._lock:
+            if worker not in self.workers:
+                return
+            match message, worker.job:
+                case ["ready"], _:
+                    worker.ready = True
+                case ["progress", task, fraction, used], Job() as job:
+                    job.progress = task, fraction
+                    worker.used, worker.heard = used, time.monotonic()
+                case ["early", result], Job() as job:
+                    job.early = result
+                    job.news.notify_all()
+                case ["died", code], _:
+                    self._bury(worker, code)
+                case _, Job() as job:
+                    if message != ["cancelled"]:
+                        self._finish(job, message)
+                    # Ending it is the one sure way to get back a long job's memory, and priority.
+                    spent = worker.lane == len(LANES) - 1 or message == ["out of memory"]
+                    self._release(worker, spent)
+            self._schedule()
+
+    def _bury(self, worker: Worker, code: int) -> None:
+        """Its job is tried again. One that died unready counts against those that waited for it."""
+        blamed = [worker.job] if worker.job else []
+        if not worker.ready:
+            self._size -= 1
+            if not any(other.ready for other in self.workers):
+                blamed = list(self._jobs.values())
+        self._release(worker, spent=True)
+        for job in blamed:
+            job.deaths += 1
+            if job.deaths == _ATTEMPTS:
+                self._finish(job, ["stopped", _death_message(code)])
+
+    def _release(self, worker: Worker, spent: bool) -> None:
+        if job := worker.job:
+            job.running, job.progress = False, (LANES[job.lane].waiting, 0.0)
+        worker.job, worker.lane = None, 0
+        self.workers.remove(worker)
+        if spent:
+            worker.process.end()
+        else:
+            self.workers.append(worker)
+
+    def _finish(self, job: Job, outcome: Outcome) -> None:
+        if self._jobs.get(job.key) is job:
+            del self._jobs[job.key]
+        # What was stopped may work when the server is less busy.
+        if job.keep and outcome[0] in ("done", "refused") and len(outcome[1]) < CACHE_BYTES / 2:
+            self._kept[job.key] = outcome
+        job.outcome = job.outcome or outcome
+        job.news.notify_all()
+
+    def _schedule(self) -> None:
+        now = time.monotonic()
+        for job in list(self._jobs.values()):
+            if not job.waiters and now >= job.left + LINGER_SECONDS * job.keep:
+                self._finish(job, ["cancelled"])
+        for worker in list(self.workers):
+            if worker.job:
+                self._review(worker, worker.job, now)
+        waiting = [job for job in self._jobs.values() if job.waiters and not job.running]
+        waiting.sort(key=lambda job: (job.lane, now > job.arrived + _FRESH_SECONDS))
+        idle = [worker for worker in self.workers if worker.ready and not worker.job]
+        for job in waiting:
+            if not self._has_room(job.lane):
+                break
+            if idle:
+                idle.pop().start(job)
+            elif all(worker.ready for worker in self.workers):
+                self._size = max(self._size, len(self.workers) + 1)
+        if slow := sum(worker.lane > 0 for worker in self.workers):
+            self._size = max(self._size, slow + 1)
+        while len(self.workers) < min(self._size, LANES[0].workers):
+            self.workers.insert(0, Worker(self._hear))
+        if not self._clock:
+            self._clock = threading.Thread(target=self._tick, daemon=True)
+            self._clock.start()
+        if self._is_busy():
+            self._stirred.notify()
+
+    def _review(self, worker: Worker, job: Job, now: float) -> None:
+        """Stop a job that is unwanted or too slow, and move one that has outgrown its lane."""
+        if now > worker.began + MAX_SECONDS:
+            self._finish(job, ["stopped", _too_long_message()])
+        # A library call can hold up the reports, so a silence counts as work.
+        used, lane = worker.used + now - worker.heard, worker.lane + 1
+        if worker.cancelled is not None:
+            if now > worker.cancelled + _GRACE_SECONDS:
+                self._release(worker, spent=True)
+        elif job.outcome:
+            worker.cancel()
+        elif lane < len(LANES) and used > LANES[lane].after_seconds:
+            job.lane = lane
+            if self._has_room(lane, worker):
+                worker.enter(lane)
+            else:
+                worker.cancel()
+
+    def _has_room(self, lane: int, mover: Worker | None = None) -> bool:
+        held = [worker.lane for worker in self.workers if worker.job and worker is not mover]
+        return all(sum(h >= k for h in held) < LANES[k].workers for k in range(lane + 1))
+
+    def _is_busy(self) -> bool:
+        return bool(self._jobs) or any(worker.job for worker in self.workers)
+
+    def _tick(self) -> None:
+        while True:
+            with self._lock:
+                self._stirred.wait_for(self._is_busy)
+                with suppress(OSError):  # No process could be started. The next tick tries again.
+                    self._schedule()
+            time.sleep(_POLL_SECONDS)
+
+
+def _wait(job: Job, early: Callable[[bytes], None] | None) -> Outcome:
+    while True:
+        with job.news:
+            job.news.wait_for(lambda: job.outcome or (early and job.early), _POLL_SECONDS)  # noqa: B023
+        if job.outcome:
+            return job.outcome
+        if early and job.early:
+            early(job.early)
+            early = None
+        report(*job.progress)
+
+
+def _result(outcome: Outcome) -> bytes:
+    match outcome:
+        case ["done", result]:
+            return bytes(result)
+        case ["refused", message, option, choices] if option:
+            raise AmbiguousError(message, option, choices)
+        case ["refused" | "stopped", message, *_]:
+            raise InputError(message)
+        case ["out of memory"]:
+            raise InputError("The solver ran out of memory. Try a smaller problem.")
+    raise RuntimeError(outcome[-1])
+
+
+def _too_long_message() -> str:
+    return (
+        f"This takes longer than the app's limit of {MAX_SECONDS} seconds. Try a smaller problem, "
+        "or use maxent_core from Python."
+    )
 
 
 def _death_message(code: int) -> str:
     """Only how it ended is known: a process that is killed is not told why."""
     how = f"signal {-code}" if code < 0 else f"exit code {code}"
     return (
-        f"The solver's process ended without an answer ({how}), and the cause is unknown. Your "
-        "work is kept. Reload to try again, and if it recurs, try a smaller problem."
+        f"The solver's process ended twice without an answer ({how}), and the cause is unknown. "
+        "Your work is kept. Reload to try again, and if it recurs, try a smaller problem."
     )
-
-
-class Turns:
-    """A semaphore that serves in order, while those who wait go on reporting."""
-
-    def __init__(self, count: int) -> None:
-        self._free = count
-        self._line: list[object] = []
-        self._changed = threading.Condition()
-
-    def take(self, ticket: object = None, timeout: float = 0.0) -> bool:
-        def ready() -> bool:
-            return self._free > (self._line.index(ticket) if ticket else len(self._line))
-
-        with self._changed:
-            if taken := self._changed.wait_for(ready, timeout):
-                self._free -= 1
-            return taken
-
-    def wait(self, task: str) -> None:
-        self._line.append(ticket := object())
-        try:
-            while not self.take(ticket, _POLL_SECONDS):
-                report(task, 0.0)
-        finally:
-            with self._changed:
-                self._line.remove(ticket)
-                self._changed.notify_all()
-
-    def release(self) -> None:
-        with self._changed:
-            self._free += 1
-            self._changed.notify_all()
-
-
-class Pool:
-    """Waiting callers `report` progress, and their watcher may raise to drop the job."""
-
-    def __init__(self) -> None:
-        self._idle: list[Worker] = []
-        self._free = Turns(WORKERS)
-        self._long = Turns(LONG_JOBS)
-
-    def warm(self) -> None:
-        self._idle.append(Worker())
-
-    def run(self, job: str, scene: bytes) -> bytes:
-        answer = self._attempt(job, scene, has_long_turn=False)
-        if answer is None:
-            self._long.wait("Waiting for other visitors' long jobs")
-            answer = self._attempt(job, scene, has_long_turn=True)
-        assert answer is not None
-        return answer
-
-    def _attempt(self, job: str, scene: bytes, has_long_turn: bool) -> bytes | None:
-        """The answer, or None if the job turns out long while every long turn is taken."""
-        with ExitStack() as cleanup:
-            if has_long_turn:
-                cleanup.callback(self._long.release)
-            self._free.wait("Waiting for a turn")
-            cleanup.callback(self._give_back, worker := self._take())
-            worker.tell("run", job, scene)
-            started, task, fraction = time.monotonic(), "Working", 0.0
-            while True:
-                match worker.hear():
-                    case ["done", answer]:
-                        return bytes(answer)
-                    case ["failed", trace]:
-                        raise RuntimeError(trace)
-                    case ["died", code]:
-                        raise InputError(_death_message(code))
-                    case ["out of memory"]:
-                        raise InputError("The solver ran out of memory. Try a smaller problem.")
-                    case ["progress", doing, done]:
-                        task, fraction = doing, done
-                report(task, fraction)
-                seconds = time.monotonic() - started
-                if seconds > MAX_SECONDS:
-                    raise InputError(
-                        f"This takes longer than the app's limit of {MAX_SECONDS} seconds. Try a "
-                        "smaller problem, or use maxent_core from Python."
-                    )
-                if seconds > LONG_AFTER_SECONDS and not has_long_turn:
-                    if not (has_long_turn := self._long.take()):
-                        return None
-                    cleanup.callback(self._long.release)
-
-    def _take(self) -> Worker:
-        with suppress(IndexError):
-            while True:
-                if (worker := self._idle.pop()).process.poll() is None:
-                    return worker
-        return Worker()
-
-    def _give_back(self, worker: Worker) -> None:
-        """A worker still on its job is asked to stop, and is ended if it does not."""
-        if worker.busy:
-            worker.tell("cancel")
-        deadline = time.monotonic() + _GRACE_SECONDS
-        while worker.busy and time.monotonic() < deadline:
-            worker.hear()
-        if worker.busy:
-            worker.process.kill()
-        else:
-            self._idle.append(worker)
-        self._free.release()

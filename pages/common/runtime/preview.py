@@ -8,11 +8,10 @@ from maxent_core.errors import InputError
 
 from ..display.show import Show
 from ..display.steady import Choices, holding
-from ..display.view import view_of
 from ..scene.drawing import Drawing
 from ..scene.scene import Action, Scene
 from .formats import decode_scene
-from .jobs import show_of, solved
+from .jobs import act, show_of, solved
 
 
 class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -23,26 +22,21 @@ class Move(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     action: Action | None = None
 
 
-class Question(msgspec.Struct, frozen=True):
-    scene: msgspec.Raw  # before the drag
-    move: Move
-
-
 class Preview(msgspec.Struct, frozen=True):
     played: str
     drawing: Drawing | None = None  # if an action changed it
 
 
-def preview(data: bytes) -> Preview:
-    question = msgspec.json.decode(data, type=Question)
-    before, choices = _before_the_drag(bytes(question.scene))
+def preview(saved: bytes, move: Move) -> Preview:
+    """`saved` is the scene before the drag."""
+    before, choices = _before_the_drag(saved)
     try:
         with holding(choices):
-            scene = _moved(before, question.move)
+            scene = _moved(before, move)
             played = solved(show_of(scene)).played
     except InputError as error:
         return Preview(solved(Show(notes=[str(error)])).played)
-    redrawn = question.move.action and scene.drawing != before.drawing and not scene.drawing.file
+    redrawn = move.action and scene.drawing != before.drawing and not scene.drawing.file
     return Preview(played, scene.drawing if redrawn else None)
 
 
@@ -60,8 +54,7 @@ def _moved(scene: Scene, move: Move) -> Scene:
         if _shape(move.drawing) != _shape(scene.drawing):
             raise InputError("A drag changes only numbers.")
         return scene.replace(drawing=move.drawing)
-    act = view_of(scene.page).act
-    return act(scene, move.action) if act and move.action else scene
+    return act(scene, move.action) if move.action else scene
 
 
 def _shape(drawing: Drawing) -> object:

@@ -1,58 +1,77 @@
-"""Answers about scenes, from the workers or from a cache of bounded size."""
+"""What the server asks of its workers. It computes nothing itself."""
 
-import hashlib
-import threading
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, TypeVarTuple
 
-import msgspec
-from cachetools import LRUCache
+from msgspec.structs import replace
 
 from maxent_core.errors import InputError
 
 from ..display.exercise import Exercise
 from ..display.show import Show
-from ..scene.scene import Scene
-from .formats import encode_scene
-from .jobs import JOBS, Exported, Solved
+from ..scene.scene import Action, Scene
+from . import jobs
+from .calls import decode_result, encode_call
+from .jobs import Exported, Solved
 from .pool import Pool
 
-CACHE_BYTES = 32_000_000
-
 POOL = Pool()
-_cache: LRUCache[bytes, bytes] = LRUCache(CACHE_BYTES, getsizeof=lambda answer: len(answer) + 300)
-_lock = threading.Lock()
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
-def _answer(job: str, scene: Scene) -> bytes:
-    question = encode_scene(msgspec.structs.replace(scene, step=None))
-    key = hashlib.sha256(job.encode() + question).digest()
-    with _lock:
-        answer = _cache.get(key)
-    if answer is None:
-        try:
-            answer = POOL.run(job, question)
-        except InputError as error:  # Not kept: it may work when the server is less busy.
-            return msgspec.msgpack.encode(JOBS[job](Show(notes=[str(error)])))
-        if len(answer) < CACHE_BYTES / 2:
-            with _lock:
-                _cache[key] = answer
-    return answer
+def ask(
+    function: Callable[[*Arguments], T],
+    *arguments: *Arguments,
+    keep: bool = True,
+    early: Callable[[T], None] | None = None,
+) -> T:
+    """`function(*arguments)`, from a worker or the cache. See `calls.py` for what can be asked.
+
+    Its InputError is raised here, and so is one for a job that was too long or lost its worker.
+    """
+    tell = (lambda sent: early(decode_result(function, sent))) if early else None
+    result: T = decode_result(function, POOL.run(encode_call(function, *arguments), keep, tell))
+    return result
 
 
-def solve(scene: Scene) -> Solved:
-    return msgspec.msgpack.decode(_answer("solve", scene), type=Solved)
+def aside(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    """For code that runs anywhere: the server asks a worker, and others call `function`."""
+    return ask(function, *arguments) if POOL.is_serving else function(*arguments)
+
+
+def _about(
+    scene: Scene,
+    job: Callable[[Scene], T],
+    from_show: Callable[[Show], T],
+    early: Callable[[T], None] | None = None,
+) -> T:
+    """A job that was stopped is answered as a hint is."""
+    try:
+        return ask(job, replace(scene, step=None), early=early)
+    except InputError as error:
+        return from_show(Show(notes=[str(error)]))
+
+
+def solve(scene: Scene, early: Callable[[Solved], None] | None = None) -> Solved:
+    """`early` gets the provisional picture, if the view offers one while it works."""
+    return _about(scene, jobs.solve, jobs.solved, early)
 
 
 def facts(scene: Scene) -> dict[str, Any]:
     """The Show's facts, with arrays as lists."""
-    return msgspec.msgpack.decode(_answer("facts", scene), type=dict[str, Any])
+    return _about(scene, jobs.facts, lambda _: {})
 
 
 def exercise(scene: Scene) -> Exercise | str:
     """What a student needs to repeat the run, or else the hint that the page shows."""
-    found: Exercise | str = msgspec.msgpack.decode(_answer("exercise", scene), type=Exercise | str)
-    return found or "There is no run to compare with in this view."
+    return _about(scene, jobs.exercise, jobs.exercise_of)
 
 
 def export(scene: Scene) -> Exported:
-    return msgspec.msgpack.decode(_answer("export", scene), type=Exported)
+    return _about(scene, jobs.export, jobs.exported)
+
+
+def act(scene: Scene, action: Action) -> Scene:
+    return ask(jobs.act, scene, action)

@@ -8,7 +8,8 @@ from contextlib import asynccontextmanager
 from streamlit import config, net_util
 
 from . import assets, dragging
-from .launcher import REPLICA_VARIABLE
+from .launcher import REPLICA_VARIABLE, ROOM_VARIABLE
+from .pool import LANES
 from .solving import POOL
 
 ROUTES = [*assets.ROUTES, *dragging.ROUTES]
@@ -36,7 +37,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Streamlit would ask an outside service for our address when a foreign page tries to connect.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     restrict_hosts()
-    POOL.warm()
+    POOL.serve(LANES[0].workers if os.environ.get(ROOM_VARIABLE) else 1)
     # Spares every later collection a walk through the imported modules.
     gc.freeze()
     yield

@@ -1,64 +1,101 @@
-"""A worker process: runs the jobs that arrive on standard input, one at a time.
+"""A worker process: makes the calls that arrive on standard input, one at a time.
 
-In: ("run", job, scene) and ("cancel",). Out: any number of ("progress", task, fraction), then one
-of ("done", answer), ("failed", traceback), ("out of memory",) and ("cancelled",).
+In: ("run", call) and ("cancel",). Out: ("ready",) once. Then for each call any number of
+("progress", task, fraction, processor seconds) and ("early", Solved), and one of ("done", result),
+("refused", message, option, choices), ("failed", traceback), ("out of memory",) and ("cancelled",).
 """
 
+import gc
 import os
 import queue
 import threading
 import time
 import traceback
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO
 
-import msgspec
-
+from maxent_core.errors import AmbiguousError, InputError
 from maxent_core.progress import watching
 
-from .formats import decode_scene
-from .jobs import JOBS, builtin, show_of
-from .preview import preview
+from ..display.view import PAGES, view_of
+from .calls import encode, make_call, messages, send
+from .jobs import sending_early
 
 _REPORT_EVERY_SECONDS = 0.1
-
-
-def send(pipe: IO[bytes], *message: object) -> None:
-    data = msgspec.msgpack.encode(message)
-    pipe.write(len(data).to_bytes(8) + data)
-    pipe.flush()
-
-
-def messages(pipe: IO[bytes]) -> Iterator[list[Any]]:
-    while length := int.from_bytes(pipe.read(8)):
-        yield msgspec.msgpack.decode(pipe.read(length))
 
 
 class _Cancelled(BaseException):
     pass
 
 
-def _run(job: str, scene: bytes, cancel: threading.Event, out: IO[bytes]) -> tuple[object, ...]:
-    due = time.monotonic() + _REPORT_EVERY_SECONDS
+class Task:
+    def __init__(self, call: bytes) -> None:
+        self.call, self.cancelled = call, False
+        self.doing, self.began = ("Working", 0.0), time.process_time()
 
-    def watcher(task: str, fraction: float) -> None:
-        nonlocal due
-        if cancel.is_set():
+    def watch(self, task: str, fraction: float) -> None:
+        if self.cancelled:
             raise _Cancelled
-        if time.monotonic() >= due:
-            due = time.monotonic() + _REPORT_EVERY_SECONDS
-            send(out, "progress", task, float(fraction))
+        self.doing = task, float(fraction)
 
-    try:
-        with watching(watcher):
-            answer = preview(scene) if job == "preview" else JOBS[job](show_of(decode_scene(scene)))
-        return "done", msgspec.msgpack.encode(answer, enc_hook=builtin)
-    except _Cancelled:
-        return ("cancelled",)
-    except MemoryError:
-        return ("out of memory",)
-    except Exception:
-        return "failed", traceback.format_exc()
+    def run(self, tell: Callable[..., None]) -> tuple[object, ...]:
+        try:
+            with watching(self.watch), sending_early(lambda early: tell("early", encode(early))):
+                return "done", make_call(self.call)
+        except _Cancelled:
+            return ("cancelled",)
+        except AmbiguousError as error:
+            return "refused", str(error), error.option, error.choices
+        except InputError as error:
+            return "refused", str(error), "", ()
+        except MemoryError:
+            return ("out of memory",)
+        except Exception:
+            return "failed", traceback.format_exc()
+
+
+class Service:
+    """The main thread works, a second listens to the server, and a third reports progress."""
+
+    def __init__(self, inbox: IO[bytes], out: IO[bytes]) -> None:
+        self.inbox, self.out, self.speaking = inbox, out, threading.RLock()
+        self.tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
+        self.task: Task | None = None
+        self.working = threading.Event()
+
+    def tell(self, *message: object) -> None:
+        with self.speaking, suppress(OSError):  # `listen` sees that the server has gone.
+            send(self.out, *message)
+
+    def listen(self) -> None:
+        task = None
+        with suppress(OSError, ValueError):
+            for kind, *call in messages(self.inbox):
+                if kind == "run":
+                    self.tasks.put(task := Task(*call))
+                elif task:
+                    task.cancelled = True
+        os._exit(0)
+
+    def report(self) -> None:
+        while self.working.wait():
+            time.sleep(_REPORT_EVERY_SECONDS)
+            with self.speaking:
+                if task := self.task:
+                    self.tell("progress", *task.doing, time.process_time() - task.began)
+
+    def work(self) -> None:
+        for duty in self.listen, self.report:
+            threading.Thread(target=duty, daemon=True).start()
+        self.tell("ready")
+        while True:
+            self.task = self.tasks.get()
+            self.working.set()
+            outcome = self.task.run(self.tell)
+            self.task = None
+            self.working.clear()
+            self.tell(*outcome)
 
 
 def main() -> None:
@@ -67,21 +104,10 @@ def main() -> None:
     inbox, out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    if hasattr(os, "nice"):
-        os.nice(5)  # The server answers everyone, so it goes first.
-    jobs: queue.SimpleQueue[tuple[str, bytes, threading.Event]] = queue.SimpleQueue()
-
-    def listen() -> None:
-        cancel = threading.Event()
-        for _, *job in messages(inbox):
-            cancel.set()
-            if job:
-                jobs.put((job[0], job[1], cancel := threading.Event()))
-        os._exit(0)  # The server has gone.
-
-    threading.Thread(target=listen, daemon=True).start()
-    while True:
-        send(out, *_run(*jobs.get(), out))
+    for page in PAGES:  # Now, so that importing never makes a short job look slow.
+        view_of(page)
+    gc.freeze()
+    Service(inbox, out).work()
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import streamlit as st
 from ..families.drawn import FamilyScene
 from ..families.editing import with_family
 from ..families.targets import TargetScene
+from ..runtime.solving import ask
 from .controls import control
 from .lab import Lab
 from .session import Notice, session
@@ -16,14 +17,15 @@ _REFILLED = "This family cannot have those targets, so new ones are filled in. U
 
 
 def family_menu(lab: Lab) -> None:
-    def switched(scene: FamilyScene, family: str) -> FamilyScene:
-        changed = with_family(scene, family)
-        if changed != scene.replace(family=family):
+    def with_possible_targets(scene: FamilyScene) -> FamilyScene:
+        changed = ask(with_family, scene, scene.family)
+        if changed != scene:
             session().notice = Notice(_REFILLED, alarming=False)
         return changed
 
     def on_change(family: str) -> None:
-        lab.change(lambda scene: switched(scene, family))
+        lab.change(lambda scene: scene.replace(family=family))
+        lab.errand(lambda: lab.change(with_possible_targets))
 
     control(lab.scene, "family", f"{lab.page}-family", on_change, width=185)
 

@@ -1,6 +1,5 @@
 """A page's frame: the toolbar above, the problem on the left, the player on the right."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from html import escape
@@ -8,25 +7,21 @@ from typing import Any
 
 import msgspec
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
-
-from maxent_core.progress import Watcher, watching
 
 from ..display.typeset import explanations, terms_in
 from ..display.view import View, view_of
 from ..runtime.dragging import OnShow
 from ..runtime.formats import presets
 from ..runtime.jobs import Solved, to_json
-from ..runtime.solving import solve
-from ..runtime.workspace import LESSON
+from ..runtime.solving import act, solve
+from ..runtime.workspace import LESSON, token
 from ..scene import drawing
 from ..scene.scene import LASTING, Action, Scene
 from . import browser, controls
 from .session import noticing, session
 from .share import share
+from .waiting import progress
 
-_PROGRESS_AFTER_SECONDS = 0.5
-_PROGRESS_EVERY_SECONDS = 0.15
 _EDITOR_LIMITS = {
     "nodes": drawing.MAX_NODES,
     "edges": drawing.MAX_EDGES,
@@ -72,6 +67,20 @@ class Lab:
                 session().workspace.change(self.page, scene)
             else:
                 session().go(scene)
+
+    def errand(self, task: Callable[[], None]) -> None:
+        """From a callback: do a `task` that waits for a worker, with progress and Cancel.
+
+        It starts again after an edit, and is dropped if another scene is opened here meanwhile.
+        """
+        visitor = session()
+        opening = visitor.workspace.openings.get(self.page)
+
+        def if_still_wanted() -> None:
+            if visitor.workspace.openings.get(self.page) == opening:
+                task()
+
+        visitor.errands[token()] = if_still_wanted
 
     def control(self, name: str, options: Mapping[Any, str] | None = None, **style: Any) -> None:
         """The control for one of the scene's settings."""
@@ -161,19 +170,36 @@ class Lab:
 
     def player(self, alter: Callable[[str], str] = str) -> Solved:
         """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""
-        workspace, scene = session().workspace, self.scene
-        draft = workspace.draft(self.page)
-        revision, channel = f"{draft.epoch}:{draft.revision}", session().channel
-        channel.on_show = OnShow(scene, revision, alter)
-        bar = st.container(key="progress").empty()
-        with watching(_progress_shown_in(bar)):
-            solved = solve(scene)
-        bar.empty()
+        scene, draft = self.scene, session().workspace.draft(self.page)
+        on_show = session().channel.on_show = OnShow(
+            scene, f"{draft.epoch}:{draft.revision}", alter
+        )
+        for_scene, solved = st.session_state.pop("solved", (None, None))
+        is_early = False
+
+        def show_early(provisional: Solved) -> None:
+            nonlocal is_early
+            is_early = True
+            self._play(provisional, on_show)
+
+        with progress("progress"):
+            if for_scene != scene:
+                solved = solve(scene, None if self.page == LESSON else show_early)
+        if is_early:  # A run can mount the player only once.
+            st.session_state.solved = scene, solved
+            st.rerun()
+        self._play(solved, on_show)
+        if sharing := st.session_state.pop("sharing", None):
+            share(scene.replace(step=sharing.step))
+        return solved
+
+    def _play(self, solved: Solved, on_show: OnShow) -> None:
+        workspace, scene = session().workspace, on_show.scene
         data = {
-            "show": alter(solved.played),
+            "show": on_show.alter(solved.played),
             "page": self.page,
-            "revision": revision,
-            "channel": channel.address,
+            "revision": on_show.revision,
+            "channel": session().channel.address,
             "opening": workspace.openings.get(self.page, ""),
             "step": scene.step,
             "clicker": self.page != LESSON,
@@ -183,28 +209,12 @@ class Lab:
             "answers": st.session_state.get("answers", 0),
         }
         browser.mount("player/player", f"{self.page}-player", data, action=self._act)
-        if sharing := st.session_state.pop("sharing", None):
-            share(scene.replace(step=sharing.step))
-        return solved
 
     def _act(self, message: object) -> None:
-        action, act = msgspec.convert(message, Action), self.view.act
+        action = msgspec.convert(message, Action)
         st.session_state.answers = st.session_state.get("answers", 0) + 1
         if action.name == "share":
             # The scene is read later, once a field left by the same click has changed it.
             st.session_state.sharing = action
-        elif act:
-            self.change(lambda scene: act(scene, action))
-
-
-def _progress_shown_in(bar: DeltaGenerator) -> Watcher:
-    """Drawing the bar is also where Streamlit stops a run that a newer edit has replaced."""
-    due = time.monotonic() + _PROGRESS_AFTER_SECONDS
-
-    def watcher(task: str, fraction: float) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _PROGRESS_EVERY_SECONDS
-            bar.progress(min(max(float(fraction), 0.0), 1.0), task[:1].upper() + task[1:])
-
-    return watcher
+        elif self.view.act:
+            self.errand(lambda: self.change(lambda scene: act(scene, action)))

@@ -4,18 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import networkx as nx
 import streamlit as st
 from msgspec.structs import replace
 
 from maxent_core.errors import AmbiguousError, InputError
-from maxent_core.formats.text import decode
 
-from ..display.view import view_of
-from ..iterates.table import has_headings
-from ..models.graphs import graph_of
-from ..models.opening import GRAPH_PAGES, CorrectedFile, images_among, is_model, page_for
-from ..runtime.formats import decode_shared
+from ..models.opening import images_among
+from ..runtime import files
+from ..runtime.solving import ask
 from ..runtime.workspace import token
 from ..scene.drawing import Drawing, File, Meaning
 from . import reading
@@ -28,12 +24,12 @@ from .session import Notice, session
 class Opening:
     """The files last given to Open, kept so that their reading can be corrected."""
 
-    sources: Sequence[tuple[str, bytes | str]]
+    sources: files.Sources
     meaning: Meaning  # of the drawing before, which a corrected format goes back to
     options: dict[str, Any] = field(default_factory=dict)
     questions: dict[str, Sequence[object]] = field(default_factory=dict)
     graph_file: File | None = None  # set if the file is read as a graph
-    graph: nx.Graph | None = None  # set if that succeeded
+    graph: files.Reading | None = None  # set if that succeeded
     message: str = ""
     failed: bool = False
     shown: bool = False  # whether Open shows the reading in place of its fields
@@ -48,9 +44,11 @@ def opener(lab: Lab) -> None:
     # A new key empties the uploader, so that the same file can be opened again.
     key, pasted = st.session_state.setdefault("uploader", token()), f"{lab.page}-pasted"
 
-    def start(sources: Sequence[tuple[str, bytes | str]]) -> None:
+    def start(sources: files.Sources) -> None:
         if sources:
-            _open(lab, Opening(sources, lab.scene.drawing.meaning))
+            opening = Opening(sources, lab.scene.drawing.meaning)
+            session().errands.clear()  # They are about the work that this replaces.
+            lab.errand(lambda: _open(lab, opening))
 
     def on_upload() -> None:
         uploads, st.session_state.uploader = st.session_state[key], token()
@@ -81,7 +79,7 @@ def _show_reading(lab: Lab, opening: Opening) -> None:
         if "sheet" in options:  # The other corrections were for another table.
             opening.options, opening.questions = {}, {"sheet": opening.questions["sheet"]}
         opening.options = {k: v for k, v in (opening.options | options).items() if v is not None}
-        _open(lab, opening)
+        lab.errand(lambda: _open(lab, opening))
 
     def done() -> None:
         opening.show(False)
@@ -102,15 +100,14 @@ def _show_reading(lab: Lab, opening: Opening) -> None:
 
 def _open(lab: Lab, opening: Opening) -> None:
     """The reading is shown if it has a question or notes, and for as long as it is corrected."""
-    st.session_state.opening, session().notice = opening, None
-    page, opening.graph = lab.scene.page, None
+    page, session().notice = lab.scene.page, None
     try:
         page, opening.failed = _load(lab, opening), False
     except InputError as error:
-        opening.message, opening.failed = str(error), True
+        opening.message, opening.failed, opening.graph = str(error), True, None
         if isinstance(error, AmbiguousError):
             opening.questions[error.option] = error.choices
-    has_notes = opening.graph is not None and bool(opening.graph.graph["notes"])
+    has_notes = opening.graph is not None and opening.graph.has_notes
     opening.shown |= has_notes or bool(opening.questions)
     opening.shown &= page == lab.scene.page
     if not opening.shown:
@@ -119,39 +116,30 @@ def _open(lab: Lab, opening: Opening) -> None:
         if not opening.failed:
             lab.close("Open")
     scene = lab.scene if page == lab.scene.page else session().workspace.scene(page)
-    opening.beside = page, scene.drawing
+    opening.beside, st.session_state.opening = (page, scene.drawing), opening
 
 
 def _load(lab: Lab, opening: Opening) -> str:
     """Open the scene or the files, and return their page."""
-    options = dict(opening.options)
+    options, here = dict(opening.options), lab.scene.page
     sheet = options.pop("sheet", None)
-    if images := images_among(opening.sources, lab.scene.page):
-        return _load_images(lab, opening, images)
-    texts = [(n, s if isinstance(s, str) else decode(s, sheet)) for n, s in opening.sources]
-    if shared := decode_shared(texts[0][1]):
+    if images_among(opening.sources, here):
+        before = session().workspace.scene("images")
+        scene, opening.message = ask(files.loaded_images, before, opening.sources, here)
+        lab.open(scene.replace(step=None))
+        return scene.page
+    shared, texts = ask(files.identified, opening.sources, here, sheet)
+    if shared:
         lab.open(shared)
         return shared.page
-    if takes_iterates(lab) and has_headings(texts[0][1]):
-        keep_iterates(lab, texts[0][1])
-        return lab.scene.page
-    files = [File(name, text) for name, text in texts]
-    page = page_for(files[0], lab.scene.page)
-    if options:
-        files[0] = CorrectedFile(*texts[0], options=options)
-    if page in GRAPH_PAGES and len(files) == 1 and not is_model(files[0]):
-        opening.graph_file = files[0]
-    before = lab.scene if page == lab.scene.page else session().workspace.scene(page)
-    if opening.graph_file and page == lab.scene.page:
+    if takes_iterates(lab) and texts.is_iterates:
+        keep_iterates(lab, texts.files[0].text)
+        return here
+    before = lab.scene if texts.page == here else session().workspace.scene(texts.page)
+    if texts.is_graph:
+        opening.graph_file = texts.files[0]
+    if texts.is_graph and texts.page == here:
         before = before.replace(drawing=replace(before.drawing, meaning=opening.meaning))
-    scene, opening.message = view_of(page).load(before, files)
-    if opening.graph_file:
-        opening.graph = graph_of(opening.graph_file)
+    scene, opening.message, opening.graph = ask(files.loaded, before, texts, options)
     lab.open(scene.replace(step=None))
-    return page
-
-
-def _load_images(lab: Lab, opening: Opening, images: Sequence[File]) -> str:
-    scene, opening.message = view_of("images").load(session().workspace.scene("images"), images)
-    lab.open(scene.replace(step=None))
-    return scene.page
+    return texts.page

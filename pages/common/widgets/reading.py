@@ -4,22 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-import networkx as nx
 import streamlit as st
 
 from maxent_core.errors import InputError, quoted
-from maxent_core.formats.edge_lists import header_index
-from maxent_core.formats.graphs import FORMATS, declared_format, graph_table, parse_graph
-from maxent_core.formats.tables import Table, plain_text
-from maxent_core.numerals import is_number
+from maxent_core.formats.graphs import FORMATS, declared_format
 
+from ..runtime.files import MOST_COLUMNS, Outline, Reading, edge_attributes, outline
+from ..runtime.solving import ask
 from ..scene.drawing import File
 from .controls import bound, position
 
 Correct = Callable[..., None]  # takes the readers' options
 
-_MOST_LISTED = 100
-_MOST_COLUMNS = 40
 _QUESTIONS: dict[str, tuple[str, dict[Any, str]]] = {
     "sheet": ("Sheet", {}),
     "decimal": ("Decimal mark", {".": "A point: 1,234.5", ",": "A comma: 1.234,5"}),
@@ -29,17 +25,12 @@ _QUESTIONS: dict[str, tuple[str, dict[Any, str]]] = {
 }
 
 
-def summary(name: str, message: str, failed: bool, graph: nx.Graph | None) -> None:
+def summary(name: str, message: str, failed: bool, graph: Reading | None) -> None:
     st.text(
         f"{quoted(name)} is not open yet. {message}" if failed else f"{quoted(name)}: {message}"
     )
     if graph is not None:
-        terms = [(str(node), w) for node, w in graph.nodes(data="weight") if w is not None]
-        terms += [(f"{u} – {v}", w) for u, v, w in graph.edges(data="weight")]
-        terms += [(str(node), None) for node in nx.isolates(graph) if not graph.nodes[node]]
-        lines = [ends if w is None else f"{ends}: {w:.12g}" for ends, w in terms[:_MOST_LISTED]]
-        if len(terms) > _MOST_LISTED:
-            lines.append(f"… and {len(terms) - _MOST_LISTED:,} more")
+        lines = graph.lines
         st.code("\n".join(lines), language=None, height=120 if len(lines) > 4 else "content")
 
 
@@ -60,21 +51,21 @@ def question(option: str, choices: Sequence[Any], answer: Any, correct: Correct)
 
 
 def corrections(
-    file: File, graph: nx.Graph | None, options: Mapping[str, Any], correct: Correct
+    file: File, graph: Reading | None, options: Mapping[str, Any], correct: Correct
 ) -> None:
     """The format, and the columns of an edge list or the attribute that holds the weights."""
-    read = {**({} if graph is None else graph.graph), **options}
+    read = {**({} if graph is None else graph.choices), **options}
     with suppress(InputError):  # The message says why nothing can be read.
         format = read.get("format") or declared_format(file.text, file.name)
         afresh = dict.fromkeys(["columns", "header", "weight"])
         _menu("Format", FORMATS, format, lambda new: correct(format=new, **afresh))
-        if names := _attributes(file, format, read)[:_MOST_COLUMNS]:
+        if names := _attributes(file, format, read)[:MOST_COLUMNS]:
             labels = {name: name[:40] for name in names} | {"": "None"}
             _menu("Weight", labels, read.get("weight"), lambda name: correct(weight=name))
         if format in (None, "edges"):
-            table = graph_table(plain_text(file.text), comments=read.get("comments", True))
+            table = ask(outline, file.text, read.get("comments", True))
             _column_menus(table, read, correct)
-            if table.hidden or "comments" in options:
+            if table.has_comments or "comments" in options:
                 question("comments", [True, False], read.get("comments", True), correct)
 
 
@@ -82,17 +73,14 @@ def _attributes(file: File, format: str | None, read: Mapping[str, Any]) -> list
     """The edges' numbers by name, even if the chosen one could not be read."""
     if "attributes" in read or "weight" not in read:
         return read.get("attributes", [])
-    return parse_graph(file.text, format, weight="").graph["attributes"]
+    return ask(edge_attributes, file.text, format)
 
 
-def _column_menus(table: Table, read: Mapping[str, Any], correct: Correct) -> None:
-    top = table.rows[header_index(table)]
-    width = min(max(len(row.cells) for row in table.rows), _MOST_COLUMNS)
-    if width < 2:
+def _column_menus(table: Outline, read: Mapping[str, Any], correct: Correct) -> None:
+    if len(table.top) < 2:
         return
-    names = {c: f"{c + 1} ({top.cell(c)[:20]})".removesuffix(" ()") for c in range(width)}
-    worded = not any(map(is_number, top.cells)) and any(map(is_number, table.rows[-1].cells))
-    columns, header = [*read.get("columns", (0, 1)), -1][:3], read.get("header", worded)
+    names = {c: f"{c + 1} ({cell})".removesuffix(" ()") for c, cell in enumerate(table.top)}
+    columns, header = [*read.get("columns", (0, 1)), -1][:3], read.get("header", table.is_worded)
 
     def choose(role: int, column: int) -> None:
         """A column that had another role swaps with this one's."""

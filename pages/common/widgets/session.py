@@ -32,20 +32,10 @@ class Session:
     destination: str | None = None  # the page to switch to
     notice: Notice | None = None
     changes: dict[str, Callable[[], None]] = field(default_factory=dict)  # by widget, yet to apply
+    errands: dict[str, Callable[[], None]] = field(default_factory=dict)  # those that need a worker
 
     def apply_changes(self) -> None:
-        """Apply the widgets' changes, in order.
-
-        A click just after a change stops its callback, and Streamlit never calls it again. That
-        stop is no Exception, so the change stays here for the next run.
-        """
-        for key, change in list(self.changes.items()):
-            try:
-                change()
-            except Exception:
-                self.changes.pop(key, None)
-                raise
-            self.changes.pop(key, None)
+        apply_in_order(self.changes)
 
     def go(self, scene: Scene) -> None:
         """Open `scene` on its own page."""
@@ -62,6 +52,21 @@ class Session:
             self.notice = Notice(f"The kept work could not be restored. {error}", True)
         if self.linked:
             self.workspace.open(self.linked.page, self.linked)
+
+
+def apply_in_order(changes: dict[str, Callable[[], None]]) -> None:
+    """Apply each change and strike it out.
+
+    A click just after a change stops its run, and Streamlit never calls its callback again. That
+    stop is no Exception, so the change stays here for the next run.
+    """
+    for key, change in list(changes.items()):
+        try:
+            change()
+        except Exception:
+            changes.pop(key, None)
+            raise
+        changes.pop(key, None)
 
 
 def session() -> Session:

@@ -13,7 +13,7 @@ from pages.common.runtime import dragging
 from pages.common.runtime.dragging import MAX_MOVE_BYTES, Channel, OnShow
 from pages.common.runtime.formats import encode_scene, presets
 from pages.common.runtime.jobs import show_of, solved
-from pages.common.runtime.preview import Move, Question, preview
+from pages.common.runtime.preview import Move, preview
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.scene import Action
 
@@ -27,9 +27,7 @@ def weighted(drawing, *weights):
 
 
 def previewed(scene, **move):
-    return preview(
-        msgspec.json.encode(Question(msgspec.Raw(encode_scene(scene)), Move("", **move)))
-    )
+    return preview(encode_scene(scene), Move("", **move))
 
 
 def test_a_preview_is_the_show_that_the_release_would_give():
