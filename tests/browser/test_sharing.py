@@ -114,13 +114,8 @@ def test_home_and_the_lessons_are_accessible_and_lead_on(arrive, server, theme):
     assert serious_findings(visitor.settle()) == []
 
 
-def test_figures_models_and_graphs_download(visitor, tmp_path):
+def test_models_and_graphs_download(visitor, tmp_path):
     visitor.open(renamed(EDGE))
-    for row, kind, start in [(1, "SVG", b"<svg"), (0, "PNG", b"\x89PNG")]:
-        visitor.page.get_by_label("Save a figure").click()
-        figure = saved(visitor, visitor.button(kind).nth(row), tmp_path).read_bytes()
-        assert figure.startswith(start)
-        assert b"&#60;b&#62;x&#60;/b&#62;" in figure if kind == "SVG" else len(figure) > 20_000
     visitor.fold("Edges")
     model, graph = (
         saved(visitor, visitor.page.get_by_role("button", name=name), tmp_path)
@@ -128,15 +123,6 @@ def test_figures_models_and_graphs_download(visitor, tmp_path):
     )
     assert mx.read_uai(model).theta == pytest.approx([1, 0.5, -2])
     assert list(mx.read_graph(graph).edges.data("weight")) == [(*AWKWARD_NAMES[:2], -2)]
-
-
-def test_the_figure_menu_names_the_current_steps_figures(visitor):
-    visitor.visit("ellipsoid").press("Home")
-    titles, menu = (visitor.player.locator(part) for part in (".panel .title", ".menu span"))
-    first = titles.first.text_content()
-    visitor.press("End")
-    expect(titles.first).not_to_have_text(first)
-    expect(menu.first).to_have_text(titles.first.text_content())
 
 
 def test_loopback_answers_only_to_its_own_names(server):

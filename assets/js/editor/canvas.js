@@ -153,6 +153,7 @@ export class Canvas {
   /** `dragged` has the `id` of a number under the hand, and perhaps a `value` to show for it. */
   draw(drawing, { mode, paint, selected = new Set(), dragged, editable = false }) {
     const { nodes, edges } = drawing;
+    this.element.drawn = { drawing, mode }; // for "Save a figure"
     const points = nodes.map(([, x, y]) => this.toPixels([x, y]));
     const em = parseFloat(getComputedStyle(this.element).fontSize) || 15;
     const [sliced, ruled] = [sliceCount(drawing, mode, paint), mode === "weights" || paint?.ruled];

@@ -2,6 +2,7 @@
 // It is laid out at the player's own type size and then scaled, so marks keep their proportions.
 import { html } from "../dom.js";
 import { Canvas } from "../editor/canvas.js";
+import { fromPlotly } from "../player/camera.js";
 import { atStep, moves } from "../player/motion.js";
 import { Panel } from "../player/panel.js";
 import { viewOf } from "../player/projection.js";
@@ -139,7 +140,7 @@ export class Sheet {
     const upright = measure(scene.zaxis.title?.text ?? "", fontOf(getComputedStyle(this.element))).width * font.size;
     const room = scene.zaxis.visible === false ? [6, 6, width - 6, height - 6]
       : [38 + Math.min(upright, 0.2 * width), 12, width - 34, height - 34];
-    const view = viewFor({ ...scene, camera: this.figure.camera ?? scene.camera }, room);
+    const view = viewFor(scene, this.figure.camera ?? fromPlotly(scene.camera), room);
     this.panel.plot.replaceChildren(solidFigure(traces, scene, view, colours));
     return { view, cramped: room[2] - room[0] < LEAST_PLOT[0] || room[3] - room[1] < 1.3 * LEAST_PLOT[1], lost: 0 };
   }

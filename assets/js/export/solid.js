@@ -1,15 +1,13 @@
 // A 3-D figure as SVG, seen as Plotly's camera sees it, but with no WebGL and no pixels.
 // "Space" is Plotly's: the axes' box, centred on the origin, with its sides in the aspect ratio.
 import { svg } from "../dom.js";
-import { AXES } from "../player/axes.js";
 import { dots } from "../player/marks.js";
-import { dot } from "../player/projection.js";
+import { AXES, dot } from "../player/projection.js";
 import { along, backToFront, cross, minus, planeOf, split, unit } from "./depth.js";
 
 const SLAB = 0.08; // Lines closer in depth than this are drawn in the figure's own order.
 const DASH = [5, 4];
 
-const triple = (vector, fallback = [0, 0, 0]) => [..."xyz"].map((name, k) => vector?.[name] ?? fallback[k]);
 const cornersOf = (sides) => [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => sides.map((side, k) => (((bits >> k) & 1) - 0.5) * side));
 
 /** Two or three round numbers within a range. */
@@ -22,16 +20,14 @@ function ticksWithin([low, high]) {
 }
 
 /** The view (see player/projection.js) in which the whole box fills `room`: [left, top, right, bottom]. */
-export function viewFor(scene, room) {
+export function viewFor(scene, camera, room) {
   const ranges = AXES.map((name) => scene[name].range);
-  const sides = triple(scene.aspectratio, [1, 1, 1]);
-  const centre = triple(scene.camera.center);
-  const ahead = unit(minus(centre, triple(scene.camera.eye)));
-  const right = unit(cross(ahead, triple(scene.camera.up, [0, 0, 1])));
+  const sides = [..."xyz"].map((name) => scene.aspectratio[name]);
+  const ahead = unit(minus(camera.center, camera.eye));
+  const right = unit(cross(ahead, [0, 0, 1]));
   const down = cross(ahead, right);
   // A camera that was pushed into the box steps back until it sees all of it.
-  let eye = triple(scene.camera.eye);
-  eye = along(eye, ahead, Math.min(0, ...cornersOf(sides).map((corner) => dot(minus(corner, eye), ahead) - 0.6)));
+  const eye = along(camera.eye, ahead, Math.min(0, ...cornersOf(sides).map((corner) => dot(minus(corner, camera.eye), ahead) - 0.6)));
   const depth = (point) => dot(minus(point, eye), ahead);
   const seen = (point) => [right, down].map((axis) => dot(minus(point, eye), axis) / depth(point));
   const extents = [0, 1].map((k) => [Math.min, Math.max].map((end) => end(...cornersOf(sides).map((corner) => seen(corner)[k]))));

@@ -1,8 +1,8 @@
 // The ticks and titles of a figure's axes, which labels must keep clear of.
 // In 3-D they are labels themselves: WebGL's own text is slanted, and its place cannot be read.
 import { plainText } from "../dom.js";
+import { AXES } from "./projection.js";
 
-const AXES = ["xaxis", "yaxis", "zaxis"];
 const titleOf = (axis) => plainText(axis?.title?.text ?? "").replaceAll("\u200b", "");
 
 /** The titles of all the axes of a layout. */
@@ -24,10 +24,7 @@ export function textBoxes(plot, frame) {
 }
 
 /** Each axis of a 3-D figure along an outer edge of its box: the lowest, or the upright's leftmost. */
-export function outerAxes(plot, layout, project) {
-  const full = plot._fullLayout.scene;
-  if (!full?._scene) return [];
-  const ranges = AXES.map((name) => full[name].range);
+export function outerAxes(layout, { project, ranges, ticks }) {
   const middle = ranges.map(([low, high]) => (low + high) / 2);
   const centre = project(middle);
   return AXES.flatMap((name, k) => {
@@ -43,8 +40,7 @@ export function outerAxes(plot, layout, project) {
     });
     const score = ({ reach, outward, floor }) => (k === 2 ? -reach * outward[0] : floor * reach);
     const { at, outward } = edges.reduce((best, edge) => (score(edge) > score(best) ? edge : best));
-    const ticks = spec.showticklabels === false ? [] : full._scene.axesOptions.ticks[k]
-      .map(({ x, text }) => ({ text: plainText(text), point: at(x / full._scene.dataScale[k]) }));
-    return [{ title: titleOf(spec), point: at(middle[k]), outward, ticks }];
+    const shown = spec.showticklabels === false ? [] : ticks[k].map(({ value, text }) => ({ text: plainText(text), point: at(value) }));
+    return [{ title: titleOf(spec), point: at(middle[k]), outward, ticks: shown }];
   });
 }

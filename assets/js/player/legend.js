@@ -63,8 +63,11 @@ export class Legend {
       this.element.style.minHeight = "";
       this.element.style.minHeight = `${this.element.getBoundingClientRect().height}px`;
     }
-    for (const { element, traces } of this.entries) {
-      element.toggleAttribute("hidden", !traces.some((trace) => isDrawn(trace, step)));
-    }
+    const shown = this.entriesAt(step);
+    for (const entry of this.entries) entry.element.toggleAttribute("hidden", !shown.includes(entry));
+  }
+
+  entriesAt(step) {
+    return this.entries.filter(({ traces }) => traces.some((trace) => isDrawn(trace, step)));
   }
 }

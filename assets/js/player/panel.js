@@ -1,5 +1,6 @@
 // One titled panel of the player: a Plotly figure, a table or a message.
 import { axisTitles, silence } from "./axes.js";
+import { forPlotly, fromPlotly, liveCamera, steppedBack } from "./camera.js";
 import { html, icon, reconcile } from "../dom.js";
 import { Handles } from "./handle.js";
 import { Legend } from "./legend.js";
@@ -23,7 +24,6 @@ export class Panel {
     Object.assign(this, { Plotly, glossary, onPoint });
     const touch = () => (this.touched = true);
     this.title = html("span", { class: "title" });
-    this.menuTitle = html("span");
     this.kind = html("span", { class: "kind" });
     this.help = html("button", { type: "button", class: "term help", "aria-label": "What the axes show" }, icon("help"));
     this.legend = new Legend();
@@ -70,16 +70,29 @@ export class Panel {
     this.help.hidden = !terms.length || Boolean(layout.scene);
   }
 
-  figure(traces, step) {
-    const { data, layout } = atStep({ data: traces, layout: this.spec.layout }, step, this.theme.recolour);
-    // A touch rotation is lost on the next update unless the live camera is copied in.
-    const camera = this.touched && this.plot._fullLayout?.scene?._scene?.getCamera();
+  /** Start from a scene's `camera`, if it has one, each time that another is `opened`. */
+  aim(camera, opened) {
+    if (opened === this.opened) return;
+    Object.assign(this, { opened, given: camera });
+    if (camera) Object.assign(this, { touched: false, drawn: null });
+  }
+
+  /** The camera that the visitor or the scene has chosen, if the figure is solid. */
+  get camera() {
+    const scene = this.touched && this.plot._fullLayout?.scene?._scene;
+    return this.spec.layout.scene && (scene ? liveCamera(scene, this.distance) : this.given);
+  }
+
+  figure(step) {
+    const { data, layout } = atStep({ data: this.plotted, layout: this.spec.layout }, step, this.theme.recolour);
     const size = { width: this.body.clientWidth, height: this.body.clientHeight };
-    if (this.element.hidden) Object.assign(size, { width: 900, height: 600 });
-    // Plotly fits a 3-D scene to the height alone, so step back from one in a narrow panel.
-    const eye = layout.scene?.camera?.eye ?? {};
-    for (const axis in eye) eye[axis] *= Math.max(1, (1.05 * size.height) / size.width);
-    if (camera && layout.scene) layout.scene.camera = camera;
+    if (layout.scene) {
+      // A touch rotation is lost on the next update unless the live camera is copied in.
+      const live = this.touched && this.plot._fullLayout?.scene?._scene?.getCamera();
+      // Plotly fits a 3-D scene to the height alone, so step back from one in a narrow panel.
+      if (!live) this.distance = Math.max(1, (1.05 * size.height) / size.width);
+      layout.scene.camera = live || forPlotly(steppedBack(this.given ?? fromPlotly(layout.scene.camera), this.distance));
+    }
     if (this.still) holdStill(layout, this.still, this.handles.dragged);
     for (const side in layout.margin) layout.margin[side] *= this.theme.scale;
     return { data, layout: { ...layout, ...size, showlegend: false, template: template(this.theme) } };
@@ -87,8 +100,7 @@ export class Panel {
 
   draw(step) {
     const { spec, plot, body } = this;
-    this.menuTitle.textContent = atStep(spec.title, step);
-    reconcile(this.title, this.glossary.marked(this.menuTitle.textContent));
+    reconcile(this.title, this.glossary.marked(atStep(spec.title, step)));
     if (this.element.hidden) return cancelAnimationFrame(this.frame);
     this.legend.draw(step, body.clientWidth);
     plot.setAttribute("aria-label", this.title.textContent);
@@ -97,13 +109,9 @@ export class Panel {
     const state = `${this.moving && step} ${body.clientWidth} ${body.clientHeight}`;
     if (state === this.drawn) return this.overlay();
     this.drawn = state;
-    if (!spec.data.length) {
-      const rows = atStep(spec.rows, step);
-      plot.replaceChildren(rows.length ? table(rows) : html("p", {}, atStep(spec.message, step)));
-      return;
-    }
+    if (!spec.data.length) return this.write(step);
     const fresh = !plot._fullLayout;
-    const figure = this.figure(this.plotted, step);
+    const figure = this.figure(step);
     silence(figure.layout);
     // A drag often changes nothing but the marks.
     const plottedBefore = this.plottedText;
@@ -128,20 +136,10 @@ export class Panel {
     if (view.spans.length === 3) this.frame = requestAnimationFrame(this.overlay);
   };
 
-  /** The figure as a data URL, with the title and key that stand outside it on screen. */
-  image(step, format) {
-    const { data, layout } = this.figure(this.spec.data, step);
-    const text = html("i", {}, [this.title.textContent, this.kind.textContent].filter(Boolean).join(" · ")).innerHTML;
-    Object.assign(layout, {
-      title: { text, x: 0.02, font: { size: 15 } },
-      margin: { t: 44, r: Math.max(24, layout.margin?.r ?? 0), l: 24, b: 24 },
-      paper_bgcolor: this.theme.colours.paper,
-      showlegend: true,
-      legend: { orientation: "h", yref: "container", y: 0 },
-    });
-    for (const trace of data) trace.showlegend ??= false;
-    const size = { width: 900, height: Math.max(480, Math.round((900 * layout.height) / layout.width)) };
-    return this.Plotly.toImage({ data, layout, config: CONFIG }, { format, ...size, scale: format === "png" ? 2 : 1 });
+  /** The table or the message. */
+  write(step) {
+    const rows = atStep(this.spec.rows, step);
+    this.plot.replaceChildren(rows.length ? table(rows) : html("p", {}, atStep(this.spec.message, step)));
   }
 
   destroy() {

@@ -1,5 +1,5 @@
 // Plays a Show (pages/common/display/show.py): one clock moves every panel, the text and the drawing.
-import { button, download, html, icon, reconcile } from "../dom.js";
+import { button, html, reconcile } from "../dom.js";
 import { drag } from "../drag.js";
 import { unrestored } from "../host/keeper.js";
 import { Panes } from "../host/panes.js";
@@ -29,11 +29,9 @@ export default class Player {
     this.notes = html("div", { class: "notes", role: "status", "data-testid": "notes" });
     this.readouts = html("dl", { class: "readouts" });
     this.sentence = html("p", { class: "sentence", "data-testid": "sentence" });
-    this.figures = html("div", { class: "menu" });
-    this.saver = html("details", {},
-      html("summary", { "aria-label": "Save a figure", title: "Save a figure" }, icon("save")), this.figures);
+    this.saver = button("Save a figure", () => this.saveFigure(), "save");
     this.offers = html("div", { class: "offers" });
-    this.share = button("Share", () => this.act("share"));
+    this.share = button("Share", () => this.act("share", { cameras: this.cameras }));
     this.element = html("section",
       { class: "lab player", tabindex: 0, "data-testid": "player", "aria-label": "Player" },
       this.heading.element, this.notes, this.tabs.element, this.grid, this.readouts, this.sentence,
@@ -136,14 +134,16 @@ export default class Player {
     this.notes.replaceChildren(...show.notes.map((note) => html("p", {}, note)));
     this.offers.replaceChildren();
     (show.notes.length ? this.notes : this.offers).append(...offers);
-    const figures = [...this.panels].filter(([, panel]) => panel.spec.data.length);
-    this.saver.hidden = !figures.length;
-    this.figures.replaceChildren(...figures.map(([name, panel]) =>
-      html("div", {}, panel.menuTitle,
-        ["svg", "png"].map((format) => button(format.toUpperCase(), async () => {
-          this.saver.open = false;
-          download(`${name}.${format}`, await panel.image(this.clock.step, format));
-        })))));
+    this.saver.hidden = !this.panels.size;
+  }
+
+  async saveFigure() {
+    const { ExportDialog } = await import("../export/dialog.js");
+    (this.exporter ??= new ExportDialog(this)).open();
+  }
+
+  get cameras() {
+    return [...this.panels].flatMap(([panel, { camera }]) => (camera ? [{ ...camera, panel }] : []));
   }
 
   addPanel(name) {
@@ -177,7 +177,11 @@ export default class Player {
     const { step } = this.clock;
     this.frame = null;
     this.element.classList.toggle("narrow", this.narrow);
-    for (const [name, { element }] of this.panels) element.hidden = this.narrow && name !== this.tabs.chosen;
+    for (const [name, panel] of this.panels) {
+      const camera = data.cameras?.find((camera) => camera.panel === name);
+      panel.aim(camera, JSON.stringify([data.opening, camera]));
+      panel.element.hidden = this.narrow && name !== this.tabs.chosen;
+    }
     reconcile(this.sentence, this.glossary.marked(atStep(show.sentence, step)));
     this.sentence.ariaLive = this.clock.playing ? "off" : "polite";
     for (const value of this.readouts.querySelectorAll("dd")) {

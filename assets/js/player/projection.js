@@ -2,7 +2,9 @@
 
 export const dot = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0);
 
-/** The axes' lengths and a map from data to pixels, from Plotly's private layout. */
+export const AXES = ["xaxis", "yaxis", "zaxis"];
+
+/** The axes' lengths and a map from data to pixels, from Plotly's private layout. In 3-D, also their ranges and ticks. */
 export function viewOf(plot) {
   const layout = plot._fullLayout;
   const scene = layout?.scene?._scene;
@@ -17,7 +19,9 @@ export function viewOf(plot) {
       return [box.offsetLeft + (box.offsetWidth * (1 + x / w)) / 2,
         box.offsetTop + (box.offsetHeight * (1 - y / w)) / 2];
     };
-    return { project, spans: ["xaxis", "yaxis", "zaxis"].map((name) => span(layout.scene[name])) };
+    const axes = AXES.map((name) => layout.scene[name]);
+    const ticks = scene.axesOptions.ticks.map((ticks, k) => ticks.map(({ x, text }) => ({ value: x / scene.dataScale[k], text })));
+    return { project, spans: axes.map(span), ranges: axes.map(({ range }) => range), ticks };
   }
   const axes = [layout?.xaxis, layout?.yaxis];
   if (!axes[0]?.l2p) return null;

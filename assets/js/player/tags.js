@@ -50,7 +50,8 @@ export class Tags {
     this.placed = null;
   }
 
-  place({ project, spans }) {
+  place(view) {
+    const { project, spans } = view;
     const solid = spans.length === 3;
     // Until Plotly has redrawn, a figure that turns flat is still seen as solid.
     if (solid ? !this.layout.scene : !this.tags.length) return;
@@ -60,14 +61,14 @@ export class Tags {
     this.placed = seen;
     const space = new Space(this.element.clientWidth, this.element.clientHeight);
     for (const point of points) space.take(point, 8, 8);
-    if (solid) this.placeAxes(space, project);
+    if (solid) this.placeAxes(space, view);
     else for (const box of textBoxes(this.plot, this.element)) space.take(...box);
     this.placeCorners(space, points, this.lines.map((point) => project(point)));
   }
 
-  placeAxes(space, project) {
+  placeAxes(space, view) {
     const { glossary } = this;
-    const axes = outerAxes(this.plot, this.layout, project);
+    const axes = outerAxes(this.layout, view);
     const ticks = axes.flatMap(({ ticks, outward }) => ticks.map(({ text, point }) =>
       ({ point, outward, gaps: [6], element: html("span", { class: "tick" }, text) })));
     const titles = axes.filter(({ title }) => title).map(({ title, point, outward }) => ({

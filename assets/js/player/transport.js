@@ -4,6 +4,9 @@ import { valueAt } from "./motion.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4];
 
+/** Steps a second: at normal speed a run takes about twelve seconds, and a step at most one. */
+export const pace = (steps) => clamp(steps / 12, 1, 30);
+
 export class Transport {
   steps = 1;
   step = 0;
@@ -62,8 +65,7 @@ export class Transport {
     if (this.step === this.steps - 1) this.set(0);
     let [then, owed] = [performance.now(), 0];
     const tick = (now) => {
-      // At normal speed a run takes about twelve seconds, and a step at most one.
-      owed += (Math.min(now - then, 500) / 1000) * this.speed.value * clamp(this.steps / 12, 1, 30);
+      owed += (Math.min(now - then, 500) / 1000) * this.speed.value * pace(this.steps);
       then = now;
       this.frame = requestAnimationFrame(tick);
       if (owed < 1) return;

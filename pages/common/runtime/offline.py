@@ -19,7 +19,7 @@ from .jobs import Solved, to_json
 from .solving import solve
 
 _ENTRY = "host/offline.js"
-_IMPORTED = re.compile(rb'(?<=from ")\.[^"]+')
+_IMPORTED = re.compile(rb'(?:(?<=from ")|(?<=import\("))\.[^"]+')
 
 
 def offline_page(scene: Scene) -> str:
@@ -32,6 +32,7 @@ def player_data(scene: Scene, played: str, explained: Explanations) -> dict[str,
         "show": played,
         "explanations": to_json(explained),
         "step": scene.step,
+        "cameras": scene.cameras,
         "palette": SHADES,
         "clicker": True,
         # The weights on a file's picture mean nothing.

@@ -1,5 +1,6 @@
 """The fields that every page's scene has, and how a page declares its own."""
 
+import math
 from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -38,6 +39,25 @@ def setting(
     return Meta(title=title, description=help, extra=extra, **limits)
 
 
+_Coordinate = Annotated[float, Meta(ge=-1000, le=1000)]
+_Point = tuple[_Coordinate, _Coordinate, _Coordinate]
+
+
+class Camera(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where a 3-D panel is seen from. The axes' box is about the origin, with a longest side of 1."""
+
+    panel: Annotated[str, Meta(max_length=40)]
+    eye: _Point
+    center: _Point = (0.0, 0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        if math.dist(self.eye[:2], self.center[:2]) < 1e-3:
+            raise ValueError("A camera's eye must be at least 0.001 to one side of its center")
+
+
+Cameras = Annotated[tuple[Camera, ...], Meta(max_length=8)]
+
+
 class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_fields=True):
     """All that a page shows follows from its scene. Each page subclasses this with its settings."""
 
@@ -51,6 +71,7 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
     drawing: Drawing = Drawing()
     seed: Annotated[int, setting("Seed", "The same seed gives the same draws.", ge=0, le=10**9)] = 0
     step: Annotated[int, Meta(ge=0)] | None = None
+    cameras: Cameras = ()
 
     def __post_init__(self) -> None:
         for name, value in self.surviving().items():
@@ -70,6 +91,10 @@ class Scene(Struct, frozen=True, kw_only=True, tag_field="page", forbid_unknown_
             return msgspec.convert(msgspec.structs.asdict(self) | changes, type(self), strict=True)
         except msgspec.ValidationError as error:
             raise InputError(f"That value cannot be used: {error}.") from error
+
+    def unwatched(self) -> Self:
+        """Without the step and the cameras, which only the player reads."""
+        return msgspec.structs.replace(self, step=None, cameras=())
 
     def drawing_settings(self) -> ScopedSettings:
         """By scope, as plain data."""
@@ -106,3 +131,4 @@ class Action(Struct, frozen=True):
     point: tuple[float, ...] = ()
     nodes: tuple[int, ...] = ()
     edges: tuple[int, ...] = ()
+    cameras: Cameras = ()
