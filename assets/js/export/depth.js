@@ -4,7 +4,6 @@
 import { dot } from "../player/projection.js";
 
 const THIN = 1e-6; // in a box whose longest side is 1
-const CANDIDATES = 6;
 
 export const minus = (a, b) => a.map((x, k) => x - b[k]);
 export const along = (point, direction, length) => point.map((x, k) => x + length * direction[k]);
@@ -17,9 +16,19 @@ export function planeOf([a, b, c]) {
   return Math.hypot(...across) > THIN ** 2 ? { normal: unit(across), offset: dot(unit(across), a) } : null;
 }
 
-function heightOver({ normal, offset }, [x, y, z]) {
-  const height = normal[0] * x + normal[1] * y + normal[2] * z - offset;
+function heightOver({ normal, offset }, point) {
+  const height = normal[0] * point[0] + normal[1] * point[1] + normal[2] * point[2] - offset;
   return Math.abs(height) < THIN ? 0 : height;
+}
+
+/** 1 if some of the points are below the plane, 2 if some are above it, 3 if both, and 0 if neither. */
+function sidesOf(points, plane) {
+  let sides = 0;
+  for (let i = 0; i < points.length; i++) {
+    const height = heightOver(plane, points[i]);
+    sides |= height < 0 ? 1 : height > 0 ? 2 : 0;
+  }
+  return sides;
 }
 
 /** The parts of `pieces` that are below the plane, in it and above it. */
@@ -27,12 +36,12 @@ export function split(pieces, plane) {
   const [below, level, above] = [[], [], []];
   for (const piece of pieces) {
     const { points } = piece;
-    const heights = points.map((point) => heightOver(plane, point));
-    const [sinks, rises] = [heights.some((height) => height < 0), heights.some((height) => height > 0)];
-    if (!sinks || !rises) {
-      (sinks ? below : rises ? above : level).push(piece);
+    const sides = sidesOf(points, plane);
+    if (sides < 3) {
+      (sides === 1 ? below : sides === 2 ? above : level).push(piece);
       continue;
     }
+    const heights = points.map((point) => heightOver(plane, point));
     const part = (side) => points.flatMap((point, i) => {
       const j = points.length > 2 ? (i + 1) % points.length : 1;
       const crossing = heights[i] * heights[j] < 0 ? [along(point, minus(points[j], point), heights[i] / (heights[i] - heights[j]))] : [];
@@ -46,11 +55,10 @@ export function split(pieces, plane) {
 
 /** Of a few of the faces' planes, the one that cuts the fewest others. */
 function gentlest(faces) {
-  const cuts = ({ plane }) => faces.filter(({ points }) =>
-    points.some((point) => heightOver(plane, point) < 0) && points.some((point) => heightOver(plane, point) > 0)).length;
-  const count = Math.min(CANDIDATES, faces.length);
-  const tried = Array.from({ length: count }, (_, i) => faces[Math.floor(((i + 0.5) * faces.length) / count)]);
-  return tried.map((face) => [cuts(face), face.plane]).sort((a, b) => a[0] - b[0])[0][1];
+  const sample = (most) => Array.from({ length: Math.min(most, faces.length) }, (_, i) => faces[Math.floor(i * Math.max(1, faces.length / most))]);
+  const others = sample(40);
+  const cuts = (plane) => others.filter(({ points }) => sidesOf(points, plane) === 3).length;
+  return sample(5).map(({ plane }) => [cuts(plane), plane]).sort((a, b) => a[0] - b[0])[0][1];
 }
 
 /**

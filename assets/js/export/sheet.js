@@ -6,9 +6,10 @@ import { fromPlotly } from "../player/camera.js";
 import { atStep, moves } from "../player/motion.js";
 import { Panel } from "../player/panel.js";
 import { viewOf } from "../player/projection.js";
+import { isTags } from "../player/tags.js";
 import { template, themeOf } from "../theme.js";
 import { fontOf, inkOf, measure } from "./ink.js";
-import { solidFigure, viewFor } from "./solid.js";
+import { hasAxes, solidFigure, viewFor } from "./solid.js";
 import { tidy, wrapped } from "./tidy.js";
 
 export const SMALLEST_TYPE = 4;
@@ -68,7 +69,7 @@ export class Sheet {
       const drawn = await this.draw(step);
       if (drawn.cramped || (strict && drawn.lost)) return null;
       lost = Math.max(lost, drawn.lost);
-      this.widen(frame);
+      this.widen(frame, drawn.view);
       await pause();
     }
     this.frame = frame;
@@ -93,8 +94,10 @@ export class Sheet {
     return this.caption;
   }
 
-  /** Grow `frame` to the margins and the automatic ranges of the figure just drawn. */
-  widen({ margin, ranges }) {
+  /** Grow `frame` to the margins, the automatic ranges or the 3-D extents of the figure just drawn. */
+  widen(frame, view) {
+    const { margin, ranges } = frame;
+    frame.extents = view?.extents?.map(([low, high], k) => [Math.min(low, frame.extents?.[k][0] ?? low), Math.max(high, frame.extents?.[k][1] ?? high)]);
     const full = this.panel.plot._fullLayout;
     if (!full) return;
     for (const side of "lrtb") margin[side] = Math.max(margin[side] ?? 0, full._size[side]);
@@ -118,13 +121,13 @@ export class Sheet {
     }
     if (size.some((length, k) => length < LEAST_PLOT[k] + 20)) return { cramped: true };
     if (this.canvas) return this.drawGraph(step);
-    const { data, layout } = atStep({ data: [...spec.data], layout: spec.layout }, step);
-    const traces = data.filter(({ meta }) => !meta?.tags);
+    const { data, layout } = atStep({ data: spec.data, layout: spec.layout }, step);
+    const traces = data.filter((trace) => !isTags(trace));
     const { view, cramped, lost } = layout.scene ? this.drawSolid(traces, layout.scene, size) : await this.drawFlat(traces, layout, size);
     panel.tags.placed = null;
     panel.tags.place(view);
     const unplaced = [...panel.tags.element.querySelectorAll("div > span:not(.tick)")].filter(({ style }) => style.visibility !== "visible");
-    return { cramped, lost: lost + unplaced.length };
+    return { view, cramped, lost: lost + unplaced.length };
   }
 
   drawGraph(step) {
@@ -138,10 +141,12 @@ export class Sheet {
   drawSolid(traces, scene, [width, height]) {
     const { font, colours } = this.theme;
     const upright = measure(scene.zaxis.title?.text ?? "", fontOf(getComputedStyle(this.element))).width * font.size;
-    const room = scene.zaxis.visible === false ? [6, 6, width - 6, height - 6]
-      : [38 + Math.min(upright, 0.2 * width), 12, width - 34, height - 34];
-    const view = viewFor(scene, this.figure.camera ?? fromPlotly(scene.camera), room);
-    this.panel.plot.replaceChildren(solidFigure(traces, scene, view, colours));
+    const room = hasAxes(scene) ? [38 + Math.min(upright, 0.2 * width), 12, width - 34, height - 34]
+      : [0.15 * width, 26, 0.85 * width, height - 26];
+    const shown = traces.filter(({ visible, opacity }) => visible !== false && opacity !== 0);
+    const view = viewFor(scene, this.figure.camera ?? fromPlotly(scene.camera), room, shown, this.frame?.extents);
+    // Only the labels decide what fits, so the slow part waits for the frame.
+    if (this.frame) this.panel.plot.replaceChildren(solidFigure(shown, scene, view, colours));
     return { view, cramped: room[2] - room[0] < LEAST_PLOT[0] || room[3] - room[1] < 1.3 * LEAST_PLOT[1], lost: 0 };
   }
 

@@ -1,6 +1,6 @@
 // A 3-D figure as SVG, seen as Plotly's camera sees it, but with no WebGL and no pixels.
 // "Space" is Plotly's: the axes' box, centred on the origin, with its sides in the aspect ratio.
-import { svg } from "../dom.js";
+import { clamp, svg } from "../dom.js";
 import { dots } from "../player/marks.js";
 import { AXES, dot } from "../player/projection.js";
 import { along, backToFront, cross, minus, planeOf, split, unit } from "./depth.js";
@@ -9,6 +9,10 @@ const SLAB = 0.08; // Lines closer in depth than this are drawn in the figure's 
 const DASH = [5, 4];
 
 const cornersOf = (sides) => [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => sides.map((side, k) => (((bits >> k) & 1) - 0.5) * side));
+
+const pointsOf = ({ x, y, z }) => x.map((_, i) => [x[i], y[i], z[i]]).map((point) => (point.every(Number.isFinite) ? point : null));
+
+export const hasAxes = (scene) => AXES.some((name) => scene[name].visible !== false);
 
 /** Two or three round numbers within a range. */
 function ticksWithin([low, high]) {
@@ -19,8 +23,11 @@ function ticksWithin([low, high]) {
     .map((value) => ({ value, text: String(value).replaceAll("-", "−") }));
 }
 
-/** The view (see player/projection.js) in which the whole box fills `room`: [left, top, right, bottom]. */
-export function viewFor(scene, camera, room) {
+/**
+ * The view (see player/projection.js) that fills `room`, [left, top, right, bottom], with the axes'
+ * box or, if they are not drawn, with the `traces`. The `extents` of another view may stand for those.
+ */
+export function viewFor(scene, camera, room, traces, extents) {
   const ranges = AXES.map((name) => scene[name].range);
   const sides = [..."xyz"].map((name) => scene.aspectratio[name]);
   const ahead = unit(minus(camera.center, camera.eye));
@@ -30,15 +37,18 @@ export function viewFor(scene, camera, room) {
   const eye = along(camera.eye, ahead, Math.min(0, ...cornersOf(sides).map((corner) => dot(minus(corner, camera.eye), ahead) - 0.6)));
   const depth = (point) => dot(minus(point, eye), ahead);
   const seen = (point) => [right, down].map((axis) => dot(minus(point, eye), axis) / depth(point));
-  const extents = [0, 1].map((k) => [Math.min, Math.max].map((end) => end(...cornersOf(sides).map((corner) => seen(corner)[k]))));
-  const zoom = Math.max(1, Math.min(...extents.map(([low, high], k) => (room[k + 2] - room[k]) / (high - low))));
-  const toPixels = (point) => seen(point).map((x, k) => (room[k] + room[k + 2]) / 2 + zoom * (x - (extents[k][0] + extents[k][1]) / 2));
   const toSpace = (point) => point.map((x, k) => sides[k] * ((x - ranges[k][0]) / (ranges[k][1] - ranges[k][0]) - 0.5));
+  const drawn = hasAxes(scene) ? [] : traces.flatMap(pointsOf).filter(Boolean)
+    .map((point) => toSpace(point.map((x, k) => clamp(x, ...ranges[k]))));
+  const framed = (drawn.length > 1 ? drawn : cornersOf(sides)).map(seen);
+  extents ??= [0, 1].map((k) => [Math.min, Math.max].map((end) => framed.reduce((x, point) => end(x, point[k]), framed[0][k])));
+  const zoom = Math.max(1, Math.min(...extents.map(([low, high], k) => (room[k + 2] - room[k]) / Math.max(0.05, high - low))));
+  const toPixels = (point) => seen(point).map((x, k) => (room[k] + room[k + 2]) / 2 + zoom * (x - (extents[k][0] + extents[k][1]) / 2));
   return {
     project: (point) => toPixels(toSpace(point)),
     spans: ranges.map(([low, high]) => high - low),
     ranges, ticks: ranges.map(ticksWithin),
-    sides, eye, ahead, depth, toPixels, toSpace,
+    extents, sides, eye, ahead, depth, toPixels, toSpace,
     light: unit(along(along(right, down, -1), ahead, -1.5)),
     /** The point that looks the same, but is `pixels` nearer. A line then lies on top of its face. */
     lifted: (point, pixels) => along(point, minus(eye, point), pixels / zoom),
@@ -69,8 +79,8 @@ function dashes([from, to], view, travelled) {
 
 /** A trace's faces, lines and dots, as far as they are inside the box. */
 function piecesOf(trace, order, view) {
-  const { x, y, z, mode = "", line, marker } = trace;
-  const points = x.map((_, i) => [x[i], y[i], z[i]]).map((point) => (point.every(Number.isFinite) ? view.toSpace(point) : null));
+  const { mode = "", line, marker } = trace;
+  const points = pointsOf(trace).map((point) => point && view.toSpace(point));
   const inside = (shapes) => view.sides.flatMap((side, k) => [1, -1].map((sign) =>
     ({ normal: [0, 1, 2].map((i) => sign * (i === k)), offset: 0.5001 * side })))
     .reduce((kept, wall) => split(kept, wall)[0], shapes.filter((shape) => shape.points.every(Boolean)).map((shape) => ({ ...shape, trace, order })));
@@ -116,7 +126,7 @@ function element(run, view) {
 }
 
 export function solidFigure(traces, scene, view, colours) {
-  const pieces = traces.flatMap((trace, order) => (trace.visible === false || trace.opacity === 0 ? [] : piecesOf(trace, order, view)));
+  const pieces = traces.flatMap((trace, order) => piecesOf(trace, order, view));
   const runs = [];
   for (const group of backToFront(pieces, view.eye)) {
     for (const piece of group[0].plane ? group : inSlabs(group, view)) {

@@ -44,7 +44,7 @@ _Point = tuple[_Coordinate, _Coordinate, _Coordinate]
 
 
 class Camera(Struct, frozen=True, forbid_unknown_fields=True):
-    """Where a 3-D panel is seen from. The axes' box is about the origin, with a longest side of 1."""
+    """Where a 3-D panel is seen from. Its axes' box is about the origin, and 1 long at most."""
 
     panel: Annotated[str, Meta(max_length=40)]
     eye: _Point

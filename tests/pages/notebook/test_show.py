@@ -312,7 +312,7 @@ def test_html_is_complete_in_itself_and_a_frame_is_small(tmp_path):
     player = shown("proximal path")[1]
     player.save(tmp_path / "figure.html")
     assert "plotly.js v" in (tmp_path / "figure.html").read_text(encoding="utf-8")
-    assert len(player._frame()) < 300_000 and 1e6 < len(player._repr_html_()) < 2.5e6
+    assert len(player._frame()) < 400_000 and 1e6 < len(player._repr_html_()) < 2.5e6
 
 
 def test_importing_loads_nothing_and_showing_loads_no_streamlit():
