@@ -15,7 +15,7 @@ from ..common.display.motion import each
 from ..common.display.show import Paint, Panel, Show
 from ..common.display.text import number
 from ..common.display.view import View
-from ..common.families.bridge import bridge
+from ..common.families.bridge import bridge, check_bridge
 from ..common.iterates.setting import REMOVE, compared
 from ..common.models.answer import assignment_tables, ringed
 from ..common.models.backdrop import Backdrop, backdrop
@@ -187,6 +187,8 @@ def act(scene: PathsScene, action: Action) -> Scene:
         return scene.replace(picture="path")
     if action.name == "automatic":
         return scene.replace(beta="")
+    if action.name == "bridge":
+        check_bridge(model_of(scene.drawing), ENTROPIES[scene.entropy])
     run = _run_of(scene)
     model, path = run.model, run.proximal
     step = min(action.step, len(path.alphas))

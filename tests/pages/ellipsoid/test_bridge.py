@@ -10,6 +10,7 @@ from pages.common.scene.drawing import Drawing, File
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
 from pages.ellipsoid.view import act
+from pages.paths import view as paths
 from tests.pages.checks import check_show, show_of
 
 PATHS = presets("paths")
@@ -62,6 +63,17 @@ def test_forbidden_states_are_named():
 def test_moving_the_target_ends_the_comparison():
     moved = act(sent(EDGE, 1), Action("target", point=(0.1, 0, 0)))
     assert show_of(moved).facts["expected"] is None
+
+
+def test_the_page_refuses_before_it_solves(monkeypatch):
+    monkeypatch.setattr(paths, "_run_of", None)
+    scene = PATHS["One edge"]
+    for refused, why in [
+        (scene.replace(entropy="edgewise"), "relaxed entropy"),
+        (scene.with_drawing(generate("grid", 30)), "limit of 10"),
+    ]:
+        with pytest.raises(mx.InputError, match=why):
+            paths.act(refused, Action("bridge", 3))
 
 
 def test_refusals_say_why():
