@@ -197,7 +197,7 @@ def regularized_path(
     alphas: ArrayLike,
     start: ArrayLike | None = None,
     *,
-    guess: Guess = "extrapolated",
+    guess: Guess = "curved",
     solver: SolverName | InnerSolver = "newton",
     max_work: int | None = None,
     tol: float = 1e-11,
@@ -217,10 +217,12 @@ def regularized_path(
         Positive temperatures, in any order.
     start : array_like, optional
         Moments η₀ strictly inside the polytope. H(η) is then replaced by −D(η, η₀).
-    guess : {"extrapolated", "warm", "cold"}
-        Where each inner solve begins: on the line in 1/α through the last two solutions (as
-        "warm" after an unconverged one); with θ split between the regions as in the last
-        solution; or with multipliers of zero.
+    guess : {"curved", "extrapolated", "warm", "cold"}
+        Where each inner solve begins: on a curve through the last five solutions; on the line in
+        1/α through the last two (as "warm" after an unconverged one); with θ split between the
+        regions as in the last solution; or with multipliers of zero. From a "curved" guess,
+        Newton's method keeps its factorization while it converges quickly. With `max_work`,
+        "curved" is "extrapolated".
     solver : {"newton", "scaling"} or InnerSolver
         Newton's method, which takes a long step through hidden shorter ones; iterative scaling
         (Bregman projections), which slows as α falls; or your own.
@@ -262,7 +264,7 @@ def proximal_path(
     betas: ArrayLike,
     start: ArrayLike | None = None,
     *,
-    guess: Guess = "extrapolated",
+    guess: Guess = "curved",
     solver: SolverName | InnerSolver = "newton",
     max_work: int | None = None,
     tol: float = 1e-11,

@@ -44,6 +44,7 @@ class DenseExpansion(NamedTuple):
 
 
 E = TypeVar("E", bound=Expansion)
+_Move = tuple[Floats, E, float, float]  # A new point, its expansion and residual, and the length.
 
 
 @dataclass(slots=True)
@@ -57,26 +58,41 @@ class NewtonRun(Generic[E]):
     status: Status
 
 
+def residual_of(expansion: Expansion) -> float:
+    """The size of the gradient's largest entry."""
+    return largest(expansion.gradient)
+
+
 def newton(
     expand: Callable[[Floats], E],
     start: Floats,
     tol: float,
     max_steps: int = 200,
     record: Callable[[Floats, E], None] | None = None,
+    near: float = 0.0,
+    measure: Callable[[E], float] = residual_of,
 ) -> NewtonRun[E]:
     """Minimize until no entry of the gradient exceeds `tol`. `record` sees every iterate.
 
     The damping is proportional to the residual (Levenberg–Marquardt), so a singular Hessian is
-    harmless and convergence stays quadratic.
+    harmless and convergence stays quadratic. Once the residual is below `near`, a step that
+    halves it is taken with no look at the values. `measure` may give a residual that is known.
     """
     point, here = start, expand(start)
-    residual = residual_of(here)
+    residual = measure(here)
     caution, steps, retries = 1e-2, 0, 0
     if record:
         record(point, here)
     while not residual <= tol and steps < max_steps:
-        damping = caution * residual * 1e3**retries
-        if found := _search(expand, point, here, residual, here.solve(damping)):
+        step = here.solve(caution * residual * 1e3**retries)
+        there = expand(trial := point - step)
+        if (left := measure(there)) < residual / 2 and (
+            residual < near or there.value <= here.value
+        ):
+            found: _Move[E] | None = trial, there, left, 1.0
+        else:
+            found = _search(expand, point, here, residual, step, there)
+        if found:
             point, here, residual, length = found
             caution = max(caution / 4, 1e-10) if length == 1 else min(caution * 4 / length, 1.0)
             steps, retries = steps + 1, 0
@@ -89,13 +105,10 @@ def newton(
 
 
 def _search(
-    expand: Callable[[Floats], E], point: Floats, here: E, residual: float, step: Floats
-) -> tuple[Floats, E, float, float] | None:
-    """Halve the step until it gains: the new point, its expansion and residual, and the length."""
-    length, trial = 1.0, point - step
-    there = expand(trial)
-    if (trial_residual := residual_of(there)) < residual / 2 and there.value <= here.value:
-        return trial, there, trial_residual, length
+    expand: Callable[[Floats], E], point: Floats, here: E, residual: float, step: Floats, there: E
+) -> _Move[E] | None:
+    """Halve the step, which leads `there`, until it gains."""
+    length, trial, trial_residual = 1.0, point - step, residual_of(there)
     slope = float(step @ here.gradient)
     noise = _ROUNDING * (1 + abs(here.value) + float(abs(point).sum()))
     for halvings in range(_HALVINGS):
@@ -113,6 +126,7 @@ def _search(
     return None
 
 
-def residual_of(expansion: Expansion) -> float:
-    """The size of the gradient's largest entry."""
-    return float(np.maximum.reduce(abs(expansion.gradient), initial=0.0))
+def largest(values: Floats) -> float:
+    """The size of the largest entry. This takes half the time of `max` on a short vector."""
+    sizes = abs(values)
+    return sizes.item(sizes.argmax()) if sizes.size else 0.0

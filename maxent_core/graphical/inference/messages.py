@@ -7,7 +7,7 @@ Running the transposes backward differentiates ln Z, which gives the moments.
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 
 import numpy as np
@@ -72,9 +72,12 @@ class Messages:
         self.roots = [index for index, clique in enumerate(cliques) if not clique.parent]
         self._root_places = np.array([places[index] for index in self.roots])
         self.states = sum(s.width * (s.outputs.stop - s.outputs.start) for s in self._stages)
+        self._blank = np.zeros(self._size)
+        self._blank[parameters] = LOG_ZERO
         self._lone = None  # A lone stage holds only roots. It may also read every parameter.
-        if len(self._stages) == 1 and isinstance(stage, MatrixStage):
-            self._lone = stage.backward if stage.reads > parameters else None
+        if len(self._stages) == 1 and isinstance(stage, MatrixStage) and stage.reads > parameters:
+            self._lone = stage
+            self._owners = np.arange(self.states) % len(cliques)
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
@@ -83,6 +86,25 @@ class Messages:
             for table in conditionals:
                 table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
         return values, self._distribute(conditionals, parameters.shape[1:])
+
+    def infer_lazily(self, parameters: Floats) -> tuple[Callable[[], Floats], Floats]:
+        """As `infer`, for one set of parameters, with each ln Z left until it is asked for.
+
+        A lone stage is worked flat: on a drawn graph, broadcasting costs more than the arithmetic.
+        """
+        if (stage := self._lone) is None or self.barred:
+            values, moments = self.infer(parameters)
+            return lambda: values, moments
+        source = self._blank[: stage.reads].copy()
+        source[: self._parameters] = parameters
+        flat = stage.forward(source)
+        table = flat.reshape(stage.width, -1)
+        top = np.maximum.reduce(table)
+        flat -= top[self._owners]
+        np.exp(flat, flat)
+        total = np.add.reduce(table)
+        flat /= total[self._owners]
+        return lambda: top + np.log(total), stage.backward(flat)[: self._parameters]
 
     def best_states(self, parameters: Floats) -> list[int]:
         """An assignment of the best score, read off from the roots down."""
@@ -129,7 +151,7 @@ class Messages:
 
     def _distribute(self, conditionals: list[Floats], batch: tuple[int, ...]) -> Floats:
         if self._lone is not None:
-            return self._lone(conditionals[0].reshape(-1, *batch))[: self._parameters]
+            return self._lone.backward(conditionals[0].reshape(-1, *batch))[: self._parameters]
         flow = np.zeros((self._size, *batch))
         flow[self._root_places] = 1.0
         for stage in reversed(self._stages):

@@ -6,6 +6,7 @@ Scores are laid out as a clique's own states × its separator's states, and then
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ...arrays import Booleans, Floats, Integers
 from ..states import Domain, Shape, at, feature_offsets, restriction
 
 _DENSE_ENTRIES = 20_000
+_FEW_ONES = 1_500
 _ZERO = -1  # The last place of the source always holds 0.
 
 Terms = Sequence[tuple[int, int]]  # Each is a mask of variables, and the first place of its values.
@@ -53,14 +55,40 @@ class MatrixStage:
             matrix[entries] = 1.0
             self.forward, self.backward = matrix.dot, matrix.T.dot
         else:
-            compressed = sparse.csr_array((np.ones(len(rows)), entries), shape=shape)
-            self.forward, self.backward = compressed.__matmul__, compressed.T.__matmul__
+            ones = _Ones(*entries, shape)
+            self.forward, self.backward = ones.times, ones.transposed_times
 
     def scores(self, source: Floats) -> Floats:
         return self.forward(source[self.inputs]).reshape(self.width, -1, *source.shape[1:])
 
     def pass_back(self, table: Floats, flow: Floats) -> None:
         flow[self.inputs] += self.backward(table.reshape(-1, *flow.shape[1:]))
+
+
+class _Ones:
+    """A sparse matrix of ones. If they are few, a vector's sums are quicker than SciPy's checks."""
+
+    def __init__(self, rows: Integers, columns: Integers, shape: tuple[int, int]) -> None:
+        self.rows, self.columns, self.shape = rows, columns, shape
+        self.few = len(rows) <= _FEW_ONES
+        if self.few:
+            order = np.lexsort((columns, rows))
+            self.rows, self.columns = rows[order].astype(np.intp), columns[order].astype(np.intp)
+
+    @cached_property
+    def matrices(self) -> tuple[sparse.csr_array, sparse.csc_array]:
+        ones = np.ones(len(self.rows))
+        return (matrix := sparse.csr_array((ones, (self.rows, self.columns)), self.shape)), matrix.T
+
+    def times(self, values: Floats) -> Floats:
+        if self.few and values.ndim == 1:
+            return np.bincount(self.rows, values[self.columns], self.shape[0])
+        return self.matrices[0] @ values
+
+    def transposed_times(self, values: Floats) -> Floats:
+        if self.few and values.ndim == 1:
+            return np.bincount(self.columns, values[self.rows], self.shape[1])
+        return self.matrices[1] @ values
 
 
 def _entries(

@@ -8,21 +8,25 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ...solvers.newton import newton, residual_of
+from ...solvers.newton import largest, newton
 from ...status import Status
 from ..entropy import Entropy
 from ..inference.messages import Messages
-from .newton_steps import Balance, DenseStep, SparseStep
+from .newton_steps import DenseStep, Linear, SparseStep
 
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _FEW_SLOTS = 44
+_NEAR = 1e-2
+_QUICK_GAIN = 500
+_RESIDUAL = attrgetter("residual")
 
-Tick = Callable[..., None]  # Called between iterations, to report progress.
+Tick = Callable[[], None]  # Called between iterations, to report progress.
 
 
 class InnerSolver(Protocol):
@@ -93,16 +97,22 @@ class InnerSolver(Protocol):
 
 
 class Newton:
-    """Damped Newton's method as an inner solver."""
+    """Damped Newton's method as an inner solver.
+
+    A `thrifty` one keeps its factorization, and leaves the values unread, while it converges fast.
+    """
 
     budget = 200
     needs_short_steps = True
 
+    def __init__(self, thrifty: bool = False) -> None:
+        self.near, self.gain = (_NEAR, _QUICK_GAIN) if thrifty else (0.0, np.inf)
+
     def minimize(
         self, dual: Dual, start: Floats, tol: float, max_work: int
     ) -> tuple[DualPoint, int]:
-        run = newton(dual.at_balanced, start, tol, max_work, dual.tick)
-        run.expansion.residual = run.residual
+        dual.gain = self.gain
+        run = newton(dual.at_balanced, start, tol, max_work, None, self.near, _RESIDUAL)
         return run.expansion, run.steps
 
 
@@ -131,6 +141,7 @@ class Agreement:
         pinned = np.arange(len(entropy.copies)) < (0 if target is None else len(target))
         self._pinned = pinned
         self.balance = _balancer(entropy.slot_columns, np.where(pinned, 0.0, 1 / entropy.copies))
+        self.weights = None if (entropy.slot_weights == 1).all() else entropy.slot_weights
         self.target = None
         if target is not None:
             self.target = np.append(target, np.zeros((~pinned).sum()))[entropy.slot_columns]
@@ -143,10 +154,11 @@ class Agreement:
         return (DenseStep if small else SparseStep)(entropy, self._pinned, self.balance)
 
     def solve(
-        self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda *_: None
+        self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda: None
     ) -> Solution:
         """Move from `centre` to agreement, starting as near to `guess` as the constraint allows."""
-        start = self.balance((guess - centre) * self.entropy.slot_weights)
+        move = guess - centre
+        start = self.balance(move if self.weights is None else move * self.weights)
         return self._minimize(Dual(self, self.entropy.messages, centre, tick), start, tol, max_work)
 
     def polish(self, rough: Solution, tol: float, max_work: int, tick: Tick) -> Solution:
@@ -165,7 +177,7 @@ class Agreement:
         return Solution(end.parameters, work, residual, status, end.moments)
 
 
-def _balancer(columns: Integers, shares: Floats) -> Balance:
+def _balancer(columns: Integers, shares: Floats) -> Linear:
     """The map that subtracts from each slot the mean over the copies of its feature."""
     shares = shares[columns]
     if len(columns) <= 80:  # On drawn graphs the time goes on calls, so make it a single one.
@@ -181,6 +193,9 @@ class Dual:
     messages: Messages
     centre: Floats
     tick: Tick
+    gain: float = np.inf  # A step that divides the residual by this keeps its factorization.
+    kept: Linear | None = None
+    kept_below: float = 0.0
 
     def __call__(self, multipliers: Floats) -> DualPoint:
         self.tick()
@@ -188,29 +203,40 @@ class Dual:
 
     def at_balanced(self, multipliers: Floats) -> DualPoint:
         """For multipliers that are known to sum to zero on every feature."""
-        return DualPoint(self, self.centre + multipliers / self.problem.entropy.slot_weights)
+        if (weights := self.problem.weights) is not None:
+            multipliers = multipliers / weights
+        return DualPoint(self, self.centre + multipliers)
 
 
 class DualPoint:
     """The dual's second-order expansion at some parameters of the regions."""
 
+    __slots__ = ("_log_partitions", "dual", "gradient", "moments", "parameters", "residual")
+
     def __init__(self, dual: Dual, parameters: Floats) -> None:
-        self.problem = problem = dual.problem
-        self.parameters = parameters
-        log_partitions, self.moments = dual.messages.infer(parameters)
-        self.value = float(problem.entropy.root_weights.dot(log_partitions))
+        self.dual, self.parameters, problem = dual, parameters, dual.problem
+        self._log_partitions, self.moments = dual.messages.infer_lazily(parameters)
         self.gradient = problem.balance(self.moments)
         if problem.target is not None:
-            self.value -= float(problem.target @ (parameters * problem.entropy.slot_weights))
             self.gradient -= problem.target
+        self.residual = largest(self.gradient)
 
-    @cached_property
-    def residual(self) -> float:
-        return residual_of(self)
+    @property
+    def value(self) -> float:
+        entropy, target = self.dual.problem.entropy, self.dual.problem.target
+        value = float(entropy.root_weights.dot(self._log_partitions()))
+        if target is not None:
+            value -= float(target @ (self.parameters * entropy.slot_weights))
+        return value
 
     def solve(self, damping: float) -> Floats:
-        damping = max(damping, _LEAST_DAMPING)
-        try:
-            return self.problem.newton_step(self.moments, self.gradient, damping)
-        except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
-            return self.solve(100 * damping) if damping < 1 else self.gradient
+        dual = self.dual
+        if dual.kept is None or not self.residual < dual.kept_below:
+            dual.tick()
+            damping = max(damping, _LEAST_DAMPING)
+            try:
+                dual.kept = dual.problem.newton_step.factor(self.moments, damping)
+            except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
+                return self.solve(100 * damping) if damping < 1 else self.gradient
+        dual.kept_below = self.residual / dual.gain
+        return dual.kept(self.gradient)

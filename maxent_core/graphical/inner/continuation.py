@@ -7,6 +7,7 @@ import numpy as np
 from ...arrays import Floats
 from ...checks import as_count, as_number, check_choice
 from ...progress import report
+from ...solvers.newton import largest
 from ...status import Status
 from ..entropy import Entropy
 from .agreement import Agreement, InnerSolver, Newton, Solution
@@ -17,21 +18,26 @@ MAX_WORK = 100_000
 _ROUNDING = 16 * float(np.finfo(float).eps)
 _ROUGH = 1e-5  # The residual at which a hidden step stops.
 _LEAST_TOL = 1e-14
+_SHORTEST = 1e-5
+_NODES = 5
+_LEAST_SPACING = 1.04
+_MOST_AMPLIFIED = 500
 
-Guess = Literal["cold", "warm", "extrapolated"]
+Guess = Literal["cold", "warm", "extrapolated", "curved"]
 SolverName = Literal["newton", "scaling"]
 
 
 class WarmStart:
     """The latest solution and the rate at which it was moving, from which to guess the next."""
 
-    def __init__(self, parameters: Floats) -> None:
-        self.last = parameters
+    def __init__(self, parameters: Floats, offset: float = 0.0) -> None:
+        self.last, self.place = parameters, offset  # The distance travelled, plus the offset.
         self.slope: Floats | None = None
         self.converged = True
 
     def add(self, length: float, solution: Solution) -> None:
-        if length > 0:
+        self.place += length
+        if length > _SHORTEST * self.place:  # A shorter step's change may be all noise.
             self.slope = (solution.parameters - self.last) / length
         self.last = solution.parameters
         self.converged = solution.status is Status.CONVERGED
@@ -49,6 +55,45 @@ class WarmStart:
         return centre + stop * self.slope  # The same, when the centre is the latest solution.
 
 
+class CurvedStart(WarmStart):
+    """Guesses on a curve through the last few solutions, from the distances between them.
+
+    At distance t along the path, the curve is u times a polynomial in 1/u, for u = t + `offset`.
+    Like the parameters, that is smooth when hot and becomes a straight line when cold.
+    """
+
+    def __init__(self, parameters: Floats, offset: float) -> None:
+        super().__init__(parameters, offset)
+        self.nodes, self.newest = [offset], 0
+        self.solutions = np.zeros((_NODES, len(parameters)))
+        self.solutions[0] = parameters
+
+    def add(self, length: float, solution: Solution) -> None:
+        super().add(length, solution)
+        nodes = self.nodes
+        if not self.converged:
+            nodes[:], self.newest = [self.place], 0
+        elif len(nodes) == 1 or nodes[self.newest] > _LEAST_SPACING * nodes[self.newest - 1]:
+            self.newest = (self.newest + 1) % _NODES  # Otherwise it replaces a crowded one.
+        nodes[self.newest : self.newest + 1] = [self.place]
+        self.solutions[self.newest] = solution.parameters
+
+    def guess(
+        self, centre: Floats, direction: Floats, reached: float, stop: float, extrapolate: bool
+    ) -> Floats:
+        nodes, place, weights = self.nodes, self.place + (stop - reached), []
+        if 2 < len(nodes) == len(set(nodes)):
+            for node in nodes:  # Lagrange's weights.
+                weight, ratio = place / node, node / place
+                for other in nodes:
+                    if other != node:
+                        weight *= ratio * (place - other) / (node - other)
+                weights.append(weight)
+            if max(weights) < _MOST_AMPLIFIED:
+                return np.array(weights).dot(self.solutions[: len(nodes)])
+        return super().guess(centre, direction, reached, stop, extrapolate)
+
+
 class Continuation:
     """Solves max (centre + length·θ)·η + H(η) for one length after another."""
 
@@ -56,35 +101,37 @@ class Continuation:
         self,
         entropy: Entropy,
         theta: Floats,
-        guess: Guess = "extrapolated",
+        guess: Guess = "curved",
         solver: SolverName | InnerSolver = "newton",
         max_work: int | None = None,
         tol: float = 1e-11,
     ) -> None:
         check_choice(guess, "The guess", Guess)
+        curved = guess == "curved" and max_work is None
         if isinstance(solver, str | type) or not hasattr(solver, "minimize"):
             check_choice(solver, "The solver, unless it has a minimize method,", SolverName)
-            solver = Newton() if solver == "newton" else IterativeScaling(entropy)
+            solver = Newton(curved) if solver == "newton" else IterativeScaling(entropy)
         if max_work is not None:
             max_work = as_count(max_work, "Inner work for one step", MAX_WORK, low=1)
         self.tol = max(as_number(tol, "The tolerance", 1e-300, 10), _LEAST_TOL)
-        self.entropy, self.guess = entropy, guess
+        self.entropy, self.guess, self.curved = entropy, guess, curved and not entropy.exact
         self.max_work = max_work or getattr(solver, "budget", 5_000)
         self.hides_steps = max_work is None and getattr(solver, "needs_short_steps", False)
         if not entropy.exact:
             self.problem = Agreement(entropy, solver=solver)
         self.share = entropy.share(theta)
-        self.scale = max(_largest(self.share), 1e-250)
+        self.scale = max(largest(self.share), 1e-250)
         self.longest = 1e30 / self.scale  # Keeps the parameters finite.
         self.progress = 1.0
 
     def restart(self, origin: Floats) -> None:
         """Begin a path at these parameters."""
-        self.warm_start = WarmStart(origin)
+        self.warm_start = (CurvedStart if self.curved else WarmStart)(origin, 2 / self.scale)
         self.ending = Ending(self.entropy, self.share, self.scale, self.tol)
 
     def step(self, centre: Floats, reached: float, length: float) -> Solution:
         """As `solve`, but a path that ends on the way is followed no further."""
+        self._tick()
         ending, work = self.ending, 0
         pauses = self.hides_steps or self.entropy.exact
         while ending.split is None:
@@ -107,7 +154,7 @@ class Continuation:
         # With no earlier solution to go by, the hidden steps are fractions of the whole problem.
         whole, zero = centre + length * self.share, 0 * centre
         self.warm_start = WarmStart(zero)
-        return self._follow(zero, whole, max(_largest(whole), 1.0), 0.0, 1.0)
+        return self._follow(zero, whole, max(largest(whole), 1.0), 0.0, 1.0)
 
     def _follow(
         self, centre: Floats, direction: Floats, scale: float, reached: float, length: float
@@ -115,7 +162,7 @@ class Continuation:
         """Newton's method fails on a long jump, so a hidden step at most triples the parameters."""
         warm, work = self.warm_start, 0
         while True:
-            size = _largest(warm.last)
+            size = largest(warm.last)
             stop = min(length, reached + 2 * (1 + size) / scale) if self.hides_steps else length
             solution = self._correct(
                 centre + stop * direction,
@@ -135,9 +182,5 @@ class Continuation:
             return self.problem.polish(solution, tol, self.max_work, self._tick)
         return solution
 
-    def _tick(self, *_: object) -> None:
+    def _tick(self) -> None:
         report("Following the path", self.progress)
-
-
-def _largest(parameters: Floats) -> float:
-    return float(np.maximum.reduce(abs(parameters)))
