@@ -16,7 +16,9 @@ export const SMALLEST_TYPE = 4;
 // A label is left out sooner than the type shrinks below this share of what was asked for.
 const SMALLEST_SHARE = 0.6;
 const SHRINK = 0.9;
-const LEAST_PLOT = [110, 70];
+// In pixels. A diagram, which has no scale to read, is drawn by its page for a phone or more.
+const LEAST_PLOT = [120, 80];
+const LEAST_DIAGRAM = [260, 190];
 const FLAT_AXES = ["xaxis", "yaxis"];
 
 const pause = () => new Promise((resolve) => setTimeout(resolve));
@@ -119,7 +121,8 @@ export class Sheet {
       panel.write(step);
       return { cramped: panel.plot.scrollWidth > size[0] || panel.plot.scrollHeight > size[1], lost: 0 };
     }
-    if (size.some((length, k) => length < LEAST_PLOT[k] + 20)) return { cramped: true };
+    const least = this.canvas || spec.layout.yaxis?.visible === false ? LEAST_DIAGRAM : LEAST_PLOT;
+    if (size.some((length, k) => length < least[k])) return { cramped: true };
     if (this.canvas) return this.drawGraph(step);
     const { data, layout } = atStep({ data: spec.data, layout: spec.layout }, step);
     const traces = data.filter((trace) => !isTags(trace));
@@ -127,7 +130,7 @@ export class Sheet {
     panel.tags.placed = null;
     panel.tags.place(view);
     const unplaced = [...panel.tags.element.querySelectorAll("div > span:not(.tick)")].filter(({ style }) => style.visibility !== "visible");
-    return { view, cramped, lost: lost + unplaced.length };
+    return { view, cramped: cramped || unplaced.some((label) => panel.tags.axes.contains(label)), lost: lost + unplaced.length };
   }
 
   drawGraph(step) {
@@ -135,7 +138,10 @@ export class Sheet {
     this.panel.plot.replaceChildren(this.canvas.element);
     this.canvas.fit(drawing);
     this.canvas.draw(drawing, { mode, paint: atStep(paint, step) });
-    return { cramped: false, lost: this.canvas.element.querySelectorAll(".ellipsis").length };
+    const { element } = this.canvas;
+    const { left, right } = element.getBoundingClientRect();
+    const boxes = [...element.querySelectorAll("text")].map((text) => text.getBoundingClientRect());
+    return { cramped: boxes.some((box) => box.left < left || box.right > right), lost: element.querySelectorAll(".ellipsis").length };
   }
 
   drawSolid(traces, scene, [width, height]) {
@@ -156,7 +162,8 @@ export class Sheet {
     FLAT_AXES.forEach((name, k) => {
       const title = layout[name]?.title;
       if (title?.text) title.text = wrapped(title.text, font, [width, height][k] - 12);
-      if (this.frame?.ranges[name]) layout[name] = { ...layout[name], range: [...this.frame.ranges[name]], autorange: false };
+      const range = this.frame?.ranges[name];
+      layout[name] = { ...layout[name], ticklabeloverflow: "allow", ticklabelstandoff: 2, ...(range && { range: [...range], autorange: false }) };
     });
     for (const note of layout.annotations ?? []) note.text = wrapped(note.text ?? "", { ...font, ...note.font }, width - 12);
     layout.margin = { ...layout.margin, ...this.frame?.margin };

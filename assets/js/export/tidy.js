@@ -26,7 +26,7 @@ export function wrapped(markup, font, room) {
 /** Slanted ticks stand side by side, so only their width across the slant counts. */
 function sizeOf(element, { width, height }) {
   const angle = Math.abs(element.getAttribute("transform")?.match(/rotate\(([-\d.]+)/)?.[1] ?? 0) * (Math.PI / 180);
-  if (!element.matches(".xtick text") || !angle) return angle ? [width - 2, height] : [width + 1, height - (1 - INKED) * Math.min(height, 20)];
+  if (!element.matches(".xtick text") || !angle) return angle ? [width - 2, height] : [width + 3, height - (1 - INKED) * Math.min(height, 20)];
   return [(INKED * element.getBBox().height) / Math.sin(angle), 1];
 }
 
@@ -43,7 +43,7 @@ export function tidy(plot) {
   for (const [selector, lifts] of KINDS) {
     for (const element of plot.querySelectorAll(selector)) {
       const box = (element.querySelector("text") ?? element).getBoundingClientRect();
-      if (!box.width || !plainText(element.textContent).trim() || !element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
+      if (!box.width || !element.textContent.trim() || getComputedStyle(element).opacity === "0") continue;
       const centre = [box.x + box.width / 2 - frame.x, box.y + box.height / 2 - frame.y];
       const outside = centre[0] < area.l - box.width / 2 || centre[0] > area.l + area.w + box.width / 2 ||
         centre[1] < area.t - box.height / 2 || centre[1] > area.t + area.h + box.height / 2;

@@ -85,7 +85,9 @@ def formula_lines(formula: str) -> str:
 
 def _mathml(formula: str, display: str) -> str:
     # The converter knows all of LaTeX's named operators but this one.
-    return convert(re.sub(r"\\arg\b", r"\\operatorname{arg}", formula), display=display)
+    formula = re.sub(r"\\arg\b", r"\\operatorname{arg}", formula)
+    # Without braces it gives a `mathvariant`, which Chrome ignores: ℳ would be a plain M.
+    return convert(re.sub(r"(\\math[a-z]+) +(\w)", r"\1{\2}", formula), display=display)
 
 
 def terms_in(formula: str, terms: Mapping[str, str]) -> list[str]:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, TypeVarTuple
 
-from msgspec.structs import replace
-
 from maxent_core.errors import InputError
 
 from ..display.exercise import Exercise
@@ -49,7 +47,7 @@ def _about(
 ) -> T:
     """A job that was stopped is answered as a hint is."""
     try:
-        return ask(job, replace(scene, step=None), early=early)
+        return ask(job, scene.unwatched(), early=early)
     except InputError as error:
         return from_show(Show(notes=[str(error)]))
 

@@ -190,7 +190,7 @@ class Lab:
             st.rerun()
         self._play(solved, on_show)
         if sharing := st.session_state.pop("sharing", None):
-            share(scene.replace(step=sharing.step))
+            share(scene.replace(step=sharing.step, cameras=sharing.cameras))
         return solved
 
     def _play(self, solved: Solved, on_show: OnShow) -> None:
@@ -202,6 +202,7 @@ class Lab:
             "channel": session().channel.address,
             "opening": workspace.openings.get(self.page, ""),
             "step": scene.step,
+            "cameras": msgspec.to_builtins(scene.cameras),
             "clicker": self.page != LESSON,
             "panes": self.page != LESSON,
             "explanations": to_json(explanations(scene, headed=self.page != LESSON)),
