@@ -1,124 +1,164 @@
-"""A class on one server, on loopback: students who edit their own graphs across the pages.
-
-Each student speaks the browser's protocol over a websocket. The run ends by itself.
-"""
+"""Classes on one server, on loopback. Run some alone: `python -m benchmarks.classroom 120 link`."""
 
 import asyncio
-import json
+import os
+import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
-import msgspec
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+from msgspec.structs import replace
 
-from pages.common.scene.drawing import Drawing
+from pages.common.runtime.formats import presets
+from pages.common.runtime.launcher import ROOM_VARIABLE
+from pages.common.scene.edge_list import format_edge_list
+from pages.common.scene.graphs import generate
+from pages.common.scene.scene import Scene
 from tests.browser.server import Server
 
 from .drawings import DRAWN_PAGES, drawing_for, edited
+from .student import Student, seated
 
-STUDENTS = 40
-SECONDS = 90
+SECONDS = 32
+ARRIVAL_SECONDS = 6
 PAUSE_SECONDS = (2.0, 6.0)
 EDITS_A_PAGE = 4
-HEAD = ["Class", "Edits", "Median", "p95", "Slowest", "Errors", "Memory at half time, at the end"]
+DRAGGING_SHARE, DRAG_SECONDS = 0.1, 1.0
+LINK_STUDENTS, LINK_SECONDS = 40, 1.0
+HEAD = ["Class", "Waits", "Median", "p95", "Slowest", "Errors", "Peak memory", "Also"]
+
+Rng = np.random.Generator
+Habit = Callable[[Student, Rng], Awaitable[None]]
 
 
 @dataclass
 class Tally:
     waits: list[float] = field(default_factory=list)
+    moves: list[float] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    also: str = ""
 
 
-class Student:
-    def __init__(self, socket: ClientConnection, tally: Tally) -> None:
-        self.socket, self.tally = socket, tally
-        self.parts: dict[str, tuple[str, dict]] = {}
-
-    async def run(self, page: str, edit: dict | None = None) -> None:
-        request = BackMsg()
-        request.rerun_script.page_name = page
-        if edit:
-            state = request.rerun_script.widget_states.widgets.add()
-            state.id, state.json_value = self.parts["editor/editor"][0], json.dumps({"edit": edit})
-        await self.socket.send(request.SerializeToString())
-        while (reply := ForwardMsg.FromString(await self.socket.recv())).WhichOneof(
-            "type"
-        ) != "script_finished":
-            element = reply.delta.new_element
-            if element.HasField("exception"):
-                self.tally.errors.append(f"{page}: {element.exception.message}")
-            elif element.HasField("bidi_component"):
-                data = msgspec.json.decode(element.bidi_component.json)
-                self.parts[data["module"]] = element.bidi_component.id, data
-
-    async def draw(self, page: str, drawing: Drawing) -> float:
-        """Seconds from the edit to the server's whole answer."""
-        draft = json.loads(self.parts["editor/editor"][1]["draft"])
-        edit = draft | {"drawing": msgspec.to_builtins(drawing), "revision": draft["revision"] + 1}
-        start = time.perf_counter()
-        await self.run(page, edit)
-        wait, player = time.perf_counter() - start, self.parts["player/player"][1]
-        if player["revision"] != f"{edit['epoch']}:{edit['revision']}":
-            self.tally.errors.append(f"{page}: the edit was lost")
-        elif '"panels":{}' in player["show"][:100]:
-            self.tally.errors.append(f"{page}: {json.loads(player['show'])['notes']}")
-        return wait
+async def _studies(tally: Tally, drags: bool, student: Student, rng: Rng) -> None:
+    page = str(rng.choice(DRAWN_PAGES))
+    drawing = drawing_for(page, int(rng.integers(3, 9)), rng)
+    await student.visit(page)
+    for edit in range(EDITS_A_PAGE):
+        await asyncio.sleep(rng.uniform(*PAUSE_SECONDS))
+        release = time.perf_counter() + DRAG_SECONDS
+        while (
+            drags and edit and page not in ("counting", "tours") and time.perf_counter() < release
+        ):
+            moved = replace(drawing, edges=edited(drawing, rng).edges)
+            tally.moves.append(await student.move(moved))
+        tally.waits.append(await student.draw(drawing := edited(drawing, rng)))
 
 
-async def _attend(port: int, seed: int, tally: Tally, largest: bool) -> None:
-    rng = np.random.default_rng(seed)
-    await asyncio.sleep(rng.uniform(0, 10))
-    address = f"ws://127.0.0.1:{port}/_stcore/stream"
-    async with connect(address, subprotocols=["streamlit"], max_size=None, proxy=None) as socket:
-        student = Student(socket, tally)
-        while True:
-            page = "tours" if largest else str(rng.choice(DRAWN_PAGES))
-            drawing = drawing_for(page, 1000 if largest else int(rng.integers(3, 9)), rng)
-            await student.run(page)
-            for _ in range(EDITS_A_PAGE):
-                await asyncio.sleep(0 if largest else rng.uniform(*PAUSE_SECONDS))
-                wait = await student.draw(page, drawing := edited(drawing, rng))
-                if not largest:
-                    tally.waits.append(wait)
+async def _tours(student: Student, rng: Rng) -> None:
+    await student.visit("tours")
+    await student.draw(drawing_for("tours", 1000, rng))
 
 
-def _megabytes(server: Server) -> float:
+async def _tightens(student: Student, rng: Rng) -> None:
+    await student.visit("relaxations")
+    await student.draw(drawing_for("relaxations", 400, rng))
+    for _ in range(3):
+        await student.press("tighten")
+
+
+async def _opens(student: Student, rng: Rng) -> None:
+    await student.visit("paths")
+    await student.paste(format_edge_list(drawing_for("paths", 1000, rng), "plain"))
+
+
+async def _lesson(count: int, others: Sequence[Habit], port: int, tally: Tally) -> None:
+    """`count` students edit small graphs, and are timed. The `others` start together."""
+
+    async def attend(seat: int, habit: Habit) -> None:
+        rng = np.random.default_rng([count, seat])
+        await asyncio.sleep(rng.uniform(0, ARRIVAL_SECONDS) if seat < count else ARRIVAL_SECONDS)
+        async with seated(port, tally.errors) as student:
+            while True:
+                await habit(student, rng)
+
+    habits = [partial(_studies, tally, seat < DRAGGING_SHARE * count) for seat in range(count)]
+    with suppress(TimeoutError):
+        async with asyncio.timeout(SECONDS):
+            await asyncio.gather(*(attend(*seat) for seat in enumerate([*habits, *others])))
+    tally.also = f"a drag's move: p95 {_ms(np.percentile(tally.moves or [np.nan], 95))}"
+
+
+async def _link(scene: Scene, port: int, tally: Tally) -> None:
+    async def follow(seed: int, delay: float) -> float:
+        await asyncio.sleep(delay)
+        async with seated(port, tally.errors) as student:
+            return await student.follow(scene.replace(seed=seed))  # A new seed misses the cache.
+
+    alone = np.median([await follow(seed, 0) for seed in (1, 2, 3)])
+    delays = np.linspace(0, LINK_SECONDS, LINK_STUDENTS)
+    tally.waits = await asyncio.gather(*(follow(4, delay) for delay in delays))
+    tally.also = f"alone {_ms(alone)}: **{np.percentile(tally.waits, 95) / alone:.1f}×**"
+
+
+PETERSEN = presets("counting")["Petersen's 2,000 trees"]
+MIXES = {
+    **{str(n): (f"{n} students", partial(_lesson, n, [])) for n in (40, 80, 120, 150)},
+    "long": ("40, and six on 1,000 cities", partial(_lesson, 40, [_tours] * 6)),
+    "errands": (
+        "40, three who tighten and three who open files",
+        partial(_lesson, 40, [_tightens, _opens] * 3),
+    ),
+    "link": ("40 open the Petersen example's link", partial(_link, PETERSEN)),
+    "k8": (
+        "40 open a link to K8 on `/counting`",
+        partial(_link, PETERSEN.with_drawing(generate("complete", 8))),
+    ),
+}
+
+
+def _ms(seconds: float) -> str:
+    return f"{1e3 * seconds:,.0f} ms"
+
+
+def _megabytes(server: psutil.Process) -> float:
     """The server and its workers, with shared pages counted once where the system tells."""
-    main = psutil.Process(server.process.pid)
-    uses = [process.memory_full_info() for process in [main, *main.children()]]
-    return sum(getattr(use, "pss", use.rss) for use in uses) / 1e6
+    total = 0
+    for process in [server, *server.children(recursive=True)]:
+        with suppress(psutil.Error):  # A worker has just ended.
+            use = process.memory_full_info()
+            total += getattr(use, "pss", use.rss)
+    return total / 1e6
 
 
-async def _lesson(server: Server, hogs: int, seconds: float) -> tuple[Tally, list[float]]:
-    tally, memory = Tally(), []
-    seats = [
-        asyncio.create_task(_attend(server.port, 100 * hogs + seat, tally, seat < hogs))
-        for seat in range(STUDENTS)
-    ]
-    for _ in range(2):
-        await asyncio.sleep(seconds / 2)
-        memory.append(_megabytes(server))
-    for seat in seats:
-        seat.cancel()
-        with suppress(asyncio.CancelledError):
-            await seat
-    return tally, memory
+async def _measure(mix: Callable[[int, Tally], Awaitable[None]], server: Server) -> list[object]:
+    tally, memory = Tally(), [0.0]
+    async with seated(server.port, tally.errors) as lecturer:
+        for page in DRAWN_PAGES:
+            await lecturer.visit(page)
+    while (process := psutil.Process(server.process.pid)).children() and any(
+        child.status() == psutil.STATUS_RUNNING for child in process.children()
+    ):
+        await asyncio.sleep(0.2)  # Workers are still starting.
+    running = asyncio.ensure_future(mix(server.port, tally))
+    while not running.done():
+        await asyncio.wait([running], timeout=1)
+        memory.append(_megabytes(process))
+    running.result()
+    print(*sorted(set(tally.errors)), sep="\n", end="\n" * bool(tally.errors))
+    waits = map(_ms, np.percentile(tally.waits, [50, 95, 100]))
+    return [len(tally.waits), *waits, len(tally.errors), f"{max(memory):,.0f} MB", tally.also]
 
 
-def rows(seconds: float = SECONDS) -> Iterator[str]:
-    titles = [f"{STUDENTS} students", "The same, one of them on 1,000 cities without pause"]
-    with Server() as server:
-        for hogs, title in enumerate(titles):
-            tally, memory = asyncio.run(_lesson(server, hogs, seconds))
-            for error in tally.errors:
-                print(error)
-            waits = [f"{1e3 * wait:,.0f} ms" for wait in np.percentile(tally.waits, [50, 95, 100])]
-            used = ", ".join(f"{megabytes:.0f} MB" for megabytes in memory)
-            cells = [title, len(tally.waits), *waits, len(tally.errors), used]
-            yield f"| {' | '.join(map(str, cells))} |"
+def rows(names: Sequence[str] = tuple(MIXES)) -> Iterator[str]:
+    for title, mix in (MIXES[name] for name in names):
+        with Server(env=os.environ | {ROOM_VARIABLE: "127.0.0.1"}) as server:
+            yield f"| {' | '.join(map(str, [title, *asyncio.run(_measure(mix, server))]))} |"
+
+
+if __name__ == "__main__":
+    for row in rows(sys.argv[1:] or tuple(MIXES)):
+        print(row, flush=True)
