@@ -416,6 +416,8 @@ class Model:
 
     @cached_property
     def _members(self) -> list[tuple[int, ...]]:
+        if max(self.sizes) == 2:
+            return self.scopes
         own = [
             range(self.columns[(v,)], self.columns[(v,)] + k - 1) for v, k in enumerate(self.sizes)
         ]

@@ -3,19 +3,23 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog, milp
 
 from ..arrays import Booleans, Floats
-from ..errors import InputError, check_limit
+from ..errors import InputError
 from ..progress import report
 from .inference.constraints import IMPOSSIBLE
 from .model import Model, score_tolerance
-from .states import Scope, by_shape, feature_counts, moebius, places, restriction, subsets
+from .program import BY_PATH, OutOfReach, Program, check_reach
+from .roof import roof_dual
+from .states import Scope, feature_counts, restriction, subsets
 
 MAX_LP_BLOCK = 10
+LP_SECONDS = 60.0
 _UNSOLVED = "HiGHS could not solve this model."
 _BATCH_COLUMNS = 1_500
 _REFINEMENTS = 6
@@ -31,88 +35,94 @@ class LocalPolytope:
     def __init__(self, model: Model, cliques: Iterable[Scope]) -> None:
         self.model = model
         self.columns, self.size = dict(model.columns), model.size
-        scopes, covered = [], set[Scope]()
-        every = {*cliques, *model.hyperedges, *model.allowed}
-        for scope in sorted(every, key=lambda scope: (-len(scope), scope)):
-            if scope not in covered or scope in model.allowed:
-                what = "Variables in one block of a linear program"
-                check_limit(what, len(scope), MAX_LP_BLOCK, "Use smaller blocks and hyperedges.")
-                scopes.append(scope)
-                covered.update(parts := subsets(scope))
-                for part, count in zip(parts, feature_counts(model.shape(scope)), strict=True):
-                    if part and part not in self.columns:
-                        self.columns[part], self.size = self.size, self.size + count
-        blocks, offsets, free = [], [], []
-        for shape, group in by_shape(scopes, model.sizes).items():
-            table, states = moebius(shape), math.prod(shape)
-            linear = table.col > 0
-            rows = np.add.outer(np.arange(len(group)) * states, table.row[linear]).ravel()
-            columns = places(self.columns, group, shape)[:, table.col[linear] - 1].ravel()
-            entries = np.tile(table.data[linear], len(group)), (rows, columns)
-            blocks.append(sparse.csr_array(entries, shape=(len(group) * states, self.size)))
-            offsets.append(np.tile(np.eye(1, states)[0], len(group)))
-            everything = np.ones(states, dtype=bool)
-            free += [model.allowed.get(scope, everything) for scope in group]
-        # A state's probability is its row times the moments, less its floor.
-        self._matrix = sparse.vstack(blocks, format="csr")
-        self._floor = -np.concatenate(offsets)
-        self._free = np.concatenate(free)
+        self._added = _largest_first(scope for scope in cliques if scope not in model.columns)
+        largest = max(map(len, [model.scopes[-1], *self._added]))
+        what = "Variables in one block of a linear program"
+        check_reach(what, largest, MAX_LP_BLOCK, "Use smaller blocks and hyperedges.")
+        for scope in self._added:
+            for part, count in zip(subsets(scope), feature_counts(model.shape(scope)), strict=True):
+                if part and part not in self.columns:
+                    self.columns[part], self.size = self.size, self.size + count
+
+    @cached_property
+    def _scopes(self) -> list[Scope]:
+        """The maximal cliques, and those with zeros of their own."""
+        model = self.model
+        inner = {part for scope in self._added for part in subsets(scope)[:-1]}
+        return _largest_first([*{*self._added, *model.hyperedges} - inner, *model.allowed])
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(self.model, self._scopes, self.columns, self.size)
+
+    @cached_property
+    def _facets(self) -> Program:
+        return Program(self.model, self._scopes, self.columns, self.size, in_moments=True)
 
     def maximize(self, directions: Floats) -> Floats:
         """A vertex furthest along each row of `directions`, in all of the coordinates."""
-        costs = self._costs(directions)
-        count = max(1, _BATCH_COLUMNS // self.size)
+        program = self._program
+        costs = program.costs(normalized(directions))
+        count = max(1, _BATCH_COLUMNS // costs.shape[1])
         vertices = np.empty_like(costs)
         for first in range(0, len(costs), count):
             report("Solving linear programs", first / len(costs))
             batch = costs[first : first + count]
-            matrix = sparse.kron(sparse.eye_array(len(batch)), self._matrix, format="csc")
-            limits = np.tile([self._floor, self._ceiling()], len(batch))
+            matrix = sparse.kron(sparse.eye_array(len(batch)), program.matrix, format="csc")
+            limits = np.tile([program.floor, program.ceiling], len(batch))
             result = milp(
                 batch.ravel(),
                 bounds=(0, 1),
                 constraints=(matrix, *limits),
-                options={"presolve": False},
+                options={"presolve": False, "time_limit": LP_SECONDS},
             )
             _check(result.status)
             vertices[first : first + count] = result.x.reshape(batch.shape)
-        return vertices + 0.0
+        return program.moments(vertices)
 
-    def solve(self, seconds: float = math.inf) -> tuple[float, Floats]:
-        """The model's LP value and an optimal vertex. TimeoutError if HiGHS needs more `seconds`.
+    def solve(self, seconds: float = LP_SECONDS) -> tuple[float, Floats]:
+        """The model's LP value and an optimal vertex. OutOfReach if HiGHS needs more `seconds`.
 
         The value is rebuilt from the multipliers, so no tolerance can put it below the optimum.
         HiGHS cannot see small weights beside huge ones. Then the bulk of each large multiplier is
         taken out of the cost, in exact arithmetic, and what is left is solved for again.
         """
-        model, matrix, floor = self.model, self._matrix, self._floor
-        cost = np.append(-model.theta, np.zeros(self.size - len(model.theta)))
+        if not self._added and (roof := roof_dual(self.model)):
+            return roof.bound, roof.moments
+        model, program = self.model, self._program
+        matrix, floor, cost = program.matrix, program.floor, program.costs(model.theta[None])[0]
         settled = [model.constant]
         for _ in range(_REFINEMENTS):
             point, multipliers = self._minimize(cost, seconds)
-            reduced = cost - multipliers @ matrix
-            rounding = _ROUNDING * (abs(cost).sum() + (abs(multipliers) @ abs(matrix)).sum())
+            moments, reduced = program.moments(point[None])[0], cost - multipliers @ matrix
+            sizes = abs(cost) + abs(multipliers) @ abs(matrix)
+            # A reduced cost that is surely positive counts for nothing, however it was rounded.
+            rounding = _ROUNDING * sizes[reduced < 1e-9 * sizes].sum()
             terms = [*-multipliers[floor != 0] * floor[floor != 0], *-reduced[reduced < 0]]
             bound = math.fsum([*settled, *terms, rounding])
             doubt = abs(math.fsum([*terms, *cost * point])) + rounding
-            if doubt <= score_tolerance(model, point[: len(model.theta)]) / 2:
+            if doubt <= score_tolerance(model, moments[: model.size]) / 2:
                 break
             unit = 2.0 ** (math.frexp(abs(cost).max())[1] - 20)
             multipliers, reduced = _bulk(multipliers, unit), _bulk(reduced, unit)
             cost = cost - (multipliers @ matrix + reduced)
             settled += [-float(multipliers @ floor), -reduced[reduced < 0].sum()]
-        return bound, point
+        return bound, moments
 
     def _minimize(self, cost: Floats, seconds: float) -> tuple[Floats, Floats]:
-        """A vertex of least cost, and the multiplier of each state's probability."""
-        free, matrix, floor = self._free, self._matrix, self._floor
+        """A vertex of least cost, and the multiplier of each row."""
+        free, matrix, floor = self._program.free, self._program.matrix, self._program.floor
         scale = 2.0 ** math.frexp(abs(cost).max())[1]
         rows = -matrix[free], -floor[free], matrix[~free], floor[~free]
-        options = {"dual_feasibility_tolerance": 1e-10, "time_limit": seconds}
-        result = linprog(cost / scale, *rows, (0, 1), options=options)
-        if result.status == 1:
-            raise TimeoutError
-        _check(result.status)
+        # Presolve gains nothing on tables of probabilities.
+        options = {"dual_feasibility_tolerance": 1e-10, "presolve": len(cost) == self.size}
+        solve = partial(linprog, cost / scale, *rows, (0, 1))
+        # The simplex method is the faster on most programs, but on some by far the slower.
+        patience = min(seconds, 1 + matrix.nnz / 1e6)
+        result = solve("highs-ds", options=options | {"time_limit": patience})
+        if result.status and patience < seconds:
+            result = solve("highs-ipm", options=options | {"time_limit": seconds - patience})
+        _check(result.status, seconds)
         multipliers = np.empty(len(free))
         multipliers[free] = np.maximum(-result.ineqlin.marginals, 0)
         multipliers[~free] = result.eqlin.marginals
@@ -120,11 +130,11 @@ class LocalPolytope:
 
     def exit_normal(self, centre: Floats, ray: Floats) -> Floats:
         """The normal, in the model's features, of a face where a ray from `centre` leaves."""
-        size, free = len(ray), self._free
-        features = self._matrix[:, :size]
+        size, facets = len(ray), self._facets
+        features, free = facets.matrix[:, :size], facets.free
         # The unknowns are the distance along the ray and the coordinates that are not features.
-        matrix = sparse.hstack([(features @ ray)[:, None], self._matrix[:, size:]], format="csr")
-        room, cost = features @ centre - self._floor, -np.eye(1, matrix.shape[1])[0]
+        matrix = sparse.hstack([(features @ ray)[:, None], facets.matrix[:, size:]], format="csr")
+        room, cost = features @ centre - facets.floor, -np.eye(1, matrix.shape[1])[0]
         # The large scale makes HiGHS tell apart facets that the ray meets almost together.
         rows = -matrix[free], 1e6 * room[free], -matrix[~free], 1e6 * room[~free]
         result = linprog(cost, *rows, bounds=(0, None))
@@ -134,15 +144,16 @@ class LocalPolytope:
 
     def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
         """An upper bound on the model's best score, and the best integral point found in time."""
-        model = self.model
+        model, program = self.model, self._program
         # A penalty need only outweigh every reward. Easing it cannot lower the bound.
         theta = np.maximum(model.theta, -2 * np.maximum(model.theta, 0).sum() or -np.inf)
+        costs = program.costs(normalized(theta[None]))[0]
         result = milp(
             # HiGHS stops at an absolute gap of 1e-6, which this scale makes 1e-14 of a weight.
-            1e8 * self._costs(theta[None])[0],
-            integrality=np.arange(self.size) < len(model.indicators[0]),
+            1e8 * costs,
+            integrality=np.arange(len(costs)) < len(model.indicators[0]),
             bounds=(0, 1),
-            constraints=(self._matrix, self._floor, self._ceiling()),
+            constraints=(program.matrix, program.floor, program.ceiling),
             options={"time_limit": seconds, "mip_rel_gap": 0},
         )
         if out_of_time := result.status == 1:
@@ -150,20 +161,16 @@ class LocalPolytope:
                 return np.inf, None
         else:
             _check(result.status)
-        scale, point = float(abs(theta).max()), result.x[: len(theta)].round()
+        scale = float(abs(theta).max())
+        point = program.moments(result.x[None])[0, : model.size].round()
         if out_of_time:
             reach = -result.mip_dual_bound * scale / 1e8 + 1e-9 * abs(theta).sum()
             return float(model.constant + reach), point
         return math.fsum([model.constant, *theta * point, 1e-14 * scale]), point
 
-    def _ceiling(self) -> Floats:
-        return np.where(self._free, np.inf, self._floor)
 
-    def _costs(self, directions: Floats) -> Floats:
-        """Directions to minimize, scaled to suit HiGHS's absolute tolerances."""
-        costs = np.zeros((len(directions), self.size))
-        costs[:, : directions.shape[1]] = -normalized(directions)
-        return costs
+def _largest_first(scopes: Iterable[Scope]) -> list[Scope]:
+    return sorted(sorted(set(scopes)), key=len, reverse=True)
 
 
 def normalized(directions: Floats) -> Floats:
@@ -177,7 +184,10 @@ def _bulk(values: Floats, unit: float) -> Floats:
     return np.sign(values) * np.maximum(abs(values) // unit - 1, 0) * unit
 
 
-def _check(status: int) -> None:
+def _check(status: int, seconds: float = LP_SECONDS) -> None:
+    if status == 1:
+        limit = f"the limit of {seconds:.3g} seconds"
+        raise OutOfReach(f"The linear program was not solved within {limit}. {BY_PATH}")
     if status:
         raise InputError(f"{IMPOSSIBLE}." if status == 2 else _UNSOLVED)
 

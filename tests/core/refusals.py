@@ -67,6 +67,9 @@ REFUSALS = {
         [((0, 1), np.zeros((256, 256)))] * 100_000
     ),
     "Variables in a block of a linear program": lambda: mx.tighten(nodes(11), [range(11)]),
+    "Entries in a linear program": lambda: mx.tighten(
+        nodes(14), list(combinations(range(14), 10))[::10]
+    ),
     "Table entries of a junction tree": lambda: mx.exact_entropy(clique(200)),
     "Entries in the covariances of a relaxed entropy": lambda: mx.edgewise_entropy(
         mx.Model({tuple(range(12)): 1})

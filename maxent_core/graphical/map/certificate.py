@@ -13,16 +13,22 @@ from ...checks import as_number
 from ...errors import InputError
 from ...progress import report
 from ...results import prints
+from ..entropy import block_entropy, single_pass
 from ..factors import Variable
 from ..inference.constraints import satisfy
 from ..inference.elimination import TooWide
 from ..inner.continuation import Continuation
 from ..model import Model, checked, score_tolerance
-from ..paths import EntropyPath, check_entropy, split_bounds
-from ..polytope import MAX_LP_BLOCK, LocalPolytope
-from .search import anneal, improve, rounded, solve_thin
+from ..paths import EntropyPath, check_entropy, regularized_path, split_bounds
+from ..polytope import LocalPolytope
+from ..program import OutOfReach
+from ..roof import Roof, roof_dual
+from .search import anneal, improve, rounded, solve_thin, undecided
 
 _FEASIBILITY_SECONDS = 20.0
+_LP_SECONDS = 5.0
+_FEW_VARIABLES = 500  # For these, it costs little to learn whether they are thin.
+_QUICK_STATES = 1_000_000  # A larger junction tree takes longer than most linear programs.
 
 
 @prints("optimal value upper_bound assignment")
@@ -66,7 +72,7 @@ class Certificate:
         return self.upper_bound - self.value
 
 
-def certify(model: Model, path: EntropyPath) -> Certificate:
+def certify(model: Model, path: EntropyPath | None = None) -> Certificate:
     """The bound of a path's relaxation, and the best assignment that can be found.
 
     If the path's own bound proves nothing, it is followed on toward α = 0. Only the relaxation
@@ -76,10 +82,13 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
     ties included. Elsewhere it comes from a bounded search: backtracking, annealed Gibbs chains,
     and exact solves of thin parts with the rest held.
 
+    With no path, the relaxation is the edge-wise one. For a binary pairwise model that is a
+    minimum cut, and where it leaves over 500 variables at ½, they get only a short annealing.
+
     Parameters
     ----------
     model : Model
-    path : EntropyPath
+    path : EntropyPath, optional
         From `regularized_path` or `proximal_path`, converged or not.
 
     Returns
@@ -94,11 +103,19 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
     >>> found.value, round(found.upper_bound, 6), found.optimal
     (2.0, 3.0, False)
     """
+    if path is None:
+        if roof := roof_dual(checked(model)):
+            return _certificate(model, roof.bound, _completed(model, roof))
+        path = regularized_path(model, block_entropy(model, []), [abs(model.theta).max() or 1.0])
     if not isinstance(path, EntropyPath):
         raise InputError("Give a path from regularized_path or proximal_path.")
     check_entropy(model, entropy := path.entropy)
     if entropy.exact:
-        return _known_best(model, solve_thin(model, entropy))
+        return _known_best(model, solve_thin(model, entropy.messages))
+    cliques = [clique.scope for clique in entropy.cliques]
+    if all(scope in model.columns for scope in cliques) and (roof := roof_dual(model)):
+        found = _certificate(model, roof.bound, rounded(model, path.moments[-1]))
+        return improved(model, roof.bound, roof.moments, found)
     total = float(abs(model.theta).sum())
     bound, rounding = np.inf, 1e-15 * total + 2e-16 * abs(model.constant)
     doubt = np.inf
@@ -113,15 +130,31 @@ def certify(model: Model, path: EntropyPath) -> Certificate:
             break
     found = best_certificate(model, bound, moments)
     precise = doubt <= min(1e-6 * found.gap, 1e4 * score_tolerance(model, moments))
-    if found.optimal or precise or max(len(c.scope) for c in entropy.cliques) > MAX_LP_BLOCK:
-        return found
-    # The largest weights drown the others on the path, but not in the linear program.
-    limit, point = LocalPolytope(model, [clique.scope for clique in entropy.cliques]).solve()
-    return improved(model, min(bound, limit), point[: model.size], found)
+    if not found.optimal and not precise:
+        # The largest weights drown the others on the path, but not in the linear program.
+        with suppress(OutOfReach):
+            limit, point = LocalPolytope(model, cliques).solve(_LP_SECONDS)
+            return improved(model, min(bound, limit), point[: model.size], found)
+    return found
+
+
+def _completed(model: Model, roof: Roof) -> Integers:
+    """The states that a cut decides, and good ones for the rest."""
+    states, loose = rounded(model, roof.moments), roof.moments[: len(model.sizes)] == 0.5
+    if not loose.any():
+        return states
+    if loose.sum() <= _FEW_VARIABLES:
+        with suppress(TooWide):
+            states[loose] = solve_thin(undecided(model, roof.moments))
+            return states
+    return np.where(loose, anneal(model, effort=1 / 8), states)
 
 
 def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     """argmax_x score(x): by max-product on a thin model, or else by HiGHS's branch and bound.
+
+    On a large model, the edge-wise relaxation is tried first. If it is binary and pairwise, the
+    variables that this decides keep their values, and only the others are searched.
 
     Parameters
     ----------
@@ -139,19 +172,37 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     {'a': 1}
     """
     seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
+    if len(checked(model).sizes) > 30 and (roof := roof_dual(model)):
+        states, loose = rounded(model, roof.moments), roof.moments[: len(model.sizes)] == 0.5
+        if not loose.any():
+            return _certificate(model, roof.bound, states)
+        if loose.mean() < 0.9:
+            rest = _searched(undecided(model, roof.moments), seconds)
+            states[loose] = _states(rest)
+            bound = model.score_of(states) + max(rest.gap, 0) + roof.loss
+            return _certificate(model, min(bound, roof.bound), states)
+    return _searched(model, seconds)
+
+
+def _searched(model: Model, seconds: float) -> Certificate:
+    """By the cheapest method first."""
+    tree = None
     with suppress(TooWide):
-        return _known_best(model, solve_thin(checked(model)))
+        tree = single_pass(model)
+    bound, moments = model.constant + (1 + 1e-9) * model.theta.clip(0).sum(), 0 * model.theta
+    if not tree or tree.states > _QUICK_STATES:
+        with suppress(OutOfReach):
+            patience = tree.states * 3e-8 if tree else max(seconds, _LP_SECONDS)
+            bound, moments = LocalPolytope(model, []).solve(patience)
+        if (found := _certificate(model, bound, rounded(model, moments))).optimal:
+            return found
+    if tree:
+        return _known_best(model, solve_thin(model, tree))
     report("Branch and bound", 0.0)
-    polytope = LocalPolytope(model, [])
-    bound, point = polytope.branch_and_bound(seconds)
-    found = None if point is None else best_certificate(model, bound, point)
-    if found and found.optimal:
-        return found
-    limit, point = polytope.solve()
-    bound, moments = min(bound, limit), point[: model.size]
-    if found:
-        return improved(model, bound, moments, found, thorough=False)
-    return best_certificate(model, bound, moments)
+    limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
+    if point is not None:
+        found = _certificate(model, min(bound, limit), rounded(model, point))
+    return improved(model, min(bound, limit), moments, found)
 
 
 def tied_assignment(model: Model, best: Certificate, moments: Floats) -> Certificate | None:
@@ -219,11 +270,10 @@ def _candidates(model: Model, moments: Floats, thorough: bool) -> Iterator[Integ
 
 def _any_allowed(model: Model) -> Integers | None:
     """Where backtracking is lost, HiGHS often finds one, or proves that there is none."""
-    if max(map(len, model.hyperedges)) > MAX_LP_BLOCK:
-        return None
     report("Looking for an allowed assignment", 0.0)
-    indifferent = model.with_theta(0 * model.theta)
-    _, point = LocalPolytope(indifferent, []).branch_and_bound(_FEASIBILITY_SECONDS)
+    indifferent, point = model.with_theta(0 * model.theta), None
+    with suppress(OutOfReach):
+        _, point = LocalPolytope(indifferent, []).branch_and_bound(_FEASIBILITY_SECONDS)
     return None if point is None else rounded(model, point)
 
 

@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-import networkx as nx
 import numpy as np
 
 from ...arrays import Floats, Integers
 from ...errors import InputError
 from ...progress import report
-from ..entropy import Entropy, single_pass
+from ..entropy import single_pass
 from ..inference.elimination import eliminate
+from ..inference.messages import Messages
 from ..model import Model, typical_weight
-from ..states import by_shape, coefficients, places
+from ..states import Scope, by_shape, coefficients, places
 
 _CHAINS = 16
-_ANNEALED_TERMS = 1_000_000  # Sweeps times the cost of one.
+_SWEEPS = 200
+_ANNEALED_TERMS = 16_000_000  # Chains times sweeps times the cost of one.
 _SEARCH_FEATURES = 10_000  # Rounds of improvement times the model's features.
 
 
@@ -25,21 +26,17 @@ def rounded(model: Model, moments: Floats) -> Integers:
     return model.marginals(moments).argmax(axis=-1)
 
 
-def solve_thin(model: Model, exact: Entropy | None = None) -> Integers:
+def solve_thin(model: Model, tree: Messages | None = None) -> Integers:
     """A best assignment, by max-product. Raises TooWide unless the model is thin."""
-    messages = exact.messages if exact else single_pass(model)
-    return np.array(messages.best_states(np.append(model.theta, 0.0)))
+    return np.array((tree or single_pass(model)).best_states(np.append(model.theta, 0.0)))
 
 
-def anneal(model: Model) -> Integers:
+def anneal(model: Model, effort: float = 1.0) -> Integers:
     """The best end of many Gibbs chains that cool together. A forbidden state only costs much."""
     theta, typical = _softened(model)
     holds, (positions, states) = model.incidence, model.indicators
-    # Variables of one colour share no feature, so they can be drawn at once.
-    graph = nx.empty_graph(len(model.variables))
-    graph.add_edges_from(scope for scope in model.scopes if len(scope) == 2)
     groups = defaultdict(list)
-    for variable, colour in nx.greedy_color(graph).items():
+    for variable, colour in enumerate(_colours(model)):
         groups[colour, model.sizes[variable]].append(variable)
     moves = []
     for (_, size), group in groups.items():
@@ -47,20 +44,42 @@ def anneal(model: Model) -> Integers:
         touched = np.flatnonzero(holds[:, own].sum(axis=1))
         weights = (holds[touched][:, own].T * theta[touched]).tocsr()
         moves.append((own, size, holds[touched], weights))
-    sweeps = int(np.clip(_ANNEALED_TERMS // (holds.nnz + 100 * len(moves)), 10, 200))
+    # On a large model, one long chain ends better than many short ones.
+    budget = effort * _ANNEALED_TERMS / (holds.nnz + 100 * len(moves))
+    chains = int(np.clip(budget / _SWEEPS, 1, _CHAINS))
+    sweeps = int(np.clip(budget, 10, _SWEEPS))
     rng = np.random.default_rng(0)
-    first = rng.integers(np.array(model.sizes)[:, None], size=(len(model.sizes), _CHAINS))
+    first = rng.integers(np.array(model.sizes)[:, None], size=(len(model.sizes), chains))
     off = (first[positions] != states[:, None]).astype(float)  # 1 − each indicator
     for sweep, temperature in enumerate(typical * np.geomspace(1, 0.01, sweeps)):
         report("Annealing", sweep / sweeps)
         for own, size, features, weights in moves:
             off[own] = 0
-            gains = (weights @ (features @ off == 0)).reshape(-1, size - 1, _CHAINS)
+            gains = (weights @ (features @ off == 0)).reshape(-1, size - 1, chains)
             # With Gumbel noise on each state's score, the greatest is a draw from their softmax.
-            noisy = -temperature * np.log(rng.standard_exponential((size, len(gains), _CHAINS)))
+            noisy = -temperature * np.log(rng.standard_exponential((size, len(gains), chains)))
             noisy[1:] += gains.swapaxes(0, 1)
-            off[own] = (noisy[1:] < noisy.max(axis=0)).swapaxes(0, 1).reshape(-1, _CHAINS)
+            off[own] = (noisy[1:] < noisy.max(axis=0)).swapaxes(0, 1).reshape(-1, chains)
     return rounded(model, 1 - off[:, (theta @ (holds @ off == 0)).argmax()])
+
+
+def _colours(model: Model) -> list[int]:
+    """Variables of one colour share no feature, so they can be drawn at once."""
+    taken = [0] * len(model.sizes)  # A bit for each colour. Pairs come in order of their first.
+    for u, v in (scope for scope in model.scopes if len(scope) == 2):
+        taken[v] |= ~taken[u] & (taken[u] + 1)
+    return [~bits & (bits + 1) for bits in taken]
+
+
+def undecided(model: Model, moments: Floats) -> Model:
+    """Of a binary pairwise model, the variables at ½, by position, with the others held."""
+    loose = moments[: len(model.sizes)] == 0.5
+    ruled_out = model.incidence @ (moments[: len(loose)] == 0) > 0
+    theta: dict[Scope, float] = defaultdict(float)
+    for column in np.flatnonzero(model.incidence @ loose).tolist():
+        scope = tuple([v for v in model.scopes[column] if loose[v]])
+        theta[scope] += 0.0 if ruled_out[column] else model.theta[column]
+    return Model(theta)
 
 
 def _softened(model: Model) -> tuple[Floats, float]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -20,7 +19,8 @@ from ..entropy import block_scopes
 from ..factors import MAX_TABLE, Variable
 from ..inference.elimination import eliminate
 from ..model import Feature, Model, checked, score_tolerance
-from ..polytope import LocalPolytope
+from ..polytope import LP_SECONDS, LocalPolytope
+from ..program import OutOfReach
 from ..states import Scope, at, feature_counts
 from .certificate import Certificate, best_certificate, improved
 from .cycles import CycleInequality, most_violated_cycle, violated_cycles
@@ -154,10 +154,9 @@ def tighten(
     ([9.0, 8.0], True)
     """
     max_steps = as_count(max_steps, "Steps", np.inf)
-    began = time.perf_counter()
     here = _Relaxation(checked(model), block_scopes(model, blocks))
     # With many states, a few blocks can make the LP so degenerate that HiGHS takes hours.
-    seconds = max(_LEAST_LP_SECONDS, 100 * (time.perf_counter() - began))
+    seconds = min(_LEAST_LP_SECONDS + here.polytope.size / 2_000, LP_SECONDS)
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
     room = here.polytope.size + MAX_TIGHTENED_COLUMNS
@@ -170,7 +169,7 @@ def tighten(
             break
         try:
             repairs, here = here.tightened(repairs, one_at_a_time, room, seconds)
-        except TimeoutError:
+        except OutOfReach:
             break
         steps.append(here.step(repairs))
         best = improved(model, here.bound, here.moments, best, thorough=False)
@@ -201,7 +200,7 @@ def _new_columns(model: Model, block: Scope) -> int:
 class _Relaxation:
     """The linear program with some blocks, solved."""
 
-    def __init__(self, model: Model, blocks: list[Scope], seconds: float = math.inf) -> None:
+    def __init__(self, model: Model, blocks: list[Scope], seconds: float = LP_SECONDS) -> None:
         self.model, self.blocks = model, list(dict.fromkeys(blocks))
         self.polytope = LocalPolytope(model, blocks)
         self.bound, self.point = self.polytope.solve(seconds)
@@ -232,7 +231,7 @@ class _Relaxation:
         added = [block for repair in repairs for block in repair.blocks]
         return _Relaxation(self.model, self.blocks + added, seconds)
 
-    def ranked_repairs(self, seconds: float = math.inf) -> list[tuple[_Repair, _Relaxation]]:
+    def ranked_repairs(self, seconds: float = LP_SECONDS) -> list[tuple[_Repair, _Relaxation]]:
         """The most promising repairs, each tried on its own, the lowest bound first."""
         tried: list[tuple[_Repair, _Relaxation]] = []
         for repair in self.repairs()[:_CANDIDATES]:

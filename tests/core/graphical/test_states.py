@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -202,8 +201,7 @@ def test_a_frustration_that_no_cycle_inequality_sees_takes_its_cycle(monkeypatch
 
 
 def test_tightening_keeps_its_bound_when_an_lp_takes_too_long(monkeypatch):
-    monkeypatch.setattr(tightening, "_LEAST_LP_SECONDS", 1e-9)
-    monkeypatch.setattr(tightening, "time", SimpleNamespace(perf_counter=lambda: 0.0))
+    monkeypatch.setattr(tightening, "LP_SECONDS", 1e-9)
     run = mx.tighten(mx.max_cut_model(nx.complete_graph(9)))
     assert run.status is mx.Status.OUT_OF_STEPS and len(run.steps) == 1
     assert (run.certificate.value, run.certificate.upper_bound) == (20, pytest.approx(36))

@@ -111,7 +111,7 @@ def test_a_failure_of_highs_is_not_read_as_an_answer(monkeypatch):
     failed = OptimizeResult(status=4, x=np.zeros(5), mip_dual_bound=0.0)
     for name in "linprog", "milp":
         monkeypatch.setattr(polytope, name, lambda *_, **__: failed)
-    local = polytope.LocalPolytope(PENALIZED, [])
+    local = polytope.LocalPolytope(mx.potts_model(nx.path_graph(2), states=3), [])
     for solve in local.solve, lambda: local.branch_and_bound(1.0):
         with pytest.raises(mx.InputError, match="could not solve"):
             solve()
