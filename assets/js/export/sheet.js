@@ -13,11 +13,11 @@ import { hasAxes, solidFigure, viewFor } from "./solid.js";
 import { tidy, wrapped } from "./tidy.js";
 
 export const SMALLEST_TYPE = 4;
-// A label is left out sooner than the type shrinks below this share of what was asked for.
+// A label is left out sooner than the type shrinks to less than this share for its sake.
 const SMALLEST_SHARE = 0.6;
 const SHRINK = 0.9;
 // In pixels. A diagram, which has no scale to read, is drawn by its page for a phone or more.
-const LEAST_PLOT = [120, 80];
+const LEAST_PLOT = [130, 105];
 const LEAST_DIAGRAM = [260, 190];
 const FLAT_AXES = ["xaxis", "yaxis"];
 
@@ -50,7 +50,7 @@ export class Sheet {
   async settle(steps, report = () => {}) {
     let tolerable;
     for (let type = this.style.type; type >= SMALLEST_TYPE; type = Math.floor(2 * SHRINK * type) / 2) {
-      if (tolerable && type < SMALLEST_SHARE * this.style.type) break;
+      if (tolerable && type < SMALLEST_SHARE * tolerable.type) break;
       const outcome = await this.attempt(type, steps, report, Boolean(tolerable));
       if (outcome?.lost === 0) return outcome;
       tolerable ??= outcome;
@@ -85,7 +85,7 @@ export class Sheet {
     const [width, height] = [this.style.width, this.style.height].map((length) => `${length / this.points}px`);
     Object.assign(this.element.style, { width, height });
     this.caption.style.minHeight = "";
-    this.caption.style.minHeight = `${Math.max(...steps.map((step) => this.entitle(step).offsetHeight))}px`;
+    this.caption.style.minHeight = `${Math.max(...steps.map((step) => Math.ceil(this.entitle(step).getBoundingClientRect().height)))}px`;
     const { legend } = this.panel;
     const used = new Set(steps.flatMap((step) => legend.entriesAt(step)));
     for (const entry of legend.entries) entry.element.hidden = !used.has(entry);
@@ -153,7 +153,7 @@ export class Sheet {
     const view = viewFor(scene, this.figure.camera ?? fromPlotly(scene.camera), room, shown, this.frame?.extents);
     // Only the labels decide what fits, so the slow part waits for the frame.
     if (this.frame) this.panel.plot.replaceChildren(solidFigure(shown, scene, view, colours));
-    return { view, cramped: room[2] - room[0] < LEAST_PLOT[0] || room[3] - room[1] < 1.3 * LEAST_PLOT[1], lost: 0 };
+    return { view, cramped: room[2] - room[0] < LEAST_PLOT[0] || room[3] - room[1] < LEAST_PLOT[1], lost: 0 };
   }
 
   async drawFlat(data, layout, [width, height]) {
@@ -171,10 +171,10 @@ export class Sheet {
     await this.Plotly.react(plot, {
       data, layout: { ...layout, width, height, showlegend: false, template: template(this.theme) }, config: { staticPlot: true, typesetMath: false },
     });
-    const { lost, undo } = tidy(plot);
+    const { lost, untitled, undo } = tidy(plot);
     this.untidy = undo;
     const { w, h } = plot._fullLayout._size;
-    return { view: viewOf(plot), cramped: w < LEAST_PLOT[0] || h < LEAST_PLOT[1], lost };
+    return { view: viewOf(plot), cramped: untitled || w < LEAST_PLOT[0] || h < LEAST_PLOT[1], lost };
   }
 
   /** The picture (see svg.js) of a step, once the sheet is settled. */

@@ -42,7 +42,7 @@ export function viewFor(scene, camera, room, traces, extents) {
     .map((point) => toSpace(point.map((x, k) => clamp(x, ...ranges[k]))));
   const framed = (drawn.length > 1 ? drawn : cornersOf(sides)).map(seen);
   extents ??= [0, 1].map((k) => [Math.min, Math.max].map((end) => framed.reduce((x, point) => end(x, point[k]), framed[0][k])));
-  const zoom = Math.max(1, Math.min(...extents.map(([low, high], k) => (room[k + 2] - room[k]) / Math.max(0.05, high - low))));
+  const zoom = Math.max(1, Math.min(...extents.map(([low, high], k) => (room[k + 2] - room[k]) / Math.max(0.1 / depth([0, 0, 0]), high - low))));
   const toPixels = (point) => seen(point).map((x, k) => (room[k] + room[k + 2]) / 2 + zoom * (x - (extents[k][0] + extents[k][1]) / 2));
   return {
     project: (point) => toPixels(toSpace(point)),
@@ -93,7 +93,7 @@ function piecesOf(trace, order, view) {
   const lines = mode.includes("lines") ? inside(points.slice(1).map((to, i) => ({ points: [points[i], to] }))) : [];
   const drawn = line?.dash ? lines.flatMap((piece) => dashes(piece.points, view, travelled).map((points) => ({ ...piece, points }))) : lines;
   const marks = mode.includes("markers") ? inside(points.map((point) => ({ points: [point] }))) : [];
-  return [...drawn.map(lifted(1 + line?.width)), ...marks.map(lifted(2 + 2 * marker?.size))];
+  return [...drawn.map(lifted(2 + line?.width / 2)), ...marks.map(lifted(4 + 1.5 * marker?.size))];
 }
 
 /** Lines are cut into slabs of depth, so that the nearer of two that cross is on top. */

@@ -30,7 +30,7 @@ function sizeOf(element, { width, height }) {
   return [(INKED * element.getBBox().height) / Math.sin(angle), 1];
 }
 
-/** Moves or hides texts. Says how many were `lost`, and how to `undo` it before Plotly draws again. */
+/** Moves or hides texts. Says how many were `lost`, if an axis is left `untitled`, and how to `undo` it before Plotly draws again. */
 export function tidy(plot) {
   const frame = plot.getBoundingClientRect();
   const { _size: area, xaxis, yaxis } = plot._fullLayout;
@@ -61,5 +61,5 @@ export function tidy(plot) {
     }
   }
   const undo = () => changes.forEach(([element, name, value]) => (value === null ? element.removeAttribute(name) : element.setAttribute(name, value)));
-  return { lost, undo };
+  return { lost, untitled: Boolean(plot.querySelector("text[class$=title][display]")), undo };
 }
