@@ -17,7 +17,7 @@ TURNED = EDGE.replace(cameras=[Camera("polytope", (0.3, -2, 1), (0, 0, -0.16))])
 def test_a_file_a_link_and_a_lesson_keep_the_camera():
     address = link(TURNED, "http://localhost:8501")
     assert decode_scene(encode_scene(TURNED)) == decode_shared(address) == TURNED != EDGE
-    lesson = parse_lesson(f"# Turned\nformat: 2\n\n## Look\nscene: {address}\nsay: From here.\n")
+    lesson = parse_lesson(f"# Turned\nformat: 2\n\n## Look\nscene: {address}\n\nFrom here.\n")
     assert lesson.beats[0].scene.cameras == TURNED.cameras
 
 
