@@ -2,6 +2,9 @@ import math
 
 from playwright.sync_api import expect
 
+from pages.common.runtime.formats import link, presets
+from pages.common.scene.graphs import generate
+
 
 def test_the_count_closes_in_on_the_example_and_on_a_drawn_graph(visitor):
     visitor.visit("counting").assert_fits_the_screen()
@@ -23,3 +26,22 @@ def test_the_count_closes_in_on_the_example_and_on_a_drawn_graph(visitor):
     assert lower <= math.log(8) <= upper <= lower + 1.1e-4
     expect(hill).to_contain_text("peak at height 2.079")
     visitor.assert_fits_the_screen()
+
+
+def test_the_first_steps_of_a_long_run_can_be_played_while_the_rest_is_computed(visitor):
+    def first_steps(seed, step):
+        scene = example.with_drawing(generate("complete", 9, seed)).replace(digits=8, step=step)
+        visitor.page.goto(link(scene, visitor.url))
+        visitor.wait_for('.player[data-steps="6"]')
+        assert "computing more" in visitor.page.locator(".counter").inner_text()
+
+    example = next(iter(presets("counting").values()))
+    first_steps(1, step=50)
+    assert visitor.settle().step == 50
+    first_steps(2, step=4)
+    visitor.page.keyboard.press("ArrowRight")
+    assert visitor.settle().step == 5  # the last of the first steps, which is not the end
+    first_steps(3, step=5)
+    visitor.page.keyboard.press("Space")
+    visitor.page.wait_for_function("document.querySelector('.player').dataset.step > 6")
+    expect(visitor.button("Pause")).to_be_visible()

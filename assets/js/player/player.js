@@ -75,7 +75,10 @@ export default class Player {
     const stays = kept && kept.opening === data.opening;
     let step = data.step ?? this.show.start;
     if (stays) step = kept.story !== this.show.story ? this.show.start : kept.ended ? last : kept.step;
-    this.clock.load(this.show.steps, step < 0 ? last : step, this.show.counter);
+    if (step < 0) step = last;
+    // Among a run's first steps, the place stays the one wanted until the visitor moves.
+    this.parked = this.show.provisional ? Math.min(step, last) : null;
+    this.clock.load(this.show.steps, step, this.show.counter, this.show.provisional);
   }
 
   /** A drag begins: the step, the panels' size, the axes and the camera stay as they are. */
@@ -134,7 +137,7 @@ export default class Player {
     this.notes.replaceChildren(...show.notes.map((note) => html("p", {}, note)));
     this.offers.replaceChildren();
     (show.notes.length ? this.notes : this.offers).append(...offers);
-    this.saver.hidden = !this.panels.size;
+    this.saver.hidden = !this.panels.size || Boolean(show.provisional);
   }
 
   async saveFigure() {
@@ -164,8 +167,9 @@ export default class Player {
   requestDraw() {
     const { step, steps } = this.clock;
     if (!this.show) return;
-    if (steps > 1 && !this.previewing) {
-      this.place = { opening: this.data.opening, story: this.show.story, step, ended: step === steps - 1 };
+    if (step !== this.parked) this.parked = null;
+    if (steps > 1 && !this.previewing && this.parked === null) {
+      this.place = { opening: this.data.opening, story: this.show.story, step, ended: this.clock.ended };
       if (this.send) sessionStorage.setItem(`maxent-step-${this.data.page}`, JSON.stringify(this.place));
     }
     this.element.ariaBusy = "true";
@@ -190,7 +194,7 @@ export default class Player {
     this.paint();
     await Promise.all([...this.panels.values()].map((panel) => panel.draw(step)));
     Object.assign(this.element.dataset, { step, steps: show.steps, shows, previews, revision: data.revision });
-    this.element.ariaBusy = String(this.frame != null || Boolean(drag.latest));
+    this.element.ariaBusy = String(this.frame != null || Boolean(drag.latest || show.provisional));
   }
 
   paint = () => {

@@ -30,9 +30,9 @@ export class Transport {
       this.slider, this.counter, this.speed);
   }
 
-  /** `counts` names each step, where "20 / 99" would not do. */
-  load(steps, step, counts) {
-    Object.assign(this, { steps, counts });
+  /** `counts` names each step, where "20 / 99" would not do. If `growing`, more steps will come. */
+  load(steps, step, counts, growing = false) {
+    Object.assign(this, { steps, counts, growing });
     this.counter.style.minWidth = `${this.count(steps - 1).length}ch`;
     this.slider.max = steps - 1;
     this.element.classList.toggle("idle", steps < 2);
@@ -44,6 +44,10 @@ export class Transport {
     this.slider.value = this.step;
     this.counter.textContent = this.count(this.step);
     this.onStep();
+  }
+
+  get ended() {
+    return this.step === this.steps - 1 && !this.growing;
   }
 
   count(step) {
@@ -62,7 +66,7 @@ export class Transport {
     this.toggle.title = this.toggle.ariaLabel = playing ? "Pause" : "Play";
     this.toggle.replaceChildren(icon(playing ? "pause" : "play"));
     if (!playing) return;
-    if (this.step === this.steps - 1) this.set(0);
+    if (this.ended) this.set(0);
     let [then, owed] = [performance.now(), 0];
     const tick = (now) => {
       owed += (Math.min(now - then, 500) / 1000) * this.speed.value * pace(this.steps);
@@ -71,7 +75,7 @@ export class Transport {
       if (owed < 1) return;
       if (this.step < this.steps - 1) this.set(this.step + Math.floor(owed));
       owed %= 1;
-      if (this.step === this.steps - 1) this.play(false);
+      if (this.ended) this.play(false);
     };
     this.frame = requestAnimationFrame(tick);
   }
