@@ -1,7 +1,7 @@
-"""Each page in Chromium, from an edit to the redrawn picture."""
+"""Each page in Chromium, from an edit to the first picture, and beside the wait on /paths."""
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import networkx as nx
 import numpy as np
@@ -9,15 +9,24 @@ from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
 from pages.common.runtime.formats import presets
+from pages.common.scene.drawing import Drawing
+from pages.common.scene.graphs import generate
 from tests.browser.server import Server, launch
 from tests.browser.visitor import Visitor
 
 from .drawings import DRAWN_PAGES, drawing_for
 from .player import lap
 
-SIZES = (3, 8, 20)
-GRAPHS = 5
-HEAD = ["Page", *(f"{size} nodes" for size in SIZES)]
+# The nodes, and whether all are joined.
+SIZES = {
+    "3 nodes": (3, False),
+    "8 nodes": (8, False),
+    "K8": (8, True),
+    "20 nodes": (20, False),
+    "K20": (20, True),
+}
+GRAPHS = 3
+HEAD = ["Page", *SIZES]
 
 _REDRAWN = """(goal) => {
   const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
@@ -26,11 +35,18 @@ _REDRAWN = """(goal) => {
 }"""
 
 
-def _edit_times(visitor: Visitor, page: str, size: int) -> Iterator[float]:
+def _drawing(page: str, size: int, complete: bool, rng: np.random.Generator) -> Drawing:
+    """On /scaling, a complete graph stands for a matrix with that many rows."""
+    if complete and page not in ("tours", "scaling"):
+        return generate("complete", size, int(rng.integers(10**9)))
+    return drawing_for(page, 2 * size if complete and page == "scaling" else size, rng)
+
+
+def _edit_times(visitor: Visitor, page: str, size: int, complete: bool) -> Iterator[float]:
     """The edit adds an edge that closes a cycle, or moves a city."""
-    rng = np.random.default_rng([size, 2027])
+    rng = np.random.default_rng([size, complete, 2027])
     for _ in range(GRAPHS):
-        example, drawing = next(iter(presets(page).values())), drawing_for(page, size, rng)
+        example, drawing = next(iter(presets(page).values())), _drawing(page, size, complete, rng)
         if page == "tours":
             visitor.open(example.with_drawing(drawing))
             yield lap(visitor.nodes.first, "ArrowDown", _REDRAWN, 1)
@@ -42,9 +58,14 @@ def _edit_times(visitor: Visitor, page: str, size: int) -> Iterator[float]:
         yield lap(visitor.nodes.nth(v), "Enter", _REDRAWN, 1)
 
 
-def rows() -> Iterator[str]:
+def rows(pages: Sequence[str] = DRAWN_PAGES) -> Iterator[str]:
+    """The first page is the one that the others are compared with."""
     with sync_playwright() as playwright, Server() as server:
-        visitor = Visitor(launch(playwright), server.url)
-        for page in DRAWN_PAGES:
-            times = [statistics.median(_edit_times(visitor, page, size)) for size in SIZES]
-            yield f"| `/{page}` | " + " | ".join(f"{1e3 * time:,.0f} ms" for time in times) + " |"
+        visitor, first = Visitor(launch(playwright), server.url), []
+        for page in pages:
+            times = [statistics.median(_edit_times(visitor, page, *s)) for s in SIZES.values()]
+            first = first or times
+            cells = [
+                f"{1e3 * t:,.0f} ms, {t / t0:.1f}×" for t, t0 in zip(times, first, strict=True)
+            ]
+            yield f"| `/{page}` | {' | '.join(cells)} |"

@@ -16,20 +16,21 @@ from benchmarks.harness import Row, timed
 
 
 def rows() -> Iterator[Row]:
-    yield from fitting(20)
+    yield fitting_beside_networkx(20)
+    yield from (fitting(size) for size in (20, 32, 48, 64))
     yield sampling(20)
     yield from (ellipsoid(size) for size in (6, 10))
 
 
-def instance(size):
+def instance(size, seed=0):
     """A complete graph, its trees, random log-weights and their marginals."""
     graph = nx.complete_graph(size)
     family = mx.SpanningTrees(graph)
-    log_weights = np.random.default_rng(size).normal(size=len(family.elements))
+    log_weights = np.random.default_rng([size, seed]).normal(size=len(family.elements))
     return graph, family, log_weights, family.marginals(log_weights)
 
 
-def fitting(size):
+def fitting_beside_networkx(size):
     graph, family, _, target = instance(size)
     job = f"Max-entropy trees on K{size} to 1e-10"
     ours, fit = timed(lambda: mx.max_entropy(mx.SpanningTrees(graph), target))
@@ -41,19 +42,34 @@ def fitting(size):
     marginals = family.marginals([found[edge] for edge in family.elements])
     assert (marginals <= 1.2 * target + 1e-9).all()
     agreement = f"marginals off by {error:.0e}; the peer's by {abs(marginals - target).max():.0e}"
-    yield Row(job, "NetworkX `spanning_tree_distribution`", ours, theirs, agreement, 500)
+    return Row(job, "NetworkX `spanning_tree_distribution`", ours, theirs, agreement, 500)
 
-    def dual(point):
-        log_partition, marginals = family.log_partition_and_marginals(point)
-        return log_partition - point @ target, marginals - target
 
-    options = {"gtol": 1e-10, "ftol": 0}
-    theirs, found = timed(
-        lambda: minimize(dual, 0 * target, jac=True, method="L-BFGS-B", options=options)
-    )
-    assert abs(found.fun - fit.entropy) < 1e-9
-    agreement = f"marginals off by {error:.0e}; the peer's by {abs(found.jac).max():.0e}"
-    yield Row(job, "SciPy's L-BFGS-B on our oracle", ours, theirs, agreement)
+def fitting(size, targets=9):
+    """Each side builds the family from the graph, and then fits the same targets."""
+    graph, family, _, _ = instance(size)
+    wanted = [instance(size, seed)[3] for seed in range(1, 1 + targets)]
+
+    def peer(target):
+        count = mx.SpanningTrees(graph).log_partition_and_marginals
+
+        def dual(point):
+            log_partition, marginals = count(point)
+            return log_partition - point @ target, marginals - target
+
+        # Rounding in g stops it near 1e-8, so asking for more would only waste its time.
+        options = {"gtol": 1e-8, "ftol": 0}
+        return minimize(dual, 0 * target, jac=True, method="L-BFGS-B", options=options)
+
+    ours, fits = timed(lambda: [mx.max_entropy(mx.SpanningTrees(graph), t) for t in wanted])
+    theirs, found = timed(lambda: list(map(peer, wanted)))
+    error = abs(np.array([family.marginals(fit.log_weights) for fit in fits]) - wanted).max()
+    assert error <= 1e-10 and all(fit.converged for fit in fits)
+    assert np.allclose([fit.entropy for fit in fits], [one.fun for one in found], 0, 1e-9)
+    missed = max(abs(one.jac).max() for one in found)
+    agreement = f"marginals off by {error:.0e}; the peer's by {missed:.0e}"
+    job, rival = f"Max-entropy trees on K{size} to 1e-10", "SciPy's L-BFGS-B on our oracle"
+    return Row(job, rival, ours / targets, theirs / targets, agreement, 4)
 
 
 def sampling(size, samples=1000):

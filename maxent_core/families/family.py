@@ -261,6 +261,14 @@ class Family(ABC):
     def inequalities(self) -> Rows | None:
         """What A x ≤ b the polytope needs besides 0 ≤ x ≤ 1, or None if too many to list."""
 
+    def coupling(self, target: Floats) -> Callable[[Floats], Floats] | None:
+        """From the marginals' errors, a guess of the error in λ that their odds do not show."""
+        return None
+
+    def least_slack(self, log_weights: Floats) -> float:
+        """A quick lower bound on b − a·marginals over the facets, with each |aₑ| at most 1."""
+        return 0.0
+
     def search(self, point: Floats) -> Rows:
         """Valid inequalities, with one that `point` breaks or meets exactly if there is any."""
         return self.polytope.listed

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import cached_property
 
 import networkx as nx
 import numpy as np
-from scipy.linalg.blas import dtrsm
-from scipy.linalg.lapack import dpotrf
+from scipy.linalg.blas import ddot, dsyrk, dtrsm
+from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
@@ -19,7 +20,8 @@ from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subtours import all_node_sets, crowded_node_sets
 
-_NARROW = 6.0  # Log-weights within this range lose under three digits in any tree's basis.
+_WELL_CONDITIONED = 100  # The plain Laplacian then loses about two digits.
+_RESISTANCE = np.array([1.0, 1, -2])  # from the inverse Laplacian's three cells
 _LISTABLE = 2_000_000  # node sets × edges
 
 
@@ -40,9 +42,10 @@ class SpanningTrees(EdgeElements, Family):
 
     Notes
     -----
-    Z comes from Kirchhoff's theorem. Row e of the matrix A is e's signed path in a maximum-weight
-    tree T, with entry t scaled by exp((λₑ − λₜ)/2) ≤ 1. Then ln Z = Σ_T λₜ + ln det AᵀA is accurate
-    for any weights, and the trees are the determinantal process of the projection onto A's columns.
+    Z comes from Kirchhoff's theorem, by the weighted Laplacian if that is well conditioned.
+    Otherwise row e of the matrix A is e's signed path in a maximum-weight tree T, with entry t
+    scaled by exp((λₑ − λₜ)/2) ≤ 1. Then ln Z = Σ_T λₜ + ln det AᵀA is accurate for any weights, and
+    the trees are the determinantal process of the projection onto A's columns.
 
     Examples
     --------
@@ -69,25 +72,91 @@ class SpanningTrees(EdgeElements, Family):
         self._wire(np.array(ends, dtype=np.intp).reshape(-1, 2).T)
 
     def _wire(self, ends: Integers) -> None:
-        self._ends = ends
-        nodes = np.arange(1, len(self.nodes))
-        self._incidence = 1.0 * (ends[0][:, None] == nodes) - (ends[1][:, None] == nodes)
-        self._paths = self._tree_paths(np.zeros((1, ends.shape[1])))[1][0]
-        self._latest: tuple[bytes | None, Floats] = None, self._paths
+        self._ends, size = ends, len(self.nodes)
+        low, high = np.minimum(*ends), np.maximum(*ends)
+        # An edge's three cells in a triangle of the Laplacian, and its signs there. Node 0 is
+        # earthed, and a loop is in no cell.
+        self._cells = np.array([low * (size + 1), high * (size + 1), low * size + high])
+        self._signs = [[1.0], [1.0], [-1.0]] * ((self._cells >= size) & (low != high))
+        self._ones = np.ones(size)
+        # The last log-weights, with A's frame, or with the weights and the inverse Cholesky factor.
+        self._latest: tuple[bytes | None, Floats | None, Floats] = None, None, self._ones
+
+    @cached_property
+    def _incidence(self) -> Floats:
+        return _across(np.eye(len(self.nodes)), self._ends)
 
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
-        log_partition, frame = self._frame(log_weights)
-        self._latest = log_weights.tobytes(), frame
-        return log_partition, np.einsum("ij,ij->i", frame, frame)
+        return self._by_laplacian(log_weights) or self._by_heaviest_tree(log_weights)
+
+    def _by_laplacian(self, log_weights: Floats) -> tuple[float, Floats] | None:
+        """A marginal is the edge's weight times the effective resistance between its ends."""
+        if (size := len(self.nodes)) == 1:
+            self._latest = log_weights.tobytes(), None, self._incidence
+            return 0.0, 0 * log_weights
+        top = float(log_weights[log_weights.argmax()])
+        weights = np.exp(log_weights - top)
+        cells = np.bincount(self._cells.ravel(), (self._signs * weights).ravel(), size * size)
+        cells[0] = 1
+        root, failed = dpotrf(cells.reshape(size, size).T, 1)
+        if failed:
+            return None
+        log_determinant = 2 * ddot(np.log(root.diagonal()), self._ones)
+        unroot = dtrtri(root, 1, 0, 1)[0]
+        unroot[0, 0] = 0
+        inverse = dsyrk(1.0, unroot, 0.0, None, 1, 1).ravel("K")
+        if not ddot(inverse, cells, size, 0, size + 1, 0, size + 1) <= _WELL_CONDITIONED * size:
+            return None
+        self._latest = log_weights.tobytes(), weights, unroot
+        marginals = _RESISTANCE.dot(inverse.take(self._cells))
+        marginals *= weights
+        return top * (size - 1) + log_determinant, marginals
+
+    def _by_heaviest_tree(self, log_weights: Floats) -> tuple[float, Floats]:
+        (offset,), (matrix,) = self._matrices(log_weights[None])
+        root, failed = dpotrf(matrix.T @ matrix)
+        if failed:
+            raise InputError("LAPACK could not factor the graph's weighted Laplacian.")
+        frame = dtrsm(1.0, root, matrix.T, trans_a=1, overwrite_b=1).T
+        self._latest = log_weights.tobytes(), None, frame
+        log_determinant = 2 * np.log(root.diagonal()).sum()
+        return float(offset + log_determinant), np.einsum("ij,ij->i", frame, frame)
+
+    def _frame(self, log_weights: Floats) -> Floats:
+        """Orthonormal columns that span the same space as A's."""
+        # Newton's method has just asked for the marginals here.
+        while (latest := self._latest)[0] != log_weights.tobytes():
+            self.log_partition_and_marginals(log_weights)
+        _, weights, matrix = latest
+        if weights is None:
+            return matrix
+        return _across(matrix.T, self._ends) * np.sqrt(weights)[:, None]
+
+    def coupling(self, target: Floats) -> Callable[[Floats], Floats]:
+        """Edges at a node compete, so an error in its degree takes a larger correction."""
+        ends, degrees = self._ends.ravel(), np.bincount(self._ends.ravel(), np.tile(target, 2))
+        pace, (tails, heads) = 0.5 / np.maximum(degrees - 1, 0.1), self._ends
+
+        def correction(errors: Floats) -> Floats:
+            at_nodes = np.bincount(ends, np.concatenate([errors, errors])) * pace
+            return at_nodes[tails] + at_nodes[heads]
+
+        return correction
+
+    def least_slack(self, log_weights: Floats) -> float:
+        """If a set of nodes gives a facet, a path outside it joins two of them. That path's
+        conductance, times the resistance between the two, is at most what the set falls short by.
+        """
+        weights = np.exp(log_weights - log_weights.max(initial=-np.inf))
+        degrees = np.bincount(self._ends.ravel(), np.tile(weights, 2))
+        return float(weights.min(initial=1) / (len(self.nodes) * degrees.max(initial=1)))
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
         offsets, matrices = self._matrices(log_weights)
         return offsets + np.linalg.slogdet(matrices.mT @ matrices)[1]
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
-        point, frame = self._latest  # Newton's method has just asked for the marginals here.
-        if point != log_weights.tobytes():
-            frame = self._frame(log_weights)[1]
+        frame = self._frame(log_weights)
         covariance = frame @ np.ascontiguousarray(-frame.T)
         marginals = -covariance.diagonal()
         np.negative(np.square(covariance, out=covariance), out=covariance)
@@ -95,28 +164,12 @@ class SpanningTrees(EdgeElements, Family):
         return covariance
 
     def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
-        return sample_projection(self._frame(log_weights)[1], size, rng)
+        return sample_projection(self._frame(log_weights), size, rng)
 
     def raw_maximize(self, directions: Floats) -> Booleans:
         chosen = np.zeros(directions.shape, dtype=bool)
         np.put_along_axis(chosen, self._heaviest_trees(directions), True, axis=1)
         return chosen
-
-    def _frame(self, log_weights: Floats) -> tuple[float, Floats]:
-        """ln Z, and orthonormal columns that span the same space as A's."""
-        if len(self.nodes) == 1:
-            return 0.0, self._paths
-        top = log_weights.max()
-        if top - log_weights.min() <= _NARROW:
-            offset = top * (len(self.nodes) - 1)
-            matrix = self._paths * np.exp(0.5 * (log_weights - top))[:, None]
-        else:
-            (offset,), (matrix,) = self._matrices(log_weights[None])
-        root, failed = dpotrf(matrix.T @ matrix)
-        if failed:
-            raise InputError("LAPACK could not factor the graph's weighted Laplacian.")
-        frame = dtrsm(1.0, root, matrix.T, trans_a=1, overwrite_b=1).T
-        return float(offset + 2 * np.log(root.diagonal()).sum()), frame
 
     def _matrices(self, log_weights: Floats) -> tuple[Floats, Floats]:
         """Σ_T λₜ and A for each row of log-weights."""
@@ -145,7 +198,13 @@ class SpanningTrees(EdgeElements, Family):
 
     def equations(self) -> Rows:
         """Each block (2-connected piece, bridge or loop) holds a fixed number of tree edges."""
-        on_path = abs(self._paths)  # Tree edges that share a path are in one block.
+        size, edges = len(self.nodes), len(self.elements)
+        joined = np.zeros((size, size), dtype=bool)
+        joined[tuple(self._ends)] = True
+        if not joined.trace() and 2 * (joined | joined.T).sum(axis=0).min() >= size:
+            return np.ones((1, edges)), np.array([size - 1.0])  # A cycle has every node (Dirac).
+        # Tree edges that share a path are in one block.
+        on_path = abs(self._tree_paths(np.zeros((1, edges)))[1][0])
         count, blocks = connected_components(csr_array(on_path.T @ on_path), connection="strong")
         holds = blocks == np.arange(count)[:, None]
         loops = np.flatnonzero(~on_path.any(axis=1))[:, None] == np.arange(len(on_path))
@@ -189,3 +248,8 @@ class SpanningTrees(EdgeElements, Family):
             words = f"the sum over the edges among {listing(nodes)}"
             words = "the sum over all edges" if normal.all() else words
         return words, nodes
+
+
+def _across(rows: Floats, ends: Integers) -> Floats:
+    """For each edge, its tail's row less its head's, without the column of node 0."""
+    return rows[ends[0], 1:] - rows[ends[1], 1:]

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
+from scipy.linalg.blas import daxpy, ddot, dnrm2, idamax
 from scipy.linalg.lapack import dposv, dpotrf
-from scipy.special import logit
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..families.family import Family
 from ..geometry.polytope import TOUCHING
 from ..progress import report
 from ..results import prints
@@ -20,6 +21,7 @@ from ..solvers.newton import NewtonRun, newton
 
 NEWTON_STEPS = 200
 _FEW_ELEMENTS = 64
+_MISSES = 2  # corrections in a row that gain little
 
 
 class Exact(Protocol):
@@ -89,29 +91,46 @@ class Dual:
                 NewtonStep(len(steps), point, here.value, here.marginals, entropy, residual)
             )
 
-        start = self.first_guess() if start is None else start
+        start = self.first_guess(tol) if start is None else start
         return newton(lambda at: Point(self, at), start, tol, max_steps, record), tuple(steps)
 
-    def first_guess(self, enough: float = 1e-6) -> Floats:
-        """λ = 0. Where Hessians are dear, first correct each element's odds while that pays."""
+    def first_guess(self, enough: float) -> Floats:
+        """λ = 0. Where Hessians are dear, first correct each element's odds while that pays.
+
+        The length of a correction is Barzilai and Borwein's, from what the last one changed.
+        """
         zero = np.zeros(len(self.target))
         if len(zero) <= _FEW_ELEMENTS:
             return zero
+        coupled = None
+        if isinstance(self.counter, Family):  # Counts are cheap, and a close fit proves more.
+            coupled, enough = self.counter.coupling(self.target), min(enough, 1e-10)
         edge = min(max(enough / 1000, 1e-15), 1e-9)
 
-        def log_odds(marginals: Floats) -> Floats:
-            return logit(marginals.clip(edge, 1 - edge))
+        def odds(marginals: Floats) -> Floats:
+            marginals = np.minimum(np.maximum(marginals, edge), 1 - edge)
+            return marginals / (1 - marginals)
 
-        here, wanted = Point(self, zero), log_odds(self.target)
-        while (size := np.linalg.norm(here.gradient)) > enough:
-            there = Point(self, here.log_weights + wanted - log_odds(here.marginals))
-            slow = np.linalg.norm(there.gradient) > 0.7 * size
+        def correction(at: Point) -> Floats:
+            own = np.log(wanted / odds(at.marginals))
+            return own - coupled(at.gradient) if coupled else own
+
+        best = here = Point(self, zero)
+        wanted, least, misses = odds(self.target), dnrm2(here.gradient), 0
+        step, length = correction(here), 1.0
+        while abs(best.gradient[idamax(best.gradient)]) > enough and misses < _MISSES:
+            there = Point(self, daxpy(step, here.log_weights.copy(), len(step), length))
+            change, after = there.gradient - here.gradient, correction(there)
+            bend = ddot(step, change)
+            if (curvature := bend - ddot(after, change)) > 0:
+                length = min(max(length * bend / curvature, 0.25), 4)
+            here, step, size = there, after, dnrm2(there.gradient)
+            misses = 0 if size < 0.7 * least else misses + 1
             # Near the optimum the value is all rounding, and only the gradient shows progress.
-            if there.value < here.value + (0 if slow else 1e-10):
-                here = there
-            if slow or here is not there:
-                break
-        return here.log_weights - self.hull_normals @ (self.hull_normals.T @ here.log_weights)
+            if size < least and here.value < best.value + 1e-10:
+                best = here
+            least = min(least, size)
+        return best.log_weights - self.hull_normals @ (self.hull_normals.T @ best.log_weights)
 
     def is_inside(self, near_optimum: Floats) -> bool:
         """Whether the distribution at the optimum proves the target to be interior."""
@@ -126,7 +145,7 @@ class Point:
     def __init__(self, dual: Dual, log_weights: Floats) -> None:
         self.dual, self.log_weights = dual, log_weights
         log_partition, self.marginals = dual.counter.log_partition_and_marginals(log_weights)
-        self.value = log_partition - float(log_weights @ dual.target)
+        self.value = log_partition - float(log_weights.dot(dual.target))
         self.gradient = self.marginals - dual.target
 
     def solve(self, damping: float) -> Floats:

@@ -13,6 +13,7 @@ from ..arrays import Floats, Vector
 from ..checks import as_count, as_number, as_vector, check_choice
 from ..errors import InputError
 from ..families.family import Family
+from ..geometry.polytope import TOUCHING
 from ..oracles.counting import MAX_COUNTED_ELEMENTS, CountingOracle
 from ..oracles.protocol import Complete, RandomOracle, Source, as_oracle
 from ..solvers.ellipsoid import MAX_STEPS, EllipsoidStep
@@ -165,10 +166,15 @@ def _if_inside(
     with suppress(BelowZero):
         if oracle.polytope and (problem := presumed_inside(cast(Family, oracle), requested)):
             fit = _by_newton(problem, tol, min(max_steps, _TRIAL_STEPS))
-            finished = fit.iterations < _TRIAL_STEPS
-            if finished and problem.dual().is_inside(fit.solution):
+            if fit.iterations < _TRIAL_STEPS and _proves_inside(cast(Family, oracle), fit):
                 return fit
     return None
+
+
+def _proves_inside(family: Family, fit: Fit[NewtonStep]) -> bool:
+    """The family's own bound, if it is enough, saves factoring the covariance."""
+    miss = abs(fit.marginals - fit.target).sum() + TOUCHING * len(fit.target) ** 0.5
+    return miss < family.least_slack(fit.solution) or fit.problem.dual().is_inside(fit.solution)
 
 
 def _if_easy(oracle: Complete, requested: Floats, tol: float) -> Fit[NewtonStep] | None:
@@ -187,8 +193,7 @@ def _if_easy(oracle: Complete, requested: Floats, tol: float) -> Fit[NewtonStep]
 
 def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit[NewtonStep]:
     dual = problem.dual()
-    start = None if problem.counter.polytope else dual.first_guess(tol)
-    run, steps = dual.minimize(tol, min(max_steps, NEWTON_STEPS), start)
+    run, steps = dual.minimize(tol, min(max_steps, NEWTON_STEPS))
     solution = run.point - dual.hull_normals @ (dual.hull_normals.T @ run.point)
     value = max(run.expansion.value, 0.0)
     marginals = run.expansion.marginals.clip(0, 1)

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
-from scipy.linalg import null_space, orth
+from scipy.linalg import null_space
 from scipy.optimize import nnls
 
-from ..arrays import Booleans, Floats, Seed, Vector
+from ..arrays import Floats, Seed, Vector
 from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..progress import report
@@ -31,7 +31,6 @@ class Members(Protocol):
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]: ...
     def raw_covariance(self, log_weights: Floats) -> Floats: ...
     def maximize(self, directions: Vector) -> Floats: ...
-    def raw_maximize(self, directions: Floats) -> Booleans: ...
     def equations(self) -> Rows: ...
     def inequalities(self) -> Rows | None: ...
     def search(self, point: Floats) -> Rows: ...
@@ -111,18 +110,20 @@ class Polytope:
     def __init__(self, family: Members) -> None:
         self.family = family
         self.size = len(family.elements)
-        self.equations = matrix, _ = family.equations()
+        self.equations = matrix, values = family.equations()
         # A face fixes most elements outright. Only the other equations need a factorization.
         single = np.count_nonzero(matrix, axis=1) == 1
-        fixed = (matrix != 0)[single].any(axis=0)
-        rest = matrix[~single] * ~fixed
-        tilted = orth(rest.T) if rest.any() else np.zeros((self.size, 0))
+        rows, columns = np.nonzero(matrix[single])
+        fixed, self._anchor = np.zeros(self.size, dtype=bool), np.zeros(self.size)
+        fixed[columns], self._anchor[columns] = True, values[single] / matrix[single][rows, columns]
+        tilted, lengths, turns = np.linalg.svd((matrix[~single] * ~fixed).T, full_matrices=False)
+        rank = np.count_nonzero(lengths > 2.3e-16 * max(matrix.shape) * lengths.max(initial=0))
+        tilted, left = tilted[:, :rank], (values - matrix @ self._anchor)[~single]
+        self._anchor += ~fixed * (tilted @ (turns[:rank] @ left / lengths[:rank]))
         self.hull_normals = np.hstack(
             [tilted, np.arange(self.size)[:, None] == np.flatnonzero(fixed)]
         )
         self.dimension = self.size - self.hull_normals.shape[1]
-        self._anchor = family.raw_maximize(np.zeros((1, self.size)))[0] * 1.0
-        self._anchor -= self.along(self._anchor)
 
     @cached_property
     def basis(self) -> Floats:

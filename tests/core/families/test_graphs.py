@@ -3,6 +3,7 @@
 import math
 import pickle
 from fractions import Fraction
+from itertools import combinations, compress
 
 import networkx as nx
 import numpy as np
@@ -191,3 +192,35 @@ def test_parallel_edges_are_elements_of_their_own():
     matchings = mx.PerfectMatchings(["ba", "ab", "bc", "cd"])
     assert len(matchings.members) == 2
     assert matchings.describe(np.array([1, 1, 0, 0]))[1] == ("a",)
+
+
+@pytest.mark.parametrize("spread", [0.3, 2, 5, 12])
+def test_trees_are_counted_alike_by_either_kernel_and_keep_their_promised_slack(spread):
+    def spans(edges):
+        return len(graph := nx.MultiGraph(edges)) == 5 and nx.is_tree(graph)
+
+    rng = np.random.default_rng(int(10 * spread))
+    for _ in range(25):
+        edges = [*nx.path_graph(5).edges, *map(tuple, rng.integers(5, size=(6, 2)).tolist())]
+        family, log_weights = mx.SpanningTrees(edges), spread * rng.normal(size=10)
+        members = np.array([np.isin(range(10), chosen) for chosen in combinations(range(10), 4)])
+        members = members[[spans(list(compress(edges, row))) for row in members]]
+        weights = np.exp(members @ log_weights)
+        exact = weights @ members / weights.sum()
+        log_partition, marginals = family.log_partition_and_marginals(log_weights)
+        assert log_partition == pytest.approx(math.log(weights.sum()), abs=3e-13)
+        assert_allclose(marginals, exact, rtol=0, atol=3e-13)
+        normals, bounds = family.polytope.listed
+        slack = (bounds - normals @ exact).min(initial=1)
+        assert 0 < family.least_slack(log_weights) <= slack + 1e-15
+
+
+def test_a_dense_graph_is_fitted_without_a_covariance_unless_its_target_is_on_a_face(monkeypatch):
+    family = mx.SpanningTrees(nx.complete_graph(30))
+    log_weights = np.random.default_rng(0).normal(size=435)
+    inside = np.array([max(edge) < 4 for edge in family.elements])
+    assert mx.max_entropy(family, family.marginals(log_weights + 60 * inside)).tight
+    monkeypatch.setattr(family, "raw_covariance", None)
+    fit = mx.max_entropy(family, family.marginals(log_weights))
+    assert fit.converged and not fit.tight
+    assert_allclose(fit.log_weights, log_weights - log_weights.mean(), rtol=0, atol=1e-7)

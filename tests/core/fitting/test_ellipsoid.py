@@ -134,6 +134,6 @@ def test_a_failure_of_lapack_or_highs_is_named(monkeypatch):
     monkeypatch.setattr("maxent_core.fitting.dual.dposv", lambda a, b, **_: (a, b, 1))
     with pytest.raises(mx.InputError, match=r"LAPACK.*covariance"):
         mx.max_entropy(K3, TARGET)
-    monkeypatch.setattr("maxent_core.families.trees.dpotrf", lambda a: (a, 1))
+    monkeypatch.setattr("maxent_core.families.trees.dpotrf", lambda a, *_: (a, 1))
     with pytest.raises(mx.InputError, match=r"LAPACK.*Laplacian"):
         K3.marginals(TARGET)
