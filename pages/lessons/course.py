@@ -22,7 +22,9 @@ from .shelf import served
 from .variants import normal_id
 from .version_1 import title_at
 
-BUILT_IN = ("curve", "counting", "applications", "variational", "challenges")
+LECTURES = ("curve", "counting", "applications", "variational")
+PROBLEM_SETS = tuple(f"{name}-problems" for name in LECTURES)
+BUILT_IN = (*LECTURES, "challenges", *PROBLEM_SETS)
 MAX_OPEN_FILES = 8
 
 

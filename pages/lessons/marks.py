@@ -1,6 +1,7 @@
 """Marks an answers file afresh, against the marker's own copy of the lesson."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from maxent_core.errors import InputError
@@ -9,6 +10,7 @@ from ..common.runtime.formats import decode_scene
 from ..common.scene.scene import Scene
 from .answers import Answer, Answers
 from .checking import submitted, verdict
+from .facts import Facts
 from .lesson import LETTERS, Beat, Lesson
 from .questions import Right, right_answer
 
@@ -58,9 +60,12 @@ class Marker:
         except InputError as error:
             return Mark(beat, None, f"The right answer was not found. {error}")
         try:
-            return Mark(beat, *self._rights[id(beat)][1].judge(answer))
+            right, remark = self._rights[id(beat)][1].judge(answer)
         except InputError as error:  # It may be right, in a form that only a person can read.
             return Mark(beat, None, f"Not readable: {error}")
+        with suppress(InputError):
+            remark += "" if right else f" {Facts(beat.scene).fill(beat['reveal'])}"
+        return Mark(beat, right, remark.strip())
 
 
 def title_of(key: str) -> str:

@@ -4,7 +4,7 @@ from html import escape
 from urllib.parse import quote
 
 from .answers import Answer
-from .course import BUILT_IN, Course, Phase, phases_of
+from .course import BUILT_IN, PROBLEM_SETS, Course, Phase, phases_of
 from .lesson import Beat, Lesson
 from .marks import mark
 from .markup import SIGNS, TONES, button, inline, tag
@@ -15,7 +15,7 @@ _WELCOME = (
     "try a live figure, and read why. New here? Start with lesson 1.",
 )
 _WAY = "At each step you predict, try a live figure, and read why."
-_PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Lesson 4", "Homework")
+_PLACES = ("Lesson 1 · begin here", "Lesson 2", "Lesson 3", "Lesson 4")
 
 
 def welcome(own_lessons: bool = False) -> str:
@@ -25,7 +25,28 @@ def welcome(own_lessons: bool = False) -> str:
     return tag("header", tag("h1", _WELCOME[0]), tag("p", _WELCOME[1]), kind="welcome")
 
 
-def card(course: Course, name: str, lesson: Lesson) -> str:
+def cards(course: Course) -> str:
+    """The problem sets share the challenges' card, which has room for them."""
+    lessons = course.lessons
+    sets = [name for name in PROBLEM_SETS if name in lessons and "challenges" in lessons]
+    links = tag("div", *(_set_link(course, name) for name in sets), kind="sets") if sets else ""
+    shown = [
+        card(course, name, lesson, links if name == "challenges" else "")
+        for name, lesson in lessons.items()
+        if name not in sets
+    ]
+    return tag("div", *shown, kind="lessons")
+
+
+def _set_link(course: Course, name: str) -> str:
+    lesson = course.lessons[name]
+    done = [beat.key in course.answers(lesson) for beat in course.own_beats(lesson)]
+    first = done.index(False) if not all(done) else 0
+    count = tag("small", f"{sum(done)}/{len(done)}", title="Answered")
+    return button(f"go {first} {name}", tag("span", escape(lesson.title)), count)
+
+
+def card(course: Course, name: str, lesson: Lesson, more: str = "") -> str:
     given, rows, beats = course.answers(lesson), [], course.own_beats(lesson)
     for index, beat in enumerate(beats):
         title = tag("span", inline(beat.title, beat.version))
@@ -37,7 +58,7 @@ def card(course: Course, name: str, lesson: Lesson) -> str:
         tag("h2", escape(lesson.title)),
         tag("p", inline(lesson.summary, lesson.version)),
         button(f"go {first} {name}", "Continue" if first else "Start", kind="start"),
-        tag("ol", *rows),
+        tag("div", tag("ol", *rows), more),
         aria_label=lesson.title,
     )
 
@@ -54,7 +75,7 @@ def _sign(beat: Beat, index: int, given: dict[str, Answer]) -> str:
 
 def _place(course: Course, name: str) -> str:
     if name in BUILT_IN:
-        return _PLACES[BUILT_IN.index(name)]
+        return dict(zip(BUILT_IN, _PLACES, strict=False)).get(name, "Homework")
     if name in course.shelf.lessons:
         return "This course · " + tag("a", "link", href=f"?lesson={quote(name)}", target="_self")
     return "From a file" if name in course.progress.files else "This course"

@@ -194,7 +194,7 @@ def test_challenges_are_solved_handed_in_and_marked(visitor, arrive, tmp_path):
     rows = lecturer.page.locator(".marking tbody tr")
     expect(rows.filter(has_text="=1+1 <b>x</b>")).to_contain_text("5 / 5")
     expect(rows.filter(has_text="Student 1")).to_contain_text("2 / 5")
-    expect(lecturer.page.locator(".marking")).to_contain_text("broken.json: This is not")
+    expect(lecturer.page.locator(".marking")).to_contain_text("broken.json is not readable")
     sheet = csv.DictReader(download(lecturer, "Marks as CSV").read_text("utf-8-sig").splitlines())
     assert sum(int(row["right"]) for row in sheet if row["student"] == "'=1+1 <b>x</b>") == 5
     rows.filter(has_text="Student 1").get_by_role("button").first.click()

@@ -8,7 +8,8 @@ from html import escape
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ...common.runtime.launcher import REPLICA_VARIABLE, ROOM_VARIABLE
+from ...common.runtime.launcher import REPLICA_VARIABLE
+from ...common.widgets.share import LOOPBACK
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
 from ..answers import Answers
@@ -57,7 +58,7 @@ def shown_copies() -> set[str]:
 
 def _may_mark(course: Course, name: str) -> bool:
     """Marks give the answers away, so they are for those who can read the lesson's file anyway."""
-    is_shared = os.environ.get(ROOM_VARIABLE) or os.environ.get(REPLICA_VARIABLE)
+    is_shared = st.get_option("server.address") not in LOOPBACK or os.environ.get(REPLICA_VARIABLE)
     is_own = not is_shared and name not in course.shelf.lessons
     return is_own or name in course.progress.files or course.lessons[name].title in shown_copies()
 

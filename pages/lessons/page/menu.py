@@ -15,7 +15,7 @@ from ...common.widgets.session import Notice, session
 from .. import answers
 from ..course import Course
 from ..markup import tag
-from ..outline import card, faults, welcome
+from ..outline import cards, faults, welcome
 from ..reading import parse_lesson
 from .commands import apply, current_course, show
 from .marking import hand_in, handed_in, marking, shown_copies
@@ -26,9 +26,8 @@ def menu(course: Course) -> None:
         if handed_in():
             marking(course)
         else:
-            cards = [card(course, name, lesson) for name, lesson in course.lessons.items()]
             heading = welcome(bool(course.shelf.lessons)) + faults(course)
-            show(heading + tag("div", *cards, kind="lessons"), "menu")
+            show(heading + cards(course), "menu")
     # A new key empties an uploader, so that the same file can be opened again.
     key = st.session_state.setdefault("lesson-uploads", token())
     student, marker, author = st.columns([4, 3, 3], gap="medium")
