@@ -70,7 +70,8 @@ def main(arguments: list[str]) -> None:
     if not inbox.files:
         raise InputError(f"There are no files in {options.folders[0]}.")
     lessons = lessons or answered([lesson for lesson in known if lesson.points], inbox.files)
-    book = gradebook(lessons, inbox.files, known)
+    titles = {lesson.title for lesson in lessons}
+    book = gradebook(lessons, inbox.files, [x for x in known if x.title not in titles])
     for problem in (problems := book.problems()):
         print("".join(x if x.isprintable() else " " for x in problem), file=sys.stderr)
     if not any(lesson.points for lesson in lessons):

@@ -9,6 +9,7 @@ from itertools import combinations
 from maxent_core.errors import InputError, counted
 from maxent_core.progress import report
 
+from ..common.scene.drawing import Drawing
 from ..common.scene.scene import Scene
 from .facts import Facts
 from .figure import names_of, played, revealed
@@ -91,7 +92,21 @@ def rehearse(lesson: Lesson) -> list[str]:
                 (_try_question if beat.question else _try_beat)(beat)
         if first.question:
             remarks += [f"Line {first.question.line}: {doubt}" for doubt in _doubts(variants)]
-    return remarks
+    return remarks + list(_given_away(lesson))
+
+
+def _given_away(lesson: Lesson) -> Iterator[str]:
+    def problems(beat: Beat) -> set[tuple[str, Drawing]]:
+        return {(each.scene.page, each.scene.drawing) for each in beat.every_variant()}
+
+    solved = [(beat, problems(beat)) for beat in lesson.beats if not beat.question]
+    for beat in lesson.beats:
+        for other, shown in solved if beat.question and beat.question.needs_solving else ():
+            if shown & problems(beat):
+                yield (
+                    f"Line {beat.line}: “{other.title}” shows this question's drawing solved, so "
+                    "students may read the answer there."
+                )
 
 
 def _try_beat(beat: Beat) -> None:
@@ -119,7 +134,7 @@ def _try_question(beat: Beat) -> None:
 def _doubts(variants: list[Beat]) -> Iterator[str]:
     question = variants[0].question
     assert question
-    if question.kind == "iterates" or re.fullmatch(FACT, question.source):
+    if question.needs_solving:
         for beat in variants:
             if notes := played(beat.scene)["notes"]:
                 where = f"With {beat.numbers}, the" if beat.numbers else "The"

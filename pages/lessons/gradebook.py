@@ -16,12 +16,13 @@ from .answers import Answers
 from .handed_in import HandedIn
 from .lesson import Beat, Lesson
 from .marks import Mark, Marker, unmarked
-from .variants import normal_id
+from .variants import bare_id, normal_id
 
 Platform = Literal["moodle", "canvas"]
 Place = tuple[str, str]  # the titles of a lesson and a beat
 
 NO_ID = "no ID"  # Moodle would give a row with an empty ID to the student above it.
+_POSSIBLE = "Points Possible"  # Canvas takes any row with this in its name for its own.
 _AT_ONCE = 2  # files, each of which may wait for a worker
 _DETAILS = ("student", "file", "lesson", "beat", "right", "remark", "id", "points", "numbers")
 
@@ -47,7 +48,7 @@ class Student:
 
     @property
     def id(self) -> str:
-        return "".join(x for x in self.papers[-1].answers.id.strip() if x.isprintable())
+        return bare_id(self.papers[-1].answers.id)
 
     @property
     def marks(self) -> dict[Place, Mark]:
@@ -90,7 +91,8 @@ class Gradebook:
         names = [student.name or student.papers[-1].file for student in students]
         if platform == "canvas":
             ids = ["", *(student.id for student in students)]
-            who = {"Student": ["Points Possible", *names], "ID": [], "SIS User ID": ids}
+            names = [name.replace(_POSSIBLE, _POSSIBLE.lower()) for name in names]
+            who = {"Student": [_POSSIBLE, *names], "ID": [], "SIS User ID": ids}
             return csv_text(who | {"SIS Login ID": ids, "Section": []} | points)
         who = {"Student": names, "ID": [student.id or NO_ID for student in students]}
         notes = {"Notes": [" ".join(student.notes) for student in students]}

@@ -69,6 +69,10 @@ class Question:
     is_relative: bool = False
     steps: int = 0  # the iterates wanted are those of steps 1 to this
 
+    @property
+    def needs_solving(self) -> bool:
+        return self.kind == "iterates" or bool(re.fullmatch(FACT, self.source))
+
 
 @dataclass(frozen=True)
 class Variants:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from threading import Lock
 
 from maxent_core.errors import InputError
 
@@ -40,6 +41,7 @@ class Marker:
         self._rights: dict[
             int, tuple[Beat, Right]
         ] = {}  # The beat is held, so its id stays its own.
+        self._finding = Lock()
 
     def marks(self, lesson: Lesson, answers: Answers) -> list[Mark]:
         given = answers.lessons.get(lesson.title, {})
@@ -55,8 +57,9 @@ class Marker:
         if not beat.question:
             return mark(beat, answer)
         try:
-            if id(beat) not in self._rights:
-                self._rights[id(beat)] = beat, right_answer(beat)
+            with self._finding:
+                if id(beat) not in self._rights:
+                    self._rights[id(beat)] = beat, right_answer(beat)
         except InputError as error:
             return Mark(beat, None, f"The right answer was not found. {error}")
         try:
@@ -93,7 +96,9 @@ def marks(lesson: Lesson, answers: Answers) -> list[Mark]:
 
 def unmarked(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
     """The lessons and beats that are answered in the file, and that the marker does not have."""
-    known = {lesson.title: {beat.title for beat in lesson.beats} for lesson in lessons}
+    known: dict[str, set[str]] = {}
+    for lesson in lessons:
+        known.setdefault(lesson.title, set()).update(beat.title for beat in lesson.beats)
     unknown = [title for title in answers.lessons if title not in known]
     for title in known.keys() & answers.lessons.keys():
         beats = dict.fromkeys(map(title_of, answers.lessons[title]))

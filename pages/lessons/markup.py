@@ -20,7 +20,7 @@ _STYLES = {
     "sup": r"\^\{([^{}]*)\}",
 }
 _LINK = r"(?<![\w\]])\[(?P<label>[^][]+)\]\((?P<address>(?:[^\s()]|\([^\s()]*\))+)\)"
-_RICH = re.compile(f"{FORMULA}|{_LINK}")
+_RICH = re.compile(rf"\\\$|(?:{FORMULA})(?P<stop>[.,;:?!)]*)|{_LINK}")
 # Of the web, or relative: with no scheme, and no host after two slashes of either kind.
 _SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
 _PLACE = "\ufffc"  # stands for a formula or a link, so that no emphasis is found inside it
@@ -66,7 +66,8 @@ def _piece(found: re.Match[str]) -> str:
         return tag("a", label, href=address, target="_blank", rel="noopener noreferrer")
     if latex := found["block"] or found["inline"]:
         with suppress(InputError):
-            return mathml(latex, bool(found["block"]))
+            formula = mathml(latex, bool(found["block"])) + found["stop"]
+            return tag("span", formula, kind="tight") if found["inline"] else formula
         return escape(found[0])
     return "$"
 

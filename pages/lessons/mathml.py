@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from html import escape, unescape
+from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -11,7 +12,7 @@ from maxent_core.errors import InputError, quoted
 
 # As in Pandoc, “$5 and $6” has no formula: none begins or ends with a space, or before a digit.
 FORMULA = (
-    r"\\\$|\$\$(?P<block>[^$]+)\$\$"
+    r"\$\$(?P<block>[^$]+)\$\$"
     r"|\$(?![\s$])(?P<inline>(?:[^$\\]|\\[\s\S])+?)(?<!\s)\$(?!\d)"
 )
 # Macros that use each other can make a short formula any size.
@@ -60,6 +61,10 @@ def mathml(latex: str, is_block: bool = False) -> str:
         raise InputError(f"The formula {quoted(latex)} cannot be typeset.") from error
 
 
+def _is_sign(element: Element) -> bool:
+    return element.tag == "mo" and unescape(element.text or "") in ("−", "+", "±")
+
+
 def _written(element: Element) -> str:
     name = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     text = unescape(element.text or "")
@@ -71,5 +76,8 @@ def _written(element: Element) -> str:
     if name in ("mi", "mo") and re.fullmatch("[a-z]{2,}", text) and "mathvariant" not in kept:
         # Browsers put no space round a named function, as in “ln Z”.
         name, kept = "mo", kept | {"lspace": "0.1em", "rspace": "0.15em"}
+    for before, sign in pairwise(element if name == "mrow" else ()):
+        if _is_sign(sign) and before.tag == "mo" and unescape(before.text or "") in "=,(<>≤≥[":
+            sign.attrib |= {"lspace": "0", "rspace": "0"}  # It is the number's, not a subtraction.
     attributes = "".join(f' {key}="{value}"' for key, value in kept.items())
     return f"<{name}{attributes}>{escape(text)}{''.join(map(_written, element))}</{name}>"

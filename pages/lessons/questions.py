@@ -90,10 +90,10 @@ Right = RightNumber | RightChoices | RightIterates
 
 
 def readings(typed: str) -> list[float]:
-    """1,386 and 1.386 have two. They are a thousand times apart, so either may be the one meant."""
-    text = re.sub(r"\s*/\s*", "/", typed.strip()[:200])
-    if doubtful_mark(text):
-        return [parse_number(text, decimal=mark) for mark in ".,"]
+    """1,386 has two. They are a thousand times apart, so the one that is near was meant."""
+    text = re.sub(" ?/ ?", "/", " ".join(typed.split()))
+    if doubtful_mark(text) == ",":
+        return [parse_number(text, decimal=mark) for mark in ",."]
     return [parse_number(text)]
 
 
@@ -157,7 +157,7 @@ def read_back(beat: Beat, typed: str) -> str:
     assert beat.question
     check_limit("Characters", len(typed), MAX_TYPED_CHARACTERS, "Keep only the steps asked for.")
     if beat.question.kind == "number":
-        return " or ".join(f"{value:.12g}".replace("-", "−") for value in sorted(readings(typed)))
+        return " or ".join(f"{value:.12g}".replace("-", "−") for value in readings(typed))
     mine = parse_iterates(typed, columns_of(exercise_of(beat)))
     _check_steps(mine, beat.question.steps)
     return counted(len(mine.values), "row")

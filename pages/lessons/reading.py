@@ -86,6 +86,11 @@ def parse_lesson(text: str) -> Lesson:
         count += len(draw.values)
         check_limit("Variants in a lesson", count, MAX_VARIANTS_IN_ALL, "List fewer.")
         beats.append(_first_variant(section, beats[-1] if beats else None, draw, version))
+        if beats[1:] and beats[-2].question and not (beats[-1].question or beats[-1]["scene"]):
+            raise InputError(
+                f"Line {beats[-1].line}: This beat would show the last question's scene solved, "
+                "and give its answer away. Give it a “scene:” of its own."
+            )
     title, *summary = (part.text.strip() for _, part in sections[0])
     return Lesson(title, " ".join(summary), beats)
 

@@ -8,6 +8,8 @@ from .fields import answer_field, id_field
 from .lesson import LETTERS, Beat
 from .markup import button, inline, paragraphs, tag
 
+_HAND_IN = "To hand in, press Finish and download “My answers”."
+
 
 def story(course: Course, scene: Scene | None, facts: Facts) -> str:
     """That of a marked question never holds its answer, nor its `reveal`."""
@@ -17,6 +19,8 @@ def story(course: Course, scene: Scene | None, facts: Facts) -> str:
         parts += _body(course, scene, facts)
     if beat.variants and beat.points and not course.progress.presenting:
         parts.append(id_field(course))
+    if beat.question and course.progress.beat == len(course.lesson.beats) - 1:
+        parts.append(tag("p", _HAND_IN, kind="student"))
     kind = "story editing" if beat.drawing == "editor" and phase is not Phase.ASK else "story"
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
     return tag(

@@ -19,10 +19,14 @@ _GROUP = re.compile(r"\(([^()]*)\)")
 _FORM = "Write “vary: w = 1, 2, 3”, or “vary: p, q = (0.2, 0.8), (0.3, 0.7)” to vary two together."
 
 
-def normal_id(student_id: str) -> str:
-    """The same whatever its letter case, spaces and invisible characters."""
-    letters = unicodedata.normalize("NFKC", student_id).lower()
+def bare_id(student_id: str) -> str:
+    """Without spaces and invisible characters, and with plain digits for wide ones."""
+    letters = unicodedata.normalize("NFKC", student_id)
     return "".join(letter for letter in letters if unicodedata.category(letter)[0] not in "ZC")
+
+
+def normal_id(student_id: str) -> str:
+    return bare_id(unicodedata.normalize("NFKC", student_id).lower())
 
 
 def pick(student_id: str, seed: str, count: int) -> int:

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from ...common.runtime.launcher import REPLICA_VARIABLE
-from ...common.widgets.share import LOOPBACK
+from ...common.runtime.startup import LOOPBACK
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
 from ..answers import Answers
@@ -80,7 +80,8 @@ def marking(course: Course) -> None:
     marked = [lesson for lesson in lessons if any(b.points or b.choices for b in lesson.beats)]
     book = gradebook(marked, files, known, lambda done: bar.progress(done, "Checking the answers"))
     bar.empty()
-    remarks = [_why_held(title, title in allowed) for title in held] + book.problems()
+    remarks = [_why_held(title, title in allowed) for title in held]
+    remarks += (replace(book, students=[]) if held and not marked else book).problems()
     table = _table(book) if book.students and marked else ""
     st.html(
         tag("div", tag("h2", "Answers, checked afresh"), _remarks(remarks), table, kind="marking")

@@ -14,7 +14,6 @@ from ...common.widgets.download import download_button
 from ...common.widgets.session import Notice, session
 from .. import answers
 from ..course import Course
-from ..markup import tag
 from ..outline import cards, faults, welcome
 from ..reading import parse_lesson
 from .commands import apply, current_course, show

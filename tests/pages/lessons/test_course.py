@@ -156,7 +156,9 @@ def test_every_beat_has_an_address_of_its_own_and_every_old_number_a_beat(course
         course.go()
         follow(course, name, address)
         assert course.progress.beat == index
-    for number in range(1, {"challenges": 6, "curve": 10, "counting": 10, "applications": 10}.get(name, 1)):
+    for number in range(
+        1, {"challenges": 6, "curve": 10, "counting": 10, "applications": 10}.get(name, 1)
+    ):
         follow(course, name, str(number))
 
 

@@ -109,7 +109,7 @@ WORKED = {
     "The truth": lambda t, **_: np.log(np.exp((SPINS * np.roll(SPINS, 1, 1)).sum(1) / t).sum()),
     "Mean field": mean_field,
     "Bethe's guess": lambda t, **_: 3 * math.log(2 * math.cosh(1 / t)),
-    "A mixture of trees": lambda t, **_: 3 * math.log(2) + 2 * math.log(math.cosh(1.5 / t)),
+    "A mixture of trees": lambda t, **_: math.log(8 * math.cosh(1 / t) * math.cosh(2 / t)),
     "Beliefs on a chain": chain,
     "What is certain?": lambda: "B",
 }

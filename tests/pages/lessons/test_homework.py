@@ -1,0 +1,215 @@
+"""Marked questions and their variants."""
+
+import json
+import random
+import re
+from collections import Counter
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from scipy.stats import chisquare
+
+from maxent_core import InputError
+from pages.common.runtime.solving import solve
+from pages.common.runtime.workspace import LESSON as PAGE
+from pages.lessons.answers import Answer, encode_answers, file_name, parse_answers
+from pages.lessons.checking import rehearse
+from pages.lessons.facts import Facts
+from pages.lessons.figure import staged
+from pages.lessons.marks import marks
+from pages.lessons.outline import cards
+from pages.lessons.questions import NUMBER_PATTERN, RightNumber, readings, right_answer
+from pages.lessons.reading import parse_lesson
+from pages.lessons.story import story
+from pages.lessons.variants import pick
+from tests.pages.lessons.constructions import built_in
+from tests.pages.lessons.homework import LESSON, TEXT, iterates, logistic, table, weight_of
+from tests.pages.lessons.test_problem_sets import ellipsoid
+
+PICKS = [364, 679, 255]
+
+
+def screen(course):
+    return story(course, course.beat.scene, Facts(course.beat.scene))
+
+
+def handed_in(course):
+    now = course.progress
+    return marks(LESSON, parse_answers(encode_answers("A", now.answers, now.student_id).decode()))
+
+
+def test_the_pick_never_changes_and_ignores_how_an_id_is_typed():
+    assert [pick(x, "Warm", 1000) for x in ("s123", "", "é李")] == PICKS
+    assert {pick(x, "Warm", 1000) for x in (" S123\n", "s 123", "ｓ１２３", "s\u200b123")} == {
+        PICKS[0]
+    }
+
+
+@pytest.mark.parametrize("count", [2, 3, 12, 16])
+def test_neighbouring_ids_and_beats_get_independent_variants(count):
+    first, second = ([pick(str(2027000 + k), x, count) for k in range(6000)] for x in ("Q1", "Q2"))
+    for pairs in zip(first[::2], first[1::2], strict=True), zip(first, second, strict=True):
+        seen = Counter(pairs)
+        assert len(seen) == count**2
+        assert chisquare(list(seen.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["-1.25", "−1,25", " – 1.25 ", "-5/4", "-5 / 4", "-125e-2", "-125%", "-1,250", "-1.251"],
+)
+def test_a_number_is_read_as_students_type_it(typed):
+    assert RightNumber(-1.25, 0.001).judge(Answer(text=typed))[0]
+    assert not RightNumber(-1.2479, 0.002).judge(Answer(text=typed))[0]
+    assert re.fullmatch(NUMBER_PATTERN, typed)
+
+
+def test_a_sites_field_admits_only_what_the_marker_reads():
+    rng, admitted = random.Random(0), 0
+    for _ in range(20_000):
+        typed = "".join(rng.choices("0011239..,,-−+e/% ", k=rng.randint(1, 8)))
+        if re.fullmatch(NUMBER_PATTERN, typed):
+            admitted += bool(readings(typed))
+    assert admitted > 1000
+
+
+@pytest.mark.parametrize("typed", ["1 1/2", "1/0", "ln 2", "nan", "1,2,3", "0.5 or 0.6"])
+def test_an_unreadable_answer_is_kept_told_and_left_to_the_lecturer(course, typed):
+    course.go(key := course.load(TEXT))
+    course.identify("s1")
+    course.write(key, course.beat.key, typed)
+    assert "cannot be marked yet" in screen(course)
+    assert f'value="{typed}"' in screen(course)
+    assert handed_in(course)[0].points is None
+
+
+def test_a_table_is_held_to_the_tolerance_and_to_every_step():
+    right, rows = right_answer(LESSON.beats[1]), iterates(1)
+    start = (0.5, 0.5, 0.25)
+    german = "k;eta(a);eta(b);eta(ab)\n" + "\n".join(
+        f"{k};" + table([row]).replace(" ", ";").replace(".", ",") for k, row in enumerate(rows, 1)
+    )
+    for text in table(rows), table([start, *rows]), table([*rows, start]), german:
+        assert right.judge(Answer(text=text))[0], text
+    for text in table(rows, 1), table(rows[:1]), table([start, rows[0]]), table(iterates(2)):
+        assert not right.judge(Answer(text=text))[0], text
+
+
+def test_centres_may_differ_in_the_direction_that_changes_nothing():
+    right = right_answer(built_in("counting-problems").beats[4])
+    rows = np.array(ellipsoid(0.9, 0.6, 0.5, 2))
+    assert right.judge(Answer(text=table(rows + 1)))[0]
+    assert not right.judge(Answer(text=table(rows + np.array([0.01, 0, 0]))))[0]
+
+
+def test_no_screen_of_a_question_depends_on_its_answer(course):
+    other = TEXT.replace("moments[1][0]", "0.123").replace("logistic", "odd")
+    other = other.replace("- [ ] This\n- [x] That", "- [x] This\n- [ ] That")
+    seen = []
+    for text in TEXT, other.replace("set: beta = 1", "set: beta = 2"):
+        key, shown = course.load(text), []
+        for index in 0, 2:
+            course.go(key, index)
+            course.identify("s1")
+            course.choose(1)
+            if not index:
+                course.write(key, course.beat.key, f"{logistic(weight_of('s1')):.4f}")
+            beat = course.beat
+            assert not json.loads(staged(beat, beat.scene, False, solve(beat.scene).played))[
+                "panels"
+            ]
+            shown.append(screen(course))
+        seen.append([*shown, cards(course)])
+    assert seen[0] == seen[1]
+    course.go(course.load(TEXT), 1)
+    assert f"{logistic(weight_of('s1')):.2f}"[:3] not in screen(course)
+
+
+def test_a_new_id_loses_nothing_and_marks_nothing_wrongly(course):
+    course.go(key := course.load(TEXT))
+    assert course.needs_id
+    assert "weight" not in screen(course)
+    other = next(x for x in "bcdefg" if weight_of(x) != weight_of("a"))
+    course.identify("a")
+    course.write(key, course.beat.key, str(logistic(weight_of("a"))))
+    course.identify(other)
+    assert course.workspace.scene(PAGE).drawing.nodes[0].weight == weight_of(other)
+    assert f"is {weight_of(other)}." in screen(course)
+    assert not course.answer
+    assert (handed_in(course)[0].points, handed_in(course)[1].points) == (None, 0)
+    course.write(key, course.beat.key, str(logistic(weight_of("a"))))
+    assert handed_in(course)[0].points == 0
+    assert "logistic" in handed_in(course)[0].remark
+    course.identify(" A")
+    assert handed_in(course)[0].points == 2
+
+
+def test_a_marked_choice_can_be_changed_and_is_no_prediction(course):
+    course.go(course.load(TEXT), 2)
+    assert not course.waiting
+    course.choose(0)
+    course.choose(1)
+    course.forget_predictions()
+    assert handed_in(course)[2].points == 0.5
+
+
+def test_a_number_that_only_the_answer_uses_is_not_in_the_key():
+    text = TEXT.replace("w = 1, 2, 3", "w, x = (1, 1/4), (2, 5)").replace("moments[1][0]", "{{x}}")
+    beats = parse_lesson(text).beats[0].every_variant()
+    assert [(b.key, right_answer(b).value) for b in beats] == [
+        ("Warm\nw = 1", 0.25),
+        ("Warm\nw = 2", 5),
+    ]
+
+
+def test_the_rehearsal_tells_of_shared_answers_and_of_figures_that_give_them_away():
+    assert rehearse(LESSON) == []
+    (remark,) = rehearse(
+        parse_lesson(TEXT.replace("moments[1][0] ± 0.001", "moments[1][0] ± 0.05"))
+    )
+    assert remark.startswith("Line 12: 1 of 3 pairs of variants share an answer, such as (w = 2)")
+    figure = "## Look\nscene: paths, One edge\nset: edges = a: 2; b: 0; a b: 0\n"
+    assert "“Look” shows this question's drawing" in rehearse(parse_lesson(TEXT + figure))[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("1, 2, 3", "0,5 1,5", "Line 5: Write decimals with a point"),
+        ("w = 1, 2, 3", "w, v = (1, 2), (3)", "Line 5: Write “vary"),
+        ("1, 2, 3", " ".join(["1"] * 37), "Line 5: Variants of a beat"),
+        ("1, 2, 3", "1, 2, three", r"Line 7: .*\(With w = three"),
+        ("vary: w", "vary: v", "Line 4: Use what is varied"),
+        ("[0] ± 0.001", "[0]", "Line 12: Write the answer and its tolerance"),
+        ("moments[1][0]", "moments[1]", "Line 12: The answer must be one number"),
+        ("What is η(a)", "Is it {{moments[1]}}", "Line 11: This quotes the answer"),
+        ("points: 2", "show: polytope", "Line 13: A marked question has no solved figure"),
+        ("points: 2", "points: -1", "Line 13: Give more than 0"),
+        ("1 to 2", "1 to 9", "Line 18: This run has only 3 steps"),
+        ("## Table", "## Table\nvary: v = 1, 2", "Line 17: The last beat's numbers go on"),
+        ("## Table", "## Rest\n## Table", "Line 16: This beat would show"),
+        ("- [x] That", "- [ ] That", "Mark the right choice"),
+        ("$x_a$", r"$\frob$", "Line 10: A formula has"),
+    ],
+)
+def test_an_authors_fault_is_named_with_its_line(old, new, message):
+    with pytest.raises(InputError, match=message):
+        rehearse(parse_lesson(TEXT.replace(old, new)))
+
+
+def test_only_input_errors_come_out_of_a_homework_file():
+    rng, read = random.Random(0), 0
+    for _ in range(1500):
+        at = rng.randrange(len(TEXT))
+        piece = rng.choice([*"{}(),;=±%$\\/-0 \n", "{{w}}", "1e999", "vary: w = 1\n", "answer:\n"])
+        with suppress(InputError):
+            lesson = parse_lesson(TEXT[:at] + piece + TEXT[at + rng.randint(0, 3) :])
+            read += all(beat.every_variant() for beat in lesson.beats)
+    assert read > 100
+
+
+def test_a_file_is_named_after_its_student():
+    assert file_name("Zoë O'Neil", "s/1") == "Zoë-O-Neil-s-1-answers.json"
+    assert file_name("../<b>", "") == "b-answers.json"
+    assert file_name("", "") == "answers.json"
