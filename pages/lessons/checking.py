@@ -1,7 +1,6 @@
 """Checks an answer to a challenge, and tries out a lesson before it is taught."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -16,7 +15,6 @@ from .figure import names_of, played, revealed
 from .lesson import (
     COMPARISONS,
     DRAWINGS,
-    FACT,
     QUOTE,
     Beat,
     Check,
@@ -26,7 +24,7 @@ from .lesson import (
     unknown,
 )
 from .names import Names
-from .questions import right_answer
+from .questions import Right, right_answer
 
 _UNDECIDED = "This answer could be neither proved right nor wrong. Try one of a simpler form."
 
@@ -140,15 +138,28 @@ def _doubts(variants: list[Beat]) -> Iterator[str]:
                 where = f"With {beat.numbers}, the" if beat.numbers else "The"
                 yield f"{where} page that finds the answer says: {notes[0]}"
                 break
-    rights = [(beat.numbers, right_answer(beat)) for beat in variants]
+    rights = list(_rights(variants).items())
     shared = [(a, b) for (a, one), (b, other) in combinations(rights, 2) if one.overlaps(other)]
-    pairs = math.comb(len(variants), 2)
+    pairs = math.comb(len(rights), 2)
     # Choices are few, so some variants must share one.
     if shared and (question.kind != "choice" or len(shared) == pairs):
         yield (
             f"{len(shared)} of {counted(pairs, 'pair')} of variants share an answer, such as "
             f"({shared[0][0]}) and ({shared[0][1]}). Students with those can copy."
         )
+
+
+def _rights(variants: list[Beat]) -> dict[str, Right]:
+    """By the numbers that a student sees, which must settle the answer."""
+    rights: dict[str, Right] = {}
+    for beat in variants:
+        right = right_answer(beat)
+        if str(rights.setdefault(beat.numbers, right)) != str(right):
+            raise InputError(
+                f"Line {beat['answer'].line}: Two variants look the same and have different "
+                "answers. Vary the answer together with what the student sees."
+            )
+    return rights
 
 
 def _check_names(beat: Beat, figures: list[Names]) -> None:

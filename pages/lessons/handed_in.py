@@ -45,7 +45,7 @@ class Inbox:
                 continue
             name = os.fsencode(name).decode(errors="replace")
             if path.is_file():
-                self._add(name, partial(path.open, "rb"))
+                self._add(name, partial(io.FileIO, path))
             else:
                 self.files.append((name, "It is a link or a device, and not a file."))
 

@@ -49,7 +49,7 @@ def parse_options(line: str) -> list[Values]:
     rows = _GROUP.findall(right) if names[1:] else _cells(right)
     if not rows or (names[1:] and _cells(_GROUP.sub(" ", right))):
         raise InputError(_FORM)
-    options = []
+    options: list[Values] = []
     for cells in map(_cells, rows):
         if len(cells) != len(set(names)) or len(cells) != len(names):
             raise InputError(_FORM)

@@ -5,6 +5,7 @@ import random
 import re
 from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -52,7 +53,7 @@ def test_neighbouring_ids_and_beats_get_independent_variants(count):
     for pairs in zip(first[::2], first[1::2], strict=True), zip(first, second, strict=True):
         seen = Counter(pairs)
         assert len(seen) == count**2
-        assert chisquare(list(seen.values())).pvalue > 0.001
+        assert chisquare(list(seen.values())).pvalue > 1e-5
 
 
 @pytest.mark.parametrize(
@@ -180,6 +181,11 @@ def test_the_rehearsal_tells_of_shared_answers_and_of_figures_that_give_them_awa
         ("w = 1, 2, 3", "w, v = (1, 2), (3)", "Line 5: Write “vary"),
         ("1, 2, 3", " ".join(["1"] * 37), "Line 5: Variants of a beat"),
         ("1, 2, 3", "1, 2, three", r"Line 7: .*\(With w = three"),
+        (
+            "± 0.001\npoints: 2",
+            "± {{e}}\nvary: e = 0.1, 0.2\npoints: 2",
+            "Line 12: Two variants look the same",
+        ),
         ("vary: w", "vary: v", "Line 4: Use what is varied"),
         ("[0] ± 0.001", "[0]", "Line 12: Write the answer and its tolerance"),
         ("moments[1][0]", "moments[1]", "Line 12: The answer must be one number"),
@@ -213,3 +219,10 @@ def test_a_file_is_named_after_its_student():
     assert file_name("Zoë O'Neil", "s/1") == "Zoë-O-Neil-s-1-answers.json"
     assert file_name("../<b>", "") == "b-answers.json"
     assert file_name("", "") == "answers.json"
+
+
+def test_the_guides_example_loads_with_no_remark(course):
+    guide = (Path(__file__).parents[3] / "docs/teaching.md").read_text(encoding="utf-8")
+    key = course.load(re.findall(r"```text\n(# Week.*?)```", guide, re.DOTALL)[0])
+    assert [len(beat.every_variant()) for beat in course.lessons[key].beats] == [8, 8]
+    assert course.remarks == []

@@ -67,6 +67,10 @@ def test_no_formula_brings_markup_of_its_own():
         typeset += len(tree)
         for element in tree.iter():
             assert element.tag in ("p", "span") or element.tag[0] == "m"
-            assert set(element.keys()) <= ATTRIBUTES | {"mathvariant", "scriptlevel", "displaystyle"}
+            assert set(element.keys()) <= ATTRIBUTES | {
+                "mathvariant",
+                "scriptlevel",
+                "displaystyle",
+            }
             assert not {*"".join(element.attrib.values())} & {*'<"(9'}
     assert typeset > 500

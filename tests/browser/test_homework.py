@@ -1,0 +1,59 @@
+import csv
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.server import Server
+from tests.browser.test_lessons import download, press, upload
+from tests.pages.lessons.homework import FILE, TEXT, iterates, logistic, table, weight_of
+
+
+def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, tmp_path):
+    (tmp_path / "week.md").write_text(TEXT, encoding="utf-8")
+    with Server(env=os.environ | {"MAXENT_LAB_LESSONS": str(tmp_path)}) as server:
+        visitor, frames, w = arrive(server.url), [], weight_of("s1")
+        page = visitor.page
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda x: frames.append(x)))
+        page.goto(f"{server.url}/lessons?lesson=week")
+        page.get_by_label("Your student ID").fill("S1")
+        press(visitor, "Show my numbers")
+        expect(page.locator(".prose")).to_contain_text(f"is {w}.")
+        expect(page.locator(".prose math")).to_be_visible()
+        expect(page.locator(".prose a")).to_have_attribute("href", "https://example.org/notes")
+        expect(page.get_by_role("button", name="Full page")).to_have_count(0)
+        field = page.get_by_label("Your answer")
+        field.fill("a half")
+        field.press("Enter")
+        expect(page.locator(".receipt")).to_contain_text("is not a number")
+        expect(field).to_be_focused()
+        visitor.assert_fits_the_screen()
+        sent = b"".join(frames)
+        assert b"is not a number" in sent
+        assert not any(x.encode() in sent for x in (str(logistic(w))[:6], "logistic", "moments"))
+
+        # Leaving a field by Next, by a beat's dot or for a download keeps its text.
+        field.fill(f"{logistic(w):.4f}".replace(".", ","))
+        press(visitor, "Next")
+        page.get_by_label("Your iterates").fill(table(iterates(w)))
+        page.locator(".beats button").nth(2).click()
+        page.locator(".choice").first.click()
+        page.locator(".choice").last.click()
+        expect(page.locator(".receipt")).to_contain_text("Saved: B")
+        press(visitor, "All lessons")
+        expect(page.locator(".answered")).to_have_count(3)
+        page.get_by_label("Your name").fill("=Zoë <b>")
+        with page.expect_download() as started:
+            press(visitor, "My answers")
+        assert started.value.suggested_filename == "Zoë-b-S1-answers.json"
+
+        upload(visitor, "answers", Path(started.value.path()))
+        expect(page.locator(".marking")).to_contain_text("only for whoever has its file")
+        expect(page.get_by_role("button", name="Moodle gradebook")).to_be_disabled()
+        assert b"the answer is" not in b"".join(frames)
+        upload(visitor, "lesson file", FILE)
+        press(visitor, "Mark the questions")
+        expect(page.locator(".marking tbody")).to_contain_text("5.5 / 9.5")
+        (row,) = csv.DictReader(download(visitor, "Moodle").read_text("utf-8-sig").splitlines())
+        assert (row["Student"], row["ID"], row["Total"]) == ("'=Zoë <b>", "S1", "5.5")
+        page.goto("about:blank")
