@@ -244,8 +244,8 @@ def test_steps_share_one_frame_as_files_and_as_an_animation(offline):
 
     archive = zipfile.ZipFile(io.BytesIO(dialog.save(every=100)))
     numbers = ["000", "100", "200", "299"]
-    assert archive.namelist() == [*(f"rise-{number}.pdf" for number in numbers), "rise.tex"]
-    assert "{000,100,200,299}" in archive.read("rise.tex").decode()
+    assert archive.namelist() == [*(f"rise-{number}.pdf" for number in numbers), "rise-frame.tex"]
+    assert "{000,100,200,299}" in archive.read("rise-frame.tex").decode()
     pdfs = [archive.read(name) for name in archive.namelist()[:-1]]
     for pdf, number in zip(pdfs, numbers, strict=True):
         assert titles[int(number)].strip() in text_of(pdf) and "Not converged." in text_of(pdf)

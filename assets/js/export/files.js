@@ -42,7 +42,7 @@ export const FILES = {
     const files = [];
     for await (const [picture, step] of pictures(sheet, steps, report)) files.push([`${name}-${number(step)}.${format}`, await WRITERS[format](picture)]);
     // LaTeX does not read SVG.
-    if (format !== "svg") files.push([`${name}.tex`, new Blob([beamer(name, steps.map(number), format)])]);
+    if (format !== "svg") files.push([`${name}-frame.tex`, new Blob([beamer(name, steps.map(number), format)])]);
     return [`${name}.zip`, await toZip(files)];
   },
 

@@ -148,7 +148,7 @@ export class Sheet {
     const { font, colours } = this.theme;
     const upright = measure(scene.zaxis.title?.text ?? "", fontOf(getComputedStyle(this.element))).width * font.size;
     const room = hasAxes(scene) ? [38 + Math.min(upright, 0.2 * width), 12, width - 34, height - 34]
-      : [0.15 * width, 26, 0.85 * width, height - 26];
+      : this.panel.tags.tags.length ? [0.15 * width, 26, 0.85 * width, height - 26] : [10, 10, width - 10, height - 10];
     const shown = traces.filter(({ visible, opacity }) => visible !== false && opacity !== 0);
     const view = viewFor(scene, this.figure.camera ?? fromPlotly(scene.camera), room, shown, this.frame?.extents);
     // Only the labels decide what fits, so the slow part waits for the frame.
