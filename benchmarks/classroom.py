@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 import psutil
 from msgspec.structs import replace
+from threadpoolctl import threadpool_limits
 
 from pages.common.runtime.formats import presets
 from pages.common.runtime.launcher import ROOM_VARIABLE
@@ -160,5 +161,6 @@ def rows(names: Sequence[str] = tuple(MIXES)) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for row in rows(sys.argv[1:] or tuple(MIXES)):
-        print(row, flush=True)
+    with threadpool_limits(1):
+        for row in rows(sys.argv[1:] or tuple(MIXES)):
+            print(row, flush=True)

@@ -1,6 +1,8 @@
 """What every run does around its page: styles, navigation, links and keeping the work."""
 
+import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 
 import streamlit as st
@@ -18,6 +20,15 @@ _STYLES = ("lab", "painter", "player", "app", "phone", "home")
 
 def _script(page: str) -> Callable[[], None]:
     return import_module(f".{page}.page", __package__).page
+
+
+@cache
+def _styles() -> str:
+    """On one line and with no comments, since Streamlit scans it several times in each run."""
+    css = re.sub(
+        r"/\*.*?\*/", "", "".join(asset(f"css/{name}.css") for name in _STYLES), flags=re.S
+    )
+    return f"<style>{' '.join(css.split())}</style>"
 
 
 def _whereabouts(sections: Sequence[Sequence[st.Page]], current: st.Page) -> str:
@@ -50,7 +61,7 @@ def run_site() -> None:
         st.switch_page(pages[destination])
     unseen = st.container(key="unseen")
     with unseen:
-        st.html(f"<style>{''.join(asset(f'css/{name}.css') for name in _STYLES)}</style>")
+        st.html(_styles())
         st.html(_whereabouts(list(menu.values()), current))
         # Before the page, so that an edit is kept even if its solve is cut short.
         browser.keeper()

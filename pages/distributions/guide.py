@@ -5,6 +5,7 @@ from maxent_core import InputError
 from ..common.display.guide import About, Guide
 from ..common.display.palette import SERIES
 from ..common.families.drawn import family_of
+from ..common.runtime.solving import aside
 from .settings import DistributionsScene
 
 # By family: its members, and what they are made of.
@@ -148,10 +149,14 @@ _TERMS = {
 }
 
 
+def _labels(scene: DistributionsScene) -> list[str]:
+    return list(family_of(scene).labels)
+
+
 def _element_terms(scene: DistributionsScene) -> dict[str, str]:
     """The few elements that have an entry of their own in the frequencies' key."""
     try:
-        labels = family_of(scene).labels
+        labels = aside(_labels, scene.unwatched())
     except InputError:
         return {}
     names = [label[:12] for label in labels] if len(labels) <= len(SERIES) else []

@@ -1,16 +1,12 @@
 """Relaxations, and closing their gap."""
 
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 from msgspec.structs import replace
 
-from maxent_core import InputError
-
-from ..common.models.drawn import model_of
-from ..common.models.space import axis_choices
 from ..common.scene.drawing import joined
+from ..common.widgets.axes import axes_menu
 from ..common.widgets.controls import bound
 from ..common.widgets.lab import Lab
 from ..common.widgets.tools import graph_tools
@@ -62,9 +58,7 @@ def regions() -> None:
 def settings(*names: str) -> None:
     for name in names:
         lab.control(name)
-    with suppress(InputError):
-        drawing, picked = lab.scene.drawing, getattr(lab.scene, "axes")  # noqa: B009
-        lab.control("axes", options=axis_choices(drawing, model_of(drawing), picked))
+    axes_menu(lab)
 
 
 def page() -> None:

@@ -1,14 +1,10 @@
 """Schedules, racing along one path."""
 
-from contextlib import suppress
 from typing import cast
 
 import streamlit as st
 
-from maxent_core import InputError
-
-from ..common.models.drawn import model_of
-from ..common.models.space import axis_choices
+from ..common.widgets.axes import axes_menu
 from ..common.widgets.lab import Lab
 from ..common.widgets.tools import graph_tools
 from .settings import KINDS, SchedulesScene, entries_of
@@ -44,14 +40,12 @@ def kinds() -> None:
                 st.button(text, on_click=add, args=(text,), width=160)
 
 
-def settings(scene: SchedulesScene, names: list[str]) -> None:
+def settings(names: list[str]) -> None:
     for name in names:
-        if name != "axes":
+        if name == "axes":
+            axes_menu(lab)
+        else:
             lab.control(name)
-            continue
-        with suppress(InputError):
-            choices = axis_choices(scene.drawing, model_of(scene.drawing), scene.axes)
-            lab.control("axes", options=choices)
 
 
 def page() -> None:
@@ -66,5 +60,5 @@ def page() -> None:
         for name in shown:
             lab.control(name, width="content" if name in ("moved", "entropy") else 130)
         if folded:
-            lab.fold("Settings", "tune", lambda: settings(scene, folded))
+            lab.fold("Settings", "tune", lambda: settings(folded))
     lab.stage(graph_tools)

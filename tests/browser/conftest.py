@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -34,7 +35,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
-    with Server() as server:
+    with Server((sys.executable, "-m", "tests.browser.guarded", "run", "app.py")) as server:
         yield server
 
 

@@ -1,4 +1,4 @@
-"""A worker's part in Open: what the files are, and the scene that they give."""
+"""A worker's part in opening and saving files: what they are, and the scene that they give."""
 
 from typing import Any
 
@@ -9,13 +9,15 @@ from maxent_core.formats.edge_lists import header_index
 from maxent_core.formats.graphs import graph_table, parse_graph
 from maxent_core.formats.tables import plain_text
 from maxent_core.formats.text import decode
+from maxent_core.formats.uai import format_uai
 from maxent_core.numerals import is_number
 
 from ..display.view import view_of
 from ..iterates.table import has_headings
+from ..models.drawn import model_of
 from ..models.graphs import graph_of
 from ..models.opening import GRAPH_PAGES, CorrectedFile, images_among, is_model, page_for
-from ..scene.drawing import File
+from ..scene.drawing import Drawing, File
 from ..scene.scene import Scene
 from .formats import decode_shared
 
@@ -83,6 +85,10 @@ def _reading(graph: nx.Graph) -> Reading:
         lines.append(f"… and {len(terms) - _MOST_LISTED:,} more")
     choices = {name: graph.graph[name] for name in _CHOICES if name in graph.graph}
     return Reading(lines, choices, bool(graph.graph["notes"]))
+
+
+def uai_text(drawing: Drawing) -> str:
+    return format_uai(model_of(drawing))
 
 
 def edge_attributes(text: str, format: str | None) -> list[str]:

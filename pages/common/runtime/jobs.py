@@ -18,6 +18,9 @@ from ..display.early import listening
 from ..display.exercise import Exercise
 from ..display.show import Show
 from ..display.view import view_of
+from ..models.drawn import model_of
+from ..models.space import Axis, axis_choices
+from ..scene.drawing import Drawing
 from ..scene.scene import Action, Scene
 from .calls import builtin
 
@@ -107,6 +110,10 @@ def export(scene: Scene) -> Exported:
 
 def exercise(scene: Scene) -> Exercise | str:
     return exercise_of(show_of(scene))
+
+
+def axes(drawing: Drawing, picked: tuple[Axis, ...]) -> list[tuple[Axis, str]]:
+    return list(axis_choices(drawing, model_of(drawing), picked).items())
 
 
 def act(scene: Scene, action: Action) -> Scene:

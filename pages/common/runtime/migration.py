@@ -84,10 +84,6 @@ def _start(scene: Any, value: object) -> Start | None:
         return None
     if scene.page == "schedules" and scene.moved == "neither" and list(place) == _TWINS_PLACE:
         return None
-    return aside(_seen_at, scene, place)
-
-
-def _seen_at(scene: Scene, place: Place) -> Start:
     seen_at = view_of(scene.page).old_start
     assert seen_at
     try:
@@ -167,7 +163,13 @@ def with_written(scene: Scene, name: str, value: object) -> Scene:
     return _with_read(scene, "start", _TWINS_PLACE) if name == "moved" else scene
 
 
-def _with_read(scene: Scene, name: str, value: object) -> Scene:
+def _with_read(scene: Scene, name: str, value: Any) -> Scene:
+    # These readers build the model or the family, and one solves it.
+    is_heavy = name == "start" or (name in ("axes", "targets") and value)
+    return aside(_read, scene, name, value) if is_heavy else _read(scene, name, value)
+
+
+def _read(scene: Scene, name: str, value: Any) -> Scene:
     if name in _READERS and name in scene.drawing_scopes:
         try:
             value = _READERS[name](scene, value)

@@ -5,6 +5,7 @@ it uses up processor time. If that lane is full, it gives up its worker and wait
 """
 
 import hashlib
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -36,7 +37,7 @@ MAX_SECONDS = 120
 CACHE_BYTES = 32_000_000
 LINGER_SECONDS = 0.3  # A rerun leaves a job and comes back to it.
 _GRACE_SECONDS = 1.0  # for a cancelled job to stop, before its worker is ended
-_FRESH_SECONDS = 0.5  # Newer jobs overtake a backlog, which is mostly of long ones.
+_FRESH_SECONDS = 0.5  # A job that has waited longer is part of a backlog.
 _POLL_SECONDS = 0.1
 _ATTEMPTS = 2
 
@@ -190,7 +191,9 @@ class Pool:
             if worker.job:
                 self._review(worker, worker.job, now)
         waiting = [job for job in self._jobs.values() if job.waiters and not job.running]
-        waiting.sort(key=lambda job: (job.lane, now > job.arrived + _FRESH_SECONDS))
+        # Drags come after edits. Once slow jobs fill their lane, a backlog is likely more of them.
+        stale = -math.inf if self._has_room(1) else now - _FRESH_SECONDS
+        waiting.sort(key=lambda job: (job.lane, not job.keep, job.arrived < stale))
         idle = [worker for worker in self.workers if worker.ready and not worker.job]
         for job in waiting:
             if not self._has_room(job.lane):

@@ -55,6 +55,7 @@ class Workspace:
     drafts: dict[str, Draft] = field(default_factory=dict)  # by draft_name
     openings: dict[str, str] = field(default_factory=dict)  # by page; changes rewind the player
     memory: dict[str, str] = field(default_factory=dict)  # any other text to keep
+    _made: tuple[object, Scene] | None = field(default=None, init=False, repr=False, compare=False)
 
     def _without_drawing(self, page: str) -> Scene:
         return self.scenes.get(page) or next(iter(presets(page).values()))
@@ -73,8 +74,12 @@ class Workspace:
         return Draft(example.drawing, f"example-{page}", settings=example.drawing_settings())
 
     def scene(self, page: str) -> Scene:
-        draft = self.draft(page)
-        return self._without_drawing(page).with_drawing(draft.drawing, draft.settings)
+        """A run asks dozens of times, so the last answer is kept with what it was made of."""
+        draft, bare = self.draft(page), self._without_drawing(page)
+        parts, made = (bare, draft.drawing, draft.settings), self._made
+        if made is None or made[0] != parts:
+            made = self._made = parts, bare.with_drawing(draft.drawing, draft.settings)
+        return made[1]
 
     def open(self, page: str, scene: Scene) -> None:
         """Show another scene, from its own step."""
@@ -118,7 +123,8 @@ class Workspace:
         self.drafts[draft_name] = replace(draft, settings=settings)
 
     def packed(self) -> str:
-        return pack(msgspec.json.encode(vars(self) | {"version": VERSION}), level=1)
+        kept = {name: value for name, value in vars(self).items() if name != "_made"}
+        return pack(msgspec.json.encode(kept | {"version": VERSION}), level=1)
 
     @classmethod
     def unpacked(cls, text: str) -> "Workspace":

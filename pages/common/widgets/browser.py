@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
@@ -13,7 +13,7 @@ from ..runtime.contents import contents_of
 from .session import session
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def _component() -> Any:
     return st.components.v2.component(
         "maxent_lab", js=asset("js/host/mount.js"), isolate_styles=False

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 import maxent_core as mx
 
-from ..models.drawn import model_of
+from ..runtime.files import uai_text
+from ..runtime.solving import ask
 from ..scene.drawing import Drawing
 from ..scene.edge_list import format_edge_list, parse_edge_list
 from ..scene.graphs import to_graph
@@ -37,7 +38,7 @@ def edges_box(lab: Lab) -> None:
         _meaning_menu(lab)
 
     def on_change(text: str) -> None:
-        redraw(lab, lambda before: parse_edge_list(text, before, mode))
+        lab.errand(lambda: redraw(lab, lambda before: ask(parse_edge_list, text, before, mode)))
 
     listing = format_edge_list(drawing, mode)
     binding = bound(f"{lab.page}-edge-list", listing, on_change)
@@ -57,7 +58,7 @@ def edges_box(lab: Lab) -> None:
         """The drawing, unless the text in the box was refused and so describes another."""
         now = lab.scene.drawing
         if (text := st.session_state.get(binding["key"], listing)) != listing:
-            parse_edge_list(text, now, mode)
+            ask(parse_edge_list, text, now, mode)
         return now
 
     with st.container(horizontal=True, gap="xsmall"):
@@ -70,7 +71,7 @@ def edges_box(lab: Lab) -> None:
             disabled=bool(drawing.file),
         )
         if mode == "weights":
-            download_button("UAI", "model.uai", lambda: mx.format_uai(model_of(typed())))
+            download_button("UAI", "model.uai", lambda: ask(uai_text, typed()))
 
 
 def _graphml(drawing: Drawing, mode: Mode) -> str:

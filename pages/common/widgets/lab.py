@@ -68,12 +68,15 @@ class Lab:
             else:
                 session().go(scene)
 
-    def errand(self, task: Callable[[], None]) -> None:
+    def errand(self, task: Callable[[], None], afresh: bool = False) -> None:
         """From a callback: do a `task` that waits for a worker, with progress and Cancel.
 
         It starts again after an edit, and is dropped if another scene is opened here meanwhile.
+        One that starts `afresh` replaces the work, so those before it are dropped.
         """
         visitor = session()
+        if afresh:
+            visitor.errands.clear()
         opening = visitor.workspace.openings.get(self.page)
 
         def if_still_wanted() -> None:

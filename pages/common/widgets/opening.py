@@ -47,8 +47,7 @@ def opener(lab: Lab) -> None:
     def start(sources: files.Sources) -> None:
         if sources:
             opening = Opening(sources, lab.scene.drawing.meaning)
-            session().errands.clear()  # They are about the work that this replaces.
-            lab.errand(lambda: _open(lab, opening))
+            lab.errand(lambda: _open(lab, opening), afresh=True)
 
     def on_upload() -> None:
         uploads, st.session_state.uploader = st.session_state[key], token()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from maxent_core.errors import InputError
 
+from ..runtime.solving import ask
 from ..scene.drawing import MAX_NODES, Drawing
 from ..scene.graphs import Shape, generate
 from .edges import edges_box
@@ -18,7 +19,7 @@ from .session import noticing
 def graph_tools(lab: Lab) -> None:
     def make(shape: Shape, size: int, seed: int) -> Drawing:
         weighted = st.session_state["random-weights"]
-        return generate(shape, size, seed, weighted, lab.scene.drawing.meaning)
+        return ask(generate, shape, size, seed, weighted, lab.scene.drawing.meaning)
 
     def more() -> None:
         st.caption("The size counts nodes: all of them, or one side of a grid or bipartite graph.")
@@ -53,7 +54,7 @@ def generator(
     size, seed = f"generator-{counted}", "generator-seed"
     fields = [(counted, size, *sizes[:2]), ("Seed", seed, 0, 10**9)]
 
-    def on_click(kind: str) -> None:
+    def open_new(kind: str) -> None:
         with noticing():
             # A field with limits of its own would keep its previous value, and that would be used.
             for label, key, least, most in fields:
@@ -62,6 +63,9 @@ def generator(
             drawing = make(kind, st.session_state[size], st.session_state[seed])
             lab.open(lab.scene.with_drawing(drawing).replace(step=None))
             lab.close("Generate")
+
+    def on_click(kind: str) -> None:
+        lab.errand(lambda: open_new(kind), afresh=True)
 
     def content(_: Lab) -> None:
         with st.container(horizontal=True):
