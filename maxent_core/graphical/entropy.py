@@ -29,7 +29,6 @@ MAX_WEIGHT_RATIO = 1e6
 _COVARIANCES = "Entries in the regions' covariances"
 _SMALLER = "Use fewer or smaller blocks and hyperedges."
 _SMALLER_TREES = "Let fewer regions hold the same edge, as the edge-wise entropy does."
-_BATCH_STATES = 1_000_000
 
 Region = list[Clique]
 
@@ -166,8 +165,11 @@ class Entropy:
 
     def totals(self, values: Floats) -> Floats:
         """For each row of values by slot, their sum over the copies of each feature."""
-        order = np.argsort(self.slot_columns, kind="stable")
-        return np.add.reduceat(values[:, order], self.copies.cumsum() - self.copies, axis=1)
+        if self.exact:
+            return values
+        shape = len(values), len(self.copies)
+        places = np.add.outer(shape[1] * np.arange(shape[0]), self.slot_columns)
+        return np.bincount(places.ravel(), values.ravel(), math.prod(shape)).reshape(shape)
 
     def moments(self, parameters: Floats, hard: bool = False) -> Floats:
         """The model's moments for each row of parameters, averaged over the regions."""
@@ -207,7 +209,7 @@ class Entropy:
 
     def batches(self, count: int) -> Iterator[slice]:
         """Slices of `count` rows, each small enough to pass messages on at once."""
-        size = max(1, _BATCH_STATES // self.messages.states)
+        size = self.messages.batch
         for first in range(0, count, size):
             if first:
                 report("Passing messages", first / count)

@@ -20,6 +20,8 @@ from .stages import BroadcastStage, Constraints, MatrixStage, Table, Terms
 # ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
 LOG_ZERO = -1e200
 _MOST_BATCHED = 4_096
+_CACHED_STATES = 1_000_000
+_LEAST_BATCH = 8  # A shorter last axis slows NumPy's loops more than having none.
 # With more states for each of its terms, broadcasting a clique is quicker than a matrix.
 _STATES_A_TERM, _STATES_A_TERM_ONCE = 256, 16
 
@@ -72,12 +74,21 @@ class Messages:
         self.roots = [index for index, clique in enumerate(cliques) if not clique.parent]
         self._root_places = np.array([places[index] for index in self.roots])
         self.states = sum(s.width * (s.outputs.stop - s.outputs.start) for s in self._stages)
+        self.batch = max(_CACHED_STATES // self.states, _LEAST_BATCH)  # Rows to take at once.
+        if self.batch * self.states > 4 * _CACHED_STATES:
+            self.batch = 1
         self._blank = np.zeros(self._size)
         self._blank[parameters] = LOG_ZERO
         self._lone = None  # A lone stage holds only roots. It may also read every parameter.
         if len(self._stages) == 1 and isinstance(stage, MatrixStage) and stage.reads > parameters:
             self._lone = stage
             self._owners = np.arange(self.states) % len(cliques)
+
+    def operations(self, rows: int = 1) -> float:
+        """Roughly what inference on so many rows costs. A stage's calls count as 15,000."""
+        ones = sum(stage.ones for stage in self._stages if isinstance(stage, MatrixStage))
+        calls = 15_000 * len(self._stages) * math.ceil(rows / self.batch)
+        return rows * (5 * self.states + ones) + calls
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""

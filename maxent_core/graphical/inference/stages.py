@@ -6,7 +6,9 @@ Scores are laid out as a clique's own states × its separator's states, and then
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,7 +51,7 @@ class MatrixStage:
             self.inputs, used[:] = slice(len(used)), True
         entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
         shape = (width * height, int(used.sum()))
-        self.reads = shape[1]
+        self.reads, self.ones = shape[1], len(rows)
         if shape[0] * shape[1] <= _DENSE_ENTRIES:
             matrix = np.zeros(shape)
             matrix[entries] = 1.0
@@ -98,8 +100,9 @@ def _entries(
     alike: dict[Any, dict[tuple[str, Any], list[int]]] = defaultdict(lambda: defaultdict(list))
     for domains, shape, separator, output, features, inbox, constraints in tables:
         patterns, row = alike[domains, shape, separator], output - outputs.start
-        for mask, place in features:
-            patterns["feature", mask] += row, place
+        if features:
+            masks, places = zip(*features, strict=True)
+            patterns["features", masks] += row, *places
         for mask, place in inbox:
             patterns["message", mask] += row, place
         if width > math.prod(shape):
@@ -110,10 +113,11 @@ def _entries(
     height, all_rows, all_columns = outputs.stop - outputs.start, [], []
     for (domains, shape, separator), patterns in alike.items():
         rows = restriction(shape, ~separator) * height + restriction(shape, separator)
-        for (kind, detail), pairs in patterns.items():
-            if kind == "feature":
-                on = (offsets := feature_offsets(domains, detail)) >= 0
-                chosen, shifts = rows[on], offsets[on]
+        for (kind, detail), listed in patterns.items():
+            term: Integers | slice = slice(1, 2)
+            if kind == "features":
+                states, term, shifts = _features_on(domains, detail)
+                chosen = rows[states]
             elif kind == "message":
                 chosen, shifts = rows, restriction(shape, detail)
             elif kind == "padding":
@@ -122,9 +126,20 @@ def _entries(
             else:
                 chosen = rows[~np.frombuffer(detail, bool)]
                 shifts = 0 * chosen
-            all_rows.append(np.add.outer(pairs[::2], chosen, dtype=np.int32).ravel())
-            all_columns.append(np.add.outer(pairs[1::2], shifts, dtype=np.int32).ravel())
-    return np.concatenate(all_rows), np.concatenate(all_columns)
+            firsts = np.array(listed).reshape(-1, 1 + len(detail) if kind == "features" else 2)
+            all_rows.append(np.add(firsts[:, :1], chosen, dtype=np.int32))
+            all_columns.append(np.add(firsts[:, term], shifts, dtype=np.int32))
+    return np.concatenate(all_rows, axis=None), np.concatenate(all_columns, axis=None)
+
+
+@lru_cache(maxsize=256)
+def _features_on(domains: tuple[Domain, ...], masks: tuple[int, ...]) -> tuple[Integers, ...]:
+    """Each time that a feature is on: the state, which mask from 1, and which of its features."""
+    offsets = [feature_offsets(domains, mask) for mask in masks]
+    states = [np.flatnonzero(each >= 0) for each in offsets]
+    terms = np.repeat(np.arange(1, len(masks) + 1), [len(on) for on in states])
+    shifts = [each[on] for each, on in zip(offsets, states, strict=True)]
+    return np.concatenate(states), terms, np.concatenate(shifts)
 
 
 class BroadcastStage:
@@ -137,9 +152,9 @@ class BroadcastStage:
         self.width, self.outputs = width, outputs
         axes = range(len(table.shape))[::-1]  # The first variable changes fastest.
         order = sorted(axes, key=lambda axis: table.separator >> axis & 1)
-        self.shape, self.order = at(table.shape, order), [order.index(axis) for axis in axes]
+        self.shape, self.order = at(table.shape, order), [axes.index(axis) for axis in order]
 
-        def shape_of(mask: int) -> Shape:
+        def shape_of(mask: int, axes: Sequence[int]) -> Shape:
             return tuple([table.shape[axis] if mask >> axis & 1 else 1 for axis in axes])
 
         terms: list[tuple[int, Integers | slice]] = []
@@ -148,33 +163,50 @@ class BroadcastStage:
             offsets = feature_offsets(domains, -1)
             terms.append((mask, np.maximum(place + offsets, _ZERO)))
         terms += [(m, np.where(allowed, _ZERO, log_zero)) for m, allowed in table.constraints]
-        terms += [(m, slice(place, place + math.prod(shape_of(m)))) for m, place in table.inbox]
+        terms += [(m, slice(i, i + math.prod(shape_of(m, axes)))) for m, i in table.inbox]
         self.terms, covered = [], 0
-        for mask, inputs in sorted(terms, key=lambda term: term[0].bit_count()):
-            self.terms.append((inputs, shape_of(mask), shape_of(covered)))
+        for mask, inputs in sorted(terms, key=lambda term: (term[0].bit_count(), term[0])):
+            shapes = shape_of(mask, axes), shape_of(mask, order), shape_of(covered, order)
+            self.terms.append((inputs, *shapes))
             covered |= mask
 
     def scores(self, source: Floats) -> Floats:
         batch = source.shape[1:]
-        *first, last = [source[inputs].reshape(shape + batch) for inputs, shape, _ in self.terms]
+        order = *self.order, *range(len(self.order), len(self.order) + len(batch))
+        *first, last = [source[i].reshape(s + batch).transpose(order) for i, s, _, _ in self.terms]
         table = np.empty(self.shape + batch)
-        np.add(sum(first), last, out=self._by_variable(table))
+        np.add(sum(first), last, out=table)
         return table.reshape(self.width, -1, *batch)
 
     def pass_back(self, table: Floats, flow: Floats) -> None:
-        batch = flow.shape[1:]
-        table = self._by_variable(table.reshape(self.shape + batch))
-        for inputs, shape, before in reversed(self.terms):
-            flow[inputs] += _summed_to(table, shape).reshape(-1, *batch)
-            table = _summed_to(table, before)
-
-    def _by_variable(self, table: Floats) -> Floats:
-        return table.transpose(*self.order, *range(len(self.order), table.ndim))
+        batch, whole = flow.shape[1:], self.shape
+        order = *np.argsort(self.order), *range(len(whole), len(whole) + len(batch))
+        for inputs, _, shape, before in reversed(self.terms):
+            sums = _summed(table, whole, shape).reshape(shape + batch)
+            flow[inputs] += sums.transpose(order).reshape(-1, *batch)
+            table, whole = _summed(table, whole, before), before
 
 
-def _summed_to(table: Floats, shape: Shape) -> Floats:
-    """One axis at a time, the outermost first: NumPy is slow to sum many short axes at once."""
-    for axis, size in enumerate(shape):
-        if size < table.shape[axis]:
-            table = np.add.reduce(table, axis, keepdims=True)
+def _summed(table: Floats, whole: Shape, part: Shape) -> Floats:
+    """Sum over the axes that `part` lacks, by products: NumPy is slow to reduce short axes."""
+    for before, size in _runs(whole, part):
+        ones = np.ones(size)
+        if table.size == before * size:
+            table = table.reshape(before, -1) @ ones
+        else:
+            table = ones @ table.reshape(before, size, -1)
     return table
+
+
+@lru_cache(maxsize=4096)
+def _runs(whole: Shape, part: Shape) -> list[tuple[int, int]]:
+    """For each run of axes to sum, the size of those kept before it, and its own."""
+    runs, before = [], 1
+    axes = [(size, size > kept) for size, kept in zip(whole, part, strict=True) if size > 1]
+    for summed, run in groupby(axes, itemgetter(1)):
+        states = math.prod(size for size, _ in run)
+        if summed:
+            runs.append((before, states))
+        else:
+            before *= states
+    return runs

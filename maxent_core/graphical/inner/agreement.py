@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -18,13 +19,15 @@ from ...solvers.newton import largest, newton
 from ...status import Status
 from ..entropy import Entropy
 from ..inference.messages import Messages
-from .newton_steps import DenseStep, Linear, SparseStep
+from .newton_steps import DenseStep, SparseStep
+from .system import Linear
 
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _FEW_SLOTS = 44
 _NEAR = 1e-2
 _QUICK_GAIN = 500
 _RESIDUAL = attrgetter("residual")
+_free_steps: WeakKeyDictionary[Entropy, DenseStep | SparseStep] = WeakKeyDictionary()
 
 Tick = Callable[[], None]  # Called between iterations, to report progress.
 
@@ -148,10 +151,14 @@ class Agreement:
 
     @cached_property
     def newton_step(self) -> DenseStep | SparseStep:
-        entropy = self.entropy
-        blocks = len(entropy.cliques) == len(entropy.weights)
-        small = blocks and len(entropy.slot_columns) <= _FEW_SLOTS
-        return (DenseStep if small else SparseStep)(entropy, self._pinned, self.balance)
+        """With no target it depends on the entropy alone, whose paths then share it."""
+        entropy, known = self.entropy, _free_steps if self.target is None else {}
+        if entropy not in known:
+            blocks = len(entropy.cliques) == len(entropy.weights)
+            small = blocks and len(entropy.slot_columns) <= _FEW_SLOTS
+            kind = DenseStep if small else SparseStep
+            known[entropy] = kind(entropy, self._pinned, self.balance)
+        return known[entropy]
 
     def solve(
         self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda: None

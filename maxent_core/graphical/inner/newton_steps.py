@@ -1,26 +1,23 @@
 """The linear solve of a Newton step toward agreement, among multipliers that `balance` keeps."""
 
 from collections import defaultdict
-from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
-from scipy.linalg.lapack import dpbtrf, dpbtrs, dpotrf, dpotrs
-from scipy.sparse.csgraph import reverse_cuthill_mckee
-from scipy.sparse.linalg import splu
+from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
 from ...arrays import Booleans, Floats, Integers
 from ..entropy import Entropy
 from ..states import Shape, at, features_by_state, products, subsets
+from .system import Linear, System
 
-_BANDED_FLOPS = 5e8
 _MANY_TABLES = 12  # For each row of one.
-
-Linear = Callable[[Floats], Floats]
+_LARGE_TABLE = 32
 
 
 class DenseStep:
     """For a few blocks the time goes on calls, so the whole Hessian is formed and solved."""
+
+    operations = 20_000.0
 
     def __init__(self, entropy: Entropy, pinned: Booleans, balance: Linear) -> None:
         size = len(entropy.slot_columns)
@@ -61,15 +58,22 @@ class SparseStep:
         for tables in self.tables:
             unknown[entropy.slot_columns[tables.slots]] = True
         unknown[-1] = False
-        self.system = _System(self.tables, entropy.slot_columns, unknown & ~pinned)
-        self.places = [self.system.ranks[tables.slots] for tables in self.tables]
+        unknown &= ~pinned
+        size = int(unknown.sum())
+        numbers = np.where(unknown, unknown.cumsum() - 1, size)[entropy.slot_columns]
+        entries = np.hstack([np.zeros((2, 0), int), *(tables.entries() for tables in self.tables)])
+        self.system = System(*numbers[entries], size)
+        self.ranks = self.system.ranks[numbers]
+        self.places = [self.ranks[tables.slots] for tables in self.tables]
+        self.operations = self.system.operations + sum(t.operations for t in self.tables)
 
     def factor(self, moments: Floats, damping: float) -> Linear:
         """The map from a gradient to its step."""
         if not self.tables:
             return np.zeros_like
         inverses = [tables.inverse(moments, damping) for tables in self.tables]
-        solve, ranks, size = self.system.factor(inverses), self.system.ranks, self.system.size + 1
+        values = np.concatenate(inverses, axis=None) if inverses[1:] else inverses[0].ravel()
+        solve, ranks, size = self.system.factor(values), self.ranks, self.system.size + 1
         (first, inverse, places), *rest = zip(self.tables, inverses, self.places, strict=True)
 
         def step(gradient: Floats) -> Floats:
@@ -94,6 +98,7 @@ class _Tables:
     def __init__(self, slots: Integers, both: Integers, weights: Floats) -> None:
         self.by_table, self.both, self.weights = slots, both, weights
         self.slots, self.identity = slots.ravel(), np.eye(len(slots))[:, :, None]
+        self.operations = both.size * (12 + len(slots) / 3)
 
     def entries(self) -> tuple[Integers, Integers]:
         """The two slots of each entry of an inverse."""
@@ -112,11 +117,38 @@ class _Tables:
         return np.add.reduce(inverse * values[self.by_table], axis=1).ravel()
 
 
+class _LargeTables:
+    """As `_Tables`, but each is inverted by LAPACK, so the first axis runs over them."""
+
+    def __init__(self, slots: Integers, both: Integers, weights: Floats) -> None:
+        self.by_table, self.both, self.weights = slots.T.copy(), both.T.copy(), weights
+        self.slots, self.upper = self.by_table.ravel(), ~np.tri(len(slots), dtype=bool)
+        self.operations = both.size * (10 + len(slots) / 60)
+
+    def entries(self) -> tuple[Integers, Integers]:
+        slots = self.by_table
+        return self.slots.repeat(slots.shape[1]), np.tile(slots, slots.shape[1]).ravel()
+
+    def inverse(self, moments: Floats, damping: float) -> Floats:
+        matrices, rows = moments[self.both], moments[self.by_table]
+        for matrix, means, weight in zip(matrices, rows, self.weights, strict=True):
+            matrix -= means[:, None] * means
+            matrix.ravel()[:: len(means) + 1] += damping
+            matrix += 1e-100  # Keeps out subnormal numbers, which are slow.
+            if dpotrf(matrix.T, 1, 0, 1)[1] or dpotri(matrix.T, 1, 1)[1]:
+                raise np.linalg.LinAlgError
+            matrix[:] = weight * np.where(self.upper, matrix, matrix.T)
+        return matrices
+
+    def times(self, inverse: Floats, values: Floats) -> Floats:
+        return (inverse @ values[self.by_table, None]).ravel()
+
+
 class _Pairs:
     """As `_Tables`, for two features. An inverse lists the diagonals, and then the rest."""
 
     def __init__(self, slots: Integers, both: Integers, weights: Floats) -> None:
-        self.slots, self.count = slots.ravel(), slots.size
+        self.slots, self.count, self.operations = slots.ravel(), slots.size, 5 * both.size
         self.columns = np.concatenate([slots, slots[::-1]], axis=None)
         self.both, self.weights = both[(0, 1), (1, 0)].ravel(), np.concatenate([weights, weights])
         self.swap = np.arange(slots.size).reshape(2, -1)[::-1].ravel()
@@ -174,7 +206,7 @@ def _slots_by_state(entropy: Entropy) -> dict[Shape, tuple[Integers, Floats]]:
     return found
 
 
-def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables | _Pairs]:
+def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables | _LargeTables | _Pairs]:
     """Batch the tables, leaving out features that only one of them holds: those cannot move."""
     by_shape = _slots_by_state(entropy)
     every = np.concatenate([slots.ravel() for slots, _ in by_shape.values()])
@@ -191,55 +223,8 @@ def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables | _Pairs]
             both = slots[chosen, products(shape, states[:, None], states[None])]
             batches[len(states)].append((slots[chosen, states], both, weights[chosen]))
     return [
-        (_Pairs if count == 2 else _Tables)(
+        (_Pairs if count == 2 else _LargeTables if count > _LARGE_TABLE else _Tables)(
             *(np.ascontiguousarray(np.concatenate(parts, -1)) for parts in zip(*batch, strict=True))
         )
         for count, batch in batches.items()
     ]
-
-
-class _System:
-    """The sum of the tables' inverses, over the `unknown` columns. The rest share the last place.
-
-    A banded Cholesky factorization is by far the quickest, unless the band is very wide.
-    """
-
-    def __init__(self, tables: list[_Tables | _Pairs], columns: Integers, unknown: Booleans):
-        self.size = size = int(unknown.sum())
-        self.ranks = np.where(unknown, unknown.cumsum() - 1, size)[columns]  # By slot.
-        if size:
-            i, j = self.ranks[np.concatenate([batch.entries() for batch in tables], axis=1)]
-            self.kept = (i < size) & (j < size)
-            if size > 24:
-                rank, entries = np.arange(size + 1), (i[self.kept], j[self.kept])
-                graph = sparse.csr_array((np.ones(len(entries[0])), entries))
-                rank[reverse_cuthill_mckee(graph, True)] = np.arange(size)
-                self.ranks, i, j = rank[self.ranks], rank[i], rank[j]
-            self.entries = i[self.kept], j[self.kept]
-            self.band = int((i - j)[self.kept].max()) + 1
-            self.cells = np.where(self.kept & (i >= j), j * self.band + i - j, size * self.band)
-
-    def factor(self, inverses: list[Floats]) -> Linear:
-        """The map that solves the system in place, and puts 0 in the last place."""
-        if not (size := self.size):
-            return np.zeros_like
-        values = np.concatenate(inverses, axis=None) if inverses[1:] else inverses[0].ravel()
-        if size * self.band**2 <= _BANDED_FLOPS:
-            band = np.bincount(self.cells, values, size * self.band + 1)[:-1]
-            root, failed = dpbtrf(band.reshape(size, -1).T, 1, self.band, 1)
-            if failed:
-                raise np.linalg.LinAlgError
-            factors = None
-        else:
-            matrix = sparse.csc_array((values[self.kept], self.entries))
-            try:
-                factors = splu(matrix, "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-            except RuntimeError as error:
-                raise np.linalg.LinAlgError from error
-
-        def solve(y: Floats) -> Floats:
-            y[:size] = factors.solve(y[:size]) if factors else dpbtrs(root, y[:size], 1)[0]
-            y[size] = 0.0
-            return y
-
-        return solve

@@ -29,7 +29,10 @@ def old_path(entropy: mx.Entropy, count: int) -> tuple[Floats, Floats]:
         steps = [origin + length * share for length in 1 / alphas]
     else:
         steps = _solutions(Agreement(entropy), origin, share, (1 / alphas).tolist())
-    moments = entropy.moments(np.array([origin, *steps]))
+    order, copies = np.argsort(entropy.slot_columns, kind="stable"), entropy.copies
+    by_copy = entropy.slot_moments(np.array([origin, *steps]))[:, order]
+    totals = np.add.reduceat(by_copy, copies.cumsum() - copies, axis=1)
+    moments = np.minimum(totals / copies, 1.0)[:, : model.size]
     return moments[0], moments[1:]
 
 

@@ -3,10 +3,11 @@ from unittest.mock import Mock
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.optimize import linprog
 
 import maxent_core as mx
-from maxent_core.graphical.inner import newton_steps
+from maxent_core.graphical.inner import system
 from maxent_core.progress import watching
 from tests.core.graphical import cases
 from tests.core.graphical.cases import ANSWERS, KINDS, TRIANGLE, edge, spin_glass
@@ -89,11 +90,29 @@ def test_one_jump_lands_on_the_path(build):
 
 
 def test_a_wide_band_goes_to_the_sparse_solver(monkeypatch):
-    monkeypatch.setattr(newton_steps, "splu", factorize := Mock(wraps=newton_steps.splu))
+    monkeypatch.setattr(system, "splu", factorize := Mock(wraps=system.splu))
     model = spin_glass(nx.wheel_graph(1500), 0)
     regularized, proximal = both(model, mx.edgewise_entropy(model), [1, 0.3])
     assert factorize.call_count > 10
     assert regularized.converged and distance(regularized, proximal).max() < 1e-9
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_predicted_fill_is_that_of_a_cholesky_factor(seed):
+    graph = nx.gnm_random_graph(60, 40 + 25 * seed, seed)
+    matrix = nx.laplacian_matrix(graph).toarray() + np.eye(60)
+    order = np.argsort(ranks := np.random.default_rng(seed).permutation(60))
+    filled = np.linalg.cholesky(matrix[order][:, order]) != 0
+    assert system._heights(sparse.csc_array(matrix), ranks).tolist() == filled.sum(axis=0).tolist()
+
+
+def test_a_large_hyperedge_is_solved_as_by_iterative_scaling():
+    rng = np.random.default_rng(0)
+    model = mx.Model.from_factors({(0, 1, 2): rng.normal(size=(5, 5, 4)), (2, 3): np.eye(4)})
+    entropy = mx.edgewise_entropy(model)
+    scaled = mx.regularized_path(model, entropy, [2, 0.5], solver="scaling")
+    for path in both(model, entropy, [2, 0.5, 1e-3]):
+        assert path.converged and abs(path.moments[:2] - scaled.moments).max() < 1e-9
 
 
 def test_the_end_agrees_with_an_lp_written_out_by_hand():
@@ -176,7 +195,7 @@ def test_the_curved_guess_changes_nothing_on_uneven_schedules(seed):
 
 
 def test_the_curved_guess_needs_fewer_factorizations(monkeypatch):
-    monkeypatch.setattr(newton_steps, "dpbtrf", factorize := Mock(wraps=newton_steps.dpbtrf))
+    monkeypatch.setattr(system, "dpbtrf", factorize := Mock(wraps=system.dpbtrf))
     model, alphas = spin_glass(nx.grid_2d_graph(5, 5), 7), np.geomspace(10, 1e-3, 50)
     straight = mx.regularized_path(model, mx.edgewise_entropy(model), alphas, guess="extrapolated")
     assert factorize.call_count == straight.work.sum()
