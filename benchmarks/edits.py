@@ -18,13 +18,7 @@ from .drawings import DRAWN_PAGES, drawing_for
 from .player import lap
 
 # The nodes, and whether all are joined.
-SIZES = {
-    "3 nodes": (3, False),
-    "8 nodes": (8, False),
-    "K8": (8, True),
-    "20 nodes": (20, False),
-    "K20": (20, True),
-}
+SIZES = {"3 nodes": (3, False), "8 nodes": (8, False), "K8": (8, True), "20 nodes": (20, False)}
 GRAPHS = 3
 HEAD = ["Page", *SIZES]
 
@@ -36,10 +30,10 @@ _REDRAWN = """(goal) => {
 
 
 def _drawing(page: str, size: int, complete: bool, rng: np.random.Generator) -> Drawing:
-    """On /scaling, a complete graph stands for a matrix with that many rows."""
+    """On /scaling, the size is the matrix's number of rows."""
     if complete and page not in ("tours", "scaling"):
         return generate("complete", size, int(rng.integers(10**9)))
-    return drawing_for(page, 2 * size if complete and page == "scaling" else size, rng)
+    return drawing_for(page, 2 * size if page == "scaling" else size, rng)
 
 
 def _edit_times(visitor: Visitor, page: str, size: int, complete: bool) -> Iterator[float]:

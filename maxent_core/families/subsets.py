@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linprog
+from scipy.optimize import linprog, nnls
 from scipy.spatial import ConvexHull
 
 from ..arrays import Booleans, Floats, Integers
@@ -20,6 +20,8 @@ from ..progress import report
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
 
 MAX_TABLE = 10_000_000  # members × elements
+_CACHED_ROWS = 2048
+_TOLL = 1e-4  # on the size of a mix, beside its distance from the ray
 
 
 class Subsets(Family):
@@ -79,6 +81,7 @@ class Subsets(Family):
         self.elements, self.members = elements, members
         self._table = np.asfortranarray(members, dtype=float)
         self.row_cost = len(members)
+        self._last_exit: tuple[Floats, Rows] | None = None
 
     def _distribution(self, log_weights: Floats) -> tuple[float, Floats]:
         scores = self._table.dot(log_weights)
@@ -97,9 +100,22 @@ class Subsets(Family):
         return top + np.log(np.exp(scores - top[:, None]).sum(axis=1))
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
+        return self._covariance(log_weights) if log_weights.any() else self._uniform.copy()
+
+    @cached_property
+    def _uniform(self) -> Floats:
+        """The covariance at λ = 0, where the polytope and every fit begin."""
+        return self._covariance(np.zeros(len(self.elements)))
+
+    def _covariance(self, log_weights: Floats) -> Floats:
         probabilities = self._distribution(log_weights)[1]
-        spread = (self._table - probabilities @ self._table) * np.sqrt(probabilities)[:, None]
-        return spread.T @ spread
+        mean, roots = probabilities @ self._table, np.sqrt(probabilities)[:, None]
+        covariance = np.zeros((len(mean), len(mean)))
+        for start in range(0, len(roots), _CACHED_ROWS):
+            spread = self._table[start : start + _CACHED_ROWS] - mean
+            spread *= roots[start : start + _CACHED_ROWS]
+            covariance += spread.T @ spread
+        return covariance
 
     def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
         return self.members[
@@ -115,11 +131,13 @@ class Subsets(Family):
 
         In these coordinates the equations and facets have small whole coefficients.
         """
-        free = free_elements(self.raw_covariance(np.zeros(len(self.elements))))
-        return free, self._table[:, free] - self._table[:, free].mean(axis=0)
+        free = free_elements(self._uniform)
+        offsets = self._table.T[free].T
+        offsets -= offsets.mean(axis=0)
+        return free, offsets
 
     def equations(self) -> Rows:
-        return hull_equations(self.raw_covariance(np.zeros(len(self.elements))), self._table[0])
+        return hull_equations(self._uniform, self._table[0])
 
     def inequalities(self) -> Rows | None:
         free, offsets = self._chart
@@ -131,22 +149,26 @@ class Subsets(Family):
         """The facet that the ray from the centre through `point` meets: an LP over the polar."""
         free, offsets = self._chart
         ray = (point - self.polytope.centre)[free]
-        scores = offsets @ np.linalg.solve(offsets.T @ offsets / len(offsets), ray)
+        scores = offsets @ np.linalg.solve(self._uniform[np.ix_(free, free)], ray)
         if scores.min() > -0.999:  # Then weights 1 + scores are positive, with `point` as mean.
             return self._supporting(offsets[:0])
-        used = np.argsort(-scores)[:300]
-        while True:
-            report("Searching for a violated inequality", 1 - 0.999 ** len(used))
-            # The large costs make HiGHS tell apart facets that the ray meets almost together.
-            found = linprog(-1e6 * ray, offsets[used], np.ones(len(used)), bounds=(-1e7, 1e7))
-            if not found.success:
-                raise InputError(f"HiGHS could not search the facets: {found.message}")
-            normal = found.x
-            scores = offsets @ normal
-            missed = np.setdiff1d(np.flatnonzero(scores > 1 + 1e-9), used)
-            if not len(missed):
-                return self._supporting(normal[None])
-            used = np.append(used, missed[np.argsort(-scores[missed])[:200]])
+        direction, last = ray / abs(ray).max(), self._last_exit
+        if last and abs(direction - last[0]).max() < 1e-14:  # One fit asks along its ray often.
+            return last[1]
+        used = _highest(scores, np.arange(len(scores)), 300)
+        # Least squares finds the members that matter, so HiGHS is mostly asked once, about a few.
+        for solve in _nearly_leaving, _leaving:
+            while True:
+                report("Searching for a violated inequality", 1 - 0.999 ** len(used))
+                normal, needed = solve(offsets[used], ray)
+                scores = offsets @ normal
+                scores[used] = 0
+                if not len(missed := np.flatnonzero(scores > 1 + 1e-9)):
+                    break
+                used = np.append(used, _highest(scores, missed, 200))
+            used = used[needed]
+        self._last_exit = last = direction, self._supporting(normal[None])
+        return last[1]
 
     def _supporting(self, charted: Floats) -> Rows:
         normals = np.zeros((len(charted), len(self.elements)))
@@ -159,6 +181,26 @@ class Subsets(Family):
         face = self._uncached_copy()
         face._tabulate(self.elements, self.members[scores > scores.max() - 1e-7])
         return face
+
+
+def _highest(scores: Floats, among: Integers, count: int) -> Integers:
+    return among if len(among) <= count else among[np.argpartition(-scores[among], count)[:count]]
+
+
+def _nearly_leaving(offsets: Floats, ray: Floats) -> tuple[Floats, Booleans]:
+    """`_leaving` to a few digits: the lightest mix of the offsets that nearly makes up the ray."""
+    ray, system = ray / np.linalg.norm(ray), np.vstack([offsets.T, np.full(len(offsets), _TOLL)])
+    mix = nnls(system, np.append(ray, 0), maxiter=30 * len(offsets))[0]
+    return (ray - mix @ offsets) / (_TOLL**2 * (1.001 * mix.sum() + 1e-9)), mix > 0
+
+
+def _leaving(offsets: Floats, ray: Floats) -> tuple[Floats, Booleans]:
+    """The y with offsets @ y ≤ 1 that is furthest along the ray, and the offsets that stop it."""
+    # The large costs make HiGHS tell apart facets that the ray meets almost together.
+    found = linprog(-1e6 * ray, offsets, np.ones(len(offsets)), bounds=(-1e7, 1e7))
+    if not found.success:
+        raise InputError(f"HiGHS could not search the facets: {found.message}")
+    return found.x, found.ineqlin.marginals != 0
 
 
 def check_table(members: int, elements: int) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import numpy as np
 from scipy.optimize import linprog
 
@@ -62,11 +64,13 @@ def extreme_distribution(family: Family, marginals: Vector, rng: Seed = 0) -> Fl
     array([0.5, 0.5, 0.5, 0.5, 0.5, 0.5])
     """
     check_family(family)
-    target = feasible(family.polytope, as_vector(marginals, family.elements, "marginals"))
+    target = as_vector(marginals, family.elements, "marginals")
     sums = np.vstack([family.members.T, np.ones(len(family.members))])
     costs = as_generator(rng).random(len(family.members))
     options = {"presolve": False, "primal_feasibility_tolerance": 1e-10}
-    found = linprog(costs, A_eq=sums, b_eq=np.append(target, 1), options=options)
+    solve = partial(linprog, costs, A_eq=sums, options=options)
+    if not (found := solve(b_eq=np.append(target, 1))).success:  # Only then search the polytope.
+        found = solve(b_eq=np.append(feasible(family.polytope, target), 1))
     if not found.success:
         raise InputError(f"HiGHS found no distribution with these marginals: {found.message}")
     return np.maximum(found.x, 0)

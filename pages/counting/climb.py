@@ -10,7 +10,8 @@ import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.geometry.polytope import Inequality
 
-from ..common.families.frames import FIRST_CUTS, Frames
+from ..common.families.frames import Frames
+from ..common.families.patience import FIRST_CUTS
 from ..common.families.picture import frame_of
 
 
@@ -18,6 +19,7 @@ from ..common.families.picture import frame_of
 class Climb(Frames):
     fit: mx.Count
     family: mx.Family
+    first_cuts: int = FIRST_CUTS
 
     @cached_property
     def peak(self) -> float:
@@ -53,7 +55,7 @@ class Climb(Frames):
         basis = self.fit.basis
         if self.dimension <= 2:
             return frame_of(basis)
-        queries = [step.marginals for step in self.fit.steps[:FIRST_CUTS]]
+        queries = [step.marginals for step in self.fit.steps[: self.first_cuts + 1]]
         offsets = np.array(queries) - self.family.polytope.centre
         # The faint usual axes decide where the queries do not.
         wishes = np.vstack([offsets, 1e-6 * frame_of(basis).T]) @ basis

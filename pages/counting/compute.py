@@ -7,7 +7,7 @@ from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
 
 from ..common.families.drawn import on_junction_tree
-from ..common.families.patience import is_long, most_cuts
+from ..common.families.patience import first_cuts, most_cuts, unnoticed
 from .climb import Climb
 from .settings import CountingScene
 
@@ -21,17 +21,18 @@ def plan(scene: CountingScene, family: mx.Family) -> tuple[Floats, int]:
     return _start(scene, family), most_cuts(_work_of_a_cut(family), scene.patient)
 
 
-def climb_of(
-    scene: CountingScene, family: mx.Family, start: Floats, most: int, provisional: bool = False
-) -> Climb:
-    count = mx.count_by_optimization(family, 10.0**-scene.digits, start=start, max_steps=most)
-    return Climb(count, family, provisional=provisional)
+def climb_of(scene: CountingScene, family: mx.Family, start: Floats, most: int | None) -> Climb:
+    """The run or, without `most`, its first cuts."""
+    first = first_cuts(most_cuts(_work_of_a_cut(family), patient=False))
+    tol = 10.0**-scene.digits
+    count = mx.count_by_optimization(family, tol, start=start, max_steps=most or first)
+    return Climb(count, family, first, provisional=not most)
 
 
 def slow(scene: CountingScene, family: mx.Family) -> bool:
     """A run takes about d² cuts for each digit."""
     cuts = family.polytope.dimension**2 * scene.digits
-    return is_long(cuts, most_cuts(_work_of_a_cut(family), patient=False))
+    return cuts > unnoticed(most_cuts(_work_of_a_cut(family), patient=False))
 
 
 def _start(scene: CountingScene, family: mx.Family) -> Floats:

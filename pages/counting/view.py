@@ -11,7 +11,6 @@ from ..common.display.motion import each
 from ..common.display.show import Paint, Show
 from ..common.display.view import View
 from ..common.families.drawn import Drawn, family_of, hint, load_family, standing_for, take_offer
-from ..common.families.frames import FIRST_CUTS
 from ..common.families.patience import offer_of_patience
 from ..common.families.picture import outline_of
 from ..common.models.uai import MODEL_FILES
@@ -33,9 +32,7 @@ def show(scene: CountingScene) -> Show:
     family = drawn.family
     start, max_steps = plan(scene, family)
     if slow(scene, family):
-        meanwhile(
-            lambda: show_climb(scene, drawn, climb_of(scene, family, start, FIRST_CUTS, True))
-        )
+        meanwhile(lambda: show_climb(scene, drawn, climb_of(scene, family, start, None)))
     climb = climb_of(scene, family, start, max_steps)
     code = export.code(drawn, scene.digits, start, max_steps)
     return replace(show_climb(scene, drawn, climb), code=code)

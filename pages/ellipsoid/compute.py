@@ -10,8 +10,7 @@ from maxent_core.arrays import Booleans, Floats
 from maxent_core.errors import check_limit
 
 from ..common.families.drawn import on_junction_tree
-from ..common.families.frames import FIRST_CUTS
-from ..common.families.patience import is_long, most_cuts
+from ..common.families.patience import first_cuts, most_cuts, unnoticed
 from ..common.families.targets import Targets
 from .bridge import Comparison, comparison
 from .run import Run
@@ -23,7 +22,7 @@ NEWTON_TOLERANCE = 1e-13
 LEFT_OUT = -1e11  # a log-weight that is as good as −∞, which families do not take
 WALK_CHAINS, WALK_PROPOSALS = 200, 1000
 
-_CHAIN_CUTS, _FIRST_CHAIN_CUTS = 100, 2
+_CHAIN_CUTS = 100
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def search(
     """The whole run or, if `provisional`, its first cuts. `newton` is the reference."""
     options = _options(scene, asked.drawn.family, newton)
     if provisional:
-        options["max_steps"] = _FIRST_CHAIN_CUTS if scene.oracle == "chain" else FIRST_CUTS
+        options["max_steps"] = first_cuts(_most_cuts(scene, asked.drawn.family))
     run = Run(_fit(scene, asked, newton, options), newton, provisional=provisional)
     return search_of(scene, asked, run, options)
 
@@ -75,7 +74,7 @@ def search(
 def slow(scene: EllipsoidScene, family: mx.Family) -> bool:
     """A run takes about 2d² cuts for each digit, and two digits' worth to come near."""
     cuts = 2 * family.polytope.dimension**2 * (scene.digits + 2)
-    return is_long(cuts, _most_cuts(scene.replace(patient=False), family))
+    return cuts > unnoticed(_most_cuts(scene, family))
 
 
 def search_of(scene: EllipsoidScene, asked: Targets, run: Run, options: dict[str, Any]) -> Search:
@@ -98,7 +97,7 @@ def quick(scene: EllipsoidScene, asked: Targets) -> bool:
 
 def _options(scene: EllipsoidScene, family: mx.Family, newton: mx.Fit) -> dict[str, Any]:
     options: dict[str, Any] = {"tol": 10.0**-scene.digits, "deep_cuts": scene.cuts == "deep"}
-    options["max_steps"] = _most_cuts(scene, family)
+    options["max_steps"] = _most_cuts(scene, family, scene.patient)
     if scene.goal == "hunt":
         options["level"] = scene.level
     if scene.radius or scene.oracle == "counts":  # Bare counts do not show the margin.
@@ -106,13 +105,13 @@ def _options(scene: EllipsoidScene, family: mx.Family, newton: mx.Fit) -> dict[s
     return options
 
 
-def _most_cuts(scene: EllipsoidScene, family: mx.Family) -> int:
+def _most_cuts(scene: EllipsoidScene, family: mx.Family, patient: bool = False) -> int:
     if scene.oracle == "chain":
-        return 2 * _CHAIN_CUTS if scene.patient else _CHAIN_CUTS
+        return 2 * _CHAIN_CUTS if patient else _CHAIN_CUTS
     calls = {"counts": 2 * len(family.elements) + 2, "noisy": 3}.get(scene.oracle, 1)
     pace = len(family.elements) / 100 if isinstance(family, mx.Subsets) else 1
     work = (80 if on_junction_tree(family) else 20) + pace * family.row_cost / 20
-    return most_cuts(calls * work, scene.patient)
+    return most_cuts(calls * work, patient)
 
 
 def _fit(scene: EllipsoidScene, asked: Targets, newton: mx.Fit, options: dict[str, Any]) -> mx.Fit:

@@ -9,8 +9,6 @@ import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.solvers.ellipsoid import EllipsoidStep
 
-FIRST_CUTS = 5  # of a long run, which are shown while the rest is computed
-
 _MOST_FRAMES = 100
 _IN_A_ROW = 40
 

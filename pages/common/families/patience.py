@@ -9,6 +9,7 @@ from ..scene.scene import setting
 _WORK = 2e6
 _NOTICEABLE_WORK = 6e4
 PATIENCE = 8
+FIRST_CUTS = 5
 
 Patient = Annotated[bool, setting("Allow a long run", "Up to about half a minute.")]
 
@@ -18,9 +19,14 @@ def most_cuts(work_of_a_cut: float, patient: bool) -> int:
     return int(float(f"{_WORK / work_of_a_cut:.1g}")) * (PATIENCE if patient else 1)
 
 
-def is_long(cuts: float, most: int) -> bool:
-    """Whether so many cuts would be waited for, where `most` is what `most_cuts` first allows."""
-    return cuts / most > _NOTICEABLE_WORK / _WORK
+def unnoticed(most: int) -> float:
+    """How many cuts nobody would wait for, in a run that `most_cuts` first allows so many."""
+    return most * _NOTICEABLE_WORK / _WORK
+
+
+def first_cuts(most: int) -> int:
+    """How many cuts of a long run are shown while the rest is computed."""
+    return min(max(int(unnoticed(most)), 1), FIRST_CUTS)
 
 
 def offer_of_patience(status: mx.Status, patient: bool) -> dict[str, str]:
