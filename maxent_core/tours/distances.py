@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
+from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall, minimum_spanning_tree
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..checks import as_square
 from ..errors import InputError
 from ..labels import aligned_square
@@ -127,3 +127,16 @@ class Routes:
         ends = divmod(int(savings.argmax()), len(savings))
         route = tuple(self.between(*ends))
         return Detour(route, float(self.lengths[ends]), float(self.distances[ends]))
+
+
+def minimum_tree(distances: Floats) -> Integers:
+    """A minimum spanning tree, with each edge in its cheaper direction."""
+    # SciPy reads a tiny distance as no edge. Only the order matters, so give it ranks from 1.
+    ranks = np.unique(np.minimum(distances, distances.T), return_inverse=True)[1] + 1
+    tree = minimum_spanning_tree(np.triu(ranks.reshape(distances.shape), 1))
+    return oriented(np.column_stack(tree.nonzero()).astype(np.intp), distances)
+
+
+def oriented(edges: Integers, costs: Floats) -> Integers:
+    tails, heads = edges.T
+    return np.where((costs[heads, tails] < costs[tails, heads])[:, None], edges[:, ::-1], edges)

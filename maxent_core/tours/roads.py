@@ -1,5 +1,7 @@
 """A tour that keeps to given roads, or a proof that there is none, by integer programming."""
 
+import time
+
 import numpy as np
 from scipy.optimize import LinearConstraint, milp
 
@@ -10,12 +12,15 @@ from .subtour import SubtourRound, components, constraints
 
 MAX_PROGRAMS = 60
 MAX_NODES = 200
-MAX_SECONDS_EACH = 10
 _INFEASIBLE = 2
 
 
 def tour_on_roads(
-    roads: Booleans, costs: Floats, rounds: tuple[SubtourRound, ...], search: LocalSearch
+    roads: Booleans,
+    costs: Floats,
+    rounds: tuple[SubtourRound, ...],
+    search: LocalSearch,
+    seconds: float,
 ) -> tuple[list[int] | None, bool]:
     """A tour along `roads` if one is found, and whether the search settled the question.
 
@@ -29,8 +34,11 @@ def tour_on_roads(
     objective = costs[tails, heads].clip(0)
     objective /= objective.max() or 1.0
     cuts = [np.isin(np.arange(size), cut) for solved in rounds for cut in solved.cuts]
+    deadline = time.monotonic() + seconds
     for attempt in range(MAX_PROGRAMS):
         report("Looking for a tour on the roads", attempt / MAX_PROGRAMS)
+        if (left := deadline - time.monotonic()) <= 0:
+            break
         rules = constraints(tails, heads, np.reshape(cuts, (-1, size)).astype(bool), directed)
         found = milp(
             objective,
@@ -40,7 +48,7 @@ def tour_on_roads(
                 LinearConstraint(rules.degrees, rules.degree, rules.degree),
                 LinearConstraint(rules.within, ub=rules.most_within),
             ],
-            options={"node_limit": MAX_NODES, "time_limit": MAX_SECONDS_EACH, "mip_rel_gap": 1},
+            options={"node_limit": MAX_NODES, "time_limit": left, "mip_rel_gap": 1},
         )
         if found.x is None:
             return None, found.status == _INFEASIBLE

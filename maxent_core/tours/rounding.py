@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 import networkx as nx
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..arrays import Booleans, Floats, Integers, Seed
 from ..checks import as_count, as_generator
@@ -27,7 +26,7 @@ from ..labels import aligned_square, axis_labels
 from ..progress import report
 from ..results import frame, prints
 from .completion import Completer, TreeTour
-from .distances import Detour, Routes, check_distances, closed_length
+from .distances import Detour, Routes, check_distances, closed_length, minimum_tree, oriented
 from .improvement import LocalSearch
 from .roads import tour_on_roads, walk_cycles
 from .subtour import SubtourRound, SubtourSolution, solve_subtour_lp
@@ -39,6 +38,7 @@ MAX_SAMPLES = 20_000
 MAX_CITIES_TIMES_SAMPLES = 2_000_000
 MOST_IMPROVED = 40
 ROUNDING_PER_CITY = 4e-15
+_SECONDS_FOR_A_TOUR, _SECONDS_FOR_A_SHORTER = 30.0, 5.0
 
 
 @prints("length lower_bound optimal exists directed guarantee tour samples")
@@ -196,7 +196,7 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
         for solved in program.rounds
     )
     completer = Completer(routes, directed)
-    christofides = completer.complete(_minimum_tree(routes.prices))
+    christofides = completer.complete(minimum_tree(routes.prices))
     edges, fit, drawn, bound = rounds[-1].edges, None, [], rounds[-1].bound
     if (rounds[-1].values == 1).all():
         starts = [walk_cycles(edges, directed) or [0]]
@@ -236,7 +236,7 @@ def _fit_trees(solution: SubtourRound, distances: Floats) -> tuple[SpanningTrees
     carried = np.zeros_like(distances)
     carried[solution.edges[:, 0], solution.edges[:, 1]] = solution.values
     family = SpanningTrees(nx.Graph(solution.edges.tolist()))
-    edges = _oriented(np.array(family.elements), np.where(carried > 0, distances, np.inf))
+    edges = oriented(np.array(family.elements), np.where(carried > 0, distances, np.inf))
     marginals = (carried + carried.T)[edges[:, 0], edges[:, 1]] * (size - 1) / size
     return family, edges, max_entropy(family, marginals)
 
@@ -277,8 +277,9 @@ def _search(
     settled = True
     for limit in sorted({min(dear, routes.ceiling), routes.ceiling}):
         if prices[best, np.roll(best, -1)].max() > limit:
+            seconds = _SECONDS_FOR_A_TOUR if limit == routes.ceiling else _SECONDS_FOR_A_SHORTER
             tour, settled = tour_on_roads(
-                prices <= limit, program.reduced_costs, program.rounds, search
+                prices <= limit, program.reduced_costs, program.rounds, search, seconds
             )
             best = min(best, tour or best, key=length)
     if length(best) < routes.ceiling:
@@ -291,16 +292,3 @@ def _proved_shortest(distances: Floats, length: float, bound: float) -> bool:
     if length < 2**53 and (distances == np.floor(distances)).all():
         return length - bound < 1
     return length < math.inf and length - bound <= ROUNDING_PER_CITY * len(distances) * length
-
-
-def _minimum_tree(distances: Floats) -> Integers:
-    """A minimum spanning tree, with each edge in its cheaper direction."""
-    # SciPy reads a tiny distance as no edge. Only the order matters, so give it ranks from 1.
-    ranks = np.unique(np.minimum(distances, distances.T), return_inverse=True)[1] + 1
-    tree = minimum_spanning_tree(np.triu(ranks.reshape(distances.shape), 1))
-    return _oriented(np.column_stack(tree.nonzero()).astype(np.intp), distances)
-
-
-def _oriented(edges: Integers, costs: Floats) -> Integers:
-    tails, heads = edges.T
-    return np.where((costs[heads, tails] < costs[tails, heads])[:, None], edges[:, ::-1], edges)

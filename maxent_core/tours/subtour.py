@@ -13,16 +13,19 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import OptimizeResult, linprog
 from scipy.sparse import coo_array, csr_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, depth_first_order
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError
 from ..progress import report
 from ..results import prints
 from .bound import COARSE_DIGITS, Multipliers
+from .distances import minimum_tree
 
 TOLERANCE = 1e-7
 NEIGHBOURS = 8
+_PLAIN_ROUNDS = 5  # Most small tours need no more, and no cuts but their own subtours.
+_JITTER = 1e-4
 
 
 @prints("bound edges values")
@@ -60,12 +63,17 @@ class SubtourSolution(NamedTuple):
 
 
 class Constraints(NamedTuple):
-    """degrees · x = degree, and within · x ≤ most_within."""
+    """degrees · x = degree, and within · x ≤ most_within.
+
+    A cut that is `by_border` has half of its cities' degrees taken from its row, which leaves only
+    the few edges across its border.
+    """
 
     degrees: coo_array
     degree: Floats
     within: coo_array
     most_within: Integers
+    by_border: Booleans
 
 
 def constraints(tails: Integers, heads: Integers, cuts: Booleans, directed: bool) -> Constraints:
@@ -74,11 +82,16 @@ def constraints(tails: Integers, heads: Integers, cuts: Booleans, directed: bool
     rows, degree = (2 * size, 1.0) if directed else (size, 2.0)
     ends = np.concatenate([tails, heads + rows - size])
     columns = np.tile(np.arange(len(tails)), 2)
+    inside, border = cuts[:, tails] & cuts[:, heads], cuts[:, tails] ^ cuts[:, heads]
+    by_border = inside.sum(axis=1) > 4 * border.sum(axis=1)
+    within = coo_array(np.where(by_border[:, None], border, inside), dtype=float)
+    within.data[by_border[within.row]] = -0.5
     return Constraints(
         coo_array((np.ones(len(ends)), (ends, columns)), (rows, len(tails))),
         np.full(rows, degree),
-        coo_array(cuts[:, tails] & cuts[:, heads], dtype=float),
-        cuts.sum(axis=1) - 1,
+        within,
+        np.where(by_border, 0, cuts.sum(axis=1)) - 1,
+        by_border,
     )
 
 
@@ -90,7 +103,7 @@ def solve_subtour_lp(distances: Floats, directed: bool) -> SubtourSolution:
         only = SubtourRound(edges, np.ones(len(edges)), float(distances.sum()), ())
         return SubtourSolution((only,), distances)
     program = _Program(distances, directed)
-    cost = program.greedy_cost
+    cost, branches = program.greedy_cost, _branches(distances)
     rounds: list[SubtourRound] = []
     while not rounds or rounds[-1].cuts:
         report("Cutting off subtours", len(rounds) / (len(rounds) + 10))
@@ -101,6 +114,8 @@ def solve_subtour_lp(distances: Floats, directed: bool) -> SubtourSolution:
         if cost >= program.greedy_cost * (1 - 1e-12):  # Ties would be cut off one by one.
             edges, values = program.greedy, np.ones(size)
         cuts = _violated_cuts(size, edges, values)
+        if len(cuts) and len(rounds) >= _PLAIN_ROUNDS:
+            cuts = _distinct(np.vstack([cuts, _light(branches, edges, values)]))
         program.cuts = np.vstack([program.cuts, cuts])
         if len(cuts):
             bound = program.multipliers.bound(distances)
@@ -161,17 +176,18 @@ class _Program:
         self.greedy_cost = float(distances[tour[:, 0], tour[:, 1]].sum())
         # Breaking ties the same way each round saves a grid of cities hundreds of rounds.
         # It moves the optimum by 1e-10 of itself for each city, at most.
-        self.jitter = 1e-4 * np.random.default_rng(0).random((size, size))
+        self.jitter = _JITTER * np.random.default_rng(0).random((size, size))
         self.cuts = np.zeros((0, size), dtype=bool)
         self.active = np.zeros((size, size), dtype=bool)
         self.active[tour[:, 0], tour[:, 1]] = True  # With a tour in it, the LP is always feasible.
-        self._activate(distances, np.inf)
+        self._activate(distances, np.inf, distances.size)
 
-    def _activate(self, scores: Floats, below: float) -> None:
-        """Add each city's edges of lowest score."""
-        cities = np.arange(len(scores))[:, None]
-        lowest = np.argsort(scores, axis=1, kind="stable")[:, : NEIGHBOURS + 1]
-        self.active[cities, lowest] |= scores[cities, lowest] < below
+    def _activate(self, scores: Floats, below: float, most: int) -> None:
+        """Add each city's edges of lowest score, or the `most` that are lowest of those."""
+        columns = np.argsort(scores, axis=1, kind="stable")[:, : NEIGHBOURS + 1]
+        lowest = np.take_along_axis(scores, columns, axis=1)
+        best = np.argsort(lowest, axis=None, kind="stable")[: min(most, (lowest < below).sum())]
+        self.active[best // columns.shape[1], columns.flat[best]] = True
         self.active = self.allowed & (self.active if self.directed else self.active | self.active.T)
 
     def solve(self, guess: float) -> tuple[Integers, Floats, float]:
@@ -192,10 +208,14 @@ class _Program:
 
             prices, binding = found.eqlin.marginals, found.ineqlin.marginals < 0
             rebates, cuts = -found.ineqlin.marginals[binding], self.cuts[binding]
+            prices += np.resize((rebates * rules.by_border[binding]) @ cuts / 2, len(prices))
             reduced = Multipliers(prices, rebates, cuts, self.directed).reduced_costs(costs)
             reduced[self.active | ~self.allowed] = 0
-            if reduced.min() < -10 * TOLERANCE:
-                self._activate(reduced, -TOLERANCE)
+            if reduced.min() < -10 * (_JITTER if self.tied else TOLERANCE):
+                # A long edge crosses many cuts and fills the LP, where a short one would often do.
+                self._activate(
+                    reduced / (costs + 1e7 / len(costs)), 0, NEIGHBOURS + len(costs) // 4
+                )
             elif guess == 0 or scale / 10 < guess < scale * 10:
                 prices, rebates = self.tolls + prices / 1e7 * scale, rebates / 1e7 * scale
                 self.multipliers = Multipliers(prices, rebates, cuts, self.directed)
@@ -237,6 +257,28 @@ def _violated_cuts(size: int, edges: Integers, values: Floats) -> Booleans:
         flow = np.zeros((len(paths), len(paths)))
         np.add.at(flow, tuple(paths.argmax(axis=0)[edges].T), values)
         pieces = _light_cuts(flow + flow.T, paths)
+    return _distinct(pieces)
+
+
+def _branches(distances: Floats) -> Booleans:
+    """The cities beyond each edge of a minimum spanning tree, one set a row.
+
+    Cities along a line need a cut at every gap, but their subtours show only two in each round.
+    """
+    tree = csr_array((np.ones(len(distances) - 1), minimum_tree(distances).T), distances.shape)
+    order, parents = depth_first_order(tree, 0, directed=False)
+    beyond = np.eye(len(distances), dtype=bool)
+    for city in order[:0:-1]:
+        beyond[parents[city]] |= beyond[city]
+    return beyond[1:]
+
+
+def _light(cuts: Booleans, edges: Integers, values: Floats) -> Booleans:
+    return cuts[(cuts[:, edges[:, 0]] != cuts[:, edges[:, 1]]) @ values < 2 - 10 * TOLERANCE]
+
+
+def _distinct(pieces: Booleans) -> Booleans:
+    size = pieces.shape[1]
     smaller_sides = pieces ^ (2 * pieces.sum(axis=1) + pieces[:, 0] > size)[:, None]
     distinct = sorted({side.tobytes() for side in smaller_sides})  # np.unique is slow on rows.
     return np.frombuffer(b"".join(distinct), dtype=bool).reshape(-1, size)

@@ -123,3 +123,15 @@ def test_the_tour_comes_from_the_listed_shortcuts_alone(directed):
         assert sorted(done.tour) == list(range(len(table)))
         assert +edges == Counter(map(edge, done.tour, np.roll(done.tour, -1)))
         assert done.length == pytest.approx(table[done.tour, np.roll(done.tour, -1)].sum())
+
+
+@pytest.mark.parametrize("uphill", [1, 3])
+def test_cities_on_a_line_take_few_rounds(uphill):
+    places = np.random.default_rng(0).random(150)
+    climbs = places - places[:, None]
+    rounds = solve_subtour_lp(np.maximum(uphill * climbs, -climbs), uphill > 1).rounds
+    assert len(rounds) < 10
+    assert rounds[-1].bound == pytest.approx((1 + uphill) * np.ptp(places), rel=1e-9)
+    for solved in rounds:
+        for cut in solved.cuts:
+            assert solved.values[np.isin(solved.edges, cut).sum(axis=1) == 1].sum() < 2 - 1e-7
