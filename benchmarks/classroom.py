@@ -66,7 +66,7 @@ async def _tours(student: Student, rng: Rng) -> None:
 
 async def _tightens(student: Student, rng: Rng) -> None:
     await student.visit("relaxations")
-    await student.draw(drawing_for("relaxations", 400, rng))
+    await student.draw(generate("grid", 24, int(rng.integers(10**9)), meaning="ising"))
     for _ in range(3):
         await student.press("tighten")
 

@@ -54,7 +54,7 @@ class Student:
         if kind == "exception":
             self.errors.append(f"{self.page}: {widget.message}")
         elif kind == "bidi_component":
-            data = msgspec.json.decode(widget.json)
+            [data] = msgspec.json.decode(widget.json)
             self.ids[data["module"]], self.data[data["module"]] = widget.id, data
             if data.get("notice") and data["notice"]["alarming"]:
                 self.errors.append(f"{self.page}: {data['notice']['text']}")

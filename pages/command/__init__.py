@@ -1,5 +1,6 @@
 """The `maxent-lab` command. Each subcommand is a module here, with a `main(arguments)`."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -12,6 +13,8 @@ SUBCOMMANDS = {
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a redirected one is not Unicode.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     name = arguments.pop(0) if arguments and arguments[0] in SUBCOMMANDS else "serve"
     try:

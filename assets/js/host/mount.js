@@ -23,7 +23,7 @@ async function create(parent, { module, folder }) {
   return new Widget(parent, module === "player/player" ? await plotly : undefined);
 }
 
-export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+export default function ({ parentElement, data: [data], setStateValue, setTriggerValue }) {
   if (!mounted.has(parentElement)) mounted.set(parentElement, create(parentElement, data));
   const widget = mounted.get(parentElement);
   // Edits and commands are state, so that the last always arrives. Everything else is an event.

@@ -36,6 +36,7 @@ LANES = (
 MAX_SECONDS = 120
 CACHE_BYTES = 32_000_000
 LINGER_SECONDS = 0.3  # A rerun leaves a job and comes back to it.
+_LARGE_BYTES = 16_000  # A call with hundreds of nodes, or a file, starts in the second lane.
 _GRACE_SECONDS = 1.0  # for a cancelled job to stop, before its worker is ended
 _FRESH_SECONDS = 0.5  # A job that has waited longer is part of a backlog.
 _POLL_SECONDS = 0.1
@@ -50,13 +51,13 @@ class Job:
     call: bytes
     keep: bool
     news: threading.Condition
+    lane: int
+    progress: tuple[str, float]
     arrived: float = field(default_factory=time.monotonic)
     waiters: int = 0
     left: float = 0.0  # when the last waiter did
-    lane: int = 0
     deaths: int = 0
     running: bool = False
-    progress: tuple[str, float] = (LANES[0].waiting, 0.0)
     early: bytes | None = None
     outcome: Outcome | None = None
 
@@ -118,7 +119,10 @@ class Pool:
         with self._lock:
             if outcome := self._kept.get(key):
                 return _result(outcome)
-            job = self._jobs.setdefault(key, Job(key, call, keep, threading.Condition(self._lock)))
+            if not (job := self._jobs.get(key)):
+                lane = int(len(call) > _LARGE_BYTES)
+                news, progress = threading.Condition(self._lock), (LANES[lane].waiting, 0.0)
+                job = self._jobs[key] = Job(key, call, keep, news, lane, progress)
             job.waiters += 1
             self._schedule()
         try:

@@ -1,4 +1,4 @@
-"""The server's end of one worker process, with all that differs between operating systems."""
+"""The server's end of one worker process, and all that differs between operating systems."""
 
 import os
 import subprocess
@@ -16,6 +16,7 @@ _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
 _NICENESS, _LONG_NICENESS = 5, 14  # The server answers everyone, so it goes first.
+_OPEN_FILES = 8192
 
 # In a group of its own, a worker does not hear Ctrl+C: it ends when the server's pipe closes. A new
 # session would do that too, but Linux desktops compare priorities only within a session.
@@ -25,6 +26,17 @@ if sys.platform == "win32":
     _APART = {"creationflags": _FLAGS}
 else:
     _APART = {"process_group": 0}
+
+
+def allow_a_halls_sockets() -> None:
+    """A browser opens up to seven, and macOS starts a process with room for 256 in all."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(_OPEN_FILES, most)
+        if 0 <= now < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 class Process:

@@ -10,6 +10,7 @@ from streamlit import config, net_util
 from . import assets, dragging
 from .launcher import REPLICA_VARIABLE, ROOM_VARIABLE
 from .pool import LANES
+from .process import allow_a_halls_sockets
 from .solving import POOL
 
 ROUTES = [*assets.ROUTES, *dragging.ROUTES]
@@ -37,6 +38,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Streamlit would ask an outside service for our address when a foreign page tries to connect.
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     restrict_hosts()
+    allow_a_halls_sockets()
     POOL.serve(LANES[0].workers if os.environ.get(ROOM_VARIABLE) else 1)
     # Spares every later collection a walk through the imported modules.
     gc.freeze()

@@ -30,7 +30,8 @@ def mount(module: str, key: str, data: dict[str, Any], **handlers: Callable[[Any
     shared: dict[str, Any] = {"module": module, "folder": scripts_folder(), "palette": SHADES}
     shared |= {"session": session().id, "restored": session().restored}
     callbacks = {f"on_{name}_change": partial(handle, name) for name in handlers}
-    _component()(key=key, data=shared | data, **callbacks)
+    # In a list, since Streamlit would load pandas to search a dictionary for its tables.
+    _component()(key=key, data=[shared | data], **callbacks)
 
 
 def keeper() -> None:
