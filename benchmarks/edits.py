@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
-from pages.common.runtime.formats import presets
+from pages.common.runtime.formats import PARAMETER, encode_scene, pack, presets
 from pages.common.scene.drawing import Drawing
 from pages.common.scene.graphs import generate
 from tests.browser.server import Server, launch
@@ -47,7 +47,9 @@ def _edit_times(visitor: Visitor, page: str, size: int, complete: bool) -> Itera
             continue
         u, v = nx.find_cycle(nx.Graph(edge.nodes for edge in drawing.edges))[0]
         others = tuple(edge for edge in drawing.edges if {*edge.nodes} != {u, v})
-        visitor.open(example.with_drawing(replace(drawing, edges=others)))
+        # A 20×20 matrix is longer than the links that the app hands out.
+        scene = encode_scene(example.with_drawing(replace(drawing, edges=others)))
+        visitor.visit(f"{page}?{PARAMETER}={pack(scene)}")
         visitor.nodes.nth(u).press("Enter")
         yield lap(visitor.nodes.nth(v), "Enter", _REDRAWN, 1)
 

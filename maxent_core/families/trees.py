@@ -19,9 +19,11 @@ from .determinantal import sample_projection
 from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subtours import all_node_sets, crowded_node_sets
+from .wilson import sample_by_walks
 
 _WELL_CONDITIONED = 100  # The plain Laplacian then loses about two digits.
 _RESISTANCE = np.array([1.0, 1, -2])  # from the inverse Laplacian's three cells
+_STEP_COST = 40  # of a random walk, in units of `row_cost`
 _LISTABLE = 2_000_000  # node sets × edges
 
 
@@ -45,7 +47,8 @@ class SpanningTrees(EdgeElements, Family):
     Z comes from Kirchhoff's theorem, by the weighted Laplacian if that is well conditioned.
     Otherwise row e of the matrix A is e's signed path in a maximum-weight tree T, with entry t
     scaled by exp((λₑ − λₜ)/2) ≤ 1. Then ln Z = Σ_T λₜ + ln det AᵀA is accurate for any weights, and
-    the trees are the determinantal process of the projection onto A's columns.
+    the trees are the determinantal process of the projection onto A's columns. They are sampled
+    as such, or by Wilson's walks where those are expected to be quicker.
 
     Examples
     --------
@@ -122,23 +125,28 @@ class SpanningTrees(EdgeElements, Family):
         log_determinant = 2 * np.log(root.diagonal()).sum()
         return float(offset + log_determinant), np.einsum("ij,ij->i", frame, frame)
 
-    def _frame(self, log_weights: Floats) -> Floats:
-        """Orthonormal columns that span the same space as A's."""
-        # Newton's method has just asked for the marginals here.
+    def _factored(self, log_weights: Floats) -> tuple[Floats | None, Floats]:
+        """Newton's method has just asked for the marginals here, so the factor is at hand."""
         while (latest := self._latest)[0] != log_weights.tobytes():
             self.log_partition_and_marginals(log_weights)
-        _, weights, matrix = latest
+        return latest[1:]
+
+    def _frame(self, log_weights: Floats) -> Floats:
+        """Orthonormal columns that span the same space as A's."""
+        weights, matrix = self._factored(log_weights)
         if weights is None:
             return matrix
         return _across(matrix.T, self._ends) * np.sqrt(weights)[:, None]
 
+    def _degrees(self, weights: Floats) -> Floats:
+        return np.bincount(self._ends.ravel(), np.concatenate([weights, weights]))
+
     def coupling(self, target: Floats) -> Callable[[Floats], Floats]:
         """Edges at a node compete, so an error in its degree takes a larger correction."""
-        ends, degrees = self._ends.ravel(), np.bincount(self._ends.ravel(), np.tile(target, 2))
-        pace, (tails, heads) = 0.5 / np.maximum(degrees - 1, 0.1), self._ends
+        pace, (tails, heads) = 0.5 / np.maximum(self._degrees(target) - 1, 0.1), self._ends
 
         def correction(errors: Floats) -> Floats:
-            at_nodes = np.bincount(ends, np.concatenate([errors, errors])) * pace
+            at_nodes = self._degrees(errors) * pace
             return at_nodes[tails] + at_nodes[heads]
 
         return correction
@@ -148,7 +156,7 @@ class SpanningTrees(EdgeElements, Family):
         conductance, times the resistance between the two, is at most what the set falls short by.
         """
         weights = np.exp(log_weights - log_weights.max(initial=-np.inf))
-        degrees = np.bincount(self._ends.ravel(), np.tile(weights, 2))
+        degrees = self._degrees(weights)
         return float(weights.min(initial=1) / (len(self.nodes) * degrees.max(initial=1)))
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
@@ -164,6 +172,11 @@ class SpanningTrees(EdgeElements, Family):
         return covariance
 
     def raw_sample(self, log_weights: Floats, size: int, rng: np.random.Generator) -> Booleans:
+        weights, unroot = self._factored(log_weights)
+        if weights is not None:
+            steps = self._degrees(weights) @ np.square(unroot).sum(axis=0)  # the walks' mean total
+            if _STEP_COST * (steps + len(self.nodes)) < self.row_cost:
+                return sample_by_walks(self._ends, weights, size, rng)
         return sample_projection(self._frame(log_weights), size, rng)
 
     def raw_maximize(self, directions: Floats) -> Booleans:

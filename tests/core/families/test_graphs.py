@@ -224,3 +224,13 @@ def test_a_dense_graph_is_fitted_without_a_covariance_unless_its_target_is_on_a_
     fit = mx.max_entropy(family, family.marginals(log_weights))
     assert fit.converged and not fit.tight
     assert_allclose(fit.log_weights, log_weights - log_weights.mean(), rtol=0, atol=1e-7)
+
+
+def test_walks_draw_each_tree_as_often_as_its_weight_says(monkeypatch):
+    monkeypatch.setattr(trees, "_STEP_COST", 0)
+    monkeypatch.setattr(trees, "sample_projection", None)
+    family = mx.SpanningTrees([(0, 1), (1, 0), (1, 2), (2, 2), (2, 3), (3, 0), (1, 3)])
+    log_weights, size = np.random.default_rng(1).normal(size=7), 40_000
+    counts = (family.sample(log_weights, size)[:, None] == family.members).all(axis=2).sum(axis=0)
+    expected = size * family.probabilities(log_weights)
+    assert counts.sum() == size and (abs(counts - expected) < 4 * np.sqrt(expected)).all()
