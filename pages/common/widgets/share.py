@@ -66,7 +66,7 @@ def share(scene: Scene) -> None:
             )
     with right:
         if address:
-            st.markdown("**Link**, with the drawing, settings, seed and step")
+            st.markdown("**Link**, with the drawing, settings, seed, step and camera")
             with st.container(key="link"):
                 st.code(address, language=None)
         files: dict[str, tuple[str, Callable[[], str | bytes], object]] = {
