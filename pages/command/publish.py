@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,11 +15,9 @@ from maxent_core.progress import watching
 
 from ..common.display.view import PAGES
 from ..common.runtime.formats import decode_scene, presets
-from ..common.scene.scene import Scene
 from ..lessons.course import built_in
-from ..lessons.lesson import Lesson
 from ..lessons.shelf import lesson_files, located, shelve
-from ..site.building import INDEX, build, giveaways
+from ..site.building import INDEX, Plan, build
 from ..site.folder import Folder
 
 EXAMPLES = "examples"
@@ -40,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--server", type=_address, default="", metavar="URL", help="a running app, to link to"
     )
-    parser.add_argument("--title", default="MaxEnt Lab", help="the course's name")
+    parser.add_argument("--title", default=Plan.title, help="the course's name")
     return parser
 
 
@@ -58,29 +57,29 @@ def main(arguments: list[str]) -> None:
         folder = Folder(options.out)
         folder.check({INDEX: None})  # Before the wait, as this is the likely clash.
         with _progress():
-            lessons, scenes = _read(options.sources or [*built_in(), EXAMPLES], options.out)
-            files = build(options.title, lessons, scenes, options.server)
+            plan = _read(options.sources or [*built_in(), EXAMPLES], options.out)
+            files, remarks = build(replace(plan, title=options.title, server=options.server))
         edited = folder.write(files)
     except OSError as error:
         raise InputError(f"{error.filename} cannot be used: {error.strerror}.") from error
     except KeyboardInterrupt:
         raise InputError("Stopped. Run it again to finish the site.") from None
-    remarks = giveaways(lessons, scenes)
+    lessons, figures = plan.lessons, len(plan.scenes) - len(remarks)
     remarks += [f"{path} is no longer used, but was edited, so it stays." for path in edited]
-    own = [lesson for name, lesson in lessons.items() if name not in built_in()]
+    own = [lessons[name] for name in plan.paths]
     if options.server and any(beat.checks for lesson in own for beat in lesson.beats):
         remarks.append(f"Challenges link to {options.server}, so start it with --lessons.")
     for remark in remarks:
         print(remark, file=sys.stderr)
     print(
-        f"Published {counted(len(lessons), 'lesson')} and {counted(len(scenes), 'figure')} "
+        f"Published {counted(len(lessons), 'lesson')} and {counted(figures, 'figure')} "
         f"({sum(map(len, files.values())) / 1e6:.1f} MB) in {time.monotonic() - started:.0f} s.\n"
         f"Open {options.out / INDEX}, or put the folder on a web site."
     )
 
 
-def _read(sources: Sequence[str], out: Path) -> tuple[dict[str, Lesson], list[tuple[str, Scene]]]:
-    """Lessons by name and scenes by title, in the order given. Every fault is named at once."""
+def _read(sources: Sequence[str], out: Path) -> Plan:
+    """In the order given. Every fault is named at once."""
     wanted: list[str | Path] = []
     scenes, faults = [], []
     for source in dict.fromkeys(sources):
@@ -107,14 +106,12 @@ def _read(sources: Sequence[str], out: Path) -> tuple[dict[str, Lesson], list[tu
     faults += shelf.faults.values()
     for name, path in shelf.paths.items():
         if shelf.lessons[name].points and path.resolve().is_relative_to(out.resolve()):
-            faults.append(
-                f"{path}: It holds answers, and would go on the web with {out}."
-            )
+            faults.append(f"{path}: It holds answers, and would go on the web with {out}.")
     if faults:
         raise InputError("\n  ".join(["Nothing was written.", *faults]))
     named = {path: name for name, path in shelf.paths.items()}
     names = [named[paths[x.resolve()]] if isinstance(x, Path) else x for x in wanted]
-    return {name: (built_in() | shelf.lessons)[name] for name in names}, scenes
+    return Plan({name: (built_in() | shelf.lessons)[name] for name in names}, scenes, shelf.paths)
 
 
 @contextmanager

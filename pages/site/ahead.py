@@ -10,8 +10,8 @@ from msgspec import inspect
 
 from maxent_core.errors import InputError
 
-from ..common.display.view import view_of
 from ..common.runtime.formats import encode_scene
+from ..common.runtime.solving import act
 from ..common.scene.scene import Action, Scene, settings_of
 from ..lessons.facts import written
 from ..lessons.figure import first_step
@@ -100,10 +100,9 @@ def explore(
             for control in controls:
                 others = (_with(scene, control.name, value) for value in control.values)
                 stop.settings.append([place_of(x, stop.presses) if x else here for x in others])
-        show, act = shown(scene), view_of(scene.page).act
+        show = shown(scene)
         for name in show["offers"] if stop.presses < MAX_PRESSES else ():
             with suppress(InputError):
-                assert act
                 pressed = act(scene, Action(name, first_step(scene, show)))
                 stop.offers[name] = place_of(pressed, stop.presses + 1)
     return stops, firsts

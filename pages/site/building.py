@@ -3,7 +3,9 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from maxent_core.errors import InputError
@@ -11,48 +13,40 @@ from maxent_core.progress import report
 
 from ..common.scene.scene import Scene
 from ..lessons.course import phases_of
-from ..lessons.lesson import Beat, Lesson
+from ..lessons.lesson import Lesson
 from ..lessons.links import beat_slugs
+from ..lessons.shelf import located
 from ..lessons.slugs import slugs
 from . import figures, screens
 from .contents import Example, index_page
 from .figures import Press
 from .files import Files
+from .giveaways import Secrets
 
 INDEX = "index.html"
 _THREADS = min(os.cpu_count() or 1, 4)  # Each waits for a worker.
 
 
-def _questions(lessons: Mapping[str, Lesson]) -> Iterator[Beat]:
-    """Every variant of the marked questions."""
-    for lesson in lessons.values():
-        yield from (x for beat in lesson.beats if beat.question for x in beat.every_variant())
+@dataclass
+class Plan:
+    """What to publish. Lessons go by their names in addresses, and scenes by their titles."""
+
+    lessons: Mapping[str, Lesson]
+    scenes: Sequence[tuple[str, Scene]] = ()
+    paths: Mapping[str, Path] = field(default_factory=dict)  # of the lessons that are files
+    title: str = "MaxEnt Lab"
+    server: str = ""
 
 
-def giveaways(lessons: Mapping[str, Lesson], scenes: Sequence[tuple[str, Scene]]) -> list[str]:
-    """A remark on each figure that shows the very problem which a marked question is about."""
-    asked = {(beat.scene.page, beat.scene.drawing): beat.title for beat in _questions(lessons)}
-    shown = [(f"The figure “{title}”", scene) for title, scene in scenes]
-    for lesson in lessons.values():
-        shown += [
-            (f"“{beat.title}” in “{lesson.title}”", variant.scene)
-            for beat in lesson.beats
-            if not beat.question
-            for variant in beat.every_variant()
-        ]
-    found = {name: asked.get((scene.page, scene.drawing)) for name, scene in shown}
-    return [
-        f"{name} has the drawing of the marked question “{question}”, and may show its answer."
-        for name, question in found.items()
-        if question
-    ]
-
-
-def build(
-    title: str, lessons: Mapping[str, Lesson], scenes: Sequence[tuple[str, Scene]], server: str = ""
-) -> Files:
-    """The files in the order to write them: the page that names the others comes last."""
-    press = Press(server.rstrip("/"), [beat.scene.drawing for beat in _questions(lessons)])
+def build(plan: Plan) -> tuple[Files, list[str]]:
+    """The files in the order to write them, the page last; and a remark on each figure left out."""
+    lessons, press = plan.lessons, Press(plan.server.rstrip("/"), Secrets(plan.lessons.values()))
+    scenes, remarks = [], []
+    for name, scene in plan.scenes:
+        if question := press.secrets.told_by(scene):
+            remarks.append(f"The figure “{name}” is left out, since it answers {question}.")
+        else:
+            scenes.append((name, scene))
     names = slugs(f"{scene.page} {name}" for name, scene in scenes)
     examples = [
         Example(name, f"figure/{slug.replace('-', '/', 1)}", scene)
@@ -63,7 +57,7 @@ def build(
         for name, lesson in lessons.items()
         for index in range(len(lesson.beats))
     ]
-    jobs = [partial(_beat, press, place) for place in places]
+    jobs = [partial(_beat, press, place, plan.paths.get(place.name)) for place in places]
     done = _all([*jobs, *(partial(_example, press, example) for example in examples)])
     listed = {
         "lessons": [
@@ -72,8 +66,8 @@ def build(
         ],
         "figures": list(done),
     }
-    press.files[INDEX] = index_page(press, title, lessons, examples, listed)
-    return press.files
+    press.files[INDEX] = index_page(press, plan.title, lessons, examples, listed)
+    return press.files, remarks
 
 
 def _all(jobs: Sequence[Callable[[], Any]]) -> Iterator[Any]:
@@ -86,14 +80,14 @@ def _all(jobs: Sequence[Callable[[], Any]]) -> Iterator[Any]:
         threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _beat(press: Press, place: screens.Place) -> dict[str, Any]:
+def _beat(press: Press, place: screens.Place, path: Path | None) -> dict[str, Any]:
     beat = place.lesson.beats[place.index]
     variants = beat.every_variant()
     try:
         data = screens.shared(press, place)
         data["forms"] = [screens.form(press, place, index) for index in range(len(variants))]
     except InputError as error:
-        raise InputError(f"“{beat.title}” in “{place.lesson.title}”: {error}") from error
+        raise InputError(located(path or Path(place.name), error)) from error
     return {
         "title": beat.title,
         "slug": beat_slugs(place.lesson)[place.index],

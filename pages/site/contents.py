@@ -1,8 +1,11 @@
 """A site's one page: the lessons' cards, the list of figures, and the scripts that they share."""
 
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+from importlib import resources
+from pathlib import Path
 from string import Template
 from typing import Any
 
@@ -33,6 +36,17 @@ class Example:
     title: str
     address: str
     scene: Scene
+
+
+def _typeface() -> str:
+    """The app's own, so that words fit as they do there. A sandboxed frame could not fetch it."""
+    media = Path(str(resources.files("streamlit"))) / "static" / "static" / "media"
+    return "".join(
+        "/* Source Sans 3, by Adobe, under the SIL Open Font License 1.1 */ @font-face { "
+        'font-family: "Source Sans"; font-weight: 200 900; '
+        f"src: url(data:font/woff2;base64,{b64encode(path.read_bytes()).decode()}); }}"
+        for path in media.glob("SourceSansVF-Upright*.woff2")
+    )
 
 
 def _lessons(lessons: Mapping[str, Lesson]) -> str:
@@ -88,7 +102,7 @@ def index_page(
         button("answers", "My answers") if lessons else "",
     ]
     parts = [_lessons(lessons) if lessons else "", _figures(files, examples) if examples else ""]
-    styles = "".join(asset(f"css/{name}.css") for name in _STYLES)
+    styles = "".join(asset(f"css/{name}.css") for name in _STYLES) + _typeface()
     modules = _INSTALL_MODULES.format(import_map("site/main.js"))
     page = Template(asset("site.html")).substitute(
         title=escape(title),

@@ -11,11 +11,11 @@ from ..common.runtime.formats import link
 from ..common.runtime.jobs import to_json
 from ..common.runtime.offline import player_data
 from ..common.runtime.solving import solve
-from ..common.scene.drawing import Drawing
 from ..common.scene.scene import Scene
 from ..lessons.markup import panes, tag
 from ..lessons.names import Played
 from .files import Files
+from .giveaways import Secrets
 
 
 @dataclass
@@ -34,12 +34,12 @@ class Figure:
 class Press:
     """What all the figures of a site have in common."""
 
-    server: str = ""
-    asked_about: Sequence[Drawing] = ()  # by marked questions, so that no link may open them
+    server: str
+    secrets: Secrets
     files: Files = field(default_factory=Files)
 
     def link(self, scene: Scene) -> str:
-        if not self.server or scene.drawing in self.asked_about:
+        if not self.server or self.secrets.are_near(scene):
             return ""
         return link(scene, self.server) or ""
 
@@ -68,9 +68,8 @@ def needs_solver(lacking: Sequence[str], address: str) -> str:
     *others, last = lacking
     things = f"{', '.join(others)} and {last} need" if others else f"{last} needs"
     words = escape(f"{things[0].upper()}{things[1:]} the solver, which runs only in the app.")
-    return (
-        f"{words} {tag('a', 'Open it there', href=address, target='_blank')}" if address else words
-    )
+    way = tag("a", "Open it there", href=address, target="_blank")
+    return f"{words} {way}" if address else words
 
 
 def example(press: Press, scene: Scene) -> dict[str, Any]:

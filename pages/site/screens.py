@@ -113,6 +113,11 @@ def _figures(
         return dict(json.loads(staged(beat, scene, asking, solve(scene).played)))
 
     def figure_of(stop: Stop) -> Figure:
+        if question := press.secrets.told_by(stop.scene):
+            raise InputError(
+                f"Line {beat.line}: This beat's figure would put the answer to {question} on the "
+                "site. Give one of the two other numbers, or publish them at different times."
+            )
         show, lacking = held_still(shown(stop.scene), stop.offers)
         figure = press.figure(stop.scene, show, drawn, headed=False)
         figure.offers = stop.offers

@@ -32,7 +32,7 @@ function studentForm(changed) {
     changed();
   };
   form.lastChild.onclick = submit;
-  form.onkeydown = (event) => event.key === "Enter" && !event.isComposing && submit(event);
+  form.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit(event));
   return form;
 }
 

@@ -12,12 +12,12 @@ const DONE = [{ textContent: "✓", className: "right" }, { textContent: "●", 
 const { body } = document;
 const siteTitle = document.title;
 const embed = new URLSearchParams(location.search).get("embed");
-const sheet = new Sheet();
-sheet.bare = embed === "figure";
+const sheet = new Sheet(embed === "figure");
 if (embed !== null) body.dataset.embed = embed;
 
 /** A `figure`; or a `lesson`, with the `index` of a beat and a `phase`; or neither, at the contents. */
 let now = {};
+let scrolled; // where the contents were left
 let presenting = Boolean(history.state?.presenting);
 
 // A clicker is quicker than a file, so commands wait their turn.
@@ -61,9 +61,12 @@ async function show() {
   const data = subject && (await load(subject.file));
   presenting &&= Boolean(subject);
   body.classList.toggle("presenting", presenting);
+  const turning = (body.dataset.view === "contents") === Boolean(subject);
+  if (turning && subject) scrolled = scrollY;
   body.dataset.view = subject ? "sheet" : "contents";
+  if (turning) scrollTo(0, subject ? 0 : (scrolled ?? document.getElementById(location.hash.slice(1))?.offsetTop));
   document.title = subject ? `${subject.title} · ${siteTitle}` : siteTitle;
-  history.replaceState({ phase, presenting }, "");
+  history.replaceState({ phase, presenting }, "", subject && `#${addressOf(now)}`);
   if (figure) sheet.showFigure(figure, data);
   else if (lesson) sheet.showBeat({ ...now, presenting, alone: embed !== null }, data);
   else showContents();
@@ -77,7 +80,7 @@ async function go(to) {
   if (left !== address) history[left && address ? "replaceState" : "pushState"](null, "", `#${address}`);
   now = to;
   await show();
-  if (left !== address) scrollTo(0, 0);
+  if (address && left !== address) scrollTo(0, 0);
 }
 
 /** An answer is kept as it is typed, so only its receipt is left to do. */
@@ -107,7 +110,8 @@ function obey(command) {
   const to = lesson && sheet.moves[command];
   if (!to) return;
   if (to.choice) work.give(lesson.title, keyOf(lesson.beats[index]), { choice: to.choice });
-  return go(to.beat === null ? {} : { lesson, index: to.beat, phase: to.phase });
+  if (to.beat !== null) return go({ lesson, index: to.beat, phase: to.phase });
+  return go({}).then(() => lesson.beats.some((beat) => beat.marked) && obey("answers"));
 }
 
 const follow = () => queue(() => {
@@ -127,4 +131,5 @@ work.watch(() => {
   if (work.student.id !== seen || !addressOf(now)) queue(show);
   seen = work.student.id;
 });
+history.scrollRestoration = "manual";
 follow().then(() => preload(catalogue.plotly));

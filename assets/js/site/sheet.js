@@ -26,11 +26,14 @@ export class Sheet {
   live = html("a", { target: "_blank" }, "Full page, in the app");
   openings = 0;
 
-  constructor() {
-    const more = html("details", { class: "site-more", onclick: ({ target }) => target.matches("button, a") && (more.open = false) },
+  /** A `bare` sheet shows a beat's figure with no story. */
+  constructor(bare) {
+    this.bare = bare;
+    const more = html("details", { class: "site-more" },
       html("summary", {}, "More"),
       html("div", {}, commanding("share", "Link and embed"), this.live,
         button("Reset the figure", () => this.open(this.screen.figure)), commanding("clear", "Clear my predictions")));
+    document.addEventListener("click", ({ target }) => target !== more.firstChild && (more.open = false));
     this.element = html("main", { class: "site-sheet" },
       html("div", { class: "site-bar" },
         commanding("menu", "Contents"), this.place, this.panes, this.whole,
@@ -70,7 +73,7 @@ export class Sheet {
     this.count.textContent = alone ? lesson.title : `${index + 1} of ${lesson.beats.length} · ${lesson.title}`;
     this.back.disabled = !this.moves["move -1"];
     Object.assign(this.forward, { textContent: screen.forward, disabled: !this.moves["move 1"] });
-    this.tell(screen.story);
+    this.tell(this.bare && form.figures[0].file ? "" : screen.story);
     this.markDone();
     return this.open(screen.figure);
   }

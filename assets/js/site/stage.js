@@ -24,7 +24,10 @@ function control({ title, help, labels, slider }, chosen, choose) {
     choose(Number(target.value));
   };
   return html("label", { title: help }, html("span", {}, title, " ", shown),
-    html("input", { type: "range", max: labels.length - 1, value: chosen, "aria-label": title, "aria-valuetext": labels[chosen], oninput: slide }));
+    html("input", {
+      // The role keeps the arrow keys from the player.
+      type: "range", role: "slider", max: labels.length - 1, value: chosen, "aria-label": title, "aria-valuetext": labels[chosen], oninput: slide,
+    }));
 }
 
 /** `choose(place, index)` hears of each change. */
@@ -44,7 +47,7 @@ export class Stage {
     this.needs.innerHTML = figure.needs;
     this.problem.classList.toggle("drawn", Boolean(figure.data.picture || figure.data.drawing?.nodes.length));
     this.figure.ariaBusy = "true";
-    const [solved] = figure.file ? await Promise.all([load(figure.file), load(plotly)]) : [];
+    const [solved] = figure.file ? await Promise.all([load(figure.file), load(plotly), document.fonts.ready]) : [];
     if (turn !== this.turn) return;
     this.drawing.update({ ...figure.data, palette });
     this.figure.ariaBusy = "false";

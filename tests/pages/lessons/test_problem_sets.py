@@ -16,6 +16,7 @@ from tests.pages.lessons.constructions import built_in
 
 CORNERS = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 1]])
 SPINS = np.array(list(itertools.product([-1, 1], repeat=3)))
+RING = np.array(list(itertools.product([-1, 1], repeat=4)))
 TREES = 1 - np.eye(3)
 
 
@@ -79,7 +80,7 @@ def permanent(a, b):
 def mean_field(t, **_):
     means = np.linspace(0, 1, 100_001)[:-1]
     up, down = (1 + means) / 2, (1 - means) / 2
-    return (3 * means**2 / t - 3 * (up * np.log(up) + down * np.log(down))).max()
+    return (4 * means**2 / t - 4 * (up * np.log(up) + down * np.log(down))).max()
 
 
 def chain(h, J):
@@ -106,10 +107,10 @@ WORKED = {
     "Its capacity": lambda a, b: capacity(np.array([[a, b], [2, 3]])),
     "A permanent": permanent,
     "Gurvits' bound": lambda a, b: 2 / 9 * capacity(three_by_three(a, b)),
-    "The truth": lambda t, **_: np.log(np.exp((SPINS * np.roll(SPINS, 1, 1)).sum(1) / t).sum()),
+    "The truth": lambda t, **_: np.log(np.exp((RING * np.roll(RING, 1, 1)).sum(1) / t).sum()),
     "Mean field": mean_field,
-    "Bethe's guess": lambda t, **_: 3 * math.log(2 * math.cosh(1 / t)),
-    "A mixture of trees": lambda t, **_: math.log(8 * math.cosh(1 / t) * math.cosh(2 / t)),
+    "Bethe's guess": lambda t, **_: 4 * math.log(2 * math.cosh(1 / t)),
+    "A mixture of trees": lambda t, **_: math.log(16 * math.cosh(1 / t) ** 2 * math.cosh(2 / t)),
     "Beliefs on a chain": chain,
     "What is certain?": lambda: "B",
 }
