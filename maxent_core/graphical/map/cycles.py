@@ -145,12 +145,16 @@ def violated_cycles(
     sources = np.flatnonzero(loose & (parts[:nodes] == parts[nodes:]))
     found: dict[frozenset[int], tuple[float, Scope, list[bool]]] = {}
     batch = max(1, _SEARCH_ENTRIES // nodes)
-    for first in range(0, len(sources), batch):
+    # A few sources go first, since the cycles that they find cut the other searches short.
+    scouts = [enough + 8] if enough + 100 < min(batch, len(sources)) else []
+    bounds = sorted({*range(0, len(sources), batch), *scouts, len(sources)})
+    for first, last in pairwise(bounds):
         report("Looking for frustrated cycles", first / len(sources))
         cheapest = sorted(cost for cost, _, _ in found.values())
-        if (limit := cheapest[enough - 1] if len(found) >= enough else 1 - _NEGLIGIBLE) < 1e-7:
+        limit = cheapest[enough - 1] + 1e-14 if len(found) >= enough else 1 - _NEGLIGIBLE
+        if limit < 1e-7 and first >= batch:
             break
-        chosen = sources[first : first + batch]
+        chosen = sources[first:last]
         costs, parents = dijkstra(graph, False, chosen, True, limit=limit)
         for row in np.flatnonzero(np.isfinite(costs[np.arange(len(chosen)), chosen + nodes])):
             walk = _simple_loop(parents[row], int(chosen[row]) + nodes, nodes)
