@@ -117,14 +117,13 @@ class Dual:
 
         best = here = Point(self, zero)
         wanted, least, misses = odds(self.target), dnrm2(here.gradient), 0
-        step, length = correction(here), 1.0
+        step, change, length = zero, zero, 1.0
         while abs(best.gradient[idamax(best.gradient)]) > enough and misses < _MISSES:
-            there = Point(self, daxpy(step, here.log_weights.copy(), len(step), length))
-            change, after = there.gradient - here.gradient, correction(there)
-            bend = ddot(step, change)
-            if (curvature := bend - ddot(after, change)) > 0:
+            bend, step = ddot(step, change), correction(here)
+            if (curvature := bend - ddot(step, change)) > 0:
                 length = min(max(length * bend / curvature, 0.25), 4)
-            here, step, size = there, after, dnrm2(there.gradient)
+            there = Point(self, daxpy(step, here.log_weights.copy(), len(step), length))
+            here, change, size = there, there.gradient - here.gradient, dnrm2(there.gradient)
             misses = 0 if size < 0.7 * least else misses + 1
             # Near the optimum the value is all rounding, and only the gradient shows progress.
             if size < least and here.value < best.value + 1e-10:
