@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
+import networkx as nx
 import numpy as np
 import psutil
 from msgspec.structs import replace
@@ -16,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 from pages.common.runtime.formats import presets
 from pages.common.runtime.launcher import ROOM_VARIABLE
-from pages.common.scene.edge_list import format_edge_list
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Scene
 from tests.browser.server import Server
@@ -73,7 +73,8 @@ async def _tightens(student: Student, rng: Rng) -> None:
 
 async def _opens(student: Student, rng: Rng) -> None:
     await student.visit("paths")
-    await student.paste(format_edge_list(drawing_for("paths", 1000, rng), "plain"))
+    graph = nx.gnm_random_graph(1000, 1500, seed=int(rng.integers(10**9)))
+    await student.paste("\n".join(f"n{u} n{v} {rng.normal():.2f}" for u, v in graph.edges))
 
 
 async def _lesson(count: int, others: Sequence[Habit], port: int, tally: Tally) -> None:

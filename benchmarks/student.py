@@ -26,6 +26,7 @@ class Student:
     def __init__(self, socket: ClientConnection, port: int, errors: list[str]) -> None:
         self.socket, self.port, self.errors, self.page = socket, port, errors, ""
         self.ids: dict[str, str] = {}  # of the widgets, by module or label
+        self.hashes: dict[str, str] = {}  # by page
         self.data: dict[str, dict[str, Any]] = {}  # by module
         self.kept: dict[str, ForwardMsg] = {}  # large messages, which the server then leaves out
 
@@ -33,6 +34,7 @@ class Student:
         request, start = BackMsg(), time.perf_counter()
         rerun = request.rerun_script
         rerun.page_name, rerun.query_string = self.page, query
+        rerun.page_script_hash = self.hashes.get(self.page, "")
         rerun.cached_message_hashes.extend(self.kept)
         for state in states:
             rerun.widget_states.widgets.add(**state)
@@ -44,6 +46,8 @@ class Student:
                 reply = seen[reply.ref_hash or reply.hash] = self.kept.get(reply.ref_hash, reply)
             if reply.HasField("delta"):
                 self._note(reply.delta)
+            elif reply.HasField("navigation"):
+                self.hashes[self.page] = reply.navigation.page_script_hash
             elif reply.HasField("script_finished") and not reply.script_finished:
                 self.kept = seen
                 return time.perf_counter() - start
