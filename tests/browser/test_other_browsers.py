@@ -1,5 +1,6 @@
 """The main job in Firefox and in WebKit, the engine of every browser on an iPhone."""
 
+import base64
 import os
 
 import pytest
@@ -11,11 +12,21 @@ from selenium.webdriver.support.wait import WebDriverWait
 from pages.common.runtime.formats import link, presets
 from pages.common.runtime.groups import GROUPS
 from tests.browser.other_browsers import OFFLINE, PROGRAMS, missing, started
+from tests.browser.test_exporting import faults, text_of
 from tests.browser.visitor import SETTLED
 
 NOTE_ERRORS = """window.errors = [];
 addEventListener("error", ({ message }) => errors.push(message));
 addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));"""
+
+CATCH_THE_FILE = """const reader = new FileReader();
+reader.onload = () => arguments[0](reader.result);
+HTMLAnchorElement.prototype.click = async function () {
+  HTMLAnchorElement.prototype.click = HTMLElement.prototype.click;
+  document.querySelector(".export").close();
+  reader.readAsDataURL(await (await fetch(this.href)).blob());
+};
+document.querySelector(".export .primary").click();"""
 
 
 class Driven:
@@ -63,6 +74,12 @@ class Driven:
         self.all("[data-testid=stTopNavSection]")[place].click()
         self.driver.execute_script("arguments[0].click()", self.find(f"a[href$='/{page}']"))
 
+    def saved_figure(self):
+        """As a data URL, caught before it reaches the disk."""
+        self.click("[aria-label='Save a figure']")
+        self.find(".export[aria-busy=false]")
+        return self.driver.execute_async_script(CATCH_THE_FILE)
+
     def shades(self, kind):
         items = self.all(f"[data-testid=graph-{kind}]")
         return [float(item.get_attribute("data-shade")) for item in items]
@@ -102,6 +119,8 @@ def test_the_main_job(driven, server):
     )
     assert driven.find("[data-panel=polytope] canvas")
     assert driven.all(".no-webgl") == []
+    pdf = base64.b64decode(driven.saved_figure().partition(",")[2])
+    assert "marginal polytope" in text_of(pdf) and faults(pdf) == []
 
     driven.switch("ellipsoid")
     driven.find("[data-panel=dual]")

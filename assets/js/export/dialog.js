@@ -43,7 +43,8 @@ export class ExportDialog {
   preview = html("img", { alt: "Preview of the figure" });
   status = html("p", { role: "status" });
   progress = html("progress", { "aria-label": "Progress", hidden: true });
-  saver = html("button", { class: "primary" }, "Save");
+  // Not a submit button, which a sandboxed frame would ignore.
+  saver = html("button", { type: "button", class: "primary", onclick: () => this.save() }, "Save");
   stopper = button("Stop", () => this.refresh());
   range = row(number("From step", "from", { min: 0, step: 1 }), number("To step", "to", { min: 0, step: 1 }), number("Every", "every", { min: 1, step: 1, value: 1 }));
   form = html("form", {},
@@ -68,10 +69,6 @@ export class ExportDialog {
     player.element.append(this.element);
     this.element.onclose = () => (this.job = null);
     this.form.oninput = ({ target }) => this.changed(target.name);
-    this.form.onsubmit = (event) => {
-      event.preventDefault();
-      this.save();
-    };
     this.follow("size");
   }
 
@@ -81,7 +78,8 @@ export class ExportDialog {
     clock.play(false);
     Object.assign(this, { step: clock.step, host: { Plotly, palette: data.palette, badges: glossary.badges } });
     this.figures = new Map([...panels].map(([name, { spec, camera }]) => [name, { spec, camera, notes: show.notes }]));
-    const drawn = document.querySelector(".editor .frame .canvas")?.drawn;
+    const canvas = document.querySelector(".editor .frame .canvas");
+    const drawn = canvas?.checkVisibility() ? canvas.drawn : null;
     if (drawn?.drawing.nodes.length) this.figures.set("drawing", { ...drawn, spec: DRAWING, paint: show.paint, notes: [] });
     const chosen = !this.player.narrow && this.figures.has(fields.figure.value) ? fields.figure.value : tabs.chosen;
     fields.figure.replaceChildren(...options([...this.figures].map(([name, { spec }]) =>
