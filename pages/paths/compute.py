@@ -74,6 +74,7 @@ def _beside_curve(
     filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
     alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
     curve = mx.regularized_path(model, entropy, alphas, start)
+    heights = entropies(proximal)
     return Run(
         model,
         proximal.alphas if proximal.betas is None else proximal.betas,
@@ -81,8 +82,8 @@ def _beside_curve(
         proximal,
         curve,
         distances=np.append(0, abs(curve.moments[landings] - proximal.moments).max(axis=1)),
-        entropies=entropies(proximal),
-        divergences=divergences(proximal),
+        entropies=heights,
+        divergences=divergences(proximal, heights),
         found=mx.certify(model, proximal),
         leaving=departure(model, curve, start),
     )
@@ -104,10 +105,14 @@ def _eventful_range(model: mx.Model, entropy: mx.Entropy) -> tuple[float, float]
     return alphas[max(hot - 1, 0)], min(alphas[cold], alphas[hot] / 5)
 
 
+def typed_betas(scene: PathsScene) -> mx.Schedule | None:
+    text = re.sub(r"(?i)^\s*(β|beta)\s*=", "", scene.beta).strip()
+    return mx.schedule(**typed_schedule(text, "beta", scene.steps)) if text else None
+
+
 def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, mx.Schedule | None]:
     """The proximal weights, and their schedule if one was typed."""
-    if text := re.sub(r"(?i)^\s*(β|beta)\s*=", "", scene.beta).strip():
-        typed = mx.schedule(**typed_schedule(text, "beta", scene.steps))
+    if typed := typed_betas(scene):
         return np.asarray(typed.betas), typed
     # Even steps in log α, placed so that they would pass through α = 1, the model itself.
     ratio = (hot / cold) ** (1 / max(scene.steps - 1, 1))

@@ -82,9 +82,9 @@ def weights_of(path: mx.EntropyPath) -> Floats:
     return entropy.totals(path.parameters * entropy.slot_weights)[:, : len(entropy.model.theta)]
 
 
-def divergences(path: mx.EntropyPath) -> Floats:
-    """D(ηₖ, ηₖ₋₁) for each step, by Johnson's Eq. 3."""
-    moves, rises = np.diff(path.moments_from_start, axis=0), np.diff(entropies(path))
+def divergences(path: mx.EntropyPath, heights: Floats) -> Floats:
+    """D(ηₖ, ηₖ₋₁) for each step, by Johnson's Eq. 3. `heights` are its `entropies`."""
+    moves, rises = np.diff(path.moments_from_start, axis=0), np.diff(heights)
     moves[abs(moves).max(axis=1) < 1e-10] = 0  # Cold weights would magnify this rounding.
     return np.maximum(-rises - (weights_of(path)[:-1] * moves).sum(axis=1), 0.0)
 

@@ -1,7 +1,6 @@
 """Entropy regularization and the proximal method, tracing one path."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -9,7 +8,6 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
-from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
 from ..common.display.motion import each
 from ..common.display.show import Paint, Panel, Show
@@ -35,7 +33,8 @@ from ..common.runtime.formats import presets
 from ..common.scene.drawing import Drawing, File
 from ..common.scene.scene import Action, Scene
 from . import export, text
-from .compute import ENTROPIES, Run, run_both
+from .budget import FEWER_STEPS, affordable_entropy, most_steps, refusal
+from .compute import ENTROPIES, Run, run_both, typed_betas
 from .figures.path import marginals_panel, polytope_panel
 from .figures.why import largest_two, slice_panel, weights_panel
 from .guide import guide
@@ -44,20 +43,16 @@ from .settings import PathsScene
 from .slices import Slices, slices, weights_of
 from .version_1 import FORMER_NAMES
 
-_TOO_LARGE = {
-    "exact": "is too wide for the exact entropy",
-    "edgewise": "has too many large hyperedges for the edge-wise entropy",
-}
-
 
 def show(scene: PathsScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
     model = model_of(scene.drawing)
+    typed_betas(scene)  # A fault in these is no fault of the entropy.
     try:
-        entropy = ENTROPIES[scene.entropy](model)
+        entropy = affordable_entropy(scene, model)
     except mx.InputError as error:
-        return _refusal(model, scene.entropy, error)
+        return refusal(scene, model, error)
     run = run_both(scene, model, entropy)
     return replace(show_run(scene, run), code=export.code(scene, run))
 
@@ -149,21 +144,6 @@ def _paint(drawing: Drawing, run: Run) -> Paint:
     return ringed(paint, drawing, run.found, len(iterates))
 
 
-def _refusal(model: mx.Model, kind: str, error: mx.InputError) -> Show:
-    """Why this entropy cannot be had. Another way is offered only if it is known to be open."""
-    if str(error).startswith(IMPOSSIBLE):
-        raise error
-    other = "edgewise" if kind == "exact" else "exact"
-    with suppress(mx.InputError):
-        ENTROPIES[other](model)
-        offer = "Use the edge-wise entropy" if other == "edgewise" else "Use the exact entropy"
-        return Show(notes=[f"This model {_TOO_LARGE[kind]}."], offers={other: offer})
-    note = f"This model {_TOO_LARGE['exact']}, and {_TOO_LARGE['edgewise']}."
-    if max(map(len, model.hyperedges)) <= MAX_LP_BLOCK:
-        note += " On Relaxations, the Tightening view needs neither to look for a best assignment."
-    return Show(notes=[note])
-
-
 def with_iterates(scene: PathsScene, table: str) -> Scene:
     """A new table is drawn on the whole path, since a slice holds none but the right points."""
     return scene.replace(iterates=table, picture="path" if table else scene.picture)
@@ -183,6 +163,9 @@ def act(scene: PathsScene, action: Action) -> Scene:
         return with_iterates(scene, "")
     if action.name in ENTROPIES:
         return scene.replace(entropy=action.name)
+    if action.name == FEWER_STEPS:
+        steps = most_steps(ENTROPIES[scene.entropy](model_of(scene.drawing)))
+        return scene.replace(steps=max(steps, 1))
     if action.name == "whole path":
         return scene.replace(picture="path")
     if action.name == "automatic":
@@ -205,7 +188,7 @@ def act(scene: PathsScene, action: Action) -> Scene:
 @lru_cache(maxsize=2)  # Every move of a drag asks for the same one.
 def _run_of(scene: PathsScene) -> Run:
     model = model_of(scene.drawing)
-    return run_both(scene, model, ENTROPIES[scene.entropy](model))
+    return run_both(scene, model, affordable_entropy(scene, model))
 
 
 def _with_tip_at(drawing: Drawing, run: Run, step: int, point: tuple[float, ...]) -> Drawing:

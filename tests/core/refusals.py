@@ -74,6 +74,9 @@ REFUSALS = {
     "Entries in the covariances of a relaxed entropy": lambda: mx.edgewise_entropy(
         mx.Model({tuple(range(12)): 1})
     ),
+    "Multiplications in one Newton step": lambda: path(
+        mx.max_cut_model(nx.gnm_random_graph(7000, 40_000, 0)), entropy=mx.edgewise_entropy
+    ),
     "A region's weight, or its reciprocal": lambda: mx.block_entropy(EDGE, [(0, 1)], [1e-7]),
     "α and β, or their reciprocals": lambda: path(EDGE, [1e-301]),
     "Steps of a path or schedule": lambda: mx.schedule("harmonic", 10**12),

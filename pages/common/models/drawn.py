@@ -1,6 +1,7 @@
 """What Johnson's pages share: a drawing as a model, as Python, and shaded by marginals."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -25,7 +26,7 @@ _MOST_SHADES = 25_000
 def model_of(drawing: Drawing) -> mx.Model:
     """Variable i is the drawing's node i."""
     if drawing.file:
-        return mx.parse_uai(drawing.file.text, drawing.file.extra or None)
+        return _parsed(drawing.file.text, drawing.file.extra)
     if not drawing.nodes:
         raise mx.InputError(EMPTY)
     factors = factors_of(drawing)
@@ -33,6 +34,11 @@ def model_of(drawing: Drawing) -> mx.Model:
     largest = float(abs(entries[entries > -np.inf]).max(initial=0))
     check_limit("Size of a weight", largest, MAX_WEIGHT, "Divide every weight by the same number.")
     return mx.Model.from_factors(factors, names=drawing.names).given(_evidence(drawing))
+
+
+@lru_cache(maxsize=1)  # Opening a file, its hints and its Show all ask for the model.
+def _parsed(text: str, evidence: str) -> mx.Model:
+    return mx.parse_uai(text, evidence or None)
 
 
 def _evidence(drawing: Drawing) -> dict[int, int]:

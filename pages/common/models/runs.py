@@ -7,11 +7,45 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.graphical.inference.elimination import TooWide, model_tree
+from maxent_core.graphical.inner.agreement import Agreement
 from maxent_core.graphical.model import typical_weight
 
 from ..display.text import number
 
 MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
+MAX_OPERATIONS = 25e9  # About twenty seconds.
+
+
+class TooCostly(mx.InputError):
+    """The paths of an `entropy` would take more operations than a page may."""
+
+    limit = f"a page's limit is {MAX_OPERATIONS / 1e9:g} billion"
+
+    def __init__(self, entropy: mx.Entropy, count: float) -> None:
+        self.entropy, self.needs = entropy, "too many operations"
+        if count < math.inf:
+            self.needs = f"about {math.ceil(count / 1e9):,} billion operations"
+        super().__init__(
+            f"These paths would take {self.needs}, and {self.limit}. "
+            "Use fewer steps, or a smaller model."
+        )
+
+
+def operations(entropy: mx.Entropy, solves: float) -> float:
+    """Roughly what so many points of a path cost. A relaxed one takes three Newton steps."""
+    if entropy.exact:
+        return entropy.messages.operations(math.ceil(solves))
+    try:
+        step = Agreement(entropy).newton_step.operations
+    except mx.InputError:  # Even one step is past the core's limit.
+        return math.inf
+    return 3 * solves * (step + 2.5 * entropy.messages.operations())
+
+
+def check_cost(entropy: mx.Entropy, solves: float) -> None:
+    """Refuse paths that would keep a visitor waiting too long."""
+    if (count := operations(entropy, solves)) > MAX_OPERATIONS:
+        raise TooCostly(entropy, count)
 
 
 def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:

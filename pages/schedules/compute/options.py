@@ -7,7 +7,7 @@ from maxent_core.errors import check_limit
 
 from ...common.display.steady import steady
 from ...common.models.backdrop import Backdrop, backdrop
-from ...common.models.runs import affordable_exact_entropy, violated
+from ...common.models.runs import affordable_exact_entropy, check_cost, violated
 from ..settings import SchedulesScene
 
 MAX_STEP_FEATURES = 700_000
@@ -25,6 +25,7 @@ def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int) -> mx.Entropy
     size = steps * max(len(model.features), sum(4 ** len(f) for f in model.features) // 100)
     limit = MAX_STEP_FEATURES // (_COLD_COST if scene.guess == "cold" else 1)
     check_limit("Steps × the model's size", size, limit, "Use fewer steps, or a smaller model.")
+    check_cost(entropy, steps * (_COLD_COST if scene.guess == "cold" else 1))
     return entropy
 
 

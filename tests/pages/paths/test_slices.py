@@ -78,7 +78,8 @@ def test_both_outlines_are_level_sets_that_touch_the_plane_at_the_iterate(seed, 
             assert now == pytest.approx(softmax(truth.features @ model.theta / path.alphas[k]))
         level, radius = entr(now).sum(), rel_entr(now, before).sum()
         assert (score, level, radius) == pytest.approx(
-            (path.values[k], entropies(path)[k + 1], divergences(path)[k]), abs=1e-7
+            (path.values[k], entropies(path)[k + 1], divergences(path, entropies(path))[k]),
+            abs=1e-7,
         )
         size = np.ptp(cut.view, axis=0)
         for outline, excess in (
@@ -168,4 +169,4 @@ def test_far_past_the_end_of_a_tie_h_and_d_stay_put():
     model = mx.Model({(0,): 0.3, (1,): 0.1, (2,): 0.2, (0, 1): -9.0, (0, 2): -9.0, (1, 2): 0.0})
     path = mx.proximal_path(model, mx.exact_entropy(model), 0.7 ** np.arange(140))
     assert entropies(path)[40:] == pytest.approx(np.log(2))
-    assert divergences(path)[40:].max() < 1e-9
+    assert divergences(path, entropies(path))[40:].max() < 1e-9

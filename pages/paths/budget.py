@@ -1,0 +1,71 @@
+"""What the page can afford, and the ways out of what it cannot."""
+
+from bisect import bisect_right
+
+import maxent_core as mx
+from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
+
+from ..common.display.show import Show
+from ..common.display.text import counted
+from ..common.models.runs import MAX_OPERATIONS, TooCostly, check_cost, operations
+from .compute import ENTROPIES, typed_betas
+from .settings import PathsScene
+
+FEWER_STEPS = "fewer steps"
+_FEWEST_OFFERED = 4
+_NAMES = {"exact": "the exact entropy", "edgewise": "the edge-wise entropy"}
+_TOO_LARGE = {
+    "exact": "is too wide for the exact entropy",
+    "edgewise": "has too many large hyperedges for the edge-wise entropy",
+}
+
+
+def affordable_entropy(scene: PathsScene, model: mx.Model) -> mx.Entropy:
+    entropy, typed = ENTROPIES[scene.entropy](model), typed_betas(scene)
+    check_cost(entropy, _solves(entropy, len(typed.alphas) if typed else scene.steps))
+    return entropy
+
+
+def most_steps(entropy: mx.Entropy) -> int:
+    """How many steps are within the limit."""
+    return bisect_right(
+        range(1, 201), MAX_OPERATIONS, key=lambda n: operations(entropy, _solves(entropy, n))
+    )
+
+
+def _solves(entropy: mx.Entropy, steps: int) -> float:
+    """Both methods, the search for their range, and the readouts. Short steps are easy to solve."""
+    return 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps
+
+
+def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
+    """Why this entropy cannot be had. Another way is offered only if it is known to be open."""
+    if str(error).startswith(IMPOSSIBLE):
+        raise error
+    other, offers = "edgewise" if scene.entropy == "exact" else "exact", {}
+    reasons = {scene.entropy: _reason(scene.entropy, error)}
+    steps = most_steps(error.entropy) if isinstance(error, TooCostly) else 0
+    if steps >= _FEWEST_OFFERED and not _is_listed(scene):
+        offers[FEWER_STEPS] = f"Take {counted(steps, 'step')}"
+    try:
+        affordable_entropy(scene.replace(entropy=other), model)
+        offers[other] = f"Use {_NAMES[other]}"
+    except mx.InputError as second:
+        if not offers:
+            reasons[other] = _reason(other, second)
+    note = f"This model {', and '.join(reasons[kind] for kind in _NAMES if kind in reasons)}."
+    if not offers and max(map(len, model.hyperedges)) <= MAX_LP_BLOCK:
+        note += " On Relaxations, the Tightening view needs neither to look for a best assignment."
+    return Show(notes=[note], offers=offers)
+
+
+def _reason(kind: str, error: mx.InputError) -> str:
+    if isinstance(error, TooCostly):
+        return f"would take {error.needs} with {_NAMES[kind]} ({error.limit})"
+    return _TOO_LARGE[kind]
+
+
+def _is_listed(scene: PathsScene) -> bool:
+    """Whether the βs are a list, which the number of steps does not shorten."""
+    typed = typed_betas(scene.replace(steps=1))
+    return typed is not None and len(typed.alphas) > 1
