@@ -265,7 +265,7 @@ def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projectio
         )
     used = [variables_in(model.features[c]) for c in np.flatnonzero(space.axes.any(axis=0))]
     part = used if exact else filter(set(space.variables).issuperset, model.scopes)
-    whole = tuple(domains), tuple(model.scopes)
+    whole = tuple(domains), tuple(model.hyperedges)
     return _part_projection(*whole, tuple(part), space.axes.tobytes(), exact)
 
 
