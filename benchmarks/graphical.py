@@ -22,11 +22,11 @@ ALPHAS = np.geomspace(10, 1e-3, 50)
 def rows() -> Iterator[Row]:
     """Our times include building the entropy. The peers get their models built for free."""
     for name, graph, reach in [
-        ("triangle", nx.complete_graph(3), 10),
-        ("8 nodes", nx.gnm_random_graph(8, 14, seed=31), 10),
-        ("16 nodes", nx.gnm_random_graph(16, 32, seed=32), 10),
-        ("10×10 grid", nx.grid_2d_graph(10, 10), 25),
-        ("30×30 grid", nx.grid_2d_graph(30, 30), 25),
+        ("triangle", nx.complete_graph(3), 20),
+        ("8 nodes", nx.gnm_random_graph(8, 14, seed=31), 20),
+        ("16 nodes", nx.gnm_random_graph(16, 32, seed=32), 20),
+        ("10×10 grid", nx.grid_2d_graph(10, 10), 50),
+        ("30×30 grid", nx.grid_2d_graph(30, 30), 50),
     ]:
         yield from _edgewise_rows(name, spin_glass(graph, seed=33), reach)
     yield _exact_row(spin_glass(nx.grid_2d_graph(10, 10), seed=34))

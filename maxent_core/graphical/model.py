@@ -402,6 +402,11 @@ class Model:
             raise InputError(f"The group {self.describe(scope)} lists a variable twice.")
         return scope
 
+    def column(self, feature: Feature) -> int:
+        """The place of one of `features`."""
+        scope, offset = self._locate(feature)
+        return self.columns[scope] + offset
+
     def shape(self, scope: Scope) -> Shape:
         """The shape of a scope's table."""
         return at(self.sizes, scope)

@@ -18,6 +18,7 @@ from .slices import divergences, entropies
 
 ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
 _MOST_FEATURES_SMOOTHED = 400
+_MOST_FEATURES_SEARCHED = 20_000
 
 
 @dataclass(frozen=True)
@@ -84,9 +85,16 @@ def _beside_curve(
         distances=np.append(0, abs(curve.moments[landings] - proximal.moments).max(axis=1)),
         entropies=heights,
         divergences=divergences(proximal, heights),
-        found=mx.certify(model, proximal),
+        found=mx.certify(model, None if is_cut(proximal) else proximal),
         leaving=departure(model, curve, start),
     )
+
+
+def is_cut(path: mx.EntropyPath) -> bool:
+    """Whether a minimum cut gives this path's bound, and a thorough search would take too long."""
+    model = path.model
+    pairwise = max(model.sizes) == 2 and all(len(c.scope) <= 2 for c in path.entropy.cliques)
+    return pairwise and not path.entropy.exact and model.size > _MOST_FEATURES_SEARCHED
 
 
 def _lengths(path: mx.EntropyPath) -> Floats:

@@ -6,7 +6,7 @@ from typing import Any
 from ..common.models.answer import assignment_code
 from ..common.models.drawn import model_code
 from ..common.models.graphs import assignment
-from .compute import ENTROPIES, Run
+from .compute import ENTROPIES, Run, is_cut
 from .settings import PathsScene
 
 
@@ -48,7 +48,7 @@ entropy = mx.{ENTROPIES[scene.entropy].__name__}(model)
 
 proximal = mx.proximal_path(model, entropy, betas)
 regularized = mx.regularized_path(model, entropy, mx.equivalent_alphas(betas))
-found = mx.certify(model, proximal)
+found = mx.certify(model{"" if is_cut(run.proximal) else ", proximal"})
 
 print("last marginals:", dict(zip(model.features, proximal.moments[-1].tolist())))
 print("largest distance:", abs(proximal.moments - regularized.moments).max())

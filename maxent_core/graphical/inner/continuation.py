@@ -19,6 +19,7 @@ _ROUNDING = 16 * float(np.finfo(float).eps)
 _ROUGH = 1e-5  # The residual at which a hidden step stops.
 _LEAST_TOL = 1e-14
 _SHORTEST = 1e-5
+_MOST_BEND = 0.3
 _NODES = 5
 _LEAST_SPACING = 1.04
 _MOST_AMPLIFIED = 500
@@ -81,17 +82,22 @@ class CurvedStart(WarmStart):
     def guess(
         self, centre: Floats, direction: Floats, reached: float, stop: float, extrapolate: bool
     ) -> Floats:
+        line = super().guess(centre, direction, reached, stop, extrapolate)
         nodes, place, weights = self.nodes, self.place + (stop - reached), []
-        if 2 < len(nodes) == len(set(nodes)):
-            for node in nodes:  # Lagrange's weights.
-                weight, ratio = place / node, node / place
-                for other in nodes:
-                    if other != node:
-                        weight *= ratio * (place - other) / (node - other)
-                weights.append(weight)
-            if max(weights) < _MOST_AMPLIFIED:
-                return np.array(weights).dot(self.solutions[: len(nodes)])
-        return super().guess(centre, direction, reached, stop, extrapolate)
+        warmths = [place / node - 1 for node in nodes]
+        if not 2 < len(nodes) == len(set(warmths)):
+            return line
+        for own in warmths:  # Lagrange's weights.
+            weight = own + 1
+            for other in warmths:
+                if other != own:
+                    weight *= other / (other - own)
+            weights.append(weight)
+        if max(weights) > _MOST_AMPLIFIED:
+            return line
+        bend = np.array(weights).dot(self.solutions[: len(nodes)]) - line
+        # Where no state feels them the parameters wander, and an unbounded bend would feed on that.
+        return line + np.minimum(np.maximum(bend, -_MOST_BEND), _MOST_BEND)
 
 
 class Continuation:

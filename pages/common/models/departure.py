@@ -11,6 +11,7 @@ from maxent_core.arrays import Floats
 from ..display.steady import dragging
 
 _MOST_FEATURES_SCANNED = 150
+_MOST_FEATURES_SEARCHED = 20_000
 _REFINEMENTS = 8
 _OUTSIDE = 2e-9  # Less than this may be rounding, on a path that runs along the facet.
 
@@ -42,7 +43,7 @@ def departure(
     outside, cycle = next(((k, found) for k in checked if (found := broken(k))), (0, None))
     if cycle is None:
         return None
-    if dragging():  # The first step seen outside will do, without the search between steps.
+    if dragging() or model.size > _MOST_FEATURES_SEARCHED:  # The first step seen outside will do.
         first = int(np.argmax(path.moments @ cycle.normal > cycle.bound + _OUTSIDE))
         return Departure(float(path.alphas[first]), path.moments[first], cycle)
     first = bisect_left(range(outside), True, key=lambda step: broken(step) is not None)

@@ -32,14 +32,14 @@ class TooCostly(mx.InputError):
 
 
 def operations(entropy: mx.Entropy, solves: float) -> float:
-    """Roughly what so many points of a path cost. A relaxed one takes three Newton steps."""
+    """Roughly what so many points of a path cost. A relaxed one takes four Newton steps."""
     if entropy.exact:
         return entropy.messages.operations(math.ceil(solves))
     try:
         step = Agreement(entropy).newton_step.operations
     except mx.InputError:  # Even one step is past the core's limit.
         return math.inf
-    return 3 * solves * (step + 2.5 * entropy.messages.operations())
+    return 4 * solves * (step + 2.5 * entropy.messages.operations())
 
 
 def check_cost(entropy: mx.Entropy, solves: float) -> None:

@@ -232,13 +232,9 @@ def _candidates(
 def _space(model: mx.Model, axes: Sequence[tuple[str, Terms]]) -> Space:
     matrix = np.zeros((len(axes), len(model.features)))
     for row, (_, terms) in zip(matrix, axes, strict=True):
-        row[[_column(model, feature) for feature in terms]] = list(terms.values())
+        row[[model.column(feature) for feature in terms]] = list(terms.values())
     variables = sorted({v for _, terms in axes for f in terms for v in variables_in(f)})
     return Space([title for title, _ in axes], matrix, variables)
-
-
-def _column(model: mx.Model, feature: Feature) -> int:
-    return model.features.index(feature, model.columns[variables_in(feature)])
 
 
 class TooManyRules(mx.InputError):
@@ -297,7 +293,7 @@ def _part_projection(
     own = enumerate(domains[v] for v in small.variables)
     small = small.restricted({(i,): np.array(domain) for i, domain in own if not all(domain)})
     part = mx.exact_entropy(small) if exact else mx.edgewise_entropy(small)
-    columns = [_column(model, feature) for feature in small.features]
+    columns = [model.column(feature) for feature in small.features]
 
     def maximize(directions: Floats) -> Floats:
         found = np.zeros_like(directions)
@@ -318,7 +314,7 @@ def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple
     for feature, weight in zip(model.features, model.theta, strict=True):
         part = tuple(term for term in feature if variable_of(term) in inside)
         if end is not None and 0 < len(part) < len(feature):
-            held = [_column(model, (term,)) for term in feature if term not in part]
-            theta[_column(model, part)] += weight * end[held].prod()
+            held = [model.column((term,)) for term in feature if term not in part]
+            theta[model.column(part)] += weight * end[held].prod()
     direction = np.linalg.lstsq(space.axes.T, theta)[0].astype(float)
     return direction, bool(np.allclose(direction @ space.axes, model.theta))

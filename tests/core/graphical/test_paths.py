@@ -194,6 +194,14 @@ def test_the_curved_guess_changes_nothing_on_uneven_schedules(seed):
         assert path.converged and distance(path, straight).max() < 1e-9
 
 
+def test_the_curved_guess_does_not_feed_on_wandering_parameters():
+    rng, graph = np.random.default_rng(1), nx.grid_2d_graph(6, 6)
+    nx.set_edge_attributes(graph, {edge: rng.normal() for edge in graph.edges}, "weight")
+    model = mx.potts_model(graph, 6, field=rng.normal(size=(36, 6)))
+    for path in both(model, mx.edgewise_entropy(model), np.geomspace(10, 1e-5, 30)):
+        assert path.converged and path.work.sum() < 150
+
+
 def test_the_curved_guess_needs_fewer_factorizations(monkeypatch):
     monkeypatch.setattr(system, "dpbtrf", factorize := Mock(wraps=system.dpbtrf))
     model, alphas = spin_glass(nx.grid_2d_graph(5, 5), 7), np.geomspace(10, 1e-3, 50)

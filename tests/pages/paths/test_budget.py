@@ -1,0 +1,68 @@
+"""What the page cannot afford is refused before any path is solved, with a way out."""
+
+from unittest.mock import Mock
+
+import networkx as nx
+import pytest
+
+import maxent_core as mx
+from pages.common.models import departure, runs
+from pages.common.models.drawn import model_of
+from pages.common.scene.drawing import Drawing, Edge, Node
+from pages.common.scene.scene import Action
+from pages.paths import budget, compute
+from pages.paths.settings import PathsScene
+from pages.paths.view import act, show
+from pages.schedules.compute.options import entropy_of
+from pages.schedules.settings import SchedulesScene
+
+
+def drawn(graph, states=2):
+    scores, kind = ((0.0,) * states, "potts") if states > 2 else ((), "plain")
+    nodes = tuple(Node(str(v), 0.5, 0.5, 1.0, v, scores) for v in graph)
+    return Drawing(nodes, tuple(Edge(edge, -2.0, None, kind) for edge in graph.edges))
+
+
+@pytest.fixture
+def unsolved(monkeypatch):
+    monkeypatch.setattr(mx, "regularized_path", Mock(side_effect=AssertionError))
+
+
+def test_too_many_steps_are_refused_and_the_most_that_fit_are_offered(unsolved):
+    scene = PathsScene(drawing=drawn(nx.complete_graph(22)), steps=200)
+    refused, model = show(scene), model_of(scene.drawing)
+    assert "limit is 25 billion" in refused.notes[0]
+    fewer = act(scene, Action(budget.FEWER_STEPS))
+    assert refused.offers == {
+        budget.FEWER_STEPS: f"Take {fewer.steps} steps",
+        "edgewise": "Use the edge-wise entropy",
+    }
+    assert budget.affordable_entropy(fewer, model).exact
+    with pytest.raises(runs.TooCostly):
+        budget.affordable_entropy(fewer.replace(steps=fewer.steps + 1), model)
+    assert list(show(scene.replace(steps=1, beta="1 " * 200)).offers) == ["edgewise"]
+
+
+def test_a_tangled_graph_of_many_states_is_offered_nothing_that_would_run_away(unsolved):
+    drawing = drawn(nx.gnm_random_graph(400, 2000, 0), states=8)
+    for entropy in "exact", "edgewise":
+        refused = show(PathsScene(drawing=drawing, entropy=entropy))
+        assert not refused.offers and not refused.panels
+        assert "too wide" in refused.notes[0] and "billion operations" in refused.notes[0]
+
+
+def test_schedules_have_the_same_limit():
+    model = mx.max_cut_model(nx.gnm_random_graph(4000, 20_000, 0))
+    with pytest.raises(mx.InputError, match="25 billion"):
+        entropy_of(SchedulesScene(), model, 700_000 // model.size)
+
+
+def test_a_large_models_shortcuts_keep_the_bound_and_a_true_departure(monkeypatch):
+    scene = PathsScene(drawing=drawn(nx.wheel_graph(6)), entropy="edgewise")
+    thorough = show(scene)
+    for module in compute, departure:
+        monkeypatch.setattr(module, "_MOST_FEATURES_SEARCHED", 0)
+    quick = show(scene)
+    assert "mx.certify(model)" in quick.code
+    assert quick.facts["upper_bound"] == pytest.approx(thorough.facts["upper_bound"])
+    assert thorough.facts["leaves_at"] / 3 < quick.facts["leaves_at"] <= thorough.facts["leaves_at"]
