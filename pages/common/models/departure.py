@@ -34,7 +34,8 @@ def departure(
         return None
 
     def broken(step: int) -> mx.CycleInequality | None:
-        found = mx.most_violated_cycle(model, path.moments[step])
+        # Among equally broken cycles, the solver's last digits must not choose.
+        found = mx.most_violated_cycle(model, path.moments[step].round(9))
         return found if found and found.violation > 1e-6 else None
 
     # A path can leave and come back, so a small one is also checked on the way.

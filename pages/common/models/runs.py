@@ -49,7 +49,7 @@ def check_cost(entropy: mx.Entropy, solves: float) -> None:
 
 
 def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
-    cycle = mx.most_violated_cycle(model, moments)
+    cycle = mx.most_violated_cycle(model, moments.round(9))  # Rounding must not break ties.
     return cycle if cycle and cycle.violation > 1e-4 else None
 
 
