@@ -40,6 +40,21 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
+@contextmanager
+def only(task: str) -> Iterator[None]:
+    """Work within `task` can still be cancelled, but its own reports do not make a bar flicker."""
+    outer, done = _watcher.get(), 0.0
+
+    def watcher(reported: str, fraction: float) -> None:
+        nonlocal done
+        done = fraction if reported == task else done
+        if outer:
+            outer(task, done)
+
+    with watching(watcher):
+        yield
+
+
 def report(task: str, fraction: float) -> None:
     """Tell the watcher, if there is one, how far `task` has come."""
     if watcher := _watcher.get():

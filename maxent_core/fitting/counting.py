@@ -17,7 +17,7 @@ from ..families.family import Family
 from ..geometry.polytope import TOUCHING
 from ..oracles.counting import CountingOracle
 from ..oracles.protocol import Source, as_exact
-from ..progress import report
+from ..progress import only, report
 from ..results import frame, prints
 from ..solvers.ellipsoid import (
     MAX_STEPS,
@@ -191,7 +191,8 @@ def count_by_optimization(
     radius += float(np.linalg.norm(origin - middle)) + 1e-9
     climb = _Climb(counter, solver, origin, tol / max(size, 1))
     cuts = ellipsoid_steps(climb, np.zeros(dimension), radius)
-    status, steps = run_until(cuts, gap_closed(tol - 2 * _ROUNDING), max_steps, tol)
+    with only("Cutting ellipsoids"):
+        status, steps = run_until(cuts, gap_closed(tol - 2 * _ROUNDING), max_steps, tol)
     ceiling = size * math.log(2)
 
     def upright(step: EllipsoidStep) -> EllipsoidStep:

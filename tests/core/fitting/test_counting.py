@@ -57,3 +57,11 @@ def test_landscape():
     points = np.array([[0.8, 0.7, 0.5], [1, 0.5, 0.5], [1, 1, 0], [1.2, 0.4, 0.4], [0.5, 0.5, 0.5]])
     expected = [*entr(1 - points[:3]).sum(axis=1), np.nan, np.nan]
     assert_allclose(mx.entropy_landscape(mx.SpanningTrees(TRIANGLE), points), expected, atol=1e-9)
+
+
+def test_a_count_reports_one_task_though_it_runs_many_fits():
+    trees, reports = mx.SpanningTrees(nx.complete_graph(4)), []
+    with mx.watching(lambda *report: reports.append(report)):
+        count = mx.count_by_optimization(trees, start=trees.polytope.random_point())
+    assert {task for task, _ in reports} == {"Cutting ellipsoids"}
+    assert len(reports) > count.solver_calls and reports[-1][1] > 0.7
