@@ -75,7 +75,7 @@ REFUSALS = {
         mx.Model({tuple(range(12)): 1})
     ),
     "Multiplications in one Newton step": lambda: path(
-        mx.max_cut_model(nx.gnm_random_graph(7000, 40_000, 0)), entropy=mx.edgewise_entropy
+        mx.potts_model(nx.gnm_random_graph(4500, 15_000, 0), 5), entropy=mx.edgewise_entropy
     ),
     "A region's weight, or its reciprocal": lambda: mx.block_entropy(EDGE, [(0, 1)], [1e-7]),
     "α and β, or their reciprocals": lambda: path(EDGE, [1e-301]),
