@@ -12,6 +12,7 @@ from ..runtime.solving import exercise
 from ..runtime.workspace import token
 from .download import download_button
 from .lab import Lab
+from .waiting import progress
 
 _MOST_SHOWN = 20_000  # characters
 _ASKED = "asked-for-iterates"
@@ -40,7 +41,8 @@ def own_iterates(lab: Lab) -> None:
 
 @st.dialog("Compare your own iterates", width="large")
 def _dialog(lab: Lab) -> None:
-    asked = exercise(lab.scene)
+    with progress("progress-of-exercise"):
+        asked = exercise(lab.scene)
     left, right = st.columns([5, 4], gap="medium")
     with left:
         if isinstance(asked, Exercise):

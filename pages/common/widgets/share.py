@@ -19,6 +19,7 @@ from ..runtime.startup import LOOPBACK
 from ..runtime.workspace import LESSON
 from ..scene.scene import Scene
 from .download import download_button
+from .waiting import progress
 
 _MOST_CODE_SHOWN = 20_000
 
@@ -49,7 +50,8 @@ def qr_code(address: str, width: int) -> None:
 
 @st.dialog("Share this scene", width="large")
 def share(scene: Scene) -> None:
-    exported, address = export(scene), link(scene, site())
+    with progress("progress-of-share"):
+        exported, address = export(scene), link(scene, site())
     left, right = st.columns([2, 3], gap="medium")
     with left:
         if address:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from ...common.runtime.assets import asset
 from ...common.widgets.session import session
+from ...common.widgets.waiting import progress
 from ..course import Course
 from ..links import follow
 from .beat import beat_screen
@@ -20,7 +21,8 @@ def page() -> None:
         listen()
     course = current_course()
     if course.progress.lesson:
-        beat_screen(course)
+        with progress("progress-of-lesson"):
+            beat_screen(course)
     else:
         menu(course)
 
