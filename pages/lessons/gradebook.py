@@ -23,6 +23,7 @@ Place = tuple[str, str]  # the titles of a lesson and a beat
 
 NO_ID = "no ID"  # Moodle would give a row with an empty ID to the student above it.
 _POSSIBLE = "Points Possible"  # Canvas takes any row with this in its name for its own.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")  # A database refuses a name with a NUL.
 _AT_ONCE = 2  # files, each of which may wait for a worker
 _DETAILS = ("student", "file", "lesson", "beat", "right", "remark", "id", "points", "numbers")
 
@@ -43,7 +44,10 @@ class Student:
 
     @property
     def name(self) -> str:
-        names = (" ".join(paper.answers.name.split()) for paper in reversed(self.papers))
+        names = (
+            " ".join(_CONTROL.sub(" ", paper.answers.name).split())
+            for paper in reversed(self.papers)
+        )
         return next(filter(None, names), "")
 
     @property

@@ -96,7 +96,7 @@ def parse_lesson(text: str) -> Lesson:
 
 
 def _version(text: str) -> int:
-    found = re.search(r"^[ \t]*format[ \t]*:(.*)", text, re.IGNORECASE | re.MULTILINE)
+    found = re.search(r"(?i)(?:^|[\r\n])[ \t]*format[ \t]*:([^\r\n]*)", text)
     typed = found[1].strip() if found else "1"
     if typed not in map(str, range(1, VERSION + 1)):
         raise InputError(

@@ -42,7 +42,7 @@ def test_every_file_is_marked_or_reported(mark, tmp_path, capsys):
     inner = zipped({"a.json": answers_file("<b>x</b>", "s2", Pick={"choice": "A"})})
     rows = mark(
         {
-            "Ann_1_assignsubmission_file/a.json": answers_file("Ann", "007"),
+            "Ann_1_assignsubmission_file/a.json": answers_file("Ann\0\n", "007"),
             "all.zip": zipped({"x/own.zip": inner, "__MACOSX/._a": "x", "essay.pdf": "%PDF-1"}),
             "b.json.txt": answers_file("=1+1", "s3", Warm={"text": "lots"}).encode("utf-16"),
             "cut.json": answers_file("Cy", "s4")[:-9],

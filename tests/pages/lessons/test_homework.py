@@ -215,6 +215,11 @@ def test_only_input_errors_come_out_of_a_homework_file():
     assert read > 100
 
 
+@pytest.mark.parametrize("end", ["\r", "\r\n"])
+def test_other_line_ends_give_the_same_lesson(end):
+    assert parse_lesson(TEXT.replace("\n", end)) == LESSON
+
+
 def test_a_file_is_named_after_its_student():
     assert file_name("Zoë O'Neil", "s/1") == "Zoë-O-Neil-s-1-answers.json"
     assert file_name("../<b>", "") == "b-answers.json"
