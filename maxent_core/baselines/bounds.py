@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from .mplp import mplp
 from .trace import Trace, first_failure
 
 _SWEEPS = 200  # Mean field slows down near a critical temperature, where its value is flat.
+_COVERING_WORK = 3_000_000  # Edges times the trees that it takes to cover them.
 
 
 @prints("lower upper alphas relaxation converged")
@@ -107,12 +109,11 @@ def log_partition_bounds(
     """
     graph = FactorGraph(model)
     listed, single = as_alphas(alphas, graph)
-    entropy, relaxation = _overestimate(model) if entropy is None else _checked(model, entropy)
-    if entropy:
-        path = regularized_path(model, entropy, listed, max_work=max_work)
+    path, relaxation = _overestimate(model, listed, entropy, max_work)
+    if path:
         upper, moments = _dual_values(model, path), path.moments[listed.argmin()]
     else:
-        path, trace = None, mplp(model, max_steps=max_work)
+        trace = mplp(model, max_steps=max_work)
         assignments = np.log(graph.node_tables(graph.possible.astype(float)).sum(axis=0)).sum()
         upper, moments = trace.bounds.min() / listed + assignments, trace.moments[-1]
     product, lower = _best_product(model, listed, moments, max_work), np.full(len(listed), -np.inf)
@@ -123,19 +124,25 @@ def log_partition_bounds(
     return LogPartitionBounds(ends[0], ends[1], ends[2], relaxation, product, path)
 
 
-def _overestimate(model: Model) -> tuple[Entropy | None, str]:
-    """The tightest of the entropies that the limits on size allow."""
-    if max(map(len, model.hyperedges)) <= 2:
+def _overestimate(
+    model: Model, alphas: Floats, given: Entropy | None, max_work: int | None
+) -> tuple[EntropyPath | None, str]:
+    """The path of the tightest of the entropies that the limits on size allow."""
+    follow = partial(regularized_path, model, alphas=alphas, max_work=max_work)
+    if given is not None:
+        return follow(_checked(model, given)), "given"
+    edges = len(model.hyperedges)
+    if max(map(len, model.hyperedges)) <= 2 and edges**2 / len(model.sizes) <= _COVERING_WORK:
         with suppress(InputError):
-            return tree_entropy(model), "trees"
+            return follow(tree_entropy(model)), "trees"
     holders = Counter(variable for scope in model.hyperedges for variable in scope)
     weights = [1 / min(holders[variable] for variable in scope) for scope in model.hyperedges]
     with suppress(InputError):
-        return block_entropy(model, map(model.labels, model.hyperedges), weights), "blocks"
+        return follow(block_entropy(model, map(model.labels, model.hyperedges), weights)), "blocks"
     return None, "states"
 
 
-def _checked(model: Model, entropy: Entropy) -> tuple[Entropy, str]:
+def _checked(model: Model, entropy: Entropy) -> Entropy:
     """By Shearer's inequality, an entropy that covers every variable is at least the true one."""
     check_entropy(model, entropy)
     cover = np.bincount(entropy.slot_columns, entropy.slot_weights)[: len(model.indicators[0])]
@@ -145,7 +152,7 @@ def _checked(model: Model, entropy: Entropy) -> tuple[Entropy, str]:
             f"The regions that hold {name} weigh {cover.min():g} in all, so this entropy gives no "
             "bound on ln Z. Raise their weights to a total of 1."
         )
-    return entropy, "given"
+    return entropy
 
 
 def _dual_values(model: Model, path: EntropyPath) -> Floats:

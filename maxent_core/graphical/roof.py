@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components, maximum_flow
 
 from ..arrays import Floats, Integers
-from .model import Model, score_tolerance
+from .model import Model, score_tolerance, typical_weight
 
 # Weights are 60-bit integers, so the bound is exact. SciPy's capacities have room for 29 bits,
 # so the flow is found in coarse units, and then what is left in finer ones.
@@ -63,7 +63,9 @@ def roof_dual(model: Model) -> Roof | None:
         terms = [high * 2**40 * grid, low * grid]
         doubt = abs(math.fsum([*terms, *(-theta * moments).tolist()]))
         loss = 2 * (doubt + rounding)
-        if loss <= score_tolerance(model, moments) / 2:
+        # A fractional vertex proves nothing optimal, so a vast model need not meet the tolerance.
+        enough = 1e-13 * model.size * typical_weight(model) if 0.5 in x else 0.0
+        if loss <= max(score_tolerance(model, moments) / 2, enough):
             return Roof(math.fsum([*terms, model.constant]), moments, loss)
     return None
 

@@ -12,7 +12,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
-from maxent_core.graphical.map.certificate import against, tied_assignment
+from maxent_core.graphical.map.certificate import against, proved_by, tied_assignment
 from maxent_core.graphical.map.tightening import TighteningStep
 from maxent_core.graphical.model import score_tolerance
 
@@ -120,7 +120,9 @@ def compare(scene: RelaxationsScene) -> Comparison:
         else mx.regularized_path(model, entropy, alphas, start)
         for kind, entropy in entropies.items()
     }
-    found = {kind: mx.certify(model, path) for kind, path in paths.items()}
+    found: dict[Kind, mx.Certificate] = {}
+    for kind, path in paths.items():
+        found[kind] = proved_by(model, path, max(found.values(), key=_merit, default=None))
     truth = best_known(model, list(found.values()))
 
     # The clock skips to the end once every path has settled.
@@ -189,7 +191,11 @@ def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:
     """The true MAP if a relaxation or an exact method proves one, or else the best assignment."""
     if not any(certificate.optimal for certificate in found):
         found = [*found, mx.exact_map(model, _MAP_SECONDS)]
-    return max(found, key=lambda certificate: (certificate.optimal, certificate.value))
+    return max(found, key=_merit)
+
+
+def _merit(found: mx.Certificate) -> tuple[bool, float]:
+    return found.optimal, found.value
 
 
 def entropies_of(
@@ -251,9 +257,7 @@ def tightening_options(scene: RelaxationsScene, model: mx.Model) -> tuple[int, b
     return rounds, scene.pace == "best" and size <= _MOST_FEATURES_ONE_AT_A_TIME
 
 
-def tightened(scene: RelaxationsScene) -> Tightened:
-    model = model_of(scene.drawing)
-    rounds, singly = tightening_options(scene, model)
+def tightened(scene: RelaxationsScene, model: mx.Model, rounds: int, singly: bool) -> Tightened:
     run = mx.tighten(model, list(blocks_of(scene, model)), max_steps=rounds, one_at_a_time=singly)
     truth = best_known(model, [run.certificate])
     found = [against(model, step.bound, truth) for step in run.steps]

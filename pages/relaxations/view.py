@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 
+from ..common.display.early import meanwhile
 from ..common.display.motion import each
 from ..common.display.show import Panel, Show
 from ..common.display.steady import steady
@@ -22,6 +23,7 @@ from .compute import (
     MOST_FEATURES_FINELY,
     Comparison,
     NoEntropy,
+    Tightened,
     compare,
     tightened,
     tightening_options,
@@ -121,8 +123,19 @@ def _offers(scene: RelaxationsScene, it: Comparison) -> dict[str, str]:
 
 
 def _show_tightening(scene: RelaxationsScene) -> Show:
-    drawing, run = scene.drawing, tightened(scene)
-    model, steps = run.model, run.steps
+    model = model_of(scene.drawing)
+    rounds, singly = tightening_options(scene, model)
+    if singly and model.size > MOST_FEATURES_BY_SCORE:  # Each step then tries eight programs.
+        meanwhile(lambda: _unfinished(_show_steps(scene, tightened(scene, model, 0, singly))))
+    return _show_steps(scene, tightened(scene, model, rounds, singly))
+
+
+def _unfinished(show: Show) -> Show:
+    return replace(show, notes=[], provisional=True)
+
+
+def _show_steps(scene: RelaxationsScene, run: Tightened) -> Show:
+    drawing, model, steps = scene.drawing, run.model, run.steps
     panels = {
         "bounds": figures.bounds_panel(run.bounds, text.truth_label(run.truth), run.truth.value),
         "blocks": figures.counts_panel(run.counts),

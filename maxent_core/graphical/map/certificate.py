@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,19 +14,20 @@ from ...checks import as_number
 from ...errors import InputError
 from ...progress import report
 from ...results import prints
-from ..entropy import block_entropy, single_pass
+from ..entropy import single_pass
 from ..factors import Variable
 from ..inference.constraints import satisfy
 from ..inference.elimination import TooWide
 from ..inner.continuation import Continuation
 from ..model import Model, checked, score_tolerance
-from ..paths import EntropyPath, check_entropy, regularized_path, split_bounds
+from ..paths import EntropyPath, check_entropy, split_bounds
 from ..polytope import LocalPolytope
 from ..program import OutOfReach
 from ..roof import Roof, roof_dual
 from .search import anneal, improve, rounded, solve_thin, undecided
 
 _FEASIBILITY_SECONDS = 20.0
+_COOLING_SECONDS = 20.0
 _LP_SECONDS = 5.0
 _FEW_VARIABLES = 500  # For these, it costs little to learn whether they are thin.
 _QUICK_STATES = 1_000_000  # A larger junction tree takes longer than most linear programs.
@@ -82,7 +84,7 @@ def certify(model: Model, path: EntropyPath | None = None) -> Certificate:
     ties included. Elsewhere it comes from a bounded search: backtracking, annealed Gibbs chains,
     and exact solves of thin parts with the rest held.
 
-    With no path, the relaxation is the edge-wise one. For a binary pairwise model that is a
+    With no path, the edge-wise linear program is solved. For a binary pairwise model that is a
     minimum cut, and where it leaves over 500 variables at ½, they get only a short annealing.
 
     Parameters
@@ -106,19 +108,26 @@ def certify(model: Model, path: EntropyPath | None = None) -> Certificate:
     if path is None:
         if roof := roof_dual(checked(model)):
             return _certificate(model, roof.bound, _completed(model, roof))
-        path = regularized_path(model, block_entropy(model, []), [abs(model.theta).max() or 1.0])
+        return best_certificate(model, *LocalPolytope(model, []).solve())
     if not isinstance(path, EntropyPath):
         raise InputError("Give a path from regularized_path or proximal_path.")
-    check_entropy(model, entropy := path.entropy)
-    if entropy.exact:
+    check_entropy(model, path.entropy)
+    return proved_by(model, path)
+
+
+def proved_by(model: Model, path: EntropyPath, known: Certificate | None = None) -> Certificate:
+    """`certify`. With the assignment `known` from another path, the long search is not repeated."""
+    if (entropy := path.entropy).exact:
         return _known_best(model, solve_thin(model, entropy.messages))
     cliques = [clique.scope for clique in entropy.cliques]
     if all(scope in model.columns for scope in cliques) and (roof := roof_dual(model)):
         found = _certificate(model, roof.bound, rounded(model, path.moments[-1]))
-        return improved(model, roof.bound, roof.moments, found)
+        if known and not found.optimal:
+            found = known
+        return improved(model, roof.bound, roof.moments, found, thorough=not known)
     total = float(abs(model.theta).sum())
     bound, rounding = np.inf, 1e-15 * total + 2e-16 * abs(model.constant)
-    doubt = np.inf
+    doubt, deadline = np.inf, time.process_time() + _COOLING_SECONDS
     for limit, moments in _cooling(model, path):
         bound, doubt_before = min(bound, limit + rounding), doubt
         found = _certificate(model, bound, rounded(model, moments))
@@ -126,15 +135,15 @@ def certify(model: Model, path: EntropyPath | None = None) -> Certificate:
             return found
         doubt = abs(bound - model.constant - float(model.theta @ moments)) + rounding
         # One step past this, the bound is as near to the LP value as the path can bring it.
-        if max(doubt, doubt_before) <= 1e-11 * total:
+        if max(doubt, doubt_before) <= 1e-11 * total or time.process_time() > deadline:
             break
-    found = best_certificate(model, bound, moments)
+    found = improved(model, bound, moments, known or found, thorough=not known)
     precise = doubt <= min(1e-6 * found.gap, 1e4 * score_tolerance(model, moments))
     if not found.optimal and not precise:
         # The largest weights drown the others on the path, but not in the linear program.
         with suppress(OutOfReach):
             limit, point = LocalPolytope(model, cliques).solve(_LP_SECONDS)
-            return improved(model, min(bound, limit), point[: model.size], found)
+            return improved(model, min(bound, limit), point[: model.size], found, not known)
     return found
 
 
