@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import cast
 
 import networkx as nx
 import numpy as np
@@ -24,6 +25,8 @@ from .wilson import sample_by_walks
 _WELL_CONDITIONED = 100  # The plain Laplacian then loses about two digits.
 _RESISTANCE = np.array([1.0, 1, -2])  # from the inverse Laplacian's three cells
 _STEP_COST = 40  # of a random walk, in units of `row_cost`
+_NO_UNDERFLOW = 600.0  # within this range of log-weights
+_MOST_ELIMINATED = 100  # nodes, beyond which LAPACK is quicker
 _LISTABLE = 2_000_000  # node sets × edges
 
 
@@ -80,7 +83,7 @@ class SpanningTrees(EdgeElements, Family):
         # An edge's three cells in a triangle of the Laplacian, and its signs there. Node 0 is
         # earthed, and a loop is in no cell.
         self._cells = np.array([low * (size + 1), high * (size + 1), low * size + high])
-        self._signs = [[1.0], [1.0], [-1.0]] * ((self._cells >= size) & (low != high))
+        self._signs = np.array([[1.0], [1], [-1]]) * ((self._cells >= size) & (low != high))
         self._ones = np.ones(size)
         # The last log-weights, with A's frame, or with the weights and the inverse Cholesky factor.
         self._latest: tuple[bytes | None, Floats | None, Floats] = None, None, self._ones
@@ -139,7 +142,7 @@ class SpanningTrees(EdgeElements, Family):
         return _across(matrix.T, self._ends) * np.sqrt(weights)[:, None]
 
     def _degrees(self, weights: Floats) -> Floats:
-        return np.bincount(self._ends.ravel(), np.concatenate([weights, weights]))
+        return cast(Floats, np.bincount(self._ends.ravel(), np.concatenate([weights, weights])))
 
     def coupling(self, target: Floats) -> Callable[[Floats], Floats]:
         """Edges at a node compete, so an error in its degree takes a larger correction."""
@@ -160,8 +163,27 @@ class SpanningTrees(EdgeElements, Family):
         return float(weights.min(initial=1) / (len(self.nodes) * degrees.max(initial=1)))
 
     def raw_log_partitions(self, log_weights: Floats) -> Floats:
-        offsets, matrices = self._matrices(log_weights)
-        return offsets + np.linalg.slogdet(matrices.mT @ matrices)[1]
+        values, tops = np.empty(len(log_weights)), log_weights.max(axis=1, initial=-1e300)
+        plain = (log_weights > tops[:, None] - _NO_UNDERFLOW).all(axis=1)
+        plain &= len(self.nodes) <= _MOST_ELIMINATED
+        if plain.any():
+            weights = np.exp(log_weights[plain] - tops[plain, None])
+            values[plain] = (len(self.nodes) - 1) * tops[plain] + self._eliminated(weights.T)
+        if not plain.all():
+            offsets, matrices = self._matrices(log_weights[~plain])
+            values[~plain] = offsets + np.linalg.slogdet(matrices.mT @ matrices)[1]
+        return values
+
+    def _eliminated(self, weights: Floats) -> Floats:
+        """ln Z for each column, by turning each star into a mesh, which subtracts nothing."""
+        size, total = len(self.nodes), np.zeros(weights.shape[1])
+        between = np.zeros((size, size, len(total)))
+        np.add.at(between.reshape(size * size, -1), self._cells[2], weights)
+        for node in range(size - 1, 0, -1):
+            star = between[:node, node]
+            total += np.log(degree := star.sum(axis=0))
+            between[:node, :node] += star[:, None] * (star / degree)
+        return total
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
         frame = self._frame(log_weights)

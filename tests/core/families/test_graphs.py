@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.special import logsumexp
 
 import maxent_core as mx
 from maxent_core.families import trees
@@ -210,6 +211,8 @@ def test_trees_are_counted_alike_by_either_kernel_and_keep_their_promised_slack(
         log_partition, marginals = family.log_partition_and_marginals(log_weights)
         assert log_partition == pytest.approx(math.log(weights.sum()), abs=3e-13)
         assert_allclose(marginals, exact, rtol=0, atol=3e-13)
+        batch = np.outer([1, 20, 1000], log_weights)
+        assert_allclose(family.log_partition(batch), logsumexp(batch @ members.T, 1), 1e-14, 1e-13)
         normals, bounds = family.polytope.listed
         slack = (bounds - normals @ exact).min(initial=1)
         assert 0 < family.least_slack(log_weights) <= slack + 1e-15
