@@ -74,6 +74,8 @@ class Messages:
         self.roots = [index for index, clique in enumerate(cliques) if not clique.parent]
         self._root_places = np.array([places[index] for index in self.roots])
         self.states = sum(s.width * (s.outputs.stop - s.outputs.start) for s in self._stages)
+        wide = [s.shape for s in self._stages if isinstance(s, BroadcastStage)]
+        self._wide_states = sum(map(math.prod, wide))
         self.batch = max(_CACHED_STATES // self.states, _LEAST_BATCH)  # Rows to take at once.
         if self.batch * self.states > 4 * _CACHED_STATES:
             self.batch = 1
@@ -193,9 +195,14 @@ class Messages:
         source[: self._parameters] = parameters
         source[self._parameters] = LOG_ZERO
         source[-1] = 0.0
-        conditionals = []
+        # The allocator hands one large block out again, where many are each paged in afresh.
+        space, conditionals = np.empty((self._wide_states, *parameters.shape[1:])), []
         for index, stage in enumerate(self._stages):
-            table = stage.scores(source)
+            if isinstance(stage, MatrixStage):
+                table = stage.scores(source)
+            else:
+                size = math.prod(stage.shape)
+                table, space = stage.scores(source, space[:size]), space[size:]
             if self.barred:
                 np.add(table.T, self.barred[index].T, out=table.T)
             top = np.maximum.reduce(table, out=source[stage.outputs])

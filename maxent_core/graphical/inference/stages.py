@@ -170,13 +170,13 @@ class BroadcastStage:
             self.terms.append((inputs, *shapes))
             covered |= mask
 
-    def scores(self, source: Floats) -> Floats:
+    def scores(self, source: Floats, space: Floats) -> Floats:
+        """Written into `space`, which has their size."""
         batch = source.shape[1:]
         order = *self.order, *range(len(self.order), len(self.order) + len(batch))
         *first, last = [source[i].reshape(s + batch).transpose(order) for i, s, _, _ in self.terms]
-        table = np.empty(self.shape + batch)
-        np.add(sum(first), last, out=table)
-        return table.reshape(self.width, -1, *batch)
+        np.add(sum(first), last, out=space.reshape(self.shape + batch))
+        return space.reshape(self.width, -1, *batch)
 
     def pass_back(self, table: Floats, flow: Floats) -> None:
         batch, whole = flow.shape[1:], self.shape
