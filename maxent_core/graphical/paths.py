@@ -101,7 +101,6 @@ class EntropyPath:
     start: Floats
     moments: Floats
     values: Floats
-    bounds: Floats
     work: Integers
     residuals: Floats
     statuses: tuple[Status, ...]
@@ -109,6 +108,7 @@ class EntropyPath:
     # The same, but held where the path ended: larger ones give the same tables, less accurately.
     settled: Floats = field(repr=False)
     by_newton: bool = field(repr=False)  # Whether `work` counts Newton steps.
+    longest: float = field(repr=False)  # The 1/α at which steps are cut short.
 
     def to_frame(self) -> DataFrame:
         """A row for each step, from 1.
@@ -171,6 +171,16 @@ class EntropyPath:
         return np.append(np.inf, self.alphas)
 
     @cached_property
+    def bounds(self) -> Floats:
+        model, entropy = self.model, self.entropy
+        if entropy.exact:
+            best = entropy.best_scores(entropy.share(model.theta)[None])
+            return np.repeat(best + model.constant, len(self.alphas))
+        moves = self.parameters[1:] - self.parameters[0]
+        lengths = np.minimum(1 / self.alphas, self.longest)
+        return split_bounds(model, entropy, moves, lengths) + model.constant
+
+    @cached_property
     def entropies(self) -> Floats:
         return self.entropy.at(self.settled[1:])
 
@@ -221,7 +231,7 @@ def regularized_path(
         Where each inner solve begins: on a curve through the last five solutions; on the line in
         1/α through the last two (as "warm" after an unconverged one); with θ split between the
         regions as in the last solution; or with multipliers of zero. From a "curved" guess,
-        Newton's method keeps its factorization while it converges quickly. With `max_work`,
+        Newton's method may take its last step on the factorization before. With `max_work`,
         "curved" is "extrapolated".
     solver : {"newton", "scaling"} or InnerSolver
         Newton's method, which takes a long step through hidden shorter ones; iterative scaling
@@ -357,11 +367,6 @@ def _assemble(
     if any(step.settled is not None for step in steps):
         held = [step.parameters if step.settled is None else step.settled for step in steps]
         settled = np.array([origin, *held])
-    if entropy.exact:
-        bounds = np.repeat(entropy.best_scores(follower.share[None]), len(steps))
-    else:
-        lengths = np.minimum(1 / alphas, follower.longest)
-        bounds = split_bounds(model, entropy, parameters[1:] - origin, lengths)
     return EntropyPath(
         model=model,
         entropy=entropy,
@@ -370,13 +375,13 @@ def _assemble(
         start=moments[0],
         moments=moments[1:],
         values=moments[1:] @ model.theta + model.constant,
-        bounds=bounds + model.constant,
         work=np.array([step.work for step in steps]),
         residuals=np.array([step.residual for step in steps]),
         statuses=tuple(step.status for step in steps),
         parameters=parameters,
         settled=settled,
         by_newton=not entropy.exact and isinstance(follower.problem.solver, Newton),
+        longest=follower.longest,
     )
 
 
@@ -386,7 +391,10 @@ def _moments(entropy: Entropy, parameters: Floats, known: list[Floats | None]) -
     if len(missing) == len(known):
         return entropy.moments(parameters)
     by_slot = np.array([parameters[0] if moments is None else moments for moments in known])
-    by_slot[missing] = entropy.slot_moments(parameters[missing])
+    if missing == [0]:  # Only the start, which needs no batch.
+        by_slot[0] = entropy.messages.infer(parameters[0])[1]
+    else:
+        by_slot[missing] = entropy.slot_moments(parameters[missing])
     return entropy.averaged(by_slot)
 
 

@@ -25,7 +25,6 @@ from .system import Linear
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _FEW_SLOTS = 44
 _NEAR = 1e-2
-_QUICK_GAIN = 500
 _RESIDUAL = attrgetter("residual")
 _free_steps: WeakKeyDictionary[Entropy, DenseStep | SparseStep] = WeakKeyDictionary()
 
@@ -102,19 +101,19 @@ class InnerSolver(Protocol):
 class Newton:
     """Damped Newton's method as an inner solver.
 
-    A `thrifty` one keeps its factorization, and leaves the values unread, while it converges fast.
+    A `thrifty` one leaves the values unread while it converges, and ends on an old factorization.
     """
 
     budget = 200
     needs_short_steps = True
 
     def __init__(self, thrifty: bool = False) -> None:
-        self.near, self.gain = (_NEAR, _QUICK_GAIN) if thrifty else (0.0, np.inf)
+        self.thrifty, self.near = thrifty, _NEAR if thrifty else 0.0
 
     def minimize(
         self, dual: Dual, start: Floats, tol: float, max_work: int
     ) -> tuple[DualPoint, int]:
-        dual.gain = self.gain
+        dual.goal = tol if self.thrifty else 0.0
         run = newton(dual.at_balanced, start, tol, max_work, None, self.near, _RESIDUAL)
         return run.expansion, run.steps
 
@@ -200,7 +199,7 @@ class Dual:
     messages: Messages
     centre: Floats
     tick: Tick
-    gain: float = np.inf  # A step that divides the residual by this keeps its factorization.
+    goal: float = 0.0  # A factorization is kept for a step that should reach this residual.
     kept: Linear | None = None
     kept_below: float = 0.0
 
@@ -245,5 +244,6 @@ class DualPoint:
                 dual.kept = dual.problem.newton_step.factor(self.moments, damping)
             except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
                 return self.solve(100 * damping) if damping < 1 else self.gradient
-        dual.kept_below = self.residual / dual.gain
+        # A second step on it divides the residual nearly as much as the first did.
+        dual.kept_below = min((dual.goal * self.residual / 4) ** 0.5, self.residual / 100)
         return dual.kept(self.gradient)

@@ -1,5 +1,6 @@
 """Following a path from one inner problem to the next: predict the solution, then correct it."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -22,7 +23,7 @@ _SHORTEST = 1e-5
 _MOST_BEND = 0.3
 _NODES = 5
 _LEAST_SPACING = 1.04
-_MOST_AMPLIFIED = 500
+_MOST_AMPLIFIED = 1_000
 
 Guess = Literal["cold", "warm", "extrapolated", "curved"]
 SolverName = Literal["newton", "scaling"]
@@ -65,13 +66,13 @@ class CurvedStart(WarmStart):
 
     def __init__(self, parameters: Floats, offset: float) -> None:
         super().__init__(parameters, offset)
-        self.nodes, self.newest = [offset], 0
+        self.nodes, self.newest, self.straight = [offset], 0, False
         self.solutions = np.zeros((_NODES, len(parameters)))
         self.solutions[0] = parameters
 
     def add(self, length: float, solution: Solution) -> None:
         super().add(length, solution)
-        nodes = self.nodes
+        nodes, self.straight = self.nodes, not solution.work
         if not self.converged:
             nodes[:], self.newest = [self.place], 0
         elif len(nodes) == 1 or nodes[self.newest] > _LEAST_SPACING * nodes[self.newest - 1]:
@@ -83,17 +84,18 @@ class CurvedStart(WarmStart):
         self, centre: Floats, direction: Floats, reached: float, stop: float, extrapolate: bool
     ) -> Floats:
         line = super().guess(centre, direction, reached, stop, extrapolate)
+        if self.straight:  # The last guess needed no work, so the bend is gone or nearly.
+            return line
         nodes, place, weights = self.nodes, self.place + (stop - reached), []
         warmths = [place / node - 1 for node in nodes]
-        if not 2 < len(nodes) == len(set(warmths)):
+        if not (product := math.prod(warmths)) or not 2 < len(nodes) == len(set(warmths)):
             return line
         for own in warmths:  # Lagrange's weights.
-            weight = own + 1
+            divisor = 1.0
             for other in warmths:
-                if other != own:
-                    weight *= other / (other - own)
-            weights.append(weight)
-        if max(weights) > _MOST_AMPLIFIED:
+                divisor *= other - own or own
+            weights.append((own + 1) * product / divisor)
+        if not sum(map(abs, weights)) < _MOST_AMPLIFIED:
             return line
         bend = np.array(weights).dot(self.solutions[: len(nodes)]) - line
         # Where no state feels them the parameters wander, and an unbounded bend would feed on that.

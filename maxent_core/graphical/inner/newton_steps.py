@@ -1,6 +1,8 @@
 """The linear solve of a Newton step toward agreement, among multipliers that `balance` keeps."""
 
+import math
 from collections import defaultdict
+from functools import lru_cache
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
@@ -12,6 +14,7 @@ from .system import Linear, System
 
 _MANY_TABLES = 12  # For each row of one.
 _LARGE_TABLE = 32
+_FEW_STATES = 64
 
 
 class DenseStep:
@@ -23,12 +26,8 @@ class DenseStep:
         size = len(entropy.slot_columns)
         self.products, self.within = np.full((size, size), size - 1), np.zeros((size, size))
         for shape, (slots, weights) in _slots_by_state(entropy).items():
-            states, rows, columns = (
-                np.arange(1, slots.shape[1]),
-                slots[:, 1:, None],
-                slots[:, None, 1:],
-            )
-            self.products[rows, columns] = slots[:, products(shape, states[:, None], states[None])]
+            rows, columns = slots[:, 1:, None], slots[:, None, 1:]
+            self.products[rows, columns] = slots[:, _all_products(shape)[1:, 1:]]
             self.within[rows, columns] = 1 / weights[:, None, None]
         self.keep = balance(np.eye(size))
         self.barred = np.eye(size) - self.keep
@@ -187,6 +186,13 @@ def _positive_inverse(matrices: Floats) -> Floats:
     return np.einsum("kit,kjt->ijt", root, root)
 
 
+@lru_cache(maxsize=256)
+def _all_products(shape: Shape) -> Integers:
+    """Of each two states of a small table."""
+    states = np.arange(math.prod(shape))
+    return products(shape, states[:, None], states[None])
+
+
 def _slots_by_state(entropy: Entropy) -> dict[Shape, tuple[Integers, Floats]]:
     """The slots and weights of the cliques and separators of each shape. State 0 has the blank."""
     blank, sizes = len(entropy.slot_columns) - 1, entropy.model.sizes
@@ -220,7 +226,9 @@ def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables | _LargeT
             states = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
             if count == 1:  # Padded with the blank, to be inverted together with the pairs.
                 states = np.vstack([states, 0 * states])
-            both = slots[chosen, products(shape, states[:, None], states[None])]
+            pairs = states[:, None], states[None]
+            few = slots.shape[1] <= _FEW_STATES
+            both = slots[chosen, _all_products(shape)[pairs] if few else products(shape, *pairs)]
             batches[len(states)].append((slots[chosen, states], both, weights[chosen]))
     return [
         (_Pairs if count == 2 else _LargeTables if count > _LARGE_TABLE else _Tables)(
