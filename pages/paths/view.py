@@ -27,7 +27,7 @@ from ..common.models.drawn import (
 )
 from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
-from ..common.models.space import TooManyRules
+from ..common.models.space import NoOutline
 from ..common.models.uai import MODEL_FILES, load_model
 from ..common.runtime.formats import presets
 from ..common.scene.drawing import Drawing, File
@@ -108,7 +108,7 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
         return {"slice": slice_panel(cuts, run.model.constant, exact), "weights": weights}
     try:
         polytope = polytope_panel(backdrop_of(scene, run), curve, proximal, leaving, scene.plane)
-    except TooManyRules as error:
+    except NoOutline as error:
         polytope = Panel("The path in the polytope", message=str(error), tab="Polytope")
     return {
         "polytope": polytope,

@@ -15,7 +15,7 @@ from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection, project
 from maxent_core.graphical.inference.constraints import possible_states
 from maxent_core.graphical.model import Feature, variable_of
-from maxent_core.graphical.states import Domain, Scope, coefficients, digits, places
+from maxent_core.graphical.states import Domain, Scope, coefficients, digits, feature_counts, places
 
 from ..display.steady import steady
 from ..scene.drawing import Drawing, NodeId
@@ -27,6 +27,8 @@ _MOST_CANDIDATES = 60
 _MOST_LISTED_AXES = 300
 _MOST_FEATURES_PROJECTED_WHOLE = 5_000
 MOST_RULES_OUTLINED = 10_000  # Each corner is a linear program over all of them.
+_MOST_FEATURES_OUTLINED = 30_000
+_MOST_FEATURES_ON_AXES = 10_000  # Of the axes' variables, whose dense tables are slower still.
 
 
 class Axis(Struct, frozen=True, array_like=True, forbid_unknown_fields=True):
@@ -237,7 +239,7 @@ def _space(model: mx.Model, axes: Sequence[tuple[str, Terms]]) -> Space:
     return Space([title for title, _ in axes], matrix, variables)
 
 
-class TooManyRules(mx.InputError):
+class NoOutline(mx.InputError):
     """The polytope cannot be outlined, though paths in it can be solved."""
 
 
@@ -252,15 +254,22 @@ def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projectio
     the second. The weights never do, so a drag finds the answer ready.
     """
     if not exact and len(model.allowed) > MOST_RULES_OUTLINED:
-        raise TooManyRules("This model has too many hard rules to outline its relaxed polytope.")
+        raise NoOutline("This model has too many hard rules to outline its relaxed polytope.")
     domains = possible_states(model) if model.allowed else [(True,) * k for k in model.sizes]
     large = not exact and model.size > _MOST_FEATURES_PROJECTED_WHOLE
-    if model.allowed and (not large or _is_constrained(model, space.variables, domains)):
+    part = [*filter(set(space.variables).issuperset, model.scopes)]
+    ruled = model.allowed and (not large or _is_constrained(model, space.variables, domains))
+    if large and (
+        sum(feature_counts(model.shape(scope))[-1] for scope in part) > _MOST_FEATURES_ON_AXES
+        or (ruled and model.size > _MOST_FEATURES_OUTLINED)
+    ):
+        raise NoOutline("This model's tables are too large to outline its relaxed polytope.")
+    if ruled:
         return entropy_projection(
             space, (mx.exact_entropy if exact else mx.edgewise_entropy)(model)
         )
-    used = [variables_in(model.features[c]) for c in np.flatnonzero(space.axes.any(axis=0))]
-    part = used if exact else filter(set(space.variables).issuperset, model.scopes)
+    if exact:
+        part = [variables_in(model.features[c]) for c in np.flatnonzero(space.axes.any(axis=0))]
     whole = tuple(domains), tuple(model.hyperedges)
     return _part_projection(*whole, tuple(part), space.axes.tobytes(), exact)
 

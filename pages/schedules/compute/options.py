@@ -24,7 +24,10 @@ def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int) -> mx.Entropy
     entropy = mx.edgewise_entropy(model)
     size = steps * max(len(model.features), sum(4 ** len(f) for f in model.features) // 100)
     limit = MAX_STEP_FEATURES // (_COLD_COST if scene.guess == "cold" else 1)
-    check_limit("Steps × the model's size", size, limit, "Use fewer steps, or a smaller model.")
+    advice = "Use fewer steps, or a smaller model."
+    if max(map(len, model.hyperedges)) > 5 and scene.view not in ("projections", "rivals"):
+        advice = "Large hyperedges count for most. Split them, or use the exact entropy."
+    check_limit("Steps × the model's size", size, limit, advice)
     check_cost(entropy, steps * (_COLD_COST if scene.guess == "cold" else 1))
     return entropy
 

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 import maxent_core as mx
-from pages.common.models import departure, runs
+from pages.common.models import departure, runs, space
 from pages.common.models.drawn import model_of
 from pages.common.scene.drawing import Drawing, Edge, Node
 from pages.common.scene.scene import Action
@@ -55,6 +55,14 @@ def test_schedules_have_the_same_limit():
     model = mx.max_cut_model(nx.gnm_random_graph(4000, 20_000, 0))
     with pytest.raises(mx.InputError, match="25 billion"):
         entropy_of(SchedulesScene(), model, 700_000 // model.size)
+
+
+def test_tables_too_large_to_outline_leave_the_other_panels(monkeypatch):
+    scene = PathsScene(drawing=drawn(nx.complete_graph(3), states=5), entropy="edgewise")
+    for name in "_MOST_FEATURES_PROJECTED_WHOLE", "_MOST_FEATURES_ON_AXES":
+        monkeypatch.setattr(space, name, 20)
+    panels = show(scene).panels
+    assert "too large to outline" in panels["polytope"].message and panels["marginals"].data
 
 
 def test_a_large_models_shortcuts_keep_the_bound_and_a_true_departure(monkeypatch):
