@@ -91,7 +91,6 @@ from .formats.tsplib import parse_tsplib, parse_tsplib_tour, read_tsplib, read_t
 from .formats.uai import format_uai, parse_uai, read_uai, write_uai
 from .graphical.builders import ising_model, max_cut_model, pgmpy_model, potts_model, qubo_model
 from .graphical.entropy import (
-    Entropy,
     block_entropy,
     chordal_entropy,
     edgewise_entropy,
@@ -106,6 +105,7 @@ from .graphical.map.cycles import CycleInequality, most_violated_cycle
 from .graphical.map.tightening import Tightening, propose_blocks, tighten
 from .graphical.model import Indicator, Model
 from .graphical.paths import EntropyPath, proximal_path, regularized_path
+from .graphical.regions import Entropy
 from .graphical.schedules.schedule import Schedule, equivalent_alphas, equivalent_betas, schedule
 from .oracles.counting import CountingOracle
 from .oracles.markov import MarkovChainOracle

@@ -13,9 +13,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import InputError
-from ..graphical.entropy import Entropy, block_entropy, tree_entropy
+from ..graphical.entropy import block_entropy, tree_entropy
 from ..graphical.model import Model
 from ..graphical.paths import EntropyPath, check_entropy, regularized_path
+from ..graphical.regions import Entropy
 from ..results import prints
 from .driver import as_alphas
 from .graph import FactorGraph

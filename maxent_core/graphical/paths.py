@@ -18,12 +18,12 @@ from ..arrays import Floats, Integers
 from ..errors import InputError, check_limit
 from ..results import frame, prints
 from ..status import Status
-from .entropy import Entropy
 from .factors import Variable
 from .inner.agreement import InnerSolver, Newton, Solution
 from .inner.continuation import Continuation, Guess, SolverName
 from .inner.start import starting_parameters
 from .model import Model, checked, state_chances
+from .regions import Entropy
 from .schedules.schedule import equivalent_alphas, temperatures
 
 if TYPE_CHECKING:

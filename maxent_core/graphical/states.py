@@ -29,6 +29,8 @@ _remembered = lru_cache(maxsize=1024)
 
 def subsets(scope: Scope) -> list[Scope]:
     """Every subset of `scope`, indexed by its mask."""
+    if len(scope) == 2:  # Most are edges, and large models have many.
+        return [(), scope[:1], scope[1:], scope]
     found: list[Scope] = [()]
     for variable in scope:
         found += [(*subset, variable) for subset in found]

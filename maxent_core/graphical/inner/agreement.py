@@ -17,8 +17,8 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...solvers.newton import largest, newton
 from ...status import Status
-from ..entropy import Entropy
 from ..inference.messages import Messages
+from ..regions import Entropy
 from .newton_steps import DenseStep, SparseStep
 from .system import Linear
 

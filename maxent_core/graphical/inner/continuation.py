@@ -10,7 +10,7 @@ from ...checks import as_count, as_number, check_choice
 from ...progress import report
 from ...solvers.newton import largest
 from ...status import Status
-from ..entropy import Entropy
+from ..regions import Entropy
 from .agreement import Agreement, InnerSolver, Newton, Solution
 from .ending import Ending
 from .projections import IterativeScaling

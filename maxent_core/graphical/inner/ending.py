@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...status import Status
-from ..entropy import Entropy
+from ..regions import Entropy
 from .agreement import Solution
 
 _EPSILON = float(np.finfo(float).eps)

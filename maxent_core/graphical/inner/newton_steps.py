@@ -8,7 +8,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
 from ...arrays import Booleans, Floats, Integers
-from ..entropy import Entropy
+from ..regions import Entropy
 from ..states import Shape, at, features_by_state, products, subsets
 from .system import Linear, System
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Integers
-from ..entropy import Entropy
 from ..inference.messages import Messages
+from ..regions import Entropy
 from ..states import Scope, Shape, moebius, places, subsets
 from .agreement import Dual, DualPoint
 

@@ -9,7 +9,7 @@ from ...arrays import Floats
 from ...errors import InputError, check_limit
 from ...solvers.newton import DenseExpansion, newton
 from ...status import Status
-from ..entropy import Entropy
+from ..regions import Entropy
 from .agreement import Agreement, Solution
 
 MAX_EXACT_START_FEATURES = 2_000
