@@ -1,6 +1,7 @@
 """A site's one page: the lessons' cards, the list of figures, and the scripts that they share."""
 
 from base64 import b64encode
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -88,10 +89,11 @@ def index_page(
     listed: Mapping[str, Any],
 ) -> bytes:
     files = press.files
+    plots = any(name.startswith("data/figure") for name in files)
     catalogue = {
         **listed,
         "palette": SHADES,
-        "plotly": files.add("lab/plotly.js", b"\xef\xbb\xbf" + scripts()[PLOTLY]),
+        "plotly": files.add("lab/plotly.js", BOM_UTF8 + scripts()[PLOTLY]) if plots else None,
         "answers": {"kind": answers.KIND, "version": answers.VERSION},
         "longestName": answers.MAX_NAME_CHARACTERS,
         "livePhase": Phase.ACT,

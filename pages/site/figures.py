@@ -53,13 +53,12 @@ class Press:
         return Figure(data, self.files.add_data("figure", solved) if show else "")
 
 
-def held_still(show: Played, offers: Mapping[str, int]) -> tuple[Played, list[str]]:
-    """The Show with no handle, and no button but `offers`; and what has so been taken away."""
+def offering(show: Played, offers: Mapping[str, int]) -> tuple[Played, list[str]]:
+    """The Show with no button but `offers`, and what in it cannot be done."""
     lacking = ["dragging"] if any(panel["handles"] for panel in show["panels"].values()) else []
     lacking += [f"“{label}”" for name, label in show["offers"].items() if name not in offers]
-    panels = {name: panel | {"handles": []} for name, panel in show["panels"].items()}
     kept = {name: label for name, label in show["offers"].items() if name in offers}
-    return show | {"panels": panels, "offers": kept}, lacking
+    return show | {"offers": kept}, lacking
 
 
 def needs_solver(lacking: Sequence[str], address: str) -> str:
@@ -75,7 +74,7 @@ def needs_solver(lacking: Sequence[str], address: str) -> str:
 def example(press: Press, scene: Scene) -> dict[str, Any]:
     """A page's own figure, with its question and its formula."""
     solved = solve(scene)
-    show, _ = held_still(json.loads(solved.played), {})
+    show, _ = offering(json.loads(solved.played), {})
     figure = press.figure(scene, show, drawn=True, headed=True)
     figure.link = press.link(scene)
     figure.needs = needs_solver(["changing this figure"], figure.link)

@@ -28,7 +28,7 @@ from ..lessons.mathml import mathml
 from ..lessons.names import Played
 from ..lessons.story import story, task
 from .ahead import Control, Stop, controls_ahead, explore
-from .figures import Figure, Press, held_still, needs_solver
+from .figures import Figure, Press, needs_solver, offering
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def _figures(
                 f"Line {beat.line}: This beat's figure would put the answer to {question} on the "
                 "site. Give one of the two other numbers, or publish them at different times."
             )
-        show, lacking = held_still(shown(stop.scene), stop.offers)
+        show, lacking = offering(shown(stop.scene), stop.offers)
         figure = press.figure(stop.scene, show, drawn, headed=False)
         figure.offers = stop.offers
         figure.settings = [

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import shutil
 import subprocess
 import sys
 from functools import partial
@@ -157,6 +158,12 @@ def test_two_students_work_from_disk_and_a_sub_path_and_are_marked(arrive, root,
     phone.get_by_label("Student ID", exact=True).fill("S-1002")
     phone.keyboard.press("Enter")
     expect(phone.locator(".site-tally")).to_contain_text("2 of 3")
+    expect(phone.locator(".site-remark")).to_contain_text("were for the ID “S-1001”")
+
+    # Another site on the same host sees none of it.
+    shutil.copytree(root / "cs 101/lab", root / "other")
+    phone.goto(f"{host}/other/#week-1/best-score")
+    expect(phone.get_by_label("Your student ID")).to_have_value("")
 
 
 def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host):

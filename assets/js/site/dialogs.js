@@ -17,24 +17,30 @@ function open(title, ...content) {
 
 const primary = (label, attributes) => html("button", { class: "primary", ...attributes }, label);
 
-/** Name and ID. `changed` hears when they are saved. */
+/** Name and ID. `changed` hears when they are saved, with a remark. */
 function studentForm(changed) {
   const field = (name, title) => html("label", {}, title, html("input", {
     name, value: work.student[name], maxlength: catalogue.longestName, autocomplete: "off", spellcheck: "false",
   }));
   const form = html("form", { class: "site-student" }, field("name", "Your name"), field("id", "Student ID"), html("button", {}, "Save"));
   const typed = (name) => form.elements[name].value.trim().toWellFormed();
-  form.save = () => work.identify(typed("id"), typed("name"));
+  form.save = () => {
+    const [{ id }, before] = [work.student, answered().length];
+    work.identify(typed("id"), typed("name"));
+    return answered().length < before ? ` Some answers were for the ID “${id}”. Type it again to get them back.` : "";
+  };
   // A sandboxed frame may not submit a form, so this listens for what would.
   const submit = (event) => {
     event.preventDefault();
-    form.save();
-    changed();
+    changed(form.save());
   };
   form.lastChild.onclick = submit;
   form.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit(event));
   return form;
 }
+
+const answered = () =>
+  catalogue.lessons.flatMap((lesson) => lesson.beats.filter((beat) => beat.marked && answerTo(lesson, beat)));
 
 function tally() {
   const rows = catalogue.lessons.flatMap((lesson) => {
@@ -52,12 +58,12 @@ export function openAnswers(changed, remark = "") {
     changed();
     openAnswers(changed, words);
   };
-  const form = studentForm(() => again("Saved."));
+  const form = studentForm((more) => again(`Saved.${more}`));
   const save = () => {
-    form.save();
+    const lost = form.save();
     const { name, id } = work.student;
-    const needsId = catalogue.lessons.some((lesson) => lesson.beats.some((beat) => beat.gate && answerTo(lesson, beat)));
-    if (!name || (needsId && !normalId(id))) return again("Type your name and ID first, so that the file counts for you.");
+    if (lost) return again(`Nothing was downloaded.${lost}`);
+    if (!name || (answered().length && !normalId(id))) return again("Type your name and ID first, so that the file counts for you.");
     download(fileName(name, id), URL.createObjectURL(new Blob([work.file()], { type: "application/json" })));
     again(`Hand in ${fileName(name, id)}, from your downloads.`);
   };

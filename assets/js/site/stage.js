@@ -4,10 +4,11 @@ import { StillDrawing } from "../host/still_drawing.js";
 import Player from "../player/player.js";
 import { catalogue, load } from "./files.js";
 
-/** Its buttons lead to figures that are at hand, so it needs no server to offer them. */
+/** Its buttons lead to figures that are at hand, so it needs no server to offer them. Nothing can be dragged. */
 class SitePlayer extends Player {
   load(show, theme) {
     super.load(show, theme);
+    for (const panel of this.panels.values()) panel.handles.element.inert = true;
     const offers = Object.entries(show.offers).map(([name, label]) => button(label, () => this.data.press(name)));
     (show.notes.length ? this.notes : this.offers).append(...offers);
   }

@@ -62,13 +62,13 @@ class Work {
     this.change((answers) => (answer ? (answers[placeOf(lesson, key)] = answer) : delete answers[placeOf(lesson, key)]));
   }
 
-  /** Each ID has its own answers. They come along for a first ID, or one corrected under the same name. */
+  /** Each ID has its own answers. They come along to another, unless it is under another name. */
   identify(id, typedName) {
     this.change((answers) => {
       const { kept, student } = this;
       const name = typedName ?? (kept[shelfOf(id)]?.name || student.name);
       const anonymous = kept.current === "#";
-      const brought = anonymous || student.name === name ? answers : {};
+      const brought = anonymous || [name, ""].includes(student.name) ? answers : {};
       if (anonymous) delete kept["#"];
       kept.current = shelfOf(id);
       kept[kept.current] = { name, id, answers: { ...brought, ...kept[kept.current]?.answers } };

@@ -22,6 +22,7 @@ from pages.lessons.story import story
 from pages.site.ahead import MAX_SETTINGS, controls_ahead
 from pages.site.building import Plan, build
 from pages.site.giveaways import Secrets
+from tests.pages.lessons.constructions import FIXTURES
 
 WEEK_1 = Path(__file__).with_name("week_1.md")
 TEXT = WEEK_1.read_text(encoding="utf-8")
@@ -115,7 +116,6 @@ def test_a_whole_lecture_reads_and_plays_as_in_the_app():
         figure = form["figures"][screen["figure"]]
         shown = json.loads(site.data(figure["file"])["show"])
         live = json.loads(staged(course.beat, scene, now.phase == 0, solve(scene).played))
-        live["panels"] = {name: panel | {"handles": []} for name, panel in live["panels"].items()}
         assert (shown, figure["data"]["step"]) == (live, scene.step)
         studying, presenting = data["moves"][moment]
         assert ("move 1" not in studying) == course.waiting
@@ -191,3 +191,12 @@ def test_no_built_in_lecture_or_example_has_the_drawing_of_a_built_in_question()
     secrets = Secrets(lessons)
     assert len(secrets.asked) > 100
     assert [name for name, scene in scenes.items() if secrets.are_near(scene)] == []
+
+
+def test_a_version_1_lesson_publishes_and_a_button_leads_where_the_reveal_does():
+    old = (FIXTURES / "lesson_v1.md").read_text(encoding="utf-8")
+    assert len(site_of(old).catalogue["lessons"][0]["beats"]) == len(parse_lesson(old).beats)
+    text = "# T\nformat: 2\n## B\nscene: relaxations, A frustrated triangle\nthen: press tighten\n"
+    (form,) = site_of(text).beat(0)["forms"]
+    trying, reveal = (form["screens"][moment]["figure"] for moment in ("1 ", "2 "))
+    assert form["figures"][trying]["offers"] == {"tighten": reveal} and trying != reveal
