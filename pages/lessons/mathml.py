@@ -41,6 +41,17 @@ _ATTRIBUTES = dict.fromkeys(
 ) | dict.fromkeys(
     ["linethickness", "lspace", "maxsize", "minsize", "rspace", "scriptlevel", "width"], _LENGTH
 )
+# Common LaTeX that the converter would garble, and how to say it to the converter.
+_RESPELLED = {
+    "−": "-",
+    r"\\arg\b": r"\\operatorname{arg}",
+    r"\\operatorname\*": r"\\operatorname",
+    r"\\operatorname\{(\w+)(?:\\[,; ]| )+(\w+)\}": r"\\operatorname{\1}\\operatorname{\2}",
+    r"(\\math[a-z]+) +(\w)": r"\1{\2}",
+    r"\\begin\{aligned\}": r"\\begin{array}{rlrl}",
+    r"\\begin\{gathered\}": r"\\begin{array}{c}",
+    r"\\end\{(aligned|gathered)\}": r"\\end{array}",
+}
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "mroot": 2, "msubsup": 3}
 
 
@@ -51,14 +62,15 @@ def mathml(latex: str, is_block: bool = False) -> str:
     braces = re.sub(r"\\.", "", latex)
     if braces.count("{") != braces.count("}"):
         raise InputError(f"The braces of {quoted(latex)} do not match.")
-    # The converter knows all of LaTeX's named operators but this one.
-    latex = re.sub(r"\\arg\b", r"\\operatorname{arg}", latex).replace("−", "-")
+    typed = latex
+    for pattern, known in _RESPELLED.items():
+        latex = re.sub(pattern, known, latex)
     try:
         return _written(convert_to_element(latex, display="block" if is_block else "inline"))
     except InputError:
         raise
     except Exception as error:  # The converter has no error of its own for bad input.
-        raise InputError(f"The formula {quoted(latex)} cannot be typeset.") from error
+        raise InputError(f"The formula {quoted(typed)} cannot be typeset.") from error
 
 
 def _is_sign(element: Element) -> bool:

@@ -47,6 +47,7 @@ def _control(name: str, scenes: Sequence[Scene]) -> Control | None:
         return None
     kind, about, extra = setting.type, setting.extra_json_schema or {}, setting.extra or {}
     own, slider = [getattr(scene, name) for scene in scenes], False
+    labels: dict[Any, str]
     if isinstance(kind, inspect.BoolType):
         labels = {False: "Off", True: "On"}
     elif extra["labels"] and not isinstance(kind, inspect.VarTupleType):

@@ -4,7 +4,7 @@ A moment is named "PHASE CHOICE", such as "1 B", or "0 " before any choice is ma
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
@@ -62,6 +62,7 @@ def _moves(place: Place) -> dict[str, list[dict[str, Any]]]:
     """By moment, then studying and presenting, then command: where it leads, if anywhere."""
     course = place.visited()
     now, key, given = course.progress, course.beat.key, course.answers(place.lesson)
+    commands: dict[str, tuple[Callable[[int], None], int]]
     commands = {f"move {by}": (course.move, by) for by in (1, -1)}
     commands |= {f"choose {i}": (course.choose, i) for i in range(len(course.beat.choices))}
 

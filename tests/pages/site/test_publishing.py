@@ -200,3 +200,11 @@ def test_a_version_1_lesson_publishes_and_a_button_leads_where_the_reveal_does()
     (form,) = site_of(text).beat(0)["forms"]
     trying, reveal = (form["screens"][moment]["figure"] for moment in ("1 ", "2 "))
     assert form["figures"][trying]["offers"] == {"tighten": reveal} and trying != reveal
+
+
+def test_formulas_that_the_app_typesets_are_not_garbled_on_a_site():
+    latex = r"\begin{aligned} x &= \operatorname*{arg\,max}_{\mathcal M} f \\ y &= 2\end{aligned}"
+    (form,) = site_of(f"# T\n## B\nscene: paths, One edge\nformula: {latex}").beat(0)["forms"]
+    story = form["screens"]["1 "]["story"]
+    assert story.count("<mtr>") == 2
+    assert re.sub("<[^>]*>", "", story) == "Bx=argmaxℳfy=2"
