@@ -12,7 +12,7 @@ from copy import copy
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ..states import Domain, Shape, at, mask_of
 from .elimination import Clique
 from .stages import BroadcastStage, Constraints, MatrixStage, Table, Terms
@@ -20,6 +20,7 @@ from .stages import BroadcastStage, Constraints, MatrixStage, Table, Terms
 # ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
 LOG_ZERO = -1e200
 _MOST_BATCHED = 4_096
+_FEW_STATES = 600
 _CACHED_STATES = 1_000_000
 _LEAST_BATCH = 8  # A shorter last axis slows NumPy's loops more than having none.
 # With more states for each of its terms, broadcasting a clique is quicker than a matrix.
@@ -81,10 +82,13 @@ class Messages:
             self.batch = 1
         self._blank = np.zeros(self._size)
         self._blank[parameters] = LOG_ZERO
-        self._lone = None  # A lone stage holds only roots. It may also read every parameter.
-        if len(self._stages) == 1 and isinstance(stage, MatrixStage) and stage.reads > parameters:
-            self._lone = stage
-            self._owners = np.arange(self.states) % len(cliques)
+        self._blocks: list[tuple[MatrixStage, Integers | None]] = []  # If every clique is a root.
+        matrices = [stage for stage in self._stages if isinstance(stage, MatrixStage)]
+        if len(self.roots) == len(cliques) and len(matrices) == len(self._stages):
+            self._blocks = [(stage, _owners(stage)) for stage in matrices]
+        self._lone = None  # A lone stage of roots may also read every parameter.
+        if len(self._blocks) == 1 and matrices[0].reads > parameters:
+            self._lone = matrices[0]
 
     def operations(self, rows: int = 1) -> float:
         """Roughly what inference on so many rows costs. A stage's calls count as 15,000."""
@@ -101,23 +105,31 @@ class Messages:
         return values, self._distribute(conditionals, parameters.shape[1:])
 
     def infer_lazily(self, parameters: Floats) -> tuple[Callable[[], Floats], Floats]:
-        """As `infer`, for one set of parameters, with each ln Z left until it is asked for.
-
-        A lone stage is worked flat: on a drawn graph, broadcasting costs more than the arithmetic.
-        """
-        if (stage := self._lone) is None or self.barred:
+        """As `infer`, for one set of parameters. Blocks pass no messages, so their ln Z can wait."""
+        if not self._blocks or self.barred:
             values, moments = self.infer(parameters)
             return lambda: values, moments
-        source = self._blank[: stage.reads].copy()
+        source, sums = self._blank.copy(), []
         source[: self._parameters] = parameters
-        flat = stage.forward(source)
-        table = flat.reshape(stage.width, -1)
-        top = np.maximum.reduce(table)
-        flat -= top[self._owners]
-        np.exp(flat, flat)
-        total = np.add.reduce(table)
-        flat /= total[self._owners]
-        return lambda: top + np.log(total), stage.backward(flat)[: self._parameters]
+        flow = source if self._lone else np.zeros(self._size)
+        for stage, owners in self._blocks:
+            flat = stage.forward(source[stage.inputs])
+            table = flat.reshape(stage.width, -1)
+            top, view = np.maximum.reduce(table), table if owners is None else flat
+            view -= top if owners is None else top[owners]
+            np.exp(flat, flat)
+            total = np.add.reduce(table)
+            view /= total if owners is None else total[owners]
+            sums.append((top, total))
+            if self._lone:
+                flow = stage.backward(flat)
+            else:
+                flow[stage.inputs] += stage.backward(flat)
+        return lambda: self._logs(sums), flow[: self._parameters]
+
+    def _logs(self, sums: list[tuple[Floats, Floats]]) -> Floats:
+        logs = np.concatenate([top + np.log(total) for top, total in sums])
+        return logs[self._root_places - (self._parameters + 1)]
 
     def best_states(self, parameters: Floats) -> list[int]:
         """An assignment of the best score, read off from the roots down."""
@@ -213,6 +225,12 @@ class Messages:
                 top += np.log(total, out=total)
             conditionals.append(table)
         return source[self._root_places], conditionals
+
+
+def _owners(stage: MatrixStage) -> Integers | None:
+    """Each state's clique, if they are so few that picking is quicker than broadcasting."""
+    count = stage.outputs.stop - stage.outputs.start
+    return np.arange(stage.width * count) % count if stage.width * count <= _FEW_STATES else None
 
 
 def _batches(
