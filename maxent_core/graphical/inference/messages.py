@@ -105,7 +105,7 @@ class Messages:
         return values, self._distribute(conditionals, parameters.shape[1:])
 
     def infer_lazily(self, parameters: Floats) -> tuple[Callable[[], Floats], Floats]:
-        """As `infer`, for one set of parameters. Blocks pass no messages, so their ln Z can wait."""
+        """As `infer`, for one set of parameters. Blocks pass no messages, so ln Z can wait."""
         if not self._blocks or self.barred:
             values, moments = self.infer(parameters)
             return lambda: values, moments
