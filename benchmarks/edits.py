@@ -19,7 +19,7 @@ from .player import lap
 
 # The nodes, and whether all are joined.
 SIZES = {"3 nodes": (3, False), "8 nodes": (8, False), "K8": (8, True), "20 nodes": (20, False)}
-GRAPHS = 3
+GRAPHS = 5
 HEAD = ["Page", *SIZES]
 
 _REDRAWN = """(goal) => {
