@@ -1,12 +1,21 @@
 import csv
 import os
 from pathlib import Path
+from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
 from tests.browser.server import Server
 from tests.browser.test_lessons import download, press, upload
-from tests.pages.lessons.homework import FILE, TEXT, iterates, logistic, table, weight_of
+from tests.pages.lessons.homework import (
+    FILE,
+    TEXT,
+    answers_file,
+    iterates,
+    logistic,
+    table,
+    weight_of,
+)
 
 
 def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, tmp_path):
@@ -56,4 +65,14 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
         expect(page.locator(".marking tbody")).to_contain_text("5.5 / 9.5")
         (row,) = csv.DictReader(download(visitor, "Moodle").read_text("utf-8-sig").splitlines())
         assert (row["Student"], row["ID"], row["Total"]) == ("'=Zoë <b>", "S1", "5.5")
+
+        with ZipFile(handed := tmp_path / "class.zip", "w") as archive:
+            for k in range(30):
+                archive.writestr(f"{k}/a.json", answers_file(f"N{k % 29}", str(k % 29)))
+        upload(visitor, "answers", handed)
+        expect(page.get_by_text("Duplicate: 2 files")).to_be_in_viewport(ratio=0.9)
+        loose = TEXT.replace("Week 1", "Week 2").replace("[0] ± 0.001", "[0] ± 0.05")
+        (draft := tmp_path / "week.draft").write_text(loose, encoding="utf-8")
+        upload(visitor, "lesson file", draft)
+        expect(visitor.notice).to_contain_text("variants share an answer")
         page.goto("about:blank")

@@ -113,7 +113,8 @@ def _why_held(title: str, is_allowed: bool) -> str:
 
 def _remarks(remarks: Sequence[str]) -> str:
     lines = "".join(tag("p", escape(remark), kind="verdict") for remark in remarks)
-    return tag("div", lines, kind="remarks", tabindex="0") if lines else ""
+    # Alone in the grid, a box that scrolls is squeezed to nothing by a long table.
+    return tag("div", tag("div", lines, kind="remarks", tabindex="0")) if lines else ""
 
 
 def _table(book: Gradebook) -> str:

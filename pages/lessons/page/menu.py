@@ -80,6 +80,6 @@ def _load(course: Course, key: str) -> None:
             lesson = course.load(text)
         bar.empty()
         if course.remarks:
-            session().notice = Notice(" ".join(course.remarks), alarming=False)
+            session().notice = Notice(" ".join(course.remarks), alarming=True)
         if not handed_in():
             course.go(lesson)
