@@ -37,12 +37,12 @@ export default class Lessons {
     }, { signal, capture: true });
   }
 
-  update({ session, obeyed, query }, send) {
+  update({ session, obeyed, query, screen }, send) {
     Object.assign(this, { session, send });
     history.replaceState(history.state, "", location.pathname + query);
     count = Math.max(count, obeyed);
     pending = pending.filter(([to, number]) => to === session && number > obeyed);
-    document.body.dataset.lessons = "listening";
+    Object.assign(document.body.dataset, { lessons: "listening", screen });
   }
 
   handIn(field) {
@@ -59,5 +59,6 @@ export default class Lessons {
   destroy() {
     this.listeners.abort();
     delete document.body.dataset.lessons;
+    delete document.body.dataset.screen;
   }
 }

@@ -21,11 +21,28 @@ def story(course: Course, scene: Scene | None, facts: Facts) -> str:
         parts.append(id_field(course))
     if beat.question and course.progress.beat == len(course.lesson.beats) - 1:
         parts.append(tag("p", _HAND_IN, kind="student"))
-    kind = "story editing" if beat.drawing == "editor" and phase is not Phase.ASK else "story"
+    kind = "story marked" if beat.question else "story predicted" if _predicted(course) else "story"
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
-    return tag(
-        "article", *parts, kind=f"{kind} marked" if beat.question else kind, data_place=place
-    )
+    return tag("article", *parts, kind=kind, data_place=place)
+
+
+def screen(course: Course) -> str:
+    """Words for what is on show, by which the styles lay the page out."""
+    if not course.progress.lesson:
+        return ""
+    beat, now = course.beat, course.progress
+    is_live = now.phase is not Phase.ASK
+    states = {
+        "presenting": now.presenting,
+        "predicted": _predicted(course),
+        "editing": is_live and beat.drawing == "editor",
+        "typing": is_live and "matrix" in beat.controls,
+    }
+    return " ".join(["beat", now.phase.name.lower(), *filter(states.get, states)])
+
+
+def _predicted(course: Course) -> bool:
+    return course.progress.phase is Phase.ACT and bool(course.beat["ask"])
 
 
 def _worth(beat: Beat) -> str:

@@ -14,6 +14,7 @@ from ...common.widgets import browser
 from ...common.widgets.session import Notice, Session, noticing, session
 from ..course import Course
 from ..links import query_of
+from ..story import screen
 
 _WIDGET = "lesson-commands"
 
@@ -87,5 +88,6 @@ def listen() -> None:
     take = partial(inbox.take, visitor)
     if take(st.session_state.get(_WIDGET, {}).get("commands") or ()):  # Its callback was cut short.
         st.rerun()
-    data = {"obeyed": inbox.obeyed, "query": query_of(current_course())}
+    course = current_course()
+    data = {"obeyed": inbox.obeyed, "query": query_of(course), "screen": screen(course)}
     browser.mount("lessons", _WIDGET, data, commands=take)
