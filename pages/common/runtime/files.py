@@ -53,9 +53,10 @@ class Outline(Struct, frozen=True):
 
 def identified(sources: Sources, page: str, sheet: Any) -> tuple[Scene | None, Texts]:
     """The scene, if that is what the first file holds, and the files as text."""
-    files = [File(name, s if isinstance(s, str) else decode(s, sheet)) for name, s in sources]
-    if shared := decode_shared(files[0].text):
+    texts = [(name, s if isinstance(s, str) else decode(s, sheet)) for name, s in sources]
+    if shared := decode_shared(texts[0][1]):  # A scene may be longer than a File.
         return shared, Texts([], shared.page, False, False)
+    files = [File(name, text) for name, text in texts]
     reader = page_for(files[0], page)
     is_graph = reader in GRAPH_PAGES and len(files) == 1 and not is_model(files[0])
     return None, Texts(files, reader, is_graph, has_headings(files[0].text))

@@ -15,7 +15,7 @@ from .calls import messages, send
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
-_NICENESS, _LONG_NICENESS = 5, 14  # The server answers everyone, so it goes first.
+_NICENESS, _LONG_NICENESS = 5, 10  # The server answers everyone, so it goes first.
 _OPEN_FILES = 8192
 
 # In a group of its own, a worker does not hear Ctrl+C: it ends when the server's pipe closes. A new
@@ -67,7 +67,7 @@ class Process:
             send(self.popen.stdin, *message)
 
     def demote(self) -> None:
-        """Let it run only in what time short jobs leave. There is no way back."""
+        """Let short jobs go before it. There is no way back."""
         self._yield(_LONG_NICENESS)
 
     def _yield(self, niceness: int) -> None:
