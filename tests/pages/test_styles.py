@@ -16,4 +16,4 @@ def looking_back(css):
 @pytest.mark.parametrize("name", sorted(path.name for path in (ASSETS / "css").iterdir()))
 def test_has_stands_last_in_its_selector(name):
     css = (ASSETS / "css" / name).read_text(encoding="utf-8")
-    assert looking_back(css + "\na:not(:has(b)) c {}") == ["a¤ c {}"]
+    assert looking_back(css + "\na:not(:has(b)) c {}") == ["a:not¤ c {}"]
