@@ -98,11 +98,12 @@ class Messages:
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
-        values, conditionals = self.collect(parameters, hard)
+        owed: dict[int, Floats] = {}
+        values, conditionals = self.collect(parameters, hard, owed)
         if hard:
             for table in conditionals:
                 table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
-        return values, self._distribute(conditionals, parameters.shape[1:])
+        return values, self._distribute(conditionals, parameters.shape[1:], owed)
 
     def infer_lazily(self, parameters: Floats) -> tuple[Callable[[], Floats], Floats]:
         """As `infer`, for one set of parameters. Blocks pass no messages, so ln Z can wait."""
@@ -174,14 +175,20 @@ class Messages:
             choices.append(1.0 * np.equal.outer(np.arange(len(table)), picks))
         return self._distribute(choices, (size,))
 
-    def _distribute(self, conditionals: list[Floats], batch: tuple[int, ...]) -> Floats:
+    def _distribute(
+        self,
+        conditionals: list[Floats],
+        batch: tuple[int, ...],
+        owed: dict[int, Floats] | None = None,
+    ) -> Floats:
         if self._lone is not None:
             return self._lone.backward(conditionals[0].reshape(-1, *batch))[: self._parameters]
         flow = np.zeros((self._size, *batch))
         flow[self._root_places] = 1.0
         for stage in reversed(self._stages):
             table = conditionals.pop()
-            table *= flow[stage.outputs]
+            total = owed.get(len(conditionals)) if owed else None
+            table *= flow[stage.outputs] if total is None else flow[stage.outputs] / total
             stage.pass_back(table, flow)
         return flow[: self._parameters]
 
@@ -198,10 +205,13 @@ class Messages:
         twin.barred = [np.where(table < -1e-7, LOG_ZERO, 0.0) for table in losses]
         return twin
 
-    def collect(self, parameters: Floats, hard: bool) -> tuple[Floats, list[Floats]]:
+    def collect(
+        self, parameters: Floats, hard: bool, owed: dict[int, Floats] | None = None
+    ) -> tuple[Floats, list[Floats]]:
         """The upward pass: the roots' values, and each stage's states given their separators.
 
-        If `hard`, those are the scores that the states lose against the best one.
+        If `hard`, those are the scores that the states lose against the best one. Given `owed`,
+        a wide stage is spared a division, and its divisor is put there.
         """
         source = np.empty((self._size, *parameters.shape[1:]))
         source[: self._parameters] = parameters
@@ -221,8 +231,11 @@ class Messages:
             table -= top
             if not hard:
                 total = np.add.reduce(np.exp(table, out=table))
-                table /= total
-                top += np.log(total, out=total)
+                if owed is None or isinstance(stage, MatrixStage):
+                    table /= total
+                else:
+                    owed[index] = total
+                top += np.log(total)
             conditionals.append(table)
         return source[self._root_places], conditionals
 
