@@ -21,6 +21,8 @@ def main() -> None:
             for row in benchmark.rows():
                 print(row, flush=True)
                 lines.append(str(row))
+        if not lines[2:]:  # It was skipped, so its table stays.
+            continue
         before, mark, after = DOCS.read_text(encoding="utf-8").partition(f"<!-- {name} -->\n")
         table = "".join(f"{line}\n" for line in lines)
         DOCS.write_text(before + mark + table + re.sub(r"\A(\|.*\n)*", "", after), encoding="utf-8")

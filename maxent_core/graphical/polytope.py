@@ -22,6 +22,7 @@ MAX_LP_BLOCK = 10
 LP_SECONDS = 60.0
 _UNSOLVED = "HiGHS could not solve this model."
 _BATCH_COLUMNS = 1_500
+_ROWS_A_SECOND = 10_000  # With more, HiGHS's preparations run far past its time limit.
 _REFINEMENTS = 6
 _ROUNDING = 4 * float(np.finfo(float).eps)
 
@@ -145,6 +146,8 @@ class LocalPolytope:
     def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
         """An upper bound on the model's best score, and the best integral point found in time."""
         model, program = self.model, self._program
+        if len(program.floor) > _ROWS_A_SECOND * max(seconds, 10):
+            return np.inf, None
         # A penalty need only outweigh every reward. Easing it cannot lower the bound.
         theta = np.maximum(model.theta, -2 * np.maximum(model.theta, 0).sum() or -np.inf)
         costs = program.costs(normalized(theta[None]))[0]

@@ -19,7 +19,13 @@ from maxent_core.graphical.model import score_tolerance
 from ..common.models.backdrop import Backdrop, backdrop
 from ..common.models.departure import Departure, departure
 from ..common.models.drawn import model_of
-from ..common.models.runs import affordable_exact_entropy, violated, whole_path
+from ..common.models.runs import (
+    TooCostly,
+    affordable_exact_entropy,
+    check_cost,
+    violated,
+    whole_path,
+)
 from ..common.models.start import Start, can_start
 from .settings import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of
 
@@ -27,6 +33,7 @@ MAX_BLOCK_ENTRIES = 300_000
 MOST_FEATURES_FINELY = 400
 APART = 1e-3
 _MAP_SECONDS = 2.0
+_SOLVES = 240  # What a path to α → 0 and its proof can cost, in ordinary points.
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
 _UNUSED_START = (
@@ -214,7 +221,14 @@ def entropies_of(
             what = "Σ states × 2^size of edges and blocks"
             check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
             make = getattr(mx, f"{kind}_entropy")
-            entropies[kind] = make(model, *arguments_of(scene, model, kind))
+            entropy = make(model, *arguments_of(scene, model, kind))
+            check_cost(entropy, _SOLVES)
+            entropies[kind] = entropy
+        except TooCostly as error:
+            reason = (
+                f"That would take {error.needs}, and {error.limit}. Use fewer or smaller edges."
+            )
+            refusals[reason].append(LABELS[kind].lower())
         except mx.InputError as error:
             refusals[str(error)].append(LABELS[kind].lower())
     notes = [f"Left out: {', '.join(kinds)}. {reason}" for reason, kinds in refusals.items()]

@@ -198,7 +198,7 @@ def _searched(model: Model, seconds: float) -> Certificate:
     tree = None
     with suppress(TooWide):
         tree = single_pass(model)
-    bound, moments = model.constant + (1 + 1e-9) * model.theta.clip(0).sum(), 0 * model.theta
+    bound, moments = np.inf, 0 * model.theta
     if not tree or tree.states > _QUICK_STATES:
         with suppress(OutOfReach):
             patience = tree.states * 3e-8 if tree else max(seconds, _LP_SECONDS)
@@ -207,6 +207,9 @@ def _searched(model: Model, seconds: float) -> Certificate:
             return found
     if tree:
         return _known_best(model, solve_thin(model, tree))
+    if bound == np.inf:
+        peaks = sum(table.max() for table in model.factors().values())
+        bound = model.constant + peaks + 1e-12 * abs(model.theta).sum()
     report("Branch and bound", 0.0)
     limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
     if point is not None:
