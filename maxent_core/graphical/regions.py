@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Booleans, Floats
+from ..arrays import Booleans, Floats, sums_at
 from ..errors import InputError, check_limit
 from ..progress import report
 from ..results import prints
@@ -166,7 +166,7 @@ class Entropy:
             return values
         shape = len(values), len(self.copies)
         places = np.add.outer(shape[1] * np.arange(shape[0]), self.slot_columns)
-        return np.bincount(places.ravel(), values.ravel(), math.prod(shape)).reshape(shape)
+        return sums_at(places.ravel(), values.ravel(), math.prod(shape)).reshape(shape)
 
     def moments(self, parameters: Floats, hard: bool = False) -> Floats:
         """The model's moments for each row of parameters, averaged over the regions."""

@@ -43,7 +43,7 @@ def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
     if str(error).startswith(IMPOSSIBLE):
         raise error
     other, offers = "edgewise" if scene.entropy == "exact" else "exact", {}
-    reasons = {scene.entropy: _reason(scene.entropy, error)}
+    reasons: dict[str, str] = {scene.entropy: _reason(scene.entropy, error)}
     steps = most_steps(error.entropy) if isinstance(error, TooCostly) else 0
     if steps >= _FEWEST_OFFERED and not _is_listed(scene):
         offers[FEWER_STEPS] = f"Take {counted(steps, 'step')}"

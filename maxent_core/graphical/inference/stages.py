@@ -5,7 +5,7 @@ Scores are laid out as a clique's own states × its separator's states, and then
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ...arrays import Booleans, Floats, Integers
+from ...arrays import Booleans, Floats, Integers, sums_at
 from ..states import Domain, Shape, at, feature_offsets, restriction
 
 _DENSE_ENTRIES = 20_000
@@ -52,6 +52,8 @@ class MatrixStage:
         entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
         shape = (width * height, int(used.sum()))
         self.reads, self.ones = shape[1], len(rows)
+        self.forward: Callable[[Floats], Floats]
+        self.backward: Callable[[Floats], Floats]
         if shape[0] * shape[1] <= _DENSE_ENTRIES:
             matrix = np.zeros(shape)
             matrix[entries] = 1.0
@@ -84,12 +86,12 @@ class _Ones:
 
     def times(self, values: Floats) -> Floats:
         if self.few and values.ndim == 1:
-            return np.bincount(self.rows, values[self.columns], self.shape[0])
+            return sums_at(self.rows, values[self.columns], self.shape[0])
         return self.matrices[0] @ values
 
     def transposed_times(self, values: Floats) -> Floats:
         if self.few and values.ndim == 1:
-            return np.bincount(self.columns, values[self.rows], self.shape[1])
+            return sums_at(self.columns, values[self.rows], self.shape[1])
         return self.matrices[1] @ values
 
 

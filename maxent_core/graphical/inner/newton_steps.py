@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
-from ...arrays import Booleans, Floats, Integers
+from ...arrays import Booleans, Floats, Integers, sums_at
 from ..regions import Entropy
 from ..states import Shape, at, features_by_state, products, subsets
 from .system import Linear, System
@@ -61,7 +61,7 @@ class SparseStep:
         size = int(unknown.sum())
         numbers = np.where(unknown, unknown.cumsum() - 1, size)[entropy.slot_columns]
         entries = np.hstack([np.zeros((2, 0), int), *(tables.entries() for tables in self.tables)])
-        self.system = System(*numbers[entries], size)
+        self.system = System(numbers[entries[0]], numbers[entries[1]], size)
         self.ranks = self.system.ranks[numbers]
         self.places = [self.ranks[tables.slots] for tables in self.tables]
         self.operations = self.system.operations + sum(t.operations for t in self.tables)
@@ -76,13 +76,13 @@ class SparseStep:
         (first, inverse, places), *rest = zip(self.tables, inverses, self.places, strict=True)
 
         def step(gradient: Floats) -> Floats:
-            y = np.bincount(places, first.times(inverse, gradient), size)
+            y = sums_at(places, first.times(inverse, gradient), size)
             for tables, other, where in rest:
-                y += np.bincount(where, tables.times(other, gradient), size)
+                y += sums_at(where, tables.times(other, gradient), size)
             gaps = gradient - solve(y)[ranks]
-            pulls = np.bincount(first.slots, first.times(inverse, gaps), len(gaps))
+            pulls = sums_at(first.slots, first.times(inverse, gaps), len(gaps))
             for tables, other, _ in rest:
-                pulls += np.bincount(tables.slots, tables.times(other, gaps), len(gaps))
+                pulls += sums_at(tables.slots, tables.times(other, gaps), len(gaps))
             return self.balance(pulls)
 
         return step

@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dpbtrf, dpbtrs
 from scipy.sparse.csgraph import reverse_cuthill_mckee
 from scipy.sparse.linalg import spilu, splu
 
-from ...arrays import Floats, Integers
+from ...arrays import Booleans, Floats, Integers, sums_at
 from ...errors import InputError
 
 MAX_MULTIPLICATIONS = 30_000_000_000
@@ -48,7 +48,7 @@ class System:
         self.count = size * band
         self.cells = np.where(kept & (i >= j), j * band + i - j, self.count)
 
-    def _lay_out_sparse(self, i: Integers, j: Integers, kept: Integers) -> None:
+    def _lay_out_sparse(self, i: Integers, j: Integers, kept: Booleans) -> None:
         self.pattern = pattern = sparse.csc_array((np.ones(len(i)), (i, j)))
         pattern.data = np.arange(pattern.nnz)
         self.count, self.cells = pattern.nnz, np.full(len(kept), pattern.nnz)
@@ -58,7 +58,7 @@ class System:
         """The map that solves the system in place, and puts 0 at index `size`."""
         if not (size := self.size):
             return np.zeros_like
-        sums, factors = np.bincount(self.cells, values, self.count + 1)[:-1], None
+        sums, factors = sums_at(self.cells, values, self.count + 1)[:-1], None
         if (pattern := self.pattern) is None:
             if self.band > 64:
                 sums += 1e-100  # Otherwise the fill fades into subnormal numbers, which are slow.
@@ -91,7 +91,7 @@ def _sparse_order(graph: sparse.csc_array, banded: float) -> tuple[Integers, Flo
             # An incomplete factorization that drops everything is SciPy's only way to the order.
             ranks = spilu(matrix, 1e9, 1, permc_spec=method, **_SYMMETRIC).perm_c
             heights = _heights(graph, ranks)
-            if min(heights @ heights, banded) > slack * MAX_MULTIPLICATIONS:
+            if min(float(heights @ heights), banded) > slack * MAX_MULTIPLICATIONS:
                 raise InputError(
                     "The graph is too tangled for Newton's method: one step would take more than "
                     f"the limit of {MAX_MULTIPLICATIONS:,} multiplications. Use fewer edges or "
