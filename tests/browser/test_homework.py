@@ -75,4 +75,8 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
         (draft := tmp_path / "week.draft").write_text(loose, encoding="utf-8")
         upload(visitor, "lesson file", draft)
         expect(visitor.notice).to_contain_text("variants share an answer")
+        expect(page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        assert visitor.notice.is_visible()
         page.goto("about:blank")

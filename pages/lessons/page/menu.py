@@ -1,11 +1,11 @@
 """The lessons' first screen: choose a lesson, hand in answers, open a lesson file, or mark."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from maxent_core.formats.text import decode
-from maxent_core.progress import watching
 
 from ...common.runtime.assets import asset
 from ...common.runtime.workspace import token
@@ -47,7 +47,7 @@ def menu(course: Course) -> None:
     )
     with author:
         upload = f"lesson-{key}"
-        st.file_uploader("Open a lesson file", key=upload, on_change=apply, args=(_load, upload))
+        st.file_uploader("Open a lesson file", key=upload, on_change=_open, args=(upload,))
         example = asset("lessons/example.md")
         download_button("Lesson template", "my_lesson.md", lambda: example, type="tertiary")
 
@@ -66,20 +66,19 @@ def _rename(course: Course, name: str) -> None:
     course.progress.name = name
 
 
-def _load(course: Course, key: str) -> None:
+def _open(key: str) -> None:
+    """Trying every beat waits for workers, so it is an errand, with progress and Cancel."""
     if upload := _uploaded(key):
-        bar, text = st.empty(), decode(upload.getvalue())
-        if handed_in() and (copy := parse_lesson(text)) in course.lessons.values():
-            shown_copies().add(copy.title)
-            return
+        session().errands[key] = partial(apply, _load, upload.getvalue())
 
-        def watcher(task: str, done: float) -> None:
-            bar.progress(min(max(done, 0.0), 1.0), task.capitalize())
 
-        with watching(watcher):
-            lesson = course.load(text)
-        bar.empty()
-        if course.remarks:
-            session().notice = Notice(" ".join(course.remarks), alarming=True)
-        if not handed_in():
-            course.go(lesson)
+def _load(course: Course, data: bytes) -> None:
+    text = decode(data)
+    if handed_in() and (copy := parse_lesson(text)) in course.lessons.values():
+        shown_copies().add(copy.title)
+        return
+    lesson = course.load(text)
+    if course.remarks:
+        session().notice = Notice(" ".join(course.remarks), alarming=True)
+    if not handed_in():
+        course.go(lesson)
