@@ -40,7 +40,7 @@ def hill_panel(
     drawing: Drawing | None = None,
 ) -> Panel:
     """`outline` is the polytope on `climb.axes`. With `cuts` the ellipsoid is drawn."""
-    title = f"Entropy of each way to pick a {climb.family.noun}"
+    title = f"Entropy of each way to pick one {climb.family.noun}"
     if not climb.dimension:
         words = f"With one {climb.family.noun} the polytope is a point, of entropy ln 1 = 0."
         return Panel(title, message=words, tab="Hill")

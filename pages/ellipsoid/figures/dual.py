@@ -140,12 +140,14 @@ def _names(run: Run, plane: Floats, grain: Floats) -> list[Annotation]:
     lost = seen("centre") + 0.7 * rim("factor", unit(uphill + 0.5 * along))
     kept = seen("next_centre") + rim("next_factor", -uphill)
     tip, sloped = guesses + 0.4 * grain[:, None] * uphill, run.column("feasible") > 0
+    # The guess's label keeps off the answer, which is somewhere in the half that is kept.
+    aside = np.copysign(1, ((guesses - answer) * along).sum(axis=1, keepdims=True)) * along
     return [
         name("cut", "discarded", ALERT, lost, 0 * uphill, run.cutting),
         name("next", "next", PROXIMAL, kept, -uphill, run.cutting),
         name("gradient", "gradient", RELAXED, tip, unit(uphill - along), run.cutting & sloped),
         name("optimum", "answer", TARGET, answer, unit(answer - guesses), asked & apart),
-        name("guess", "guess", PATH, guesses, unit(-uphill - along), np.ones(len(run))),
+        name("guess", "guess", PATH, guesses, unit(aside - 0.4 * uphill), np.ones(len(run))),
     ]
 
 
