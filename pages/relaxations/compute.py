@@ -34,6 +34,7 @@ MOST_FEATURES_FINELY = 400
 APART = 1e-3
 _MAP_SECONDS = 2.0
 _SOLVES = 240  # What a path to α → 0 and its proof can cost, in ordinary points.
+_TREE_SOLVES = 750  # Cold trees take several times the Newton steps.
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
 _UNUSED_START = (
@@ -222,7 +223,7 @@ def entropies_of(
             check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
             make = getattr(mx, f"{kind}_entropy")
             entropy = make(model, *arguments_of(scene, model, kind))
-            check_cost(entropy, _SOLVES)
+            check_cost(entropy, _TREE_SOLVES if kind == "tree" else _SOLVES)
             entropies[kind] = entropy
         except TooCostly as error:
             reason = (

@@ -72,7 +72,9 @@ def paths_panel(
         name, place = f"impossible by α = {number(leaving.alpha)}", space.of(leaving.moments[None])
         data.append(charts.dots(place.T, ALERT, name, 9, "diamond", role="departure"))
     handle = (plain.start if start is None else start) if scenery.true else None
-    if handle is not None:
+    if handle is not None and scenery.by_score:  # The polytope is too slender to hold a label.
+        data.append(charts.dots(space.of(handle[None]).T, TARGET, "start", 9, role="start"))
+    elif handle is not None:
         data.append(charts.labels(space.of(handle[None]).T, ["start"], TARGET, "start"))
     # A projected θ would suit the end of one path and mislead about the others.
     end = plain.moments[-1] if objective(space, scenery.model)[1] else None

@@ -157,7 +157,7 @@ export class Canvas {
     const points = nodes.map(([, x, y]) => this.toPixels([x, y]));
     const em = parseFloat(getComputedStyle(this.element).fontSize) || 15;
     const [sliced, ruled] = [sliceCount(drawing, mode, paint), mode === "weights" || paint?.ruled];
-    const radius = mode === "cities" ? clamp(40 / Math.sqrt(nodes.length), 3, 7)
+    const radius = mode === "cities" ? clamp(40 / Math.sqrt(nodes.length), 3, 7) * Math.min(1, this.scale / 240)
       : clamp((0.2 * this.scale) / Math.sqrt(nodes.length), 2.5, (sliced ? 1.2 : 1.05) * em);
     const { edgeShapes, nodeShapes } = shapes(drawing, points, radius, em, { paint, selected, editable, ruled, sliced });
     const groups = (paint?.groups ?? []).map((group) =>

@@ -212,9 +212,10 @@ def _searched(model: Model, seconds: float) -> Certificate:
         bound = model.constant + peaks + 1e-12 * abs(model.theta).sum()
     report("Branch and bound", 0.0)
     limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
-    if point is not None:
-        found = _certificate(model, min(bound, limit), rounded(model, point))
-    return improved(model, min(bound, limit), moments, found)
+    if point is None:
+        return best_certificate(model, bound, moments)
+    found = best_certificate(model, bound := min(bound, limit), point)
+    return improved(model, bound, moments, found, thorough=False)
 
 
 def tied_assignment(model: Model, best: Certificate, moments: Floats) -> Certificate | None:
