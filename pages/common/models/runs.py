@@ -14,6 +14,7 @@ from ..display.text import number
 
 MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
 MAX_OPERATIONS = 25e9  # About twenty seconds.
+_MANY_HYPEREDGES = 100
 
 
 class TooCostly(mx.InputError):
@@ -32,14 +33,16 @@ class TooCostly(mx.InputError):
 
 
 def operations(entropy: mx.Entropy, solves: float) -> float:
-    """Roughly what so many points of a path cost. A relaxed one takes four Newton steps."""
+    """Roughly what so many points of a path cost."""
     if entropy.exact:
         return entropy.messages.operations(math.ceil(solves))
     try:
         step = Agreement(entropy).newton_step.operations
     except mx.InputError:  # Even one step is past the core's limit.
         return math.inf
-    return 4 * solves * (step + 2.5 * entropy.messages.operations())
+    # A point takes about four Newton steps, but a dozen in a web of hyperedges.
+    web = sum(len(scope) > 2 for scope in entropy.model.hyperedges) > _MANY_HYPEREDGES
+    return (12 if web else 4) * solves * (step + 2.5 * entropy.messages.operations())
 
 
 def check_cost(entropy: mx.Entropy, solves: float) -> None:

@@ -3,6 +3,7 @@
 from unittest.mock import Mock
 
 import networkx as nx
+import numpy as np
 import pytest
 
 import maxent_core as mx
@@ -49,6 +50,13 @@ def test_a_tangled_graph_of_many_states_is_offered_nothing_that_would_run_away(u
         refused = show(PathsScene(drawing=drawing, entropy=entropy))
         assert not refused.offers and not refused.panels
         assert "too wide" in refused.notes[0] and "billion operations" in refused.notes[0]
+
+
+def test_a_web_of_hyperedges_is_refused():
+    rng = np.random.default_rng(0)
+    model = mx.Model({tuple(rng.choice(300, 5, replace=False).tolist()): 1.0 for _ in range(500)})
+    with pytest.raises(runs.TooCostly):
+        budget.affordable_entropy(PathsScene(entropy="edgewise"), model)
 
 
 def test_schedules_have_the_same_limit():
