@@ -7,9 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 from pages.common.display.view import PAGES
+from tests.browser.test_site import root  # noqa: F401  A published site.
 
 MOVES = 12
 KEYS = ["Home", "End", "ArrowRight", "PageDown", "Delete", "Control+z", "Control+y", "n"]
+CONTROLS = "button, select, textarea, input:not([type=file], [type=range])"
+NUMBERS, WORDS = ["0", "1", "7", "-3", "12.5", "1e9", ""], ["s 1", "<b>=1", "1/0", "1 2\n3"]
 
 
 def random_move(visitor, rng):
@@ -51,3 +54,55 @@ def test_random_use_leaves_a_picture_or_a_hint(visitor, name):
             visitor.settle().page.locator(".panel .plot > *, .notes.hint p").first
         ).to_be_visible()
         assert not re.search("NaN|undefined", visitor.page.get_by_test_id("stMain").inner_text())
+
+
+def press_anything(page, within, rng):
+    """Use one of the controls that are on show in `within`, or in a dialog above it."""
+    if page.locator("dialog[open]").count():
+        within = "dialog[open]"
+    controls = page.locator(f"{within} :is({CONTROLS}):enabled").filter(visible=True)
+    control = controls.nth(rng.randrange(controls.count()))
+    match control.evaluate("(control) => control.type"):
+        case "select-one":
+            control.select_option(index=rng.randrange(control.locator("option").count()))
+        case "text" | "textarea" | "number" as kind if control.is_editable():
+            control.fill(rng.choice(NUMBERS if kind == "number" else NUMBERS + WORDS))
+            control.blur()
+        case _:
+            control.evaluate("(control) => control.click()")
+
+
+def assert_no_debris(page):
+    assert not re.search(r"NaN|undefined|\[object|\{\{", page.locator("body").inner_text())
+
+
+def test_random_use_of_the_dialog_that_saves_figures(visitor):
+    rng, page = random.Random(0), visitor.visit("relaxations").page
+    for _ in range(MOVES):
+        if not page.locator("dialog[open]").count():
+            page.get_by_label("Save a figure").first.click()
+            visitor.wait_for("dialog[open] img[src]")
+        press_anything(page, "", rng)
+        assert_no_debris(page)
+
+
+def test_random_use_of_homework(visitor):
+    rng, page = random.Random(0), visitor.page
+    page.goto(f"{visitor.url}/lessons?lesson=counting-problems")
+    for _ in range(MOVES):
+        visitor.wait_for("[data-lessons] .story")
+        press_anything(page, ":is(.story, .beats)", rng)
+        page.wait_for_timeout(120)
+        visitor.wait_for("[data-test-script-state=notRunning]")
+        expect(page.get_by_test_id("stException")).to_have_count(0)
+        assert_no_debris(page)
+
+
+def test_random_use_of_a_published_site(arrive, root):  # noqa: F811
+    rng, page = random.Random(0), arrive("file:", offline=True).page
+    page.goto((root / "cs 101/lab/index.html").as_uri())
+    for _ in range(3 * MOVES):
+        page.wait_for_timeout(60)
+        press_anything(page, "body", rng)
+        assert_no_debris(page)
+        assert not re.search("Cannot|not a function", page.get_by_test_id("notice").text_content())
