@@ -8,6 +8,7 @@ from itertools import combinations
 from maxent_core.errors import InputError, counted
 from maxent_core.progress import report
 
+from ..common.runtime.pool import StoppedError
 from ..common.scene.drawing import Drawing
 from ..common.scene.scene import Scene
 from .facts import Facts
@@ -61,6 +62,8 @@ def verdict(beat: Beat, scene: Scene) -> Verdict:
             if not holds:
                 return Verdict(None if check.is_premise else False, facts.fill(check.hint))
         return Verdict(True, facts.fill(beat["reveal"]))
+    except StoppedError as error:
+        return Verdict(None, str(error))
     except InputError as error:
         # A page that cannot solve a scene has no facts, and says why.
         notes = [] if facts.of_the_page else played(facts.scene)["notes"]

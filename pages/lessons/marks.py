@@ -8,6 +8,7 @@ from threading import Lock
 from maxent_core.errors import InputError
 
 from ..common.runtime.formats import decode_scene
+from ..common.runtime.pool import StoppedError
 from ..common.scene.scene import Scene
 from .answers import Answer, Answers
 from .checking import submitted, verdict
@@ -38,9 +39,8 @@ class Marker:
     """Finds each variant's right answer once, however many students have it."""
 
     def __init__(self) -> None:
-        self._rights: dict[
-            int, tuple[Beat, Right]
-        ] = {}  # The beat is held, so its id stays its own.
+        # The beat is held, so its id stays its own.
+        self._rights: dict[int, tuple[Beat, Right]] = {}
         self._finding = Lock()
 
     def marks(self, lesson: Lesson, answers: Answers) -> list[Mark]:
@@ -85,7 +85,7 @@ def mark(beat: Beat, answer: Answer | None) -> Mark:
     try:
         scene = submitted(beat, decode_scene(answer.scene, beat.scene.drawing))
     except InputError as error:
-        return Mark(beat, False, str(error))
+        return Mark(beat, None if isinstance(error, StoppedError) else False, str(error))
     found = verdict(beat, scene)
     return Mark(beat, found.solved, "Solved." if found.solved else found.words, scene)
 

@@ -45,6 +45,10 @@ _ATTEMPTS = 2
 Outcome = list[Any]  # a worker's last message, or ["stopped", why]
 
 
+class StoppedError(InputError):
+    """The job ran out of time or memory, or lost its worker. Its input may be sound."""
+
+
 @dataclass(eq=False)
 class Job:
     key: bytes
@@ -268,10 +272,12 @@ def _result(outcome: Outcome) -> bytes:
             return bytes(result)
         case ["refused", message, option, choices] if option:
             raise AmbiguousError(message, option, choices)
-        case ["refused" | "stopped", message, *_]:
+        case ["refused", message, *_]:
             raise InputError(message)
+        case ["stopped", message]:
+            raise StoppedError(message)
         case ["out of memory"]:
-            raise InputError("The solver ran out of memory. Try a smaller problem.")
+            raise StoppedError("The solver ran out of memory. Try a smaller problem.")
     raise RuntimeError(outcome[-1])
 
 

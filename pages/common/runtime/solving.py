@@ -27,7 +27,7 @@ def ask(
 ) -> T:
     """`function(*arguments)`, from a worker or the cache. See `calls.py` for what can be asked.
 
-    Its InputError is raised here, and so is one for a job that was too long or lost its worker.
+    Its InputError is raised here, and a StoppedError for a job that did not end.
     """
     tell = (lambda sent: early(decode_result(function, sent))) if early else None
     result: T = decode_result(function, POOL.run(encode_call(function, *arguments), keep, tell))
@@ -59,7 +59,7 @@ def solve(scene: Scene, early: Callable[[Solved], None] | None = None) -> Solved
 
 def facts(scene: Scene) -> dict[str, Any]:
     """The Show's facts, with arrays as lists."""
-    return _about(scene, jobs.facts, lambda _: {})
+    return ask(jobs.facts, scene.unwatched())
 
 
 def exercise(scene: Scene) -> Exercise | str:
