@@ -27,6 +27,10 @@ _STEP = re.compile(r"(?i)steps?|k|i|t|iter(ations?|ates?)?|cuts?(_before)?")
 _ASIDE = re.compile(r"(?i)|alpha|α|beta|β|g|score|index|unnamed: 0")
 _CALLS = re.compile(r"\b(?:np\.|numpy\.)?(?:array|float\d\d|tensor)\(([^()]*)\)")
 _ABRIDGED = re.compile(r"(?m)(?:^|[\s,])(?:\.\.\.|…)(?:$|[\s,])|^\s*Columns? \d|e[-+]\d+ \*$")
+_DRESSED = re.compile(
+    r"(?m)^ *+(?:([^\W\d]*+)[ =]*+(\d++)(?:( *+[:=)])|,?(?= *+[(\[])|(?= )) *+)?"
+    r"([(\[]?)([^][()\n]++)[)\]]?[,;]? *+$"
+)
 _NOT_FINITE = re.compile(r"(?i)[-+]?(nan|inf(inity)?)")
 
 
@@ -146,13 +150,24 @@ def _as_table(text: str, columns: Columns) -> str:
     text = _CALLS.sub(r"\1", _CALLS.sub(r"\1", text))
     if text.lstrip().startswith("[("):  # a list of tuples
         text = text.replace("(", "[").replace(")", "]")
-    text = without_brackets(text)
-    # As print(k, x) writes it.
-    return re.sub(
-        r"(?m)^(?:[a-zA-Z]++[ =]*+)?(\d++):? ++\[([^][]*+)\]$",
-        lambda row: " ".join([row[1], *row[2].replace(",", " ").split()]),
-        text,
-    )
+    return _DRESSED.sub(lambda row: _undressed(row, columns), without_brackets(text))
+
+
+def _undressed(row: re.Match[str], columns: Columns) -> str:
+    """A row as a person or print(k, x) writes it, such as “k=1: (0.5, 0.4)”, as bare numbers."""
+    word, step, mark, bracket, listed = row.groups("")
+    # Beside a point, a comma is no decimal mark.
+    has_commas = "." in listed or not re.search(r"[;\s]", listed.strip())
+    cells = re.sub(r"[;,]" if has_commas else r";|,(?!\d)", " ", listed).split()
+    is_row = len(cells) >= len(columns.names) and all(map(_is_numeral, cells))
+    is_header = not bracket and not mark and {step, *cells} >= set(columns.names)
+    if is_row and not is_header and (word or mark or bracket):
+        return " ".join([step, *cells]).strip()
+    return row[0]
+
+
+def _is_numeral(cell: str) -> bool:
+    return is_number(cell) or bool(_NOT_FINITE.fullmatch(cell))
 
 
 def _header_and_body(table: Table, columns: Columns) -> tuple[list[str], list[Row]]:
@@ -182,8 +197,7 @@ def _names_all(row: Row, columns: Columns) -> bool:
 
 
 def _is_data(row: Row) -> bool:
-    numbers = [is_number(cell) or bool(_NOT_FINITE.fullmatch(cell)) for cell in row.filled]
-    return sum(numbers) > len(numbers) / 2
+    return sum(map(_is_numeral, row.filled)) > len(row.filled) / 2
 
 
 def _places(header: list[str], body: list[Row], columns: Columns) -> tuple[list[int], int | None]:

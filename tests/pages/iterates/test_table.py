@@ -62,6 +62,14 @@ FORMS = {
     "with k": "\n".join(f"{k} {row}" for k, row in enumerate(ROWS)),
     "with words": "\n".join(f"step {k}: {row}" for k, row in enumerate(ROWS.tolist())),
 }
+FORMS |= {
+    form: "\n".join(form.format(k, *row) for k, row in enumerate(ROWS)).replace(".", mark)
+    for mark, forms in {
+        ".": ["k={}: ({}, {}, {})", "Step {}: {}, {}, {}", "step {} {} {} {}", "({1},{2},{3}),"],
+        ",": ["{}: {}; {}; {}", "η_{} = ({}, {}, {})", "{}) {} {} {}", "{}, [{}; {}; {}]"],
+    }.items()
+    for form in forms
+}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -123,3 +131,8 @@ def test_a_fault_is_named(text, words):
 )
 def test_the_allowance_is_half_a_unit_in_the_last_place(text, halves):
     assert np.allclose(parse_iterates(text, COLUMNS).rounding[0], halves, rtol=1e-9, atol=0)
+
+
+def test_a_header_of_numbered_nodes_is_not_taken_for_a_labelled_row():
+    found = parse_iterates("Week 3: 2027\nstep 2 1\n1 0.2 0.1\n5 0.4 0.3", Columns("λ", "12"))
+    assert (found.values.tolist(), found.steps.tolist()) == ([[0.1, 0.2], [0.3, 0.4]], [1, 5])
