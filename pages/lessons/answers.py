@@ -28,6 +28,11 @@ class Answer(msgspec.Struct, omit_defaults=True):
     def built(self) -> bool:
         return self.scene != _NO_SCENE
 
+    def is_like(self, other: "Answer") -> bool:
+        """A published site writes a scene's numbers in its own way."""
+        own, others = ((x.choice, x.text, msgspec.json.decode(x.scene)) for x in (self, other))
+        return own == others
+
     def __bool__(self) -> bool:
         return bool(self.choice or self.built or self.text.strip())
 

@@ -17,7 +17,7 @@ from .checking import rehearse, submitted, verdict
 from .figure import revealed
 from .lesson import LETTERS, Beat, Lesson
 from .marks import title_of
-from .reading import parse_lesson
+from .reading import check_format_line, parse_lesson
 from .shelf import served
 from .variants import normal_id
 from .version_1 import title_at
@@ -240,12 +240,22 @@ class Course:
                 self.answers(self.lesson).pop(beat.key, None)
         self.go(self.progress.lesson)
 
-    def resume(self, answers: Answers) -> None:
-        """Take up a downloaded file. Answers given here since then stay."""
-        self.progress.name = self.progress.name or answers.name
-        self.identify(self.progress.student_id or answers.id)
+    def differences(self, answers: Answers) -> list[str]:
+        """The beats that a file answers otherwise than this tab. Either may be the later."""
+        return [
+            title_of(key)
+            for title, given in answers.lessons.items()
+            for key, own in self.progress.answers.get(title, {}).items()
+            if not own.is_like(given.get(key, own))
+        ]
+
+    def resume(self, answers: Answers, replacing: bool = False) -> None:
+        """Take up a downloaded file, with its student's numbers."""
+        self.progress.name = answers.name or self.progress.name
+        self.identify(answers.id or self.progress.student_id)
         for title, given in answers.lessons.items():  # Also of lessons that are not open yet.
-            self.progress.answers[title] = given | self.progress.answers.get(title, {})
+            own = self.progress.answers.get(title, {})
+            self.progress.answers[title] = own | given if replacing else given | own
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""
@@ -255,6 +265,10 @@ class Course:
         if lesson.title in (each.title for each in self.shelf.lessons.values()):
             raise InputError("A lesson with this title is served here. Give yours another.")
         self.remarks = rehearse(lesson)
+        try:
+            check_format_line(text)
+        except InputError as error:  # Whoever opens the file can read it anyway.
+            self.remarks.append(str(error))
         key = f"file {lesson.title}"
         others = [item for item in self.progress.files.items() if item[0] != key]
         self.progress.files = dict([*others, (key, text)][-MAX_OPEN_FILES:])

@@ -208,9 +208,12 @@ def _notes(student: Student, lessons: Sequence[Lesson], known: Sequence[Lesson])
         yield f"Duplicate: {counted(len(papers), 'file')} ({files}). The last to answer counts."
     if not student.id:
         yield f"{papers[-1].file} has no ID."
+    undecided = defaultdict(list)
     for mark in marks:
         if mark.points is None:
-            yield f"“{mark.beat.title}” is not marked. {mark.remark}"
+            undecided[mark.remark].append(mark.beat.title)
+    for remark, titles in undecided.items():
+        yield f"“{'”, “'.join(titles)}” {'are' if titles[1:] else 'is'} not marked. {remark}"
     strange = {title: 0 for x in papers for title in unmarked([*known, *lessons], x.answers)}
     if strange:
         listed = "”, “".join(title[:200] for title in list(strange)[:3])

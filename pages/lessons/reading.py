@@ -56,6 +56,13 @@ _KEYS = (*_ONCE, "set", "then", "check", "hint", "format")
 _KEYS_IN = {1: _KEYS, 2: (*_KEYS, "needs", "answer", "points", "vary")}
 _WORDS = ("prose", "ask", "choice", "right choice", "try", "reveal", "hint", "formula")
 _KEY = re.compile(r"([a-zA-Z]{3,10})\s*:(.*)")
+_FORMAT = re.compile(r"(?i)(?:^|[\r\n])[ \t]*format[ \t]*:([^\r\n]*)")
+_ONLY_IN_2 = re.compile(r"(?i)points\s*+:\s*+[\d.,]++|vary\s*+:.*=.*|answer\s*+:.*(±|\+/?-).*")
+_COMMENT = re.compile(r"(?s)(?<!\S)<!--.*?(?:-->|\Z)")
+_SOLUTION = re.compile(
+    r"(?i)\W*+((?:worked|model|right|correct) )?(solution|explanation|feedback|answer|correct)s?"
+    r"[ *_]*+:"
+)
 _HEADING = re.compile(r"(#+)(.*)")
 _CHOICE = re.compile(r"(?:[-*•–]\s*)?\[( ?|[xX])\](.*)")
 _CHECK = re.compile(rf"({FACT})\s*({'|'.join(COMPARISONS)})\s*(\S+)")
@@ -77,7 +84,27 @@ class _Draw:
 @lru_cache(maxsize=64)
 def parse_lesson(text: str) -> Lesson:
     check_limit("Characters in a lesson", len(text), MAX_LESSON_CHARACTERS, "Split it in two.")
-    version = _version(text)
+    try:
+        return _lesson(text, _version(text))
+    except InputError:
+        check_format_line(text)  # The likelier cause.
+        raise
+
+
+def check_format_line(text: str) -> None:
+    """With no format line, the lines of a marked question are prose, and show its answer."""
+    if _FORMAT.search(text):
+        return
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        if _ONLY_IN_2.fullmatch(line):
+            raise InputError(
+                f"Line {number}: Put “format: 2” under the title, or students will read this line. "
+                "If they are meant to, put “format: 1”."
+            )
+
+
+def _lesson(text: str, version: int) -> Lesson:
+    text = _COMMENT.sub(_blanked, text) if version > 1 else text
     sections = _sections(_entries(text, _KEYS_IN[version]))
     beats: list[Beat] = []
     draw, count = _Draw(), 0
@@ -95,8 +122,16 @@ def parse_lesson(text: str) -> Lesson:
     return Lesson(title, " ".join(summary), beats)
 
 
+def _blanked(comment: re.Match[str]) -> str:
+    """Its line breaks stay, so that later lines keep their numbers."""
+    if not comment[0].endswith("-->"):
+        line = len(comment.string[: comment.start() + 1].splitlines())
+        raise InputError(f"Line {line}: End this comment with “-->”.")
+    return re.sub(r"[^\r\n]", "", comment[0])
+
+
 def _version(text: str) -> int:
-    found = re.search(r"(?i)(?:^|[\r\n])[ \t]*format[ \t]*:([^\r\n]*)", text)
+    found = _FORMAT.search(text)
     typed = found[1].strip() if found else "1"
     if typed not in map(str, range(1, VERSION + 1)):
         raise InputError(
@@ -327,6 +362,12 @@ def _question(beat: Beat) -> Question | None:
 def _validate_question(beat: Beat) -> None:
     if not beat["ask"] or len(beat.choices) == 1:
         raise InputError("A marked question needs “ask:”, and an “answer:” or two choices or more.")
+    for part in beat["prose"], beat["ask"], *beat.choices:
+        for line in filter(_SOLUTION.match, part.text.split("\n")):
+            raise InputError(
+                f"Line {part.line}: Students would read “{line[:30]}”. A worked solution goes "
+                "after “reveal:”, and a remark of your own after “//”."
+            )
     parts = [beat[key] for key in ("hide", "omit", "controls", "try")] + beat.then
     if {name for row in beat.rows for name in row} - {"drawing", "nothing"}:
         parts.append(beat["show"])

@@ -15,7 +15,7 @@ from maxent_core.formats.text import read_text
 
 from .checking import rehearse
 from .lesson import Lesson
-from .reading import parse_lesson
+from .reading import check_format_line, parse_lesson
 from .slugs import slug
 
 FOLDER_VARIABLE = "MAXENT_LAB_LESSONS"
@@ -72,7 +72,8 @@ def _edition(path: Path) -> str:
 def _read(path: Path, edition: str) -> Lesson | str:
     """The lesson, with every beat tried, or its fault."""
     try:
-        lesson = parse_lesson(read_text(path))
+        lesson = parse_lesson(text := read_text(path))
+        check_format_line(text)
         for remark in rehearse(lesson):
             print(located(path, InputError(remark)), file=sys.stderr, flush=True)
     except InputError as error:

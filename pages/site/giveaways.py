@@ -41,7 +41,7 @@ class Secrets:
 def _is_about_its_scene(beat: Beat) -> bool:
     """Every beat has a scene, even a question of general knowledge."""
     assert beat.question
-    return bool(beat.drawing or beat.question.source or beat.question.kind == "iterates")
+    return bool(beat.drawing or beat.question.needs_solving)
 
 
 def _problem(scene: Scene) -> bytes:

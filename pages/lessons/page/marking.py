@@ -82,6 +82,10 @@ def marking(course: Course) -> None:
     bar.empty()
     remarks = [_why_held(title, title in allowed) for title in held]
     remarks += (replace(book, students=[]) if held and not marked else book).problems()
+    differing = course.differences(readable[0]) if len(readable) == 1 else []
+    if differing:
+        listed = "”, “".join(differing)
+        remarks.insert(0, f"This tab has other answers to “{listed}”. Going on replaces them.")
     table = _table(book) if book.students and marked else ""
     st.html(
         tag("div", tag("h2", "Answers, checked afresh"), _remarks(remarks), table, kind="marking")
@@ -89,7 +93,9 @@ def marking(course: Course) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Close", on_click=_close)
         if len(readable) == 1:
-            st.button("Go on from these answers", on_click=apply, args=(_resume, readable[0]))
+            st.button("Go on from these answers", on_click=apply, args=(_resume, readable[0], True))
+        if differing:
+            st.button("Add only what is missing", on_click=apply, args=(_resume, *readable, False))
         if allowed.intersection(held):
             wish = {"marks-wanted": True}
             st.button("Mark the questions", on_click=st.session_state.update, args=(wish,))
@@ -138,8 +144,8 @@ def _row(student: Student, lessons: Sequence[Lesson], constructions: list[Scene]
     return tag("tr", *cells)
 
 
-def _resume(course: Course, given: Answers) -> None:
-    course.resume(given)
+def _resume(course: Course, given: Answers, replacing: bool) -> None:
+    course.resume(given, replacing)
     _close()
 
 

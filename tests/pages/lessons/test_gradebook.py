@@ -89,6 +89,11 @@ def test_the_latest_answer_counts_and_a_borrowed_id_costs_its_owner_nothing(mark
     assert "Duplicate name, also with s1" in rows[3]["Notes"]
 
 
+def test_questions_that_are_not_marked_for_one_cause_share_a_note(mark):
+    (row,) = mark({"a.json": answers_file("Ann", "1").replace("w = ", "w = 1")})
+    assert row["Notes"].startswith("“Warm”, “Table” are not marked. Answered for other numbers")
+
+
 def test_canvas_gets_its_columns_and_no_id_that_it_would_take_for_its_own(mark):
     possible, row = mark({"a.json": answers_file("Ann", "123")}, "--for", "canvas")
     assert list(row)[:5] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]

@@ -231,3 +231,34 @@ def test_the_guides_example_loads_with_no_remark(course):
     key = course.load(re.findall(r"```text\n(# Week.*?)```", guide, re.DOTALL)[0])
     assert [len(beat.every_variant()) for beat in course.lessons[key].beats] == [8, 8]
     assert course.remarks == []
+
+
+QUIZ = "# Quiz\nformat: 2\n## One\nscene: paths\nask: Which?\n- [x] A\n- [ ] B\npoints: 1\n"
+
+
+@pytest.mark.parametrize("line", ["Solution: A", "**Answer:** A", "correct answer: A"])
+def test_a_solution_is_not_shown_as_a_question_s_prose(line):
+    with pytest.raises(InputError, match="Line 9: Students would read"):
+        parse_lesson(QUIZ + line)
+
+
+def test_markdown_s_comments_are_hidden_and_lines_keep_their_numbers():
+    beat = parse_lesson(f"{QUIZ}<!-- It is A.\r\n## Or B -->\nThink. <!-- A -->").beats[-1]
+    assert (beat.title, beat["prose"].text, beat["prose"].line) == ("One", "Think.", 11)
+    with pytest.raises(InputError, match="Line 9: End this comment"):
+        parse_lesson(f"{QUIZ}<!-- It is A.")
+
+
+@pytest.mark.parametrize(("replacing", "kept"), [(True, "B"), (False, "A")])
+def test_the_student_chooses_between_a_file_s_answers_and_the_tab_s(course, replacing, kept):
+    course.identify("mistyped")
+    course.progress.answers["Quiz"] = {"One": Answer("A"), "Two": Answer("A"), "Here": Answer("A")}
+    given = {"Quiz": {"One": Answer("B"), "Two": Answer("A"), "There": Answer("A")}}
+    answers = parse_answers(encode_answers("Ada", given, "s1").decode())
+    assert course.differences(answers) == ["One"]
+    course.resume(answers, replacing)
+    assert (
+        "".join(x.choice for _, x in sorted(course.progress.answers["Quiz"].items()))
+        == f"A{kept}AA"
+    )
+    assert (course.progress.name, course.progress.student_id) == ("Ada", "s1")

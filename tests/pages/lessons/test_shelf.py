@@ -79,3 +79,15 @@ def test_an_edit_is_picked_up_and_the_visitor_stays_at_the_beat(folder):
 def test_titles_that_differ_get_addresses_that_differ():
     titles = ["Is λ unique?", "Is μ unique?", "Is unique 2", "熵", "?"]
     assert slugs(titles) == ["is-unique", "is-unique-2", "is-unique-2-2", "熵", "untitled"]
+
+
+@pytest.mark.parametrize("lines", ["Points: 2", "vary: n = 3, 4\nset: steps = {{n}}"])
+def test_homework_that_lacks_its_format_line_is_not_served_with_its_answer(folder, lines):
+    text = f"# Quiz\n## One\nscene: paths\nask: Which?\n- [x] A\n- [ ] B\n{lines}"
+    (path := folder / "quiz.md").write_text(text)
+    assert "line 7: Put “format: 2”" in Course(Workspace()).shelf.faults[path]
+    if lines.startswith("Points"):
+        (course := Course(Workspace())).load(text)
+        assert course.remarks[0].startswith("Line 7: Put “format: 2”")
+        path.write_text(f"{text}\nformat: 1")
+        assert "quiz" in Course(Workspace()).lessons

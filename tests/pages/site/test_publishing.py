@@ -95,6 +95,7 @@ def test_a_figure_that_answers_a_question_is_refused_or_left_out():
         site_of(asking.format("best_value ± 0.01"))
     read_off = site_of(asking.format("1 ± 0.01"), server=SERVER)
     assert "scene=" not in read_off.ours
+    assert "scene=" in site_of(asking.format("1 ± 0.01\nshow: nothing"), server=SERVER).ours
     alone = asking.replace("## Look\n", "## Say\n").replace("\n## Say\nask", "\nask")
     scenes = [(name, presets("paths")[name]) for name in ("One edge", "Frustrated triangle")]
     files, (remark,) = build(Plan({"t": parse_lesson(alone.format("best_value ± 0.01"))}, scenes))
