@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from pages.common.runtime.formats import presets
-from pages.common.runtime.launcher import ROOM_VARIABLE
+from pages.common.runtime.hosting import ROOM_VARIABLE
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Scene
 from tests.browser.server import Server

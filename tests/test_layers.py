@@ -62,7 +62,7 @@ def test_the_app_imports_itself_relatively_so_that_it_can_be_installed_under_ano
 
 
 def test_only_pages_widgets_and_start_up_use_streamlit():
-    allowed = {"page", "widgets", "navigation", "launcher", "startup", "dragging"}
+    allowed = {"page", "widgets", "navigation", "serve", "startup", "dragging"}
     users = {module for module, name, _ in APP if name[0] == "streamlit"}
     assert users
     assert [module for module in users if not allowed & set(module)] == []

@@ -8,7 +8,7 @@ from ..common.display.view import view_of
 from ..common.runtime.assets import PICTURES, asset
 from ..common.runtime.formats import presets
 from ..common.runtime.groups import GROUPS
-from ..common.runtime.launcher import ROOM_VARIABLE
+from ..common.runtime.hosting import ROOM_VARIABLE
 from ..common.runtime.workspace import LESSON
 from ..common.widgets.share import qr_code, site
 

@@ -8,13 +8,12 @@ from contextlib import asynccontextmanager
 from streamlit import config, net_util
 
 from . import assets, dragging
-from .launcher import REPLICA_VARIABLE, ROOM_VARIABLE
+from .hosting import LOOPBACK, REPLICA_VARIABLE, ROOM_VARIABLE
 from .pool import LANES
 from .process import allow_a_halls_sockets
 from .solving import POOL
 
 ROUTES = [*assets.ROUTES, *dragging.ROUTES]
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def restrict_hosts() -> None:

@@ -12,10 +12,9 @@ from maxent_core.errors import check_limit
 
 from ..display.view import PAGES
 from ..runtime.formats import MAX_LINK_CHARACTERS, MAX_SCENE_BYTES, encode_scene, link
-from ..runtime.launcher import ROOM_VARIABLE
+from ..runtime.hosting import LOOPBACK, ROOM_VARIABLE
 from ..runtime.offline import offline_page
 from ..runtime.solving import export
-from ..runtime.startup import LOOPBACK
 from ..runtime.workspace import LESSON
 from ..scene.scene import Scene
 from .download import download_button

@@ -8,8 +8,7 @@ from html import escape
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from ...common.runtime.launcher import REPLICA_VARIABLE
-from ...common.runtime.startup import LOOPBACK
+from ...common.runtime.hosting import LOOPBACK, REPLICA_VARIABLE
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
 from ..answers import Answers

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 
 from pages import command
-from pages.common.runtime import launcher, startup
+from pages.command import serve
+from pages.common.runtime import hosting, startup
 from pages.common.widgets import share
 
 
@@ -21,8 +22,8 @@ def launch(monkeypatch):
     def launch(*arguments, adapters=()):
         calls = []
         monkeypatch.setattr(os, "environ", {})
-        monkeypatch.setattr(launcher.ifaddr, "get_adapters", lambda: adapters)
-        monkeypatch.setattr(launcher.cli, "main", lambda words, **_: calls.append(words))
+        monkeypatch.setattr(serve.ifaddr, "get_adapters", lambda: adapters)
+        monkeypatch.setattr(serve.cli, "main", lambda words, **_: calls.append(words))
         monkeypatch.setattr(sys, "argv", ["maxent-lab", *arguments])
         command.main()
         return calls[0]
@@ -31,8 +32,8 @@ def launch(monkeypatch):
 
 
 def test_flags_go_to_streamlit_and_the_default_is_private(launch):
-    assert launch("--server.port", "9000") == ["run", str(launcher.APP), "--server.port", "9000"]
-    config = tomllib.loads((launcher.APP.parent / ".streamlit/config.toml").read_text())
+    assert launch("--server.port", "9000") == ["run", str(serve.APP), "--server.port", "9000"]
+    config = tomllib.loads((serve.APP.parent / ".streamlit/config.toml").read_text())
     assert (config["server"]["address"], config["browser"]["gatherUsageStats"]) == (
         "127.0.0.1",
         False,
@@ -47,7 +48,7 @@ def test_classroom_serves_the_room_under_its_real_address(launch):
     ]
     flags = launch("--classroom", adapters=adapters)[2:]
     assert flags == ["--server.address=0.0.0.0", "--browser.serverAddress=192.0.2.17"]
-    assert os.environ[launcher.ROOM_VARIABLE] == "192.0.2.17"
+    assert os.environ[hosting.ROOM_VARIABLE] == "192.0.2.17"
 
 
 def test_classroom_without_a_network_says_so(launch, capsys):
@@ -119,6 +120,6 @@ def test_hosts_are_restricted_on_loopback_but_not_for_a_room_or_a_proxy(
     ],
 )
 def test_links_have_the_rooms_address_and_a_proxys_prefix(monkeypatch, address, site):
-    monkeypatch.setenv(launcher.ROOM_VARIABLE, "192.0.2.17")
+    monkeypatch.setenv(hosting.ROOM_VARIABLE, "192.0.2.17")
     monkeypatch.setattr(share.st, "context", SimpleNamespace(url=address))
     assert share.site() == site
