@@ -1,9 +1,8 @@
 """`maxent-lab mark`: a folder of answers files to a gradebook."""
 
 import argparse
-import hashlib
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from maxent_core.errors import InputError, counted
@@ -15,6 +14,7 @@ from ..lessons.handed_in import Inbox
 from ..lessons.lesson import Lesson
 from ..lessons.reading import parse_lesson
 from ..lessons.shelf import lesson_files, located
+from .folder import Folder, explaining_os_errors
 
 MAX_FILES = 20_000
 MAX_BYTES = 1_000_000_000
@@ -53,20 +53,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+@explaining_os_errors()
 def main(arguments: list[str]) -> None:
     options = _parser().parse_args(arguments)
     out: Path = options.out
     if out.is_dir() or not out.name:
         raise InputError(f"{out} is a folder. Give --out a file's name, such as grades.csv.")
-    details, receipt = (
-        out.with_name(f"{out.stem}-details.csv"),
-        out.with_name(f".{out.name}.sha256"),
-    )
-    _check_ours([out, details], receipt)
+    details = out.with_name(f"{out.stem}-details.csv")
+    manifest = out.with_name(f".{out.name}.sha256")
+    destination = Folder(out.parent, manifest.name)
+    destination.check({out.name: None, details.name: None})  # Before the wait.
     known, (lessons, sources) = list(built_in().values()), _lessons(options.lesson)
     inbox = Inbox(MAX_FILES, MAX_BYTES)
     for folder in options.folders:
-        inbox.add_path(folder, {path.resolve() for path in (out, details, receipt, *sources)})
+        inbox.add_path(folder, {path.resolve() for path in (out, details, manifest, *sources)})
     if not inbox.files:
         raise InputError(f"There are no files in {options.folders[0]}.")
     lessons = lessons or answered([lesson for lesson in known if lesson.points], inbox.files)
@@ -76,8 +76,8 @@ def main(arguments: list[str]) -> None:
         print("".join(x if x.isprintable() else " " for x in problem), file=sys.stderr)
     if not any(lesson.points for lesson in lessons):
         raise InputError("Nothing here carries points. Give the homework's file with --lesson.")
-    _check_ours([out, details], receipt)
-    _write({out: book.csv(options.platform), details: book.details()}, receipt)
+    texts = {out.name: book.csv(options.platform), details.name: book.details()}
+    destination.write({name: text.encode() for name, text in texts.items()})
     print(
         f"{counted(len(inbox.files), 'file')}: {counted(len(book.students), 'student')}, "
         f"{len(book.unreadable)} unreadable, {counted(len(problems), 'note')} to look at.\n"
@@ -103,32 +103,3 @@ def _lessons(names: Sequence[str]) -> tuple[list[Lesson], list[Path]]:
     if len({lesson.title for lesson in lessons}) < len(lessons):
         raise InputError("Two of these lessons have one title, and answers go by title.")
     return lessons, paths
-
-
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-def _check_ours(paths: Sequence[Path], receipt: Path) -> None:
-    """A gradebook that has been edited since it was written is no longer ours either."""
-    try:
-        written = receipt.read_text("ascii", "replace").split() if receipt.exists() else []
-        for path in paths:
-            if path.is_symlink() or (path.exists() and _digest(path) not in written):
-                raise InputError(
-                    f"{path} is not as this command wrote it, so it stays. Move it, or give "
-                    "another name with --out."
-                )
-    except OSError as error:
-        raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from error
-
-
-def _write(texts: Mapping[Path, str], receipt: Path) -> None:
-    try:
-        receipt.parent.mkdir(parents=True, exist_ok=True)
-        for path, text in texts.items():
-            path.write_bytes(text.encode())
-            with receipt.open("a") as digests:
-                print(_digest(path), file=digests)
-    except OSError as error:
-        raise InputError(f"{error.filename} cannot be written: {error.strerror}.") from error

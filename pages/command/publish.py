@@ -18,9 +18,10 @@ from ..common.runtime.formats import decode_scene, presets
 from ..lessons.course import built_in
 from ..lessons.shelf import lesson_files, located, shelve
 from ..site.building import INDEX, Plan, build
-from ..site.folder import Folder
+from .folder import Folder, explaining_os_errors
 
 EXAMPLES = "examples"
+MANIFEST = "maxent-site.json"
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -51,17 +52,16 @@ def _address(text: str) -> str:
     return text
 
 
+@explaining_os_errors()
 def main(arguments: list[str]) -> None:
     options, started = _parser().parse_intermixed_args(arguments), time.monotonic()
     try:
-        folder = Folder(options.out)
+        folder = Folder(options.out, MANIFEST)
         folder.check({INDEX: None})  # Before the wait, as this is the likely clash.
         with _progress():
             plan = _read(options.sources or [*built_in(), EXAMPLES], options.out)
             files, remarks = build(replace(plan, title=options.title, server=options.server))
         edited = folder.write(files)
-    except OSError as error:
-        raise InputError(f"{error.filename} cannot be used: {error.strerror}.") from error
     except KeyboardInterrupt:
         raise InputError("Stopped. Run it again to finish the site.") from None
     lessons, figures = plan.lessons, len(plan.scenes) - len(remarks)

@@ -1,9 +1,13 @@
 """A site's files, in memory. Each is named after its content, so a cached copy is never stale."""
 
+import hashlib
 from pathlib import PurePosixPath
 
 from ..common.runtime.jobs import to_json
-from .folder import checksum
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 class Files(dict[str, bytes]):

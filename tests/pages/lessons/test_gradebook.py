@@ -109,7 +109,7 @@ def test_a_version_1_file_earns_points_for_its_challenges(mark, answers_text):
 def test_only_its_own_untouched_files_are_overwritten(mark, tmp_path):
     out = tmp_path / "grades.csv"
     out.write_text("mine")
-    with pytest.raises(InputError, match="not as this command wrote it"):
+    with pytest.raises(InputError, match=r"grades\.csv is not from this command"):
         mark({"a.json": answers_file("Ann", "1")})
     assert out.read_text() == "mine"
     out.unlink()
@@ -117,9 +117,17 @@ def test_only_its_own_untouched_files_are_overwritten(mark, tmp_path):
     assert len(mark({"b.json": answers_file("Bo", "2")})) == 2
     assert len({row["file"] for row in sheet(tmp_path / "grades-details.csv")}) == 2
     out.write_bytes(edited := out.read_bytes().replace(b"5.5", b"6", 1))
-    with pytest.raises(InputError, match="not as this command wrote it"):
+    with pytest.raises(InputError, match=r"grades\.csv was edited"):
         mark({})
     assert out.read_bytes() == edited
+
+
+def test_its_list_of_files_is_never_written_through_a_link(mark, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / ".grades.csv.sha256").symlink_to(notes)
+    with pytest.raises(InputError, match="Nothing was written"):
+        mark({"a.json": answers_file("Ann", "1")})
+    assert notes.read_text() == "mine"
 
 
 def test_a_class_solves_each_variant_once(mark, monkeypatch):

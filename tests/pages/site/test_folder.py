@@ -5,7 +5,9 @@ import json
 import pytest
 
 from maxent_core.errors import InputError
-from pages.site.folder import MANIFEST, Folder, checksum
+from pages.command.folder import Folder
+from pages.command.publish import MANIFEST
+from pages.site.files import checksum
 
 FIRST = {"data/a.js": b"a", "data/b.js": b"b", "index.html": b"first"}
 SECOND = {"data/c.js": b"c", "index.html": b"second"}
@@ -18,9 +20,9 @@ def contents(root):
 
 def test_a_second_site_replaces_the_first_and_leaves_all_else(tmp_path):
     (tmp_path / "notes.txt").write_bytes(b"mine")
-    Folder(tmp_path).write(FIRST)
+    Folder(tmp_path, MANIFEST).write(FIRST)
     (tmp_path / "data/b.js").write_bytes(b"edited")
-    assert Folder(tmp_path).write(SECOND) == [tmp_path / "data/b.js"]
+    assert Folder(tmp_path, MANIFEST).write(SECOND) == [tmp_path / "data/b.js"]
     found = contents(tmp_path)
     assert list(json.loads(found.pop(MANIFEST))["files"]) == list(SECOND)
     assert found == SECOND | {"notes.txt": b"mine", "data/b.js": b"edited"}
@@ -29,22 +31,22 @@ def test_a_second_site_replaces_the_first_and_leaves_all_else(tmp_path):
 @pytest.mark.parametrize(
     ("published", "name", "cause"),
     [
-        (False, "index.html", "index.html is not from publish"),
+        (False, "index.html", "index.html is not from this command"),
         (True, "index.html", "index.html was edited"),
-        (True, "data/c.js", "c.js is not from publish"),
+        (True, "data/c.js", "c.js is not from this command"),
         (False, "data", "data is in the way"),
         (False, "index.html/inner", "index.html is in the way"),
-        (False, MANIFEST, "is not a list that publish wrote"),
+        (False, MANIFEST, "is not a list that this command wrote"),
     ],
 )
 def test_one_file_in_the_way_stops_all_writing(tmp_path, published, name, cause):
     if published:
-        Folder(tmp_path).write(FIRST)
+        Folder(tmp_path, MANIFEST).write(FIRST)
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_bytes(b"mine")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=cause):
-        Folder(tmp_path).write(SECOND)
+        Folder(tmp_path, MANIFEST).write(SECOND)
     assert contents(tmp_path) == before
 
 
@@ -54,7 +56,7 @@ def test_nothing_is_written_through_a_link(tmp_path, name, target):
     site.mkdir(), elsewhere.mkdir()
     (site / name).symlink_to(elsewhere / target)
     with pytest.raises(InputError, match="Nothing was written"):
-        Folder(site).write(FIRST)
+        Folder(site, MANIFEST).write(FIRST)
     assert contents(tmp_path) == {}
 
 
@@ -63,14 +65,14 @@ def test_a_manifest_cannot_name_files_outside_the_folder(tmp_path):
     site.mkdir(), outside.write_bytes(b"years")
     (site / "up").symlink_to(tmp_path)
     names = ["../thesis.tex", str(outside), "up/thesis.tex", ""]
-    listed = {"kind": "MaxEnt Lab site", "files": {name: [checksum(b"years")] for name in names}}
+    listed = {"kind": "MaxEnt Lab files", "files": {name: [checksum(b"years")] for name in names}}
     (site / MANIFEST).write_text(json.dumps(listed))
-    Folder(site).write(FIRST)
+    Folder(site, MANIFEST).write(FIRST)
     assert outside.read_bytes() == b"years"
 
 
 def test_a_run_that_was_stopped_half_way_can_be_followed_by_any_other(tmp_path, monkeypatch):
-    Folder(tmp_path).write(FIRST)
+    Folder(tmp_path, MANIFEST).write(FIRST)
     put = Folder._put
 
     def stopping(self, name, data):
@@ -80,6 +82,6 @@ def test_a_run_that_was_stopped_half_way_can_be_followed_by_any_other(tmp_path, 
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Folder, "_put", stopping)
-        Folder(tmp_path).write(SECOND)
-    Folder(tmp_path).write({"index.html": b"third"})
+        Folder(tmp_path, MANIFEST).write(SECOND)
+    Folder(tmp_path, MANIFEST).write({"index.html": b"third"})
     assert contents(tmp_path).keys() == {"index.html", MANIFEST}

@@ -1,9 +1,8 @@
-"""Writes a site into a folder, and replaces or removes only what an earlier run wrote there."""
+"""Writes a command's files, and replaces or removes only what an earlier run wrote."""
 
-import hashlib
 import secrets
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Literal
 
@@ -11,38 +10,45 @@ import msgspec
 
 from maxent_core.errors import InputError
 
-MANIFEST = "maxent-site.json"
+from ..site.files import checksum
+
 _MOST_NAMED = 8
 
-# By a file's path in the site. It has two while it is being replaced, in case the run is stopped.
+# By a file's path in the folder. It has two while it is being replaced, in case the run is stopped.
 Checksums = dict[str, list[str]]
 
 
 class _Manifest(msgspec.Struct):
-    kind: Literal["MaxEnt Lab site"]
+    kind: Literal["MaxEnt Lab files"]
     files: Checksums
 
 
-def checksum(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+@contextmanager
+def explaining_os_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{error.filename} cannot be used: {error.strerror}.") from error
 
 
 class Folder:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    """The file `manifest` in it lists what was written, with checksums."""
+
+    def __init__(self, root: Path, manifest: str) -> None:
+        self.root, self.manifest = root, manifest
         if root.exists() and not root.is_dir():
-            raise InputError(f"{root} is a file. Give --out a folder.")
+            raise InputError(f"{root} is a file, where --out needs a folder.")
         self.written = self._read_manifest()
 
     def _read_manifest(self) -> Checksums:
-        path = self.root / MANIFEST
+        path = self.root / self.manifest
         if not path.exists() and not path.is_symlink():
             return {}
         with suppress(msgspec.DecodeError, UnicodeError):
-            if not self._obstacle(MANIFEST):
+            if not self._obstacle(self.manifest):
                 files = msgspec.json.decode(path.read_bytes(), type=_Manifest).files
                 return {name: sums for name, sums in files.items() if _stays_inside(name)}
-        raise self._refusal([f"{path} is not a list that publish wrote"])
+        raise self._refusal([f"{path} is not a list that this command wrote"])
 
     def _obstacle(self, name: str) -> str:
         """Why this name leads to something other than a plain file in the folder, if it does."""
@@ -69,9 +75,7 @@ class Folder:
             if obstacle := self._obstacle(name):
                 causes.append(obstacle)
             elif self._found(name) not in harmless:
-                how = (
-                    "was edited after publishing" if name in self.written else "is not from publish"
-                )
+                how = "was edited" if name in self.written else "is not from this command"
                 causes.append(f"{self.root / name} {how}")
         if causes:
             raise self._refusal(dict.fromkeys(causes))
@@ -81,7 +85,7 @@ class Folder:
         return InputError(f"Nothing was written. Move these away, or give another --out:{listed}")
 
     def write(self, files: Mapping[str, bytes]) -> list[Path]:
-        """In their order. Returns the files of an earlier site that stay, having been edited."""
+        """In their order. Returns the files of an earlier run that stay, having been edited."""
         self.check(files)
         fresh = {name: [checksum(data)] for name, data in files.items()}
         before = self.written
@@ -98,7 +102,7 @@ class Folder:
 
     def _record(self, files: Checksums) -> None:
         self.written = files
-        self._put(MANIFEST, msgspec.json.encode(_Manifest("MaxEnt Lab site", files)))
+        self._put(self.manifest, msgspec.json.encode(_Manifest("MaxEnt Lab files", files)))
 
     def _put(self, name: str, data: bytes) -> None:
         """All at once, so that a visitor or a stopped run never finds half a file."""
