@@ -9,11 +9,12 @@ from html import escape
 from maxent_core.errors import InputError
 
 from ..common.display.typeset import typeset
+from ..common.iterates.table import columns_of
 from .answers import MAX_NAME_CHARACTERS
 from .course import Course
 from .lesson import Question
 from .markup import tag
-from .questions import NUMBER_PATTERN, columns_of, exercise_of, read_back
+from .questions import NUMBER_PATTERN, exercise_of, read_back
 
 _NUMBER_FORMS = "A number such as 0.25, −1/4 or 2.5e-3"
 _AS_TYPED = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}

@@ -4,9 +4,9 @@ import math
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
 from maxent_core.errors import counted
@@ -16,6 +16,7 @@ from .answers import Answers
 from .handed_in import HandedIn
 from .lesson import Beat, Lesson
 from .marks import Mark, Marker, unmarked
+from .threads import in_threads
 from .variants import bare_id, normal_id
 
 Platform = Literal["moodle", "canvas"]
@@ -142,26 +143,17 @@ def answered(lessons: Sequence[Lesson], files: Sequence[HandedIn]) -> list[Lesso
 
 
 def gradebook(
-    lessons: Sequence[Lesson],
-    files: Sequence[HandedIn],
-    known: Sequence[Lesson] = (),
-    progress: Callable[[float], object] = lambda done: None,
+    lessons: Sequence[Lesson], files: Sequence[HandedIn], known: Sequence[Lesson] = ()
 ) -> Gradebook:
     """Marks `lessons`. Answers to those that are only `known` are passed over without a note."""
     marker = Marker()
 
-    def paper(handed: tuple[str, Answers]) -> Paper:
-        marks = {(x.title, m.beat.title): m for x in lessons for m in marker.marks(x, handed[1])}
-        return Paper(*handed, marks)
+    def paper(file: str, answers: Answers) -> Paper:
+        marks = {(x.title, m.beat.title): m for x in lessons for m in marker.marks(x, answers)}
+        return Paper(file, answers, marks)
 
-    readable, papers = [(file, x) for file, x in files if isinstance(x, Answers)], []
-    threads = ThreadPoolExecutor(_AT_ONCE)
-    try:
-        for marked in threads.map(paper, readable):
-            papers.append(marked)
-            progress(len(papers) / len(readable))
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    readable = [partial(paper, file, x) for file, x in files if isinstance(x, Answers)]
+    papers = list(in_threads("Checking the answers", readable, _AT_ONCE))
     students = sorted(_students(papers), key=lambda x: (x.name.casefold(), x.id))
     for student in students:
         student.notes += _notes(student, lessons, known)

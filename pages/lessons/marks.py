@@ -90,10 +90,6 @@ def mark(beat: Beat, answer: Answer | None) -> Mark:
     return Mark(beat, found.solved, "Solved." if found.solved else found.words, scene)
 
 
-def marks(lesson: Lesson, answers: Answers) -> list[Mark]:
-    return Marker().marks(lesson, answers)
-
-
 def unmarked(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
     """The lessons and beats that are answered in the file, and that the marker does not have."""
     known: dict[str, set[str]] = {}

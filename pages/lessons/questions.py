@@ -12,7 +12,7 @@ from maxent_core.numerals import doubtful_mark, is_number, parse_number
 
 from ..common.display.exercise import Exercise
 from ..common.iterates.compare import compare, offsets
-from ..common.iterates.table import Columns, Iterates, parse_iterates
+from ..common.iterates.table import Columns, Iterates, columns_of, parse_iterates
 from ..common.iterates.verdict import verdict
 from ..common.runtime import solving
 from .answers import MAX_TYPED_CHARACTERS, Answer
@@ -146,10 +146,6 @@ def exercise_of(beat: Beat) -> Exercise:
     if isinstance(exercise := solving.exercise(beat.scene), str):
         raise InputError(f"Iterates need a run of “paths” or “ellipsoid”. {exercise}")
     return exercise
-
-
-def columns_of(exercise: Exercise) -> Columns:
-    return Columns(exercise.symbol, exercise.names)
 
 
 def read_back(beat: Beat, typed: str) -> str:

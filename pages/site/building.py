@@ -1,15 +1,13 @@
 """Solves all that a site shows, on every core, and gathers its files."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from maxent_core.errors import InputError
-from maxent_core.progress import report
 
 from ..common.scene.scene import Scene
 from ..lessons.course import phases_of
@@ -17,6 +15,7 @@ from ..lessons.lesson import Lesson
 from ..lessons.links import beat_slugs
 from ..lessons.shelf import located
 from ..lessons.slugs import slugs
+from ..lessons.threads import in_threads
 from . import figures, screens
 from .contents import Example, index_page
 from .figures import Press
@@ -58,7 +57,8 @@ def build(plan: Plan) -> tuple[Files, list[str]]:
         for index in range(len(lesson.beats))
     ]
     jobs = [partial(_beat, press, place, plan.paths.get(place.name)) for place in places]
-    done = _all([*jobs, *(partial(_example, press, example) for example in examples)])
+    jobs += [partial(_example, press, example) for example in examples]
+    done = in_threads("Solving ahead", jobs, _THREADS)
     listed = {
         "lessons": [
             {"name": name, "title": lesson.title, "beats": [next(done) for _ in lesson.beats]}
@@ -70,21 +70,11 @@ def build(plan: Plan) -> tuple[Files, list[str]]:
     return press.files, remarks
 
 
-def _all(jobs: Sequence[Callable[[], Any]]) -> Iterator[Any]:
-    threads = ThreadPoolExecutor(_THREADS)
-    try:
-        for count, result in enumerate(threads.map(lambda job: job(), jobs), 1):
-            report("Solving ahead", count / len(jobs))
-            yield result
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-
-
 def _beat(press: Press, place: screens.Place, path: Path | None) -> dict[str, Any]:
     beat = place.lesson.beats[place.index]
     variants = beat.every_variant()
     try:
-        data = screens.shared(press, place)
+        data = screens.shared(place)
         data["forms"] = [screens.form(press, place, index) for index in range(len(variants))]
     except InputError as error:
         raise InputError(located(path or Path(place.name), error)) from error

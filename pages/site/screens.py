@@ -164,7 +164,7 @@ def form(press: Press, place: Place, variant: int) -> dict[str, Any]:
     return {"screens": screens, "figures": figures, "controls": controls}
 
 
-def shared(press: Press, place: Place) -> dict[str, Any]:
+def shared(place: Place) -> dict[str, Any]:
     """What a beat's variants have in common. The `gate` stands in for them until an ID is typed."""
     course = place.visited()
     beat, gate = course.beat, None

@@ -15,6 +15,7 @@ from maxent_core.formats.matrices import without_brackets
 from maxent_core.formats.tables import Row, Table, parse_table, plain_text
 from maxent_core.numerals import is_number
 
+from ..display.exercise import Exercise
 from .digits import rounding
 
 MAX_CHARACTERS = 500_000
@@ -79,6 +80,10 @@ class Iterates:
     values: Floats
     rounding: Floats  # how far each value may be from the number that it stands for
     steps: Integers | None = None
+
+
+def columns_of(exercise: Exercise) -> Columns:
+    return Columns(exercise.symbol, exercise.names)
 
 
 def check_length(text: str) -> None:

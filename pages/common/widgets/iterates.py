@@ -6,7 +6,7 @@ from maxent_core.errors import InputError
 from maxent_core.formats.text import decode
 
 from ..display.exercise import Exercise
-from ..iterates.table import Columns, check_length, parse_iterates
+from ..iterates.table import Columns, check_length, columns_of, parse_iterates
 from ..runtime.jobs import csv_text
 from ..runtime.solving import exercise
 from ..runtime.workspace import token
@@ -50,7 +50,7 @@ def _dialog(lab: Lab) -> None:
         else:
             st.text(asked)
     with right:
-        _entry(lab, Columns(asked.symbol, asked.names) if isinstance(asked, Exercise) else None)
+        _entry(lab, columns_of(asked) if isinstance(asked, Exercise) else None)
 
 
 def _task(asked: Exercise, page: str) -> None:
@@ -98,5 +98,5 @@ def keep_iterates(lab: Lab, text: str) -> None:
     assert lab.view.with_iterates
     check_length(text)
     if text and isinstance(asked := exercise(lab.scene), Exercise):
-        parse_iterates(text, Columns(asked.symbol, asked.names))
+        parse_iterates(text, columns_of(asked))
     lab.open(lab.view.with_iterates(lab.scene, text).replace(step=None))

@@ -11,6 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from ...common.runtime.hosting import LOOPBACK, REPLICA_VARIABLE
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
+from ...common.widgets.waiting import progress
 from ..answers import Answers
 from ..course import Course
 from ..gradebook import NO_ID, Gradebook, Student, answered, gradebook
@@ -75,10 +76,9 @@ def marking(course: Course) -> None:
             held.append(lesson.title)
             lesson = replace(lesson, beats=open_beats)
         lessons.append(lesson)
-    bar = st.empty()
     marked = [lesson for lesson in lessons if any(b.points or b.choices for b in lesson.beats)]
-    book = gradebook(marked, files, known, lambda done: bar.progress(done, "Checking the answers"))
-    bar.empty()
+    with progress("progress-of-marking"):
+        book = gradebook(marked, files, known)
     remarks = [_why_held(title, title in allowed) for title in held]
     remarks += (replace(book, students=[]) if held and not marked else book).problems()
     differing = course.differences(readable[0]) if len(readable) == 1 else []

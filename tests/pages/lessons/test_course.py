@@ -11,7 +11,7 @@ from pages.common.runtime.workspace import LESSON, Workspace
 from pages.lessons.answers import encode_answers, parse_answers
 from pages.lessons.course import BUILT_IN, Course, Phase
 from pages.lessons.links import follow, query_of
-from pages.lessons.marks import marks, unmarked
+from pages.lessons.marks import Marker, unmarked
 from tests.pages.lessons.constructions import TRIANGLE, built_in, model
 
 
@@ -21,7 +21,7 @@ def refreshed(course):
 
 
 def rights(name, text):
-    return [mark.right for mark in marks(built_in(name), parse_answers(text))]
+    return [mark.right for mark in Marker().marks(built_in(name), parse_answers(text))]
 
 
 def test_a_student_commits_once_and_a_lecturer_need_not(course):

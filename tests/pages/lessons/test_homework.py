@@ -18,7 +18,7 @@ from pages.lessons.answers import Answer, encode_answers, file_name, parse_answe
 from pages.lessons.checking import rehearse
 from pages.lessons.facts import Facts
 from pages.lessons.figure import staged
-from pages.lessons.marks import marks
+from pages.lessons.marks import Marker
 from pages.lessons.outline import cards
 from pages.lessons.questions import NUMBER_PATTERN, RightNumber, readings, right_answer
 from pages.lessons.reading import parse_lesson
@@ -37,7 +37,9 @@ def screen(course):
 
 def handed_in(course):
     now = course.progress
-    return marks(LESSON, parse_answers(encode_answers("A", now.answers, now.student_id).decode()))
+    return Marker().marks(
+        LESSON, parse_answers(encode_answers("A", now.answers, now.student_id).decode())
+    )
 
 
 def test_the_pick_never_changes_and_ignores_how_an_id_is_typed():

@@ -9,7 +9,7 @@ from pages.lessons.answers import parse_answers
 from pages.lessons.checking import verdict
 from pages.lessons.facts import Facts
 from pages.lessons.figure import revealed, staged
-from pages.lessons.marks import marks
+from pages.lessons.marks import Marker
 from pages.lessons.names import roles_in
 from pages.lessons.reading import parse_lesson
 from tests.pages.lessons.constructions import built_in, records
@@ -27,10 +27,12 @@ def test_a_lesson_quotes_the_same_numbers(saved):
 def test_answers_get_the_same_marks(saved):
     lesson = parse_lesson(LESSONS[saved["lesson"]]["text"])
     answers = parse_answers(json.dumps(saved["answers"]))
-    found = marks(lesson, answers)
+    found = Marker().marks(lesson, answers)
     assert [mark.right for mark in found] == saved["marks"]
     assert verdict(found[-1].beat, found[-1].scene).words == saved["words"]
-    assert [mark.right for mark in marks(built_in("challenges"), answers)] == saved["challenges"]
+    assert [mark.right for mark in Marker().marks(built_in("challenges"), answers)] == saved[
+        "challenges"
+    ]
 
 
 @pytest.mark.parametrize("saved", records("choices_v1.jsonl"), ids=lambda saved: saved["lesson"])
