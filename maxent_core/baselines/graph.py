@@ -56,7 +56,8 @@ class FactorGraph:
     def __init__(self, model: Model, overlaps: bool = False, disjoint: bool = False) -> None:
         self.model = checked(model)
         self.hyperedges = [scope for scope in model.hyperedges if len(scope) > 1]
-        self.nodes = model.scopes[: len(model.sizes)] + _overlaps(self.hyperedges * overlaps)
+        shared = _overlaps(self.hyperedges) if overlaps else []
+        self.nodes = model.scopes[: len(model.sizes)] + shared
         self.width = max(math.prod(shape) for shape in by_shape(self.nodes, model.sizes))
         self.node_entries = self.width * len(self.nodes)
         sizes = [math.prod(model.shape(scope)) for scope in self.hyperedges]

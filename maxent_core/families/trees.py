@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import cast
 
 import networkx as nx
 import numpy as np
@@ -13,7 +12,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Booleans, Floats, Integers, sums_at
 from ..errors import InputError, listing
 from ..geometry.polytope import Rows
 from .determinantal import sample_projection
@@ -142,7 +141,7 @@ class SpanningTrees(EdgeElements, Family):
         return _across(matrix.T, self._ends) * np.sqrt(weights)[:, None]
 
     def _degrees(self, weights: Floats) -> Floats:
-        return cast(Floats, np.bincount(self._ends.ravel(), np.concatenate([weights, weights])))
+        return sums_at(self._ends.ravel(), np.concatenate([weights, weights]), 0)
 
     def coupling(self, target: Floats) -> Callable[[Floats], Floats]:
         """Edges at a node compete, so an error in its degree takes a larger correction."""

@@ -14,10 +14,11 @@ from ..common.runtime.workspace import LESSON, Workspace
 from ..common.scene.scene import Scene
 from .answers import MAX_NAME_CHARACTERS, MAX_TYPED_CHARACTERS, Answer, Answers
 from .checking import rehearse, submitted, verdict
+from .entries import check_format_line
 from .figure import revealed
 from .lesson import LETTERS, Beat, Lesson
 from .marks import title_of
-from .reading import check_format_line, parse_lesson
+from .reading import parse_lesson
 from .shelf import served
 from .variants import normal_id
 from .version_1 import title_at

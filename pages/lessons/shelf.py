@@ -14,8 +14,9 @@ from maxent_core.errors import InputError
 from maxent_core.formats.text import read_text
 
 from .checking import rehearse
+from .entries import check_format_line
 from .lesson import Lesson
-from .reading import check_format_line, parse_lesson
+from .reading import parse_lesson
 from .slugs import slug
 
 FOLDER_VARIABLE = "MAXENT_LAB_LESSONS"

@@ -33,9 +33,11 @@ class Options:
         """A result is already solved, so it is `allowed` only the settings that draw."""
         if allowed is None:
             allowed = set(scene.__struct_fields__) - {"version", "drawing", "step"}
-        for name in self.settings.keys() - {*allowed, "step"}:
+        if unknown := self.settings.keys() - {*allowed, "step"}:
             known = ", ".join(sorted([*allowed, "step"]))
-            raise InputError(f"There is no setting {quoted(name)} here. There are: {known}.")
+            raise InputError(
+                f"There is no setting {quoted(min(unknown))} here. There are: {known}."
+            )
         plain = {k: v.item() if isinstance(v, np.generic) else v for k, v in self.settings.items()}
         return scene.replace(**plain)
 

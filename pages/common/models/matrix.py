@@ -79,7 +79,8 @@ def drawing_of(entries: Floats, before: Drawing | None = None, name: str = "matr
     """Keeps the nodes of `before` if they fit. Too many entries to draw are kept as a file."""
     height, width = entries.shape
     check_limit("Rows or columns", max(height, width), MAX_ROWS, "Use maxent_core from Python.")
-    for row, column in np.argwhere(entries < 0)[:1]:
+    if (entries < 0).any():
+        row, column = np.argwhere(entries < 0)[0]
         raise mx.InputError(
             f"The entry in row {row + 1}, column {column + 1} is {number(entries[row, column])}. "
             "Entries must not be negative."

@@ -7,10 +7,11 @@ import pytest
 from maxent_core import InputError
 from pages.common.runtime.formats import presets
 from pages.lessons.checking import rehearse
+from pages.lessons.entries import MAX_BEATS
 from pages.lessons.facts import Facts
 from pages.lessons.figure import revealed
 from pages.lessons.markup import paragraphs
-from pages.lessons.reading import MAX_BEATS, MAX_LESSON_CHARACTERS, parse_lesson
+from pages.lessons.reading import MAX_LESSON_CHARACTERS, parse_lesson
 
 START = "# L\n## B\nscene: paths\n"
 
