@@ -7,6 +7,8 @@ height, which nothing here changes, and reads the settings as the solvers are gi
 import json
 import random
 from contextlib import suppress
+from itertools import product
+from typing import get_args
 
 import numpy as np
 from msgspec.structs import replace
@@ -22,11 +24,11 @@ from pages.common.runtime.assets import scripts_folder
 from pages.common.runtime.formats import presets
 from pages.common.runtime.jobs import to_json
 from pages.common.runtime.workspace import Workspace
-from pages.common.scene.drawing import FRESH_WEIGHTS
+from pages.common.scene.drawing import FRESH_WEIGHTS, Drawing, Edge, EdgeKind, Node
 from pages.common.scene.edge_list import format_edge_list, parse_edge_list
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import LASTING, Action
-from pages.common.scene.tables import factors_of
+from pages.common.scene.tables import edge_table, factors_of, node_table
 from pages.relaxations.settings import blocks_of, trees_of
 from tests.pages.common.models.drawings import KINDS
 
@@ -48,6 +50,11 @@ LOAD = """async (data) => {
 READ = """async (texts) => {
   const { readNumber } = await import("./edits.js");
   return texts.map((text) => { try { return readNumber(text); } catch { return null; } });
+}"""
+TABLES = """async (drawing) => {
+  const { scoresOf, tableOf } = await import("./states.js");
+  const { nodes, edges: [edge], meaning } = drawing;
+  return [...nodes.map((node) => scoresOf(node, meaning)), tableOf(drawing, edge)];
 }"""
 EDITOR = {
     "mode": "weights",
@@ -332,3 +339,19 @@ def test_the_editor_reads_a_number_as_python_does_or_refuses_it(visitor):
     assert None not in values[: len(common)]
     for text, value in zip(common + texts, values, strict=True):
         assert value is None or value == parse_number(text), text
+
+
+def test_the_editor_makes_the_tables_that_python_does(visitor):
+    kinds = [kind for kind in get_args(EdgeKind) if kind != "table"]
+    shapes = [(2, 2), (3, 2), (2, 4), (2, 2, 2), (3, 2, 3)]
+    visitor.page.goto(f"{visitor.url}/{scripts_folder()}editor/edits.js")
+    for meaning, kind, shape in product(FRESH_WEIGHTS, kinds, shapes):
+        nodes = [
+            Node(f"{i}", 0, 0, -0.5, scores=(1.0,) * k if k > 2 else ())
+            for i, k in enumerate(shape)
+        ]
+        edge = Edge(tuple(range(len(shape))), 1.5, kind=kind)
+        drawing = json.loads(to_json(Drawing(tuple(nodes), (edge,), meaning)))
+        tables = [*(node_table(n, meaning) for n in nodes), edge_table(edge, shape, meaning)]
+        expected = json.loads(to_json([table.ravel() for table in tables]))
+        assert visitor.page.evaluate(TABLES, drawing) == expected, (meaning, kind, shape)
