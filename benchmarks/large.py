@@ -1,5 +1,6 @@
 """Time and memory at ten times the usual size, each job in a process of its own."""
 
+import gc
 import multiprocessing
 import resource
 import time
@@ -11,6 +12,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import maxent_core as mx
+from pages.common.display.view import PAGES
 from pages.common.runtime.formats import presets
 from pages.common.runtime.jobs import show_of, solved
 from pages.images.picture import DARKEST, MAX_SIDE, rows_of
@@ -87,6 +89,9 @@ JOBS: dict[str, Callable[[np.random.Generator], bool]] = {
 
 
 def _measure(title: str) -> str:
+    for page in PAGES:  # A page's modules load when it is first asked for.
+        presets(page)
+    gc.collect()
     start = time.process_time()
     with threadpool_limits(1):
         assert JOBS[title](np.random.default_rng(2027)), title
