@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from pages.common.display.glossary import BADGES
-from pages.common.display.typeset import explanations, terms_in, typeset
+from pages.common.display.typeset import explanations, terms_in, typeset, without_solver
 from pages.common.display.view import PAGES
 from pages.common.runtime.assets import ASSETS
 from pages.common.runtime.formats import presets
@@ -37,6 +37,8 @@ def test_an_example_has_a_question_and_explains_its_readouts_keys_and_formula(pa
 
     assert guide.heading.question.endswith("?")
     assert max(len(guide.heading.question), len(guide.heading.suggestion)) <= 90
+    offline = without_solver(guide).heading.suggestion
+    assert not re.search(r"(?i)\b(drag|type|paint|change|choose|move|ask)\b", offline)
     assert len(guide.heading.about) >= 4
     assert re.findall(r"\\[a-zA-Z]+|\$", "".join(guide.heading.about.values())) == []
 

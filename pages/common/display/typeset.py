@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import mistune
@@ -19,6 +19,7 @@ from .view import view_of
 _SYMBOL = re.compile(r"(?!.*[a-z]{3}).{1,8}")
 _WORDS_OF_ONE_LETTER = {"a", "A", "I"}
 _MATHEMATICS = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$", re.DOTALL)
+_PLAYING = re.compile(r"((?:Press play|Play|Step)\b.*?)(?:[,.] [Tt]hen .*|\.)")
 _markdown = mistune.create_markdown()
 
 
@@ -51,6 +52,15 @@ def explanations(scene: Scene, headed: bool = True) -> Explanations:
     if guide and headed:
         heading = Heading(guide.question, guide.suggestion, _sections(guide.about))
     return Explanations(heading, terms, symbols, BADGES)
+
+
+def without_solver(explained: Explanations) -> Explanations:
+    """Where nothing can be dragged or typed, only playing is suggested."""
+    if not (heading := explained.heading):
+        return explained
+    playing = _PLAYING.fullmatch(heading.suggestion)
+    words = playing[1] if playing else "Tap anything with a dotted line to see what it means"
+    return replace(explained, heading=replace(heading, suggestion=f"{words}."))
 
 
 def _sections(about: About) -> dict[str, str]:

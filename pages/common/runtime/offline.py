@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ..display.palette import SHADES
-from ..display.typeset import Explanations, explanations, formula_lines, terms_in
+from ..display.typeset import Explanations, explanations, formula_lines, terms_in, without_solver
 from ..display.view import view_of
 from ..scene.scene import Scene
 from .assets import PLOTLY, asset, scripts
@@ -30,7 +30,7 @@ def player_data(scene: Scene, played: str, explained: Explanations) -> dict[str,
     """What the player and the drawing beside it need, where there is no server."""
     return {
         "show": played,
-        "explanations": to_json(explained),
+        "explanations": to_json(without_solver(explained)),
         "step": scene.step,
         "cameras": scene.cameras,
         "palette": SHADES,
