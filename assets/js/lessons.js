@@ -27,7 +27,10 @@ export default class Lessons {
     }, { signal });
     document.addEventListener("focusout", ({ target }) => this.handIn(target), { signal });
     document.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && event.target.matches?.("input")) this.handIn(event.target);
+      if (event.key === "Enter" && event.target.matches?.("input[data-field]")) {
+        event.preventDefault(); // Or it would press a button of the dialog that this may open.
+        this.handIn(event.target);
+      }
       if (!wantsKey(event)) return;
       this.handIn(event.target);
       // A slider in focus would take the clicker's keys for itself.

@@ -160,6 +160,31 @@ def test_two_students_work_from_disk_and_a_sub_path_and_are_marked(arrive, root,
     expect(phone.locator(".site-tally")).to_contain_text("2 of 3")
     expect(phone.locator(".site-remark")).to_contain_text("were for the ID “S-1001”")
 
+    # A correction made elsewhere is offered, and never dropped without a word.
+    (later := tmp_path / "later.json").write_text(first.read_text("utf-8").replace(score, "12"))
+    page.locator("input[type=file]").set_input_files(later)
+    expect(page.locator(".site-remark")).to_contain_text("its own answers to “Best score”")
+    button(page, "Use the file’s instead").click()
+    button(page, "Close").click()
+    page.locator(".lessons li button").nth(1).click()
+    expect(page.get_by_label("Your answer")).to_have_value("12")
+
+    # The next student at that computer gets neither the name nor the answers. A slip keeps both.
+    for typed, who, name, tally in (
+        ("S-1002", "Close", "=1+1", "3 of 3"),
+        ("S-1002", "I am another student", "", "0 of 3"),
+        ("S-1001", "", "=1+1", "3 of 3"),
+        ("S-1002", "I am correcting my ID", "=1+1", "1 of 3"),
+    ):
+        page.get_by_label("Your student ID").fill(typed)
+        page.keyboard.press("Enter")
+        if who:
+            button(page, who).click()
+        button(page, "My answers").click()
+        expect(page.locator(".site-tally")).to_contain_text(tally)
+        expect(page.get_by_label("Your name")).to_have_value(name)
+        button(page, "Close").click()
+
     # Another site on the same host sees none of it.
     shutil.copytree(root / "cs 101/lab", root / "other")
     phone.goto(f"{host}/other/#week-1/best-score")
@@ -181,6 +206,12 @@ def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host)
     assert twins == [[pick(id, "Best scöre", 36), file_name("Zoë O'Neil", id)] for id in ids]
 
     button(page, "Start").click()
+    formula = page.locator(".site-formula")
+    formula.evaluate("box => box.style.width = `${0.8 * box.firstChild.scrollWidth}px`")
+    page.set_viewport_size({"width": 1270, "height": 720})
+    page.wait_for_function(
+        "box => box.scrollWidth <= box.clientWidth", arg=formula.element_handle()
+    )
     page.get_by_text("More", exact=True).click()
     button(page, "Link and embed").click()
     assert page.get_by_label("Link").input_value() == f"{site}#week-1/which-state-wins"

@@ -17,6 +17,28 @@ function open(title, ...content) {
 
 const primary = (label, attributes) => html("button", { class: "primary", ...attributes }, label);
 
+/** True for the same student, false for another, and null if they do not say. */
+function askWho(id) {
+  return new Promise((resolve) => {
+    const { name, id: last } = work.student;
+    open("Who is this?",
+      html("p", {}, `The work here is that of ${name ? `${name}, with ` : ""}the ID “${last}”. You have typed “${id}”.`),
+      html("div", { class: "site-actions" },
+        button("I am another student", () => resolve(false)), button("I am correcting my ID", () => resolve(true))));
+    dialog.onclose = () => dialog.open || resolve(null);
+  });
+}
+
+/** On a shared computer, one student's answers must not become the next one's. */
+async function signIn(id, name) {
+  const corrects = work.isInDoubt(id, name) && (await askWho(id));
+  if (corrects !== null) work.identify(id, name, corrects);
+  return corrects !== null;
+}
+
+/** For the ID's field beside a question. */
+export const takeId = (id) => signIn(id).then(() => dialog.close());
+
 /** Name and ID. `changed` hears when they are saved, with a remark. */
 function studentForm(changed) {
   const field = (name, title) => html("label", {}, title, html("input", {
@@ -24,15 +46,16 @@ function studentForm(changed) {
   }));
   const form = html("form", { class: "site-student" }, field("name", "Your name"), field("id", "Student ID"), html("button", {}, "Save"));
   const typed = (name) => form.elements[name].value.trim().toWellFormed();
-  form.save = () => {
+  // What the student must know before handing in, if anything.
+  form.save = async () => {
     const [{ id }, before] = [work.student, answered().length];
-    work.identify(typed("id"), typed("name"));
-    return answered().length < before ? ` Some answers were for the ID “${id}”. Type it again to get them back.` : "";
+    if (!(await signIn(typed("id"), typed("name")))) return `The ID is still “${id}”.`;
+    return answered().length < before ? `Some answers were for the ID “${id}”. Type it again to get them back.` : "";
   };
   // A sandboxed frame may not submit a form, so this listens for what would.
   const submit = (event) => {
     event.preventDefault();
-    changed(form.save());
+    form.save().then(changed);
   };
   form.lastChild.onclick = submit;
   form.addEventListener("keydown", (event) => event.key === "Enter" && !event.isComposing && submit(event));
@@ -53,24 +76,26 @@ function tally() {
   return rows.length > 0 && html("ul", { class: "site-tally" }, rows);
 }
 
-export function openAnswers(changed, remark = "") {
-  const again = (words) => {
+export function openAnswers(changed, ...remark) {
+  const again = (...words) => {
     changed();
-    openAnswers(changed, words);
+    openAnswers(changed, ...words);
   };
-  const form = studentForm((more) => again(`Saved.${more}`));
-  const save = () => {
-    const lost = form.save();
+  const form = studentForm((lost) => again(lost || "Saved."));
+  const save = async () => {
+    const lost = await form.save();
     const { name, id } = work.student;
-    if (lost) return again(`Nothing was downloaded.${lost}`);
+    if (lost) return again(`Nothing was downloaded. ${lost}`);
     if (!name || (answered().length && !normalId(id))) return again("Type your name and ID first, so that the file counts for you.");
     download(fileName(name, id), URL.createObjectURL(new Blob([work.file()], { type: "application/json" })));
     again(`Hand in ${fileName(name, id)}, from your downloads.`);
   };
-  const resume = async ({ target: { files: [file] } }) => {
+  const resume = async (file, replacing) => {
     try {
-      work.resume(await file.text());
-      again(`The answers in ${file.name} are loaded.`);
+      const differing = work.resume(await file.text(), replacing);
+      if (!differing.length) return again(`The answers in ${file.name} are loaded.`);
+      again(`The file is loaded, but this device has kept its own answers to “${differing.join("”, “")}”. `,
+        button("Use the file’s instead", () => resume(file, true)));
     } catch {
       again(`${file.name} is not an answers file that this site can read. Nothing was changed.`);
     }
@@ -79,7 +104,7 @@ export function openAnswers(changed, remark = "") {
     work.forget();
     again("Your name and answers are gone from this device.");
   };
-  const chooser = html("input", { type: "file", hidden: true, onchange: resume });
+  const chooser = html("input", { type: "file", hidden: true, onchange: ({ target }) => resume(target.files[0]) });
   const confirming = ({ target }) => target.replaceWith(button("Really erase my answers here", forget));
   open("My answers", form, tally(),
     html("p", {}, work.unkept ? "This browser does not keep your work here, so download it before you leave."
@@ -87,7 +112,7 @@ export function openAnswers(changed, remark = "") {
     html("div", { class: "site-actions" },
       primary("Download my answers", { onclick: save }), button("Load saved answers", () => chooser.click()), chooser,
       button("Erase", confirming)),
-    html("p", { role: "status", class: "site-remark" }, remark));
+    html("p", { role: "status", class: "site-remark" }, ...remark));
 }
 
 function copyable(label, text) {

@@ -1,5 +1,5 @@
 // A published site: follows the address to the contents, a beat or a figure, and obeys commands.
-import { openAnswers, openShare } from "./dialogs.js";
+import { openAnswers, openShare, takeId } from "./dialogs.js";
 import { catalogue, load, preload } from "./files.js";
 import Lessons from "../lessons.js";
 import { notify } from "./notice.js";
@@ -86,8 +86,7 @@ async function go(to) {
 /** An answer is kept as it is typed, so only its receipt is left to do. */
 function takeField([kind, text]) {
   if (kind !== "id") return sheet.showReceipt();
-  work.identify(text.trim().toWellFormed());
-  return show();
+  return takeId(text.trim().toWellFormed()).then(show);
 }
 
 function obey(command) {

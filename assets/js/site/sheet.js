@@ -8,6 +8,8 @@ import { work } from "./work.js";
 
 const ANSWER = '[data-field^=\'["answer"\']';
 
+const SMALLEST_FIT = 0.7;
+
 const commanding = (command, label, attributes) =>
   html("button", { type: "button", "data-command": command, ...attributes }, label);
 
@@ -44,6 +46,16 @@ export class Sheet {
         html("div", { class: "site-result" },
           html("div", { class: "site-above" }, this.task, this.controls, this.reset), this.stage.figure, this.stage.needs)));
     document.body.append(this.element);
+    new ResizeObserver(() => this.fitFormula()).observe(this.place);
+  }
+
+  /** A browser cannot break a formula, so its type shrinks. Past a point, it scrolls. */
+  fitFormula() {
+    const formula = this.words.querySelector(".site-formula");
+    if (!formula) return;
+    formula.style.removeProperty("--fit");
+    const { clientWidth, scrollWidth } = formula;
+    if (scrollWidth > clientWidth) formula.style.setProperty("--fit", Math.max(SMALLEST_FIT, (clientWidth - 6) / scrollWidth));
   }
 
   /** An example, with no story. */
@@ -52,7 +64,7 @@ export class Sheet {
     Object.assign(this.element.dataset, { kind: "figure", phase: "" });
     this.place.replaceChildren(html("h1", {}, title));
     this.offerPanes(screen.panes);
-    this.words.innerHTML = screen.story;
+    this.tell(screen.story);
     return this.open(0);
   }
 
@@ -94,6 +106,7 @@ export class Sheet {
       field.defaultValue = field.matches(ANSWER) ? (answerTo(this.lesson, this.beat)?.text ?? "") : work.student.id;
     }
     this.showReceipt();
+    this.fitFormula();
   }
 
   markDone() {

@@ -62,16 +62,23 @@ class Work {
     this.change((answers) => (answer ? (answers[placeOf(lesson, key)] = answer) : delete answers[placeOf(lesson, key)]));
   }
 
-  /** Each ID has its own answers. They come along to another, unless it is under another name. */
-  identify(id, typedName) {
+  /** Whether only the student can say if this ID corrects the last one, or is someone else's. */
+  isInDoubt(id, name) {
+    const { kept, student } = this;
+    if (["#", shelfOf(id)].includes(kept.current)) return false;
+    return student.name ? !name || name === student.name : Object.keys(student.answers).length > 0;
+  }
+
+  /** Each ID has its own name and answers. They come along to one that `corrects` it. */
+  identify(id, name, corrects = false) {
     this.change((answers) => {
       const { kept, student } = this;
-      const name = typedName ?? (kept[shelfOf(id)]?.name || student.name);
-      const anonymous = kept.current === "#";
-      const brought = anonymous || [name, ""].includes(student.name) ? answers : {};
-      if (anonymous) delete kept["#"];
+      const own = kept[shelfOf(id)];
+      const same = corrects || ["#", shelfOf(id)].includes(kept.current);
+      const typed = same || name !== student.name ? name : undefined;
+      if (kept.current === "#") delete kept["#"];
       kept.current = shelfOf(id);
-      kept[kept.current] = { name, id, answers: { ...brought, ...kept[kept.current]?.answers } };
+      kept[kept.current] = { name: typed ?? (own?.name || (same ? student.name : "")), id, answers: { ...(same && answers), ...own?.answers } };
     });
   }
 
@@ -95,16 +102,18 @@ class Work {
     return JSON.stringify({ ...catalogue.answers, name, id, saved: new Date(), lessons: Object.fromEntries(lessons) });
   }
 
-  /** Take up a file from here or from the app. Answers given here since then stay. */
-  resume(text) {
+  /** Take up a file from here or from the app. Returns the beats that keep another answer, unless it is `replacing`. */
+  resume(text, replacing) {
     const { kind, version, name, id = "", lessons } = JSON.parse(text);
     const known = kind === catalogue.answers.kind && version <= catalogue.answers.version;
     if (!known || typeof name !== "string" || typeof id !== "string" || !isRecord(lessons)) throw new TypeError();
     const given = Object.entries(lessons).flatMap(([lesson, beats]) =>
       Object.entries(beats).map(([key, answer]) => [placeOf(lesson, key), answer]));
     if (!given.every(([, answer]) => isRecord(answer))) throw new TypeError();
-    this.identify(id || this.student.id, name || undefined);
-    this.change((answers) => Object.assign(answers, Object.fromEntries(given), { ...answers }));
+    this.identify(id || this.student.id, name || undefined, Boolean(name) && name === this.student.name);
+    this.change((answers) => Object.assign(answers, Object.fromEntries(given), replacing || { ...answers }));
+    return given.filter(([place, answer]) => JSON.stringify(answer) !== JSON.stringify(this.student.answers[place]))
+      .map(([place]) => JSON.parse(place)[1].split("\n")[0]);
   }
 }
 
