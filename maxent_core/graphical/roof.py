@@ -33,16 +33,18 @@ class Roof(NamedTuple):
     loss: float
 
 
-def roof_dual(model: Model) -> Roof | None:
-    """None unless the model is binary and pairwise, and forbids nothing but by evidence.
+def is_cut_problem(model: Model) -> bool:
+    """Whether the model is binary and pairwise, and forbids nothing but by evidence."""
+    pairwise = max(model.sizes) <= 2 and len(model.scopes[-1]) <= 2
+    return pairwise and all(len(s) == 1 and table.any() for s, table in model.allowed.items())
 
-    Also None if the vertex falls short of the bound, as when huge weights drown the others.
-    """
+
+def roof_dual(model: Model) -> Roof | None:
+    """None unless `is_cut_problem`, or if the vertex falls short of the bound, as when huge
+    weights drown the others."""
+    if not is_cut_problem(model):
+        return None
     n, theta = len(model.sizes), model.theta
-    if max(model.sizes) > 2 or len(model.scopes[-1]) > 2:
-        return None
-    if any(len(scope) > 1 or not table.any() for scope, table in model.allowed.items()):
-        return None
     u, v = np.fromiter(chain.from_iterable(model.scopes[n:]), np.intp).reshape(-1, 2).T
     strength = abs(theta[:n]) + np.bincount(np.r_[u, v], np.tile(abs(theta[n:]), 2), n)
     grid = math.ldexp(1 / _WHOLE, max(math.frexp(strength.max())[1], -900))

@@ -8,7 +8,7 @@ from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
 from ..common.display.show import Show
 from ..common.display.text import counted
 from ..common.models.runs import MAX_OPERATIONS, TooCostly, check_cost, operations
-from .compute import ENTROPIES, typed_betas
+from .compute import ENTROPIES, solves, typed_betas
 from .settings import PathsScene
 
 FEWER_STEPS = "fewer steps"
@@ -22,20 +22,15 @@ _TOO_LARGE = {
 
 def affordable_entropy(scene: PathsScene, model: mx.Model) -> mx.Entropy:
     entropy, typed = ENTROPIES[scene.entropy](model), typed_betas(scene)
-    check_cost(entropy, _solves(entropy, len(typed.alphas) if typed else scene.steps))
+    check_cost(entropy, solves(entropy, len(typed.alphas) if typed else scene.steps))
     return entropy
 
 
 def most_steps(entropy: mx.Entropy) -> int:
     """How many steps are within the limit."""
     return bisect_right(
-        range(1, 201), MAX_OPERATIONS, key=lambda n: operations(entropy, _solves(entropy, n))
+        range(1, 201), MAX_OPERATIONS, key=lambda n: operations(entropy, solves(entropy, n))
     )
-
-
-def _solves(entropy: mx.Entropy, steps: int) -> float:
-    """Both methods, the search for their range, and the readouts. Short steps are easy to solve."""
-    return 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps
 
 
 def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:

@@ -3,15 +3,17 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 import maxent_core as mx
-from maxent_core.arrays import Floats, Integers
+from maxent_core.arrays import Floats
+from maxent_core.graphical.roof import is_cut_problem
 
 from ..common.display.steady import steady
 from ..common.models.departure import Departure, departure
-from ..common.models.runs import fine_scale_of, scale_of
+from ..common.models.runs import fine_scale_of, operations, scale_of
 from ..common.models.typed import typed_schedule
 from .settings import PathsScene
 from .slices import divergences, entropies
@@ -19,26 +21,44 @@ from .slices import divergences, entropies
 ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
 _MOST_FEATURES_SMOOTHED = 400
 _MOST_FEATURES_SEARCHED = 20_000
+_UNNOTICED = 1e9  # operations
+_FIRST_STEPS, _USUAL_STEPS = 3, 24
 
 
 @dataclass(frozen=True)
-class Run:
+class Steps:
     """`distances`, `entropies` and `scores` begin with step 0, the start of both methods."""
 
     model: mx.Model
     betas: Floats  # Of a regularized path, its αs: each point is one step from the start.
-    schedule: mx.Schedule | None  # If the βs were typed.
     proximal: mx.EntropyPath
     curve: mx.EntropyPath  # Regularization, at the iterates' temperatures and between them.
-    distances: Floats
-    entropies: Floats
-    divergences: Floats
-    found: mx.Certificate
     leaving: Departure | None
 
     @property
     def scores(self) -> Floats:
         return self.proximal.moments_from_start @ self.model.theta + self.model.constant
+
+    @cached_property
+    def distances(self) -> Floats:
+        landings = np.searchsorted(-self.curve.alphas, -self.proximal.alphas)
+        return np.append(0, abs(self.curve.moments[landings] - self.proximal.moments).max(axis=1))
+
+    @cached_property
+    def entropies(self) -> Floats:
+        return entropies(self.proximal)
+
+    @cached_property
+    def divergences(self) -> Floats:
+        return divergences(self.proximal, self.entropies)
+
+
+@dataclass(frozen=True)
+class Run(Steps):
+    """All the steps, and what they come to."""
+
+    schedule: mx.Schedule | None  # If the βs were typed.
+    found: mx.Certificate
 
     @property
     def share_travelled(self) -> float:
@@ -53,48 +73,74 @@ class Run:
         return self.schedule is not None and self.share_travelled <= 0.98
 
 
-def run_both(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Run:
+@dataclass(frozen=True)
+class Plan:
+    """The proximal weights, and the falling temperatures that draw the whole curve."""
+
+    entropy: mx.Entropy
+    betas: Floats
+    schedule: mx.Schedule | None
+    alphas: Floats
+
+
+def plan_of(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Plan:
     hot, cold = _eventful_range(model, entropy)
     betas, schedule = _betas(scene, hot, cold)
-    return _beside_curve(mx.proximal_path(model, entropy, betas), schedule, hot, cold)
+    alphas = _curve_alphas(entropy, mx.equivalent_alphas(betas), hot, cold)
+    return Plan(entropy, betas, schedule, alphas)
+
+
+def first_steps(model: mx.Model, plan: Plan) -> Steps:
+    """Both methods, only as far as the first few iterates."""
+    betas = plan.betas[:_FIRST_STEPS]
+    proximal = mx.proximal_path(model, plan.entropy, betas)
+    alphas = plan.alphas[plan.alphas >= proximal.alphas[-1]]
+    return Steps(model, betas, proximal, mx.regularized_path(model, plan.entropy, alphas), None)
+
+
+def run_plan(model: mx.Model, plan: Plan) -> Run:
+    proximal = mx.proximal_path(model, plan.entropy, plan.betas)
+    return _beside_curve(proximal, plan.schedule, plan.alphas)
+
+
+def run_both(scene: PathsScene, model: mx.Model, entropy: mx.Entropy) -> Run:
+    return run_plan(model, plan_of(scene, model, entropy))
 
 
 def run_around(path: mx.EntropyPath, start: Floats | None) -> Run:
     """A path that is already solved, in the iterates' place. `start` is its own, if it has one."""
-    return _beside_curve(path, None, *_eventful_range(path.model, path.entropy), start)
+    hot, cold = _eventful_range(path.model, path.entropy)
+    return _beside_curve(path, None, _curve_alphas(path.entropy, path.alphas, hot, cold), start)
 
 
 def _beside_curve(
     proximal: mx.EntropyPath,
     schedule: mx.Schedule | None,
-    hot: float,
-    cold: float,
+    alphas: Floats,
     start: Floats | None = None,
 ) -> Run:
-    model, entropy = proximal.model, proximal.entropy
-    filling = 48 if len(model.features) <= _MOST_FEATURES_SMOOTHED else 4
-    alphas, landings = _curve_alphas(proximal.alphas, hot, cold, filling)
-    curve = mx.regularized_path(model, entropy, alphas, start)
-    heights = entropies(proximal)
-    return Run(
-        model,
-        proximal.alphas if proximal.betas is None else proximal.betas,
-        schedule,
-        proximal,
-        curve,
-        distances=np.append(0, abs(curve.moments[landings] - proximal.moments).max(axis=1)),
-        entropies=heights,
-        divergences=divergences(proximal, heights),
-        found=mx.certify(model, None if is_cut(proximal) else proximal),
-        leaving=departure(model, curve, start),
-    )
+    model = proximal.model
+    curve = mx.regularized_path(model, proximal.entropy, alphas, start)
+    betas = proximal.alphas if proximal.betas is None else proximal.betas
+    found = mx.certify(model, None if is_cut(proximal) else proximal)
+    return Run(model, betas, proximal, curve, departure(model, curve, start), schedule, found)
+
+
+def is_slow(entropy: mx.Entropy, steps: int) -> bool:
+    """Whether a run of so many steps takes a second or more."""
+    return operations(entropy, solves(entropy, steps)) > _UNNOTICED
+
+
+def solves(entropy: mx.Entropy, steps: int) -> float:
+    """Both methods, the search for their range, and the readouts. Short steps are easy to solve."""
+    return 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps
 
 
 def is_cut(path: mx.EntropyPath) -> bool:
     """Whether a minimum cut gives this path's bound, and a thorough search would take too long."""
-    model = path.model
-    pairwise = max(model.sizes) == 2 and all(len(c.scope) <= 2 for c in path.entropy.cliques)
-    return pairwise and not path.entropy.exact and model.size > _MOST_FEATURES_SEARCHED
+    large = path.model.size > _MOST_FEATURES_SEARCHED and not path.entropy.exact
+    pairs = all(len(clique.scope) <= 2 for clique in path.entropy.cliques)
+    return large and pairs and is_cut_problem(path.model)
 
 
 def _lengths(path: mx.EntropyPath) -> Floats:
@@ -128,8 +174,9 @@ def _betas(scene: PathsScene, hot: float, cold: float) -> tuple[Floats, mx.Sched
     return mx.equivalent_betas(alphas), None
 
 
-def _curve_alphas(landings: Floats, hot: float, cold: float, count: int) -> tuple[Floats, Integers]:
-    """Falling temperatures that draw the whole curve, and the places of `landings` among them."""
-    filling = np.geomspace(3 * max(hot, landings.max()), cold / 1.5, count)
-    rising, places = np.unique(np.append(landings, filling), return_inverse=True)
-    return rising[::-1], len(rising) - 1 - places[: len(landings)]
+def _curve_alphas(entropy: mx.Entropy, landings: Floats, hot: float, cold: float) -> Floats:
+    """The iterates' temperatures, and enough others to draw the whole curve."""
+    count = 4
+    if entropy.model.size <= _MOST_FEATURES_SMOOTHED:
+        count = 16 if is_slow(entropy, _USUAL_STEPS) else 48
+    return np.union1d(landings, np.geomspace(3 * max(hot, landings.max()), cold / 1.5, count))[::-1]

@@ -6,13 +6,13 @@ from ..common.display.text import number
 from ..common.models.about import words_for
 from ..common.models.answer import bound_text, scoring, value_text
 from ..common.scene.drawing import Drawing
-from .compute import Run
+from .compute import Run, Steps
 from .slices import Slices
 
 _ON_THE_PATH = 1e-6
 
 
-def sentences(drawing: Drawing, run: Run, slices: Slices | None = None) -> list[str]:
+def sentences(drawing: Drawing, run: Steps, slices: Slices | None = None) -> list[str]:
     """With `slices`, a step that has one explains it."""
     start = "the most even marginals allowed" if run.model.allowed else "the uniform distribution"
     words = words_for(drawing)
@@ -30,11 +30,12 @@ def sentences(drawing: Drawing, run: Run, slices: Slices | None = None) -> list[
                 f"The path had left the marginal polytope by α = {number(run.leaving.alpha)}."
             )
         said.append(" ".join(parts))
-    said[-1] += f" {_shortfall(run) or verdict(drawing, run)}"
+    if isinstance(run, Run):
+        said[-1] += f" {_shortfall(run) or verdict(drawing, run)}"
     return said
 
 
-def _reason(run: Run, step: int, labels: str) -> str:
+def _reason(run: Steps, step: int, labels: str) -> str:
     alpha, beta = number(run.proximal.alphas[step - 1]), number(run.betas[step - 1])
     if run.leaving and run.proximal.alphas[step - 1] < run.leaving.alpha:
         return f"Cooling to α = {alpha} and the step with β = {beta} touch the plane at one point."
@@ -45,7 +46,7 @@ def _reason(run: Run, step: int, labels: str) -> str:
     )
 
 
-def _landing(run: Run, step: int) -> str:
+def _landing(run: Steps, step: int) -> str:
     distance = run.distances[step]
     place = "on the path" if distance <= _ON_THE_PATH else f"{number(distance, 2)} from the path"
     return (
@@ -75,7 +76,7 @@ def verdict(drawing: Drawing, run: Run) -> str:
     return f"{best}; the relaxation only proves that none beats {bound_text(run.found)}."
 
 
-def readouts(run: Run, why: bool) -> dict[str, Text]:
+def readouts(run: Steps, why: bool) -> dict[str, Text]:
     """H and D beside the picture of them, and otherwise the answer."""
     shown: dict[str, Text] = {
         "α": each(list(map(number, run.proximal.alphas_from_start))),
@@ -89,7 +90,7 @@ def readouts(run: Run, why: bool) -> dict[str, Text]:
         shown["distance"] = "0 by construction"
     else:
         shown["distance"] = each([number(distance, 2) for distance in run.distances])
-    if not why:
+    if not why and isinstance(run, Run):
         shown["upper bound"] = bound_text(run.found)
         shown["proved optimum" if run.found.optimal else "best found"] = value_text(run.found)
     return shown

@@ -9,14 +9,17 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
 
+from ..common.display.early import meanwhile
 from ..common.display.motion import each
 from ..common.display.show import Paint, Panel, Show
+from ..common.display.specs import Layout
 from ..common.display.text import number
 from ..common.display.view import View
 from ..common.families.bridge import bridge, check_bridge
 from ..common.iterates.setting import REMOVE, compared
 from ..common.models.answer import assignment_tables, ringed
 from ..common.models.backdrop import Backdrop, backdrop
+from ..common.models.charts import alpha_axis
 from ..common.models.conflicts import conflict_hint
 from ..common.models.drawn import (
     cycle_marks,
@@ -34,7 +37,17 @@ from ..common.scene.drawing import Drawing, File
 from ..common.scene.scene import Action, Scene
 from . import export, text
 from .budget import FEWER_STEPS, affordable_entropy, most_steps, refusal
-from .compute import ENTROPIES, Run, run_both, typed_betas
+from .compute import (
+    ENTROPIES,
+    Run,
+    Steps,
+    first_steps,
+    is_slow,
+    plan_of,
+    run_both,
+    run_plan,
+    typed_betas,
+)
 from .figures.path import marginals_panel, polytope_panel
 from .figures.why import largest_two, slice_panel, weights_panel
 from .guide import guide
@@ -53,29 +66,63 @@ def show(scene: PathsScene) -> Show:
         entropy = affordable_entropy(scene, model)
     except mx.InputError as error:
         return refusal(scene, model, error)
-    run = run_both(scene, model, entropy)
+    plan = plan_of(scene, model, entropy)
+    if is_slow(entropy, len(plan.betas)) and not scene.iterates:
+        meanwhile(lambda: _show_first(scene, first_steps(model, plan), plan.alphas))
+    run = run_plan(model, plan)
     return replace(show_run(scene, run), code=export.code(scene, run))
+
+
+def _show_steps(scene: PathsScene, steps: Steps, cuts: Slices | None = None) -> Show:
+    """What a whole run and its first steps have in common."""
+    why, model, iterates = scene.picture == "why", steps.model, steps.proximal.moments_from_start
+    legend = "each state's chance." if has_many_states(model) else "the chance of being 1."
+    return Show(
+        steps=len(iterates),
+        areas=["slice weights"] if why else ["polytope marginals", "polytope weights"],
+        columns=(3, 2),
+        sentence=each(text.sentences(scene.drawing, steps, cuts)),
+        readouts=text.readouts(steps, why),
+        notes=unconverged({"regularization": steps.curve, "the proximal method": steps.proximal}),
+        paint=shaded(scene.drawing, model, iterates, legend),
+        formula=text.formula(scene.entropy == "exact"),
+    )
+
+
+def _show_first(scene: PathsScene, steps: Steps, alphas: Floats) -> Show:
+    """The large picture has to wait, since the whole path chooses its axes."""
+    label, waiting = (
+        partial(feature_label, scene.drawing),
+        "The rest of the path is being computed.",
+    )
+    if scene.picture == "why":
+        panels = {"slice": Panel("Why the methods meet", message=waiting, tab="Why")}
+    else:
+        lines = marginals_panel(steps.curve, steps.proximal, label)
+        layout: Layout = {**lines.layout, "xaxis": alpha_axis(alphas), "annotations": []}
+        panels = {
+            "polytope": Panel("The path in the polytope", message=waiting, tab="Polytope"),
+            "marginals": replace(lines, layout=layout),
+        }
+    panels["weights"] = _weights(steps, list(map(label, steps.model.features)))
+    counter = each([f"step {step}, computing more…" for step in range(len(steps.scores))])
+    return replace(_show_steps(scene, steps), panels=panels, counter=counter, provisional=True)
 
 
 def show_run(scene: PathsScene, run: Run) -> Show:
     drawing, model, entropy = scene.drawing, run.model, run.proximal.entropy
     names = [feature_label(drawing, feature) for feature in model.features]
     cuts = slices(model, run.proximal, run.curve) if scene.picture == "why" else None
-    panels = _panels(scene, run, cuts, names)
-    readouts = text.readouts(run, why=bool(cuts))
+    shown = _show_steps(scene, run, cuts)
+    readouts = dict(shown.readouts)
     if entropy.exact and not drawing.is_plain:
         readouts["ln Z"] = number(round(mx.log_partition(model), 12), 8)
-    shown = Show(
-        steps=len(run.scores),
-        panels=panels,
-        areas=["slice weights"] if cuts else ["polytope marginals", "polytope weights"],
-        columns=(3, 2),
-        sentence=each(text.sentences(drawing, run, cuts)),
+    shown = replace(
+        shown,
+        panels=_panels(scene, run, cuts, names),
         readouts=readouts,
-        notes=unconverged({"regularization": run.curve, "the proximal method": run.proximal}),
         offers=_offers(run, cuts),
-        paint=_paint(drawing, run),
-        formula=text.formula(scene.entropy == "exact"),
+        paint=_marked(shown.paint, drawing, run),
         facts=export.facts(run),
         table=export.table(run, names),
         tables=assignment_tables(drawing, run.found),
@@ -99,7 +146,7 @@ def _offers(run: Run, cuts: Slices | None) -> dict[str, str]:
 
 def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) -> dict[str, Panel]:
     curve, proximal, leaving = run.curve, run.proximal, run.leaving
-    weights = weights_panel(run.model.theta, weights_of(proximal), names, _weight_axes(run))
+    weights = _weights(run, names)
     if weights.data and not scene.drawing.file and len(names) > 1:
         weights = replace(weights, handles=[objective_handle(each(_tips(run)), "ray")])
     label = partial(feature_label, scene.drawing)
@@ -117,7 +164,11 @@ def _panels(scene: PathsScene, run: Run, cuts: Slices | None, names: list[str]) 
     }
 
 
-def _weight_axes(run: Run) -> Integers:
+def _weights(steps: Steps, names: list[str]) -> Panel:
+    return weights_panel(steps.model.theta, weights_of(steps.proximal), names, _weight_axes(steps))
+
+
+def _weight_axes(run: Steps) -> Integers:
     return largest_two(run.model.theta, run.proximal.start)
 
 
@@ -133,10 +184,8 @@ def backdrop_of(scene: PathsScene, run: Run) -> Backdrop:
     )
 
 
-def _paint(drawing: Drawing, run: Run) -> Paint:
+def _marked(paint: Paint, drawing: Drawing, run: Run) -> Paint:
     iterates = run.proximal.moments_from_start
-    legend = "each state's chance." if has_many_states(run.model) else "the chance of being 1."
-    paint = shaded(drawing, run.model, iterates, legend)
     if run.leaving:
         cycle = run.leaving.cycle
         outside = (iterates @ cycle.normal > cycle.bound + 1e-9).astype(int)

@@ -58,6 +58,25 @@ def test_the_hill_does_not_turn_when_the_rest_arrives():
     assert hills[0] and hills[0] == hills[1]
 
 
-@pytest.mark.parametrize("page", ["ellipsoid", "counting"])
+@pytest.mark.parametrize(
+    "settings", [{"entropy": "exact"}, {"entropy": "edgewise"}, {"picture": "why", "beta": "2"}]
+)
+def test_the_first_proximal_steps_say_nothing_of_the_end(settings, monkeypatch):
+    monkeypatch.setattr("pages.paths.compute._UNNOTICED", 0)
+    scene = example("paths").with_drawing(generate("complete", 5))
+    first, whole = shows(scene.replace(**{"picture": "path", "beta": ""} | settings))
+    assert first["provisional"] and not whole["provisional"] and not first["offers"]
+    assert first["steps"] == 4 and first["areas"] == whole["areas"]
+    assert first["panels"].keys() == whole["panels"].keys()
+    assert not {"upper bound", "proved optimum", "best found"} & first["readouts"].keys()
+    for step in range(4):
+        early, late = at_step(first, step), at_step(whole, step)
+        assert "computing" in early["counter"] and not early["paint"]["ringed_nodes"]
+        assert early["readouts"].items() <= late["readouts"].items()
+        assert early["paint"]["nodes"] == late["paint"]["nodes"]
+        assert "picture" in settings or late["sentence"].startswith(early["sentence"])
+
+
+@pytest.mark.parametrize("page", ["ellipsoid", "counting", "paths"])
 def test_a_short_run_is_shown_once(page):
     assert len(shows(example(page))) == 1

@@ -9,19 +9,23 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
+from functools import cached_property, partial
 
 import numpy as np
 
 from ...arrays import Floats, Integers
 from ..states import Domain, Shape, at, mask_of
 from .elimination import Clique
-from .stages import BroadcastStage, Constraints, MatrixStage, Table, Terms
+from .stages import Back, BroadcastStage, Constraints, Linear, MatrixStage, Table, Terms, ones_at
 
 # ln 0. Its exponential is exactly 0, and unlike −∞ it may be multiplied by a matrix's zeros.
 LOG_ZERO = -1e200
 _MOST_BATCHED = 4_096
-_FEW_STATES = 600
+_FEW_ENTRIES = 6_000
+_ZERO = np.zeros(1)
+_SAFE_EXPONENT = 680.0  # Within this, exp neither overflows nor loses digits.
 _CACHED_STATES = 1_000_000
+_STATES_A_STAGE = 1_000  # In a deep tree, calls cost more than leaving the cache.
 _LEAST_BATCH = 8  # A shorter last axis slows NumPy's loops more than having none.
 # With more states for each of its terms, broadcasting a clique is quicker than a matrix.
 _STATES_A_TERM, _STATES_A_TERM_ONCE = 256, 16
@@ -77,60 +81,63 @@ class Messages:
         self.states = sum(s.width * (s.outputs.stop - s.outputs.start) for s in self._stages)
         wide = [s.shape for s in self._stages if isinstance(s, BroadcastStage)]
         self._wide_states = sum(map(math.prod, wide))
-        self.batch = max(_CACHED_STATES // self.states, _LEAST_BATCH)  # Rows to take at once.
-        if self.batch * self.states > 4 * _CACHED_STATES:
-            self.batch = 1
-        self._blank = np.zeros(self._size)
-        self._blank[parameters] = LOG_ZERO
-        self._blocks: list[tuple[MatrixStage, Integers | None]] = []  # If every clique is a root.
-        matrices = [stage for stage in self._stages if isinstance(stage, MatrixStage)]
-        if len(self.roots) == len(cliques) and len(matrices) == len(self._stages):
-            self._blocks = [(stage, _owners(stage)) for stage in matrices]
-        self._lone = None  # A lone stage of roots may also read every parameter.
-        if len(self._blocks) == 1 and matrices[0].reads > parameters:
-            self._lone = matrices[0]
+        self.batch = _rows_at_once(self.states, len(self._stages))
+        blocks = len(self.roots) == len(cliques) and not wide  # These pass no messages.
+        self._blocks = [s for s in self._stages if blocks and isinstance(s, MatrixStage)]
+        lone = len(self._blocks) == 1 and self._blocks[0].reads > parameters
+        self._lone = self._blocks[0] if lone else None  # It reads every parameter.
 
     def operations(self, rows: int = 1) -> float:
-        """Roughly what inference on so many rows costs. A stage's calls count as 15,000."""
+        """Roughly what inference on so many rows costs. A stage's calls count as 15,000, and
+        wide cliques cost more once a single row outgrows the cache."""
         ones = sum(stage.ones for stage in self._stages if isinstance(stage, MatrixStage))
         calls = 15_000 * len(self._stages) * math.ceil(rows / self.batch)
-        return rows * (5 * self.states + ones) + calls
+        spilt = self._wide_states if self.batch == 1 else 0
+        return rows * (5 * self.states + 8 * spilt + ones) + calls
 
     def infer(self, parameters: Floats, hard: bool = False) -> tuple[Floats, Floats]:
         """Each root's ln Z and each parameter's moment; if `hard`, the best score and state."""
-        owed: dict[int, Floats] = {}
-        values, conditionals = self.collect(parameters, hard, owed)
+        backs: dict[int, Back] = {}
+        values, conditionals = self.collect(parameters, hard, None if hard else backs)
         if hard:
             for table in conditionals:
                 table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
-        return values, self._distribute(conditionals, parameters.shape[1:], owed)
+        return values, self._distribute(conditionals, parameters.shape[1:], backs)
 
     def infer_lazily(self, parameters: Floats) -> tuple[Callable[[], Floats], Floats]:
-        """As `infer`, for one set of parameters. Blocks pass no messages, so ln Z can wait."""
-        if not self._blocks or self.barred:
+        """As `infer`, for one set of parameters. For a few blocks, ln Z can wait."""
+        if self.barred or self._flat is None:
             values, moments = self.infer(parameters)
             return lambda: values, moments
-        source, sums = self._blank.copy(), []
-        source[: self._parameters] = parameters
-        flow = source if self._lone else np.zeros(self._size)
-        for stage, owners in self._blocks:
-            flat = stage.forward(source[stage.inputs])
-            table = flat.reshape(stage.width, -1)
-            top, view = np.maximum.reduce(table), table if owners is None else flat
-            view -= top if owners is None else top[owners]
-            np.exp(flat, flat)
-            total = np.add.reduce(table)
-            view /= total if owners is None else total[owners]
-            sums.append((top, total))
-            if self._lone:
-                flow = stage.backward(flat)
-            else:
-                flow[stage.inputs] += stage.backward(flat)
-        return lambda: self._logs(sums), flow[: self._parameters]
+        to_states, to_slots, to_blocks, starts, owners = self._flat
+        scores, tops = to_states(parameters), _ZERO
+        if not scores.dot(scores) < _SAFE_EXPONENT**2:
+            tops = np.maximum.reduceat(scores, starts)
+            scores -= tops[owners]
+        totals = to_blocks(np.exp(scores, scores))
+        scores /= totals[owners]
+        first = self._parameters + 1
+        return lambda: (np.log(totals) + tops)[self._root_places - first], to_slots(scores)
 
-    def _logs(self, sums: list[tuple[Floats, Floats]]) -> Floats:
-        logs = np.concatenate([top + np.log(total) for top, total in sums])
-        return logs[self._root_places - (self._parameters + 1)]
+    @cached_property
+    def _flat(self) -> tuple[Linear, Linear, Linear, Integers, Integers] | None:
+        """A few blocks' allowed states in one row, which takes the fewest calls: the maps to and
+        from the row, each block's first state, and each state's block."""
+        if not self._blocks or not all(stage.entries for stage in self._blocks):
+            return None
+        ones, widths, before = [], [], 0
+        for stage in self._blocks:
+            (rows, columns), count = stage.entries, stage.outputs.stop - stage.outputs.start
+            ones.append([before + rows % count * stage.width + rows // count, columns])
+            widths += [stage.width] * count
+            before += stage.width * count
+        states, slots = np.concatenate(ones, axis=1)
+        allowed = np.bincount(states[slots == self._parameters], minlength=before) == 0
+        owners, kept = np.arange(len(widths)).repeat(widths)[allowed], allowed[states]
+        states, count = (allowed.cumsum() - 1)[states[kept]], len(owners)
+        features = ones_at(states, slots[kept], (count, self._parameters), _FEW_ENTRIES)
+        to_blocks, _ = ones_at(owners, np.arange(count), (len(widths), count), _FEW_ENTRIES)
+        return *features, to_blocks, owners.searchsorted(np.arange(len(widths))), owners
 
     def best_states(self, parameters: Floats) -> list[int]:
         """An assignment of the best score, read off from the roots down."""
@@ -179,17 +186,17 @@ class Messages:
         self,
         conditionals: list[Floats],
         batch: tuple[int, ...],
-        owed: dict[int, Floats] | None = None,
+        backs: dict[int, Back] | None = None,
     ) -> Floats:
         if self._lone is not None:
             return self._lone.backward(conditionals[0].reshape(-1, *batch))[: self._parameters]
         flow = np.zeros((self._size, *batch))
         flow[self._root_places] = 1.0
-        for stage in reversed(self._stages):
-            table = conditionals.pop()
-            total = owed.get(len(conditionals)) if owed else None
-            table *= flow[stage.outputs] if total is None else flow[stage.outputs] / total
-            stage.pass_back(table, flow)
+        for index, stage in reversed(list(enumerate(self._stages))):
+            if backs and index in backs:
+                backs.pop(index)(flow)
+            else:
+                _pass_back(stage, conditionals.pop(), None, flow)
         return flow[: self._parameters]
 
     def around(self, parameters: Floats) -> "Messages":
@@ -206,12 +213,12 @@ class Messages:
         return twin
 
     def collect(
-        self, parameters: Floats, hard: bool, owed: dict[int, Floats] | None = None
+        self, parameters: Floats, hard: bool, backs: dict[int, Back] | None = None
     ) -> tuple[Floats, list[Floats]]:
         """The upward pass: the roots' values, and each stage's states given their separators.
 
-        If `hard`, those are the scores that the states lose against the best one. Given `owed`,
-        a wide stage is spared a division, and its divisor is put there.
+        If `hard`, those are the scores that the states lose against the best one. Given `backs`,
+        a wide stage makes no conditionals, and leaves its downward pass there instead.
         """
         source = np.empty((self._size, *parameters.shape[1:]))
         source[: self._parameters] = parameters
@@ -222,6 +229,9 @@ class Messages:
         for index, stage in enumerate(self._stages):
             if isinstance(stage, MatrixStage):
                 table = stage.scores(source)
+            elif backs is not None and not self.barred and (back := stage.multiply(source)):
+                backs[index] = back
+                continue
             else:
                 size = math.prod(stage.shape)
                 table, space = stage.scores(source, space[:size]), space[size:]
@@ -231,19 +241,27 @@ class Messages:
             table -= top
             if not hard:
                 total = np.add.reduce(np.exp(table, out=table))
-                if owed is None or isinstance(stage, MatrixStage):
-                    table /= total
-                else:
-                    owed[index] = total
                 top += np.log(total)
+                if backs is not None and isinstance(stage, BroadcastStage):
+                    backs[index] = partial(_pass_back, stage, table, total)
+                    continue
+                table /= total
             conditionals.append(table)
         return source[self._root_places], conditionals
 
 
-def _owners(stage: MatrixStage) -> Integers | None:
-    """Each state's clique, if they are so few that picking is quicker than broadcasting."""
-    count = stage.outputs.stop - stage.outputs.start
-    return np.arange(stage.width * count) % count if stage.width * count <= _FEW_STATES else None
+def _rows_at_once(states: int, stages: int) -> int:
+    room = min(max(_STATES_A_STAGE * stages, _CACHED_STATES), 8 * _CACHED_STATES)
+    rows = max(room // states, _LEAST_BATCH)
+    return rows if rows * states <= max(room, 4 * _CACHED_STATES) else 1
+
+
+def _pass_back(
+    stage: MatrixStage | BroadcastStage, table: Floats, total: Floats | None, flow: Floats
+) -> None:
+    """Turn conditionals, or `total` times them, into probabilities, and add those to the flow."""
+    table *= flow[stage.outputs] if total is None else flow[stage.outputs] / total
+    stage.pass_back(table, flow)
 
 
 def _batches(

@@ -6,7 +6,7 @@ Scores are laid out as a clique's own states × its separator's states, and then
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -19,10 +19,17 @@ from ..states import Domain, Shape, at, feature_offsets, restriction
 
 _DENSE_ENTRIES = 20_000
 _FEW_ONES = 1_500
+_LEAST_SAVING = 4  # How many times smaller than a table its two factors must be, to be used.
+_LEAST_TOTAL = 1e-250
+_ONES = np.ones(4_096)
 _ZERO = -1  # The last place of the source always holds 0.
 
+Linear = Callable[[Floats], Floats]
+Back = Callable[[Floats], None]  # Adds one stage's part to the flow of the downward pass.
 Terms = Sequence[tuple[int, int]]  # Each is a mask of variables, and the first place of its values.
 Constraints = Sequence[tuple[int, Booleans]]  # Each is a mask, and which states of it are allowed.
+# Its places; its shape as stored, and as added; and the shape of the sum before it.
+_Term = tuple[Integers | slice, Shape, Shape, Shape]
 
 
 class Table(NamedTuple):
@@ -44,6 +51,7 @@ class MatrixStage:
         self.width, self.outputs = width, outputs
         height = outputs.stop - outputs.start
         rows, columns = _entries(tables, width, outputs, log_zero)
+        self.entries = [rows, columns] if len(rows) <= _FEW_ONES else []
         used = np.zeros(columns.max(initial=0) + 1, dtype=bool)
         used[columns] = True
         self.inputs: Integers | slice = np.flatnonzero(used)
@@ -52,21 +60,25 @@ class MatrixStage:
         entries = rows, (used.cumsum(dtype=np.int32) - 1)[columns]
         shape = (width * height, int(used.sum()))
         self.reads, self.ones = shape[1], len(rows)
-        self.forward: Callable[[Floats], Floats]
-        self.backward: Callable[[Floats], Floats]
-        if shape[0] * shape[1] <= _DENSE_ENTRIES:
-            matrix = np.zeros(shape)
-            matrix[entries] = 1.0
-            self.forward, self.backward = matrix.dot, matrix.T.dot
-        else:
-            ones = _Ones(*entries, shape)
-            self.forward, self.backward = ones.times, ones.transposed_times
+        self.forward, self.backward = ones_at(*entries, shape)
 
     def scores(self, source: Floats) -> Floats:
         return self.forward(source[self.inputs]).reshape(self.width, -1, *source.shape[1:])
 
     def pass_back(self, table: Floats, flow: Floats) -> None:
         flow[self.inputs] += self.backward(table.reshape(-1, *flow.shape[1:]))
+
+
+def ones_at(
+    rows: Integers, columns: Integers, shape: tuple[int, int], most_dense: int = _DENSE_ENTRIES
+) -> tuple[Linear, Linear]:
+    """Multiplication by the 0/1 matrix with these ones, and by its transpose."""
+    if shape[0] * shape[1] > most_dense:
+        ones = _Ones(rows, columns, shape)
+        return ones.times, ones.transposed_times
+    matrix = np.zeros(shape)
+    matrix[rows, columns] = 1.0
+    return matrix.dot, matrix.T.dot
 
 
 class _Ones:
@@ -166,33 +178,96 @@ class BroadcastStage:
             terms.append((mask, np.maximum(place + offsets, _ZERO)))
         terms += [(m, np.where(allowed, _ZERO, log_zero)) for m, allowed in table.constraints]
         terms += [(m, slice(i, i + math.prod(shape_of(m, axes)))) for m, i in table.inbox]
-        self.terms, covered = [], 0
+        self.terms: list[_Term] = []
+        covered = 0
         for mask, inputs in sorted(terms, key=lambda term: (term[0].bit_count(), term[0])):
             shapes = shape_of(mask, axes), shape_of(mask, order), shape_of(covered, order)
             self.terms.append((inputs, *shapes))
             covered |= mask
+        self.unorder = [self.order.index(axis) for axis in range(len(axes))]
+        self.own = own = len(axes) - table.separator.bit_count()
+        _, _, last, rest = self.terms[-1]
+        self.factored = (
+            _LEAST_SAVING * (math.prod(rest) + math.prod(last)) <= math.prod(self.shape)
+            and rest[:own] == last[:own]
+            and tuple(map(max, rest, last)) == self.shape
+        )
 
     def scores(self, source: Floats, space: Floats) -> Floats:
         """Written into `space`, which has their size."""
+        np.add(*self._halves(source), out=space.reshape(self.shape + source.shape[1:]))
+        return space.reshape(self.width, -1, *source.shape[1:])
+
+    def multiply(self, source: Floats) -> Back | None:
+        """Write the message as a product of two matrices, so that the table is never formed.
+
+        None if that saves little, or if it is so cold that the products underflow.
+        """
+        if not self.factored:
+            return None
+        halves = [h.copy().reshape(self.width, *h.shape[self.own :]) for h in self._halves(source)]
+        tops = [np.maximum.reduce(half) for half in halves]
+        for half, top in zip(halves, tops, strict=True):
+            np.exp(np.subtract(half, top, out=half), out=half)
+        (left, right), shift = halves, tops[0] + tops[1]
+        totals = _contracted(left, right, (1, *shift.shape))
+        if not totals.min() > _LEAST_TOTAL:
+            return None
+        source[self.outputs] = (shift + np.log(totals)).reshape(-1, *source.shape[1:])
+
+        def back(flow: Floats) -> None:
+            weights = flow[self.outputs].reshape(totals.shape) / totals
+            self._pay(self.terms[-1], right * _contracted(weights, left, right.shape), flow)
+            self.pass_back(left * _contracted(weights, right, left.shape), flow, -1)
+
+        return back
+
+    def pass_back(self, table: Floats, flow: Floats, stop: int | None = None) -> None:
+        """`table` has the shape of the sum of the terms before `stop`."""
+        whole = self.shape if stop is None else self.terms[stop][3]
+        for term in reversed(self.terms[:stop]):
+            self._pay(term, _summed(table, whole, term[2]), flow)
+            table, whole = _summed(table, whole, term[3]), term[3]
+
+    def _halves(self, source: Floats) -> tuple[Floats, Floats]:
+        """The sum of all terms but the last, and the last."""
         batch = source.shape[1:]
         order = *self.order, *range(len(self.order), len(self.order) + len(batch))
         *first, last = [source[i].reshape(s + batch).transpose(order) for i, s, _, _ in self.terms]
-        np.add(sum(first), last, out=space.reshape(self.shape + batch))
-        return space.reshape(self.width, -1, *batch)
+        return reduce(np.add, first) if first else np.zeros(()), last
 
-    def pass_back(self, table: Floats, flow: Floats) -> None:
-        batch, whole = flow.shape[1:], self.shape
-        order = *np.argsort(self.order), *range(len(whole), len(whole) + len(batch))
-        for inputs, _, shape, before in reversed(self.terms):
-            sums = _summed(table, whole, shape).reshape(shape + batch)
-            flow[inputs] += sums.transpose(order).reshape(-1, *batch)
-            table, whole = _summed(table, whole, before), before
+    def _pay(self, term: _Term, sums: Floats, flow: Floats) -> None:
+        batch, (inputs, _, shape, _) = flow.shape[1:], term
+        order = *self.unorder, *range(len(shape), len(shape) + len(batch))
+        flow[inputs] += sums.reshape(shape + batch).transpose(order).reshape(-1, *batch)
+
+
+def _contracted(left: Floats, right: Floats, shape: Shape) -> Floats:
+    """The broadcast product, summed down to `shape`, by multiplying matrices."""
+    (order, sides), (other, other_sides), (sizes, back) = _plan(left.shape, right.shape, shape)
+    product = left.transpose(order).reshape(sides) @ right.transpose(other).reshape(other_sides)
+    return np.ascontiguousarray(product.reshape(sizes).transpose(back))
+
+
+@lru_cache(maxsize=4096)
+def _plan(left: Shape, right: Shape, result: Shape) -> list[tuple[Shape, Shape]]:
+    """How to see each of the three as a stack of matrices. Any axis is in two of them, or more."""
+    groups: list[list[int]] = [[], [], [], []]
+    stack, rows, inner, columns = groups
+    for axis, (a, b, c) in enumerate(zip(left, right, result, strict=True)):
+        groups[0 if a == b == c else 1 if a == c else 2 if a == b else 3].append(axis)
+    plans = [
+        ((*stack, *down, *across, *rest), tuple(math.prod(at(s, g)) for g in (stack, down, across)))
+        for s, down, across, rest in [(left, rows, inner, columns), (right, inner, columns, rows)]
+    ]
+    order = stack + rows + columns + inner
+    return [*plans, (at(result, order), tuple(np.argsort(order).tolist()))]
 
 
 def _summed(table: Floats, whole: Shape, part: Shape) -> Floats:
     """Sum over the axes that `part` lacks, by products: NumPy is slow to reduce short axes."""
     for before, size in _runs(whole, part):
-        ones = np.ones(size)
+        ones = _ONES[:size] if size <= len(_ONES) else np.ones(size)
         if table.size == before * size:
             table = table.reshape(before, -1) @ ones
         else:

@@ -23,7 +23,7 @@ from .newton_steps import DenseStep, SparseStep
 from .system import Linear
 
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
-_FEW_SLOTS = 44
+_FEW_SLOTS = 100
 _NEAR = 1e-2
 _RESIDUAL = attrgetter("residual")
 _free_steps: WeakKeyDictionary[Entropy, DenseStep | SparseStep] = WeakKeyDictionary()
@@ -154,9 +154,10 @@ class Agreement:
         entropy, known = self.entropy, _free_steps if self.target is None else {}
         if entropy not in known:
             blocks = len(entropy.cliques) == len(entropy.weights)
-            small = blocks and len(entropy.slot_columns) <= _FEW_SLOTS
-            kind = DenseStep if small else SparseStep
-            known[entropy] = kind(entropy, self._pinned, self.balance)
+            if blocks and len(entropy.slot_columns) <= _FEW_SLOTS:
+                known[entropy] = DenseStep(entropy, self._pinned)
+            else:
+                known[entropy] = SparseStep(entropy, self._pinned, self.balance)
         return known[entropy]
 
     def solve(

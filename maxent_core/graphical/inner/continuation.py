@@ -97,8 +97,10 @@ class CurvedStart(WarmStart):
             weights.append((own + 1) * product / divisor)
         if not sum(map(abs, weights)) < _MOST_AMPLIFIED:
             return line
-        bend = np.array(weights).dot(self.solutions[: len(nodes)]) - line
+        curve = np.array(weights).dot(self.solutions[: len(nodes)])
         # Where no state feels them the parameters wander, and an unbounded bend would feed on that.
+        if (bend := curve - line).dot(bend) < _MOST_BEND**2:
+            return curve
         return line + np.minimum(np.maximum(bend, -_MOST_BEND), _MOST_BEND)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
 from ...arrays import Booleans, Floats, Integers, sums_at
@@ -18,30 +19,42 @@ _FEW_STATES = 64
 
 
 class DenseStep:
-    """For a few blocks the time goes on calls, so the whole Hessian is formed and solved."""
+    """For a few blocks the time goes on calls, so the whole Hessian is formed and solved.
+
+    An unknown moves weight from a feature's first copy to another, or into a pinned one.
+    """
 
     operations = 20_000.0
 
-    def __init__(self, entropy: Entropy, pinned: Booleans, balance: Linear) -> None:
-        size = len(entropy.slot_columns)
-        self.products, self.within = np.full((size, size), size - 1), np.zeros((size, size))
+    def __init__(self, entropy: Entropy, pinned: Booleans) -> None:
+        columns, size = entropy.slot_columns, len(entropy.slot_columns)
+        both, within = np.zeros((size, size), int), np.zeros((size, size))
         for shape, (slots, weights) in _slots_by_state(entropy).items():
-            rows, columns = slots[:, 1:, None], slots[:, None, 1:]
-            self.products[rows, columns] = slots[:, _all_products(shape)[1:, 1:]]
-            self.within[rows, columns] = 1 / weights[:, None, None]
-        self.keep = balance(np.eye(size))
-        self.barred = np.eye(size) - self.keep
-        self.ridge = self.keep / entropy.slot_weights @ self.keep
+            pairs = slots[:, 1:, None], slots[:, None, 1:]
+            both[pairs] = slots[:, _all_products(shape)[1:, 1:]]
+            within[pairs] = 1 / weights[:, None, None]
+        sources = np.where(pinned[columns], size - 1, (columns[:, None] == columns).argmax(axis=1))
+        moved = np.flatnonzero(sources != np.arange(size))
+        units = np.diag(np.arange(size) < size - 1).astype(float)  # The blank stays still.
+        self.moves = units[moved] - units[sources[moved]]
+        self.ridge = (self.moves / entropy.slot_weights).dot(self.moves.T).ravel()
+        unknowns, ends = self.moves.nonzero()
+        signs = self.moves[unknowns, ends]
+        terms = within[ends][:, ends] * (signs[:, None] * signs)
+        i, j = (terms * (unknowns[:, None] <= unknowns)).nonzero()
+        self.cells, self.factors = unknowns[i] * len(moved) + unknowns[j], terms[i, j]
+        self.left, self.right, self.both = ends[i], ends[j], both[ends[i], ends[j]]
 
     def factor(self, moments: Floats, damping: float) -> Linear:
         """The map from a gradient to its step."""
-        keep, column = self.keep, moments[:, None]
-        covariance = (moments[self.products] - column.dot(column.T)) * self.within
-        hessian = keep.dot(covariance).dot(keep) + (self.barred + damping * self.ridge)
-        root, failed = dpotrf(hessian.T, 0, 0, 1)
+        if not (count := len(moves := self.moves)):
+            return np.zeros_like
+        terms = (moments[self.both] - moments[self.left] * moments[self.right]) * self.factors
+        hessian = daxpy(self.ridge, sums_at(self.cells, terms, count**2), count**2, damping)
+        root, failed = dpotrf(hessian.reshape(count, count).T, 1, 0, 1)
         if failed:
             raise np.linalg.LinAlgError
-        return lambda gradient: keep.dot(dpotrs(root, gradient)[0])
+        return lambda gradient: dpotrs(root, moves.dot(gradient), 1, 1)[0].dot(moves)
 
 
 class SparseStep:

@@ -1,7 +1,7 @@
 """The two or three axes on which a model's polytopes are drawn, and their projections there."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations, islice, pairwise
 from typing import Annotated, Any, Literal
@@ -270,8 +270,17 @@ def polytope_projection(space: Space, model: mx.Model, exact: bool) -> Projectio
         )
     if exact:
         part = [variables_in(model.features[c]) for c in np.flatnonzero(space.axes.any(axis=0))]
-    whole = tuple(domains), tuple(model.hyperedges)
-    return _part_projection(*whole, tuple(part), space.axes.tobytes(), exact)
+    whole = _Graph(tuple(domains), tuple(model.hyperedges), model)
+    return _part_projection(whole, tuple(part), space.axes.tobytes(), exact)
+
+
+@dataclass(frozen=True)
+class _Graph:
+    """A model, equal to any other with the same features and possible states."""
+
+    domains: tuple[Domain, ...]
+    scopes: tuple[Scope, ...]
+    model: mx.Model = field(compare=False)
 
 
 def _is_constrained(model: mx.Model, variables: list[int], domains: list[Domain]) -> bool:
@@ -286,19 +295,11 @@ def _is_constrained(model: mx.Model, variables: list[int], domains: list[Domain]
 
 @lru_cache(maxsize=8)
 def _part_projection(
-    domains: tuple[Domain, ...],
-    scopes: tuple[Scope, ...],
-    kept: tuple[Scope, ...],
-    axes: bytes,
-    exact: bool,
+    whole: _Graph, kept: tuple[Scope, ...], axes: bytes, exact: bool
 ) -> Projection:
     """Setting every other variable to 0 turns a vertex of the part into one of the whole."""
-    model, small = (
-        mx.Model.from_factors(
-            {scope: np.zeros([len(domains[v]) for v in scope]) for scope in group}
-        )
-        for group in (scopes, kept)
-    )
+    model, domains = whole.model, whole.domains
+    small = mx.Model.from_factors({s: np.zeros([len(domains[v]) for v in s]) for s in kept})
     own = enumerate(domains[v] for v in small.variables)
     small = small.restricted({(i,): np.array(domain) for i, domain in own if not all(domain)})
     part = mx.exact_entropy(small) if exact else mx.edgewise_entropy(small)

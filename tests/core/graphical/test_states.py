@@ -228,3 +228,23 @@ def test_configurations_of_a_colouring(length):
     colours = samples[:, : 2 * length].reshape(-1, length, 2) @ [1, 2]
     assert (colours != np.roll(colours, 1, axis=1)).all()
     assert family.name(family.elements[-1]) == f"{length - 2} = 2 and {length - 1} = 2"
+
+
+@pytest.mark.parametrize("zeros", [False, True])
+@pytest.mark.parametrize("alphas", [[0.7], [5, 1, 0.3], [1, 1e-2, 1e-4]])
+def test_cliques_that_multiply_matrices_match_enumeration(alphas, zeros, monkeypatch):
+    monkeypatch.setattr(messages, "_MOST_BATCHED", 0)
+    rng, sizes = np.random.default_rng(3), [9, 11, 10, 12, 9]
+    edges = [(0, 1), (1, 2), (2, 3), (3, 4), (0, 4), (1, 3)]
+    factors = {(u, v): rng.normal(size=(sizes[u], sizes[v])) for u, v in edges}
+    for table in factors.values():
+        table[rng.random(table.shape) < 0.2 * zeros] = -np.inf
+    model, scores = mx.Model.from_factors(factors), cases.joint_scores(factors.items())
+    entropy = mx.exact_entropy(model)
+    assert any(getattr(stage, "factored", False) for stage in entropy.messages._stages)
+    path = mx.regularized_path(model, entropy, alphas)
+    for step, alpha in enumerate(alphas):
+        joint = softmax(scores / alpha)
+        for v in model.variables:
+            expected = joint.sum(axis=tuple(set(model.variables) - {v}))
+            assert path.marginal(v)[step] == pytest.approx(expected, abs=1e-10)
