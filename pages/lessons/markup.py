@@ -6,7 +6,7 @@ from html import escape
 
 from maxent_core.errors import InputError
 
-from .mathml import FORMULA, mathml
+from ..common.display.mathml import mathml
 
 SIGNS = {True: "✓", False: "✗", None: "–"}
 TONES = {True: "right", False: "wrong", None: "open"}
@@ -19,8 +19,13 @@ _STYLES = {
     "sub": r"_\{([^{}]*)\}",
     "sup": r"\^\{([^{}]*)\}",
 }
+# As in Pandoc, “$5 and $6” has no formula: none begins or ends with a space, or before a digit.
+_FORMULA = (
+    r"\$\$(?P<block>[^$]+)\$\$"
+    r"|\$(?![\s$])(?P<inline>(?:[^$\\]|\\[\s\S])+?)(?<!\s)\$(?!\d)"
+)
 _LINK = r"(?<![\w\]])\[(?P<label>[^][]+)\]\((?P<address>(?:[^\s()]|\([^\s()]*\))+)\)"
-_RICH = re.compile(rf"\\\$|(?:{FORMULA})(?P<stop>[.,;:?!)]*)|{_LINK}")
+_RICH = re.compile(rf"\\\$|(?:{_FORMULA})(?P<stop>[.,;:?!)]*)|{_LINK}")
 # Of the web, or relative: with no scheme, and no host after two slashes of either kind.
 _SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
 _PLACE = "\ufffc"  # stands for a formula or a link, so that no emphasis is found inside it

@@ -13,6 +13,7 @@ from typing import Any
 
 from maxent_core.errors import InputError
 
+from ..common.display.mathml import mathml
 from ..common.runtime.solving import solve
 from ..common.runtime.workspace import Workspace
 from ..common.scene.scene import Scene, settings_of
@@ -24,7 +25,6 @@ from ..lessons.figure import revealed, staged
 from ..lessons.lesson import LETTERS, Beat, Lesson, in_variant
 from ..lessons.links import query_of
 from ..lessons.markup import panes, tag
-from ..lessons.mathml import mathml
 from ..lessons.names import Played
 from ..lessons.story import story, task
 from .ahead import Control, Stop, controls_ahead, explore

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import mistune
-from latex2mathml.converter import convert
 
 from ..scene.scene import Scene
 from .glossary import BADGES, glossary
 from .guide import About
+from .mathml import mathml
 from .view import view_of
 
 # Whatever has no word in it: θ, λ*, g(z), ln Z, MAP.
@@ -78,8 +78,7 @@ def _sections(about: About) -> dict[str, str]:
 def typeset(text: str) -> str:
     """HTML of the project's own Markdown, with MathML for $…$ and $$…$$."""
     formulas = [
-        _mathml(block or inline, "block" if block else "inline")
-        for block, inline in _MATHEMATICS.findall(text)
+        mathml(block or inline, bool(block)) for block, inline in _MATHEMATICS.findall(text)
     ]
     # A placeholder keeps Markdown from reading a formula's * and _ as emphasis.
     prose = str(_markdown(_MATHEMATICS.sub("\ufffc", text))).split("\ufffc")
@@ -87,17 +86,10 @@ def typeset(text: str) -> str:
 
 
 def formula_lines(formula: str) -> str:
-    """A Show's formula as MathML, a line at a time: the converter cannot align lines."""
+    """A Show's formula as MathML, a line at a time, so that each can wrap."""
     bare = re.sub(r"\\(begin|end)\{(aligned|gathered)\}|&", "", formula)
     lines = re.split(r"\\\\(?:\[.*?\])?", bare)
-    return "".join(_mathml(line, "inline") for line in lines if line.strip())
-
-
-def _mathml(formula: str, display: str) -> str:
-    # The converter knows all of LaTeX's named operators but this one.
-    formula = re.sub(r"\\arg\b", r"\\operatorname{arg}", formula)
-    # Without braces it gives a `mathvariant`, which Chrome ignores: ℳ would be a plain M.
-    return convert(re.sub(r"(\\math[a-z]+) +(\w)", r"\1{\2}", formula), display=display)
+    return "".join(mathml(line) for line in lines if line.strip())
 
 
 def terms_in(formula: str, terms: Mapping[str, str]) -> list[str]:
@@ -108,7 +100,7 @@ def terms_in(formula: str, terms: Mapping[str, str]) -> list[str]:
 
 @lru_cache(maxsize=128)
 def _letters(formula: str) -> tuple[str, ...]:
-    tokens = re.findall(r"<m[io]\b[^>]*>([^<]+)", convert(formula))
+    tokens = re.findall(r"<m[io]\b[^>]*>([^<]+)", mathml(formula))
     return tuple(dict.fromkeys(_plain(html.unescape(token)) for token in tokens))
 
 

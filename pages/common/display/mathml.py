@@ -1,4 +1,4 @@
-"""A lesson's LaTeX as MathML, without the raw text, links and styles of the converter."""
+"""LaTeX as MathML, without the raw text, links and styles of the converter."""
 
 import re
 from functools import lru_cache
@@ -10,11 +10,6 @@ from latex2mathml.converter import convert_to_element
 
 from maxent_core.errors import InputError, quoted
 
-# As in Pandoc, “$5 and $6” has no formula: none begins or ends with a space, or before a digit.
-FORMULA = (
-    r"\$\$(?P<block>[^$]+)\$\$"
-    r"|\$(?![\s$])(?P<inline>(?:[^$\\]|\\[\s\S])+?)(?<!\s)\$(?!\d)"
-)
 # Macros that use each other can make a short formula any size.
 _REFUSED = re.compile(r"\\(href|style|class|def|let|Declare\w+|(re)?new(command|environment))\b")
 _ELEMENTS = re.compile(
