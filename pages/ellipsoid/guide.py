@@ -92,7 +92,7 @@ def guide(scene: EllipsoidScene) -> Guide:
     suggestion = "Press play: the ellipsoid method cuts away wrong weights."
     if scene.watches_chain:
         question = "How can a random walk tell how often matchings use each edge?"
-        suggestion = "Press play, and watch the matching change on the drawing."
+        suggestion = "Press play, and watch the matching wander on the drawing."
     elif scene.oracle == "chain":
         suggestion = "Under Watch, choose the chain to see how the oracle counts."
     elif scene.goal == "hunt":

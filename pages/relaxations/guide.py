@@ -54,6 +54,7 @@ _TERMS = about.TERMS | {
     "blocks' polytope": "The marginals that are possible on each block and each edge.",
     "with the blocks": "The relaxed polytope, cut down by the blocks added so far.",
     "its optimum": "The highest-scoring point of the polytope with the blocks.",
+    "start": "The marginals from which every path sets out.",
     "from the uniform start": "The followed entropy's path before the start was moved.",
     "LP bound": "The highest score in the relaxed polytope. No assignment beats it.",
     "gap": "How far the bound is above the best assignment that is known.",
