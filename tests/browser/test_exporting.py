@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-from itertools import combinations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -110,20 +109,17 @@ def faults(pdf):
     """Letters that are off the page, or on top of each other."""
     page = page_of(pdf)
     text, size = page.get_textpage(), np.array(page.get_size())
-    letters = [
-        (letter, np.reshape(text.get_charbox(i), (2, 2)))
-        for i in range(text.count_chars())
-        if (letter := text.get_text_range(i, 1)).strip()
-    ]
-    assert letters
-    cut = [letter for letter, box in letters if (box < 0).any() or (box > size).any()]
+    every = (text.get_text_range(i, 1) for i in range(text.count_chars()))
+    shown = {i: letter for i, letter in enumerate(every) if letter.strip()}
+    assert shown
+    letters = list(shown.values())
+    low, high = np.reshape(list(map(text.get_charbox, shown)), (-1, 2, 2)).swapaxes(0, 1)
+    cut = np.flatnonzero(((low < 0) | (high > size)).any(axis=1))
+    shared = (np.minimum(high, high[:, None]) - np.maximum(low, low[:, None])).clip(0).prod(axis=2)
+    areas = shared.diagonal()
     # The boxes of kerned or slanted neighbours overlap a little.
-    return cut + [
-        first + second
-        for (first, a), (second, b) in combinations(letters, 2)
-        if np.prod(np.maximum(0, np.minimum(a[1], b[1]) - np.maximum(a[0], b[0])))
-        > 0.5 * max(np.prod(a[1] - a[0]), np.prod(b[1] - b[0]))
-    ]
+    piled = np.argwhere(np.triu(shared > 0.5 * np.maximum(areas, areas[:, None]), 1))
+    return [letters[i] for i in cut] + [letters[i] + letters[j] for i, j in piled]
 
 
 def test_a_polytope_is_saved_and_shared_as_it_was_turned(arrive, server, tmp_path):
@@ -183,6 +179,15 @@ def test_a_polytope_is_saved_and_shared_as_it_was_turned(arrive, server, tmp_pat
         reader.wait_for(".player[aria-busy=false]")
         eye = reader.page.locator("[data-panel=polytope] .plot").evaluate(EYE)
         assert eye == pytest.approx(turned, abs=1e-3)
+        if reader is not author:
+            assert_typeset(reader.page.locator(".formula"))
+
+
+def assert_typeset(formula):
+    expect(formula).to_contain_text("ℳ")
+    assert "\\" not in formula.inner_text()
+    base, index = (part.bounding_box() for part in formula.locator("msub >> nth=0 >> > *").all())
+    assert index["y"] + index["height"] > base["y"] + base["height"] and index["x"] > base["x"]
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -237,7 +242,10 @@ def test_steps_share_one_frame_as_files_and_as_an_animation(offline):
         charts.dots([[0], [0]], "#ff0000", size=14),
         charts.dots([[1], [0]], "#d98200", "late", visible=each(np.arange(steps) > 200)),
     ]
-    panel = Panel(each(titles), data, {"xaxis": charts.axis("x"), "yaxis": charts.axis("y")})
+    edge = {"text": "overhang", "x": 1, "y": 0.5, "xref": "paper", "yref": "paper"}
+    layout = {"xaxis": charts.axis("x"), "yaxis": charts.axis("y")}
+    layout["annotations"] = [edge | {"xanchor": "left", "showarrow": False}]
+    panel = Panel(each(titles), data, layout)
     show = Show(steps=steps, panels={"rise": panel}, areas=["rise"], notes=["Not converged."])
     dialog = Dialog(offline(EDGE, show)).set(file="steps", every=1)
     expect(dialog.status).to_contain_text("300 steps, and at most 200")
@@ -250,6 +258,7 @@ def test_steps_share_one_frame_as_files_and_as_an_animation(offline):
     for pdf, number in zip(pdfs, numbers, strict=True):
         assert titles[int(number)].strip() in text_of(pdf) and "Not converged." in text_of(pdf)
         assert ("late" in text_of(pdf)) == (number == "299") and faults(pdf) == []
+        assert "overhang" in text_of(pdf)
 
     animation = Image.open(io.BytesIO(dialog.save(file="animation")))
     frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(animation)]
@@ -273,11 +282,3 @@ def test_a_table_too_long_for_the_size_is_refused_and_not_cut(offline):
     pdf = dialog.save(height=20)
     expect(dialog.status).to_contain_text("type is reduced")
     assert "row 39 39" in text_of(pdf) and faults(pdf) == []
-
-
-def test_the_offline_player_typesets_its_formula(offline):
-    formula = offline(EDGE).page.locator(".formula")
-    expect(formula).to_contain_text("ℳ")
-    assert "\\" not in formula.inner_text()
-    base, index = (part.bounding_box() for part in formula.locator("msub >> nth=0 >> > *").all())
-    assert index["y"] + index["height"] > base["y"] + base["height"] and index["x"] > base["x"]

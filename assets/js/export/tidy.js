@@ -48,8 +48,10 @@ export function tidy(plot) {
       const outside = centre[0] < area.l - box.width / 2 || centre[0] > area.l + area.w + box.width / 2 ||
         centre[1] < area.t - box.height / 2 || centre[1] > area.t + area.h + box.height / 2;
       const clipped = outside && element.closest("[clip-path]");
-      const places = lifts.map((lift) => space.within([centre[0], centre[1] + lift * Math.min(box.height, 20)], box.width - 2, box.height - 2));
-      const place = !clipped && box.width <= frame.width && box.height <= frame.height && space.claim(places, ...sizeOf(element, box));
+      const size = sizeOf(element, box);
+      const inset = [box.width - 2, box.height - 2].map((length, k) => Math.max(length, size[k]));
+      const places = lifts.map((lift) => space.within([centre[0], centre[1] + lift * Math.min(box.height, 20)], ...inset));
+      const place = !clipped && box.width <= frame.width && box.height <= frame.height && space.claim(places, ...size);
       if (place) {
         change(element, "transform", `translate(${place.map((x, k) => x - centre[k])}) ${element.getAttribute("transform") ?? ""}`);
         continue;
