@@ -8,7 +8,7 @@ from importlib import import_module
 import streamlit as st
 
 from .common.display.view import PAGES
-from .common.runtime.assets import asset
+from .common.runtime.assets import asset, styles
 from .common.runtime.groups import GROUPS
 from .common.runtime.workspace import LESSON
 from .common.widgets import browser
@@ -25,9 +25,7 @@ def _script(page: str) -> Callable[[], None]:
 @cache
 def _styles() -> str:
     """On one line and with no comments, since Streamlit scans it several times in each run."""
-    css = re.sub(
-        r"/\*.*?\*/", "", "".join(asset(f"css/{name}.css") for name in _STYLES), flags=re.S
-    )
+    css = re.sub(r"/\*.*?\*/", "", styles(*_STYLES), flags=re.S)
     return f"<style>{' '.join(css.split())}</style>"
 
 

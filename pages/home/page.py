@@ -4,9 +4,8 @@ import os
 
 import streamlit as st
 
-from ..common.display.view import view_of
 from ..common.runtime.assets import PICTURES, asset
-from ..common.runtime.formats import presets
+from ..common.runtime.formats import first_question
 from ..common.runtime.groups import GROUPS
 from ..common.runtime.hosting import ROOM_VARIABLE
 from ..common.runtime.workspace import LESSON
@@ -67,5 +66,4 @@ def _question(name: str) -> str:
     """What the page asks as it opens."""
     if name == LESSON:
         return "Short lessons. Can you predict each picture before it moves?"
-    guide = view_of(name).guide
-    return guide(next(iter(presets(name).values()))).question if guide else ""
+    return first_question(name)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..common.display.show import Show
 from ..common.display.view import view_of
-from ..common.runtime.jobs import solved
+from ..common.runtime.jobs import solved, to_json
 from ..common.runtime.solving import act, solve
 from ..common.scene.scene import Action, Scene
 from .lesson import PRESS, Beat, at_line, settings_in, unknown, with_setting
@@ -84,7 +84,7 @@ def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
         show["sentence"] = ""
     if asking:
         show = _silenced(show, first_step(scene, show))
-    return json.dumps(show, ensure_ascii=False, separators=(",", ":"))
+    return to_json(show)
 
 
 def _fixed_handles(beat: Beat, scene: Scene, gone: Parts) -> set[str]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import maxent_core as mx
-from maxent_core.errors import check_limit
 
 from ..common.runtime import formats
 from ..common.runtime.jobs import show_of
@@ -117,8 +116,7 @@ def _of_scene(source: str | PathLike[str], options: Options) -> Subject:
     scene = formats.decode_shared(source) if isinstance(source, str) else None
     if scene is None:
         try:
-            size = Path(source).stat().st_size
-            check_limit("Bytes in a scene", size, formats.MAX_SCENE_BYTES, "Use a smaller problem.")
+            formats.check_size(Path(source).stat().st_size)
             scene = formats.decode_scene(Path(source).read_text(encoding="utf-8-sig"))
         except (OSError, UnicodeError) as error:
             raise mx.InputError(

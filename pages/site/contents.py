@@ -11,10 +11,10 @@ from string import Template
 from typing import Any
 
 from ..common.display.palette import SHADES
-from ..common.display.view import PAGES, view_of
-from ..common.runtime.assets import ASSETS, PLOTLY, asset, scripts
-from ..common.runtime.formats import presets
-from ..common.runtime.jobs import to_json
+from ..common.display.view import PAGES
+from ..common.runtime.assets import ASSETS, PLOTLY, asset, scripts, styles
+from ..common.runtime.formats import first_question
+from ..common.runtime.jobs import script_json
 from ..common.runtime.offline import import_map
 from ..common.runtime.workspace import Workspace
 from ..common.scene.scene import Scene
@@ -66,9 +66,7 @@ def _gallery(files: Files, page: str, examples: Sequence[Example]) -> str:
         f'<picture><source srcset="{dark}" media="(prefers-color-scheme: dark)">'
         f'<img src="{light}" alt="" loading="lazy"></picture>'
     )
-    guide = view_of(page).guide
-    question = guide(next(iter(presets(page).values()))).question if guide else ""
-    words = tag("div", tag("h3", page.capitalize()), tag("p", escape(question)))
+    words = tag("div", tag("h3", page.capitalize()), tag("p", escape(first_question(page))))
     links = [tag("li", tag("a", escape(each.title), href=f"#{each.address}")) for each in examples]
     return tag("section", tag("header", picture, words), tag("ul", *links))
 
@@ -104,15 +102,15 @@ def index_page(
         button("answers", "My answers") if lessons else "",
     ]
     parts = [_lessons(lessons) if lessons else "", _figures(files, examples) if examples else ""]
-    styles = "".join(asset(f"css/{name}.css") for name in _STYLES) + _typeface()
+    css = styles(*_STYLES) + _typeface()
     modules = _INSTALL_MODULES.format(import_map("site/main.js"))
     page = Template(asset("site.html")).substitute(
         title=escape(title),
         logo=files.add("lab/logo.svg", asset("logo.svg").encode()),
-        styles=files.add("lab/styles.css", styles.encode("utf-8-sig")),
+        styles=files.add("lab/styles.css", css.encode("utf-8-sig")),
         modules=files.add("lab/modules.js", modules.encode()),
         links="".join(links),
         contents="".join(parts),
-        catalogue=to_json(catalogue).replace("<", "\\u003c"),
+        catalogue=script_json(catalogue),
     )
     return page.encode("utf-8-sig")

@@ -45,7 +45,7 @@ class Press:
 
     def figure(self, scene: Scene, show: Played | None, drawn: bool, headed: bool) -> Figure:
         """With no `show` there is the drawing alone, and nothing that was solved."""
-        played = json.dumps(show, ensure_ascii=False, separators=(",", ":"))
+        played = to_json(show)
         data = player_data(scene, played, explanations(scene, headed))
         solved = {name: data.pop(name) for name in ("show", "explanations")}
         del data["palette"]

@@ -5,8 +5,6 @@ from maxent_core.arrays import Floats
 from ..display import charts
 from ..display.specs import Axis
 
-ROUNDING = 1e-17
-
 
 def alpha_axis(alphas: Floats) -> Axis:
     """Time runs to the right, so α falls."""

@@ -31,6 +31,10 @@ def asset(name: str) -> str:
     return (ASSETS / name).read_text(encoding="utf-8")
 
 
+def styles(*names: str) -> str:
+    return "".join(asset(f"css/{name}.css") for name in names)
+
+
 @cache
 def scripts() -> dict[str, bytes]:
     """Our modules, and Plotly from its wheel, by their path under assets/js."""

@@ -32,9 +32,13 @@ def encode_scene(scene: Scene) -> bytes:
     return msgspec.json.encode(scene)
 
 
+def check_size(size: int) -> None:
+    check_limit("Bytes in a scene", size, MAX_SCENE_BYTES, "Use a smaller problem.")
+
+
 def decode_scene(data: bytes | str | msgspec.Raw, origin: Drawing | None = None) -> Scene:
     """`origin` is the drawing that this scene's began as, if that is known."""
-    check_limit("Bytes in a scene", len(data), MAX_SCENE_BYTES, "Use a smaller problem.")
+    check_size(len(data))
     try:
         heading = msgspec.json.decode(data, type=_Heading)
         if heading.version not in (1, VERSION):
@@ -97,7 +101,18 @@ def decode_shared(text: str) -> Scene | None:
 
 @cache
 def presets(page: str) -> dict[str, Scene]:
-    """A page's examples by title. It opens on the first."""
+    """A page's examples by title."""
     text = (PACKAGE / page / "examples.json").read_bytes()
     listed = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
     return {title: decode_scene(scene) for title, scene in listed.items()}
+
+
+def first_example(page: str) -> Scene:
+    """The scene that a page opens on."""
+    return next(iter(presets(page).values()))
+
+
+def first_question(page: str) -> str:
+    """What a page asks as it opens."""
+    guide = view_of(page).guide
+    return guide(first_example(page)).question if guide else ""

@@ -46,6 +46,11 @@ def to_json(value: Any) -> str:
     return msgspec.json.encode(value, enc_hook=builtin).decode()
 
 
+def script_json(value: Any) -> str:
+    """JSON that no text within it can make close a script element."""
+    return to_json(value).replace("<", "\\u003c")
+
+
 def show_of(scene: Scene) -> Show:
     """The scene's Show, or the hint that says why there is none."""
     try:

@@ -14,8 +14,8 @@ from ..display.palette import SHADES
 from ..display.typeset import Explanations, explanations, formula_lines, terms_in, without_solver
 from ..display.view import view_of
 from ..scene.scene import Scene
-from .assets import PLOTLY, asset, scripts
-from .jobs import Solved, to_json
+from .assets import PLOTLY, asset, scripts, styles
+from .jobs import Solved, script_json, to_json
 from .solving import solve
 
 _ENTRY = "host/offline.js"
@@ -49,10 +49,10 @@ def standalone(scene: Scene, solved: Solved, explained: Explanations, loader: st
     return Template(asset("offline.html")).substitute(
         title=scene.page.capitalize(),
         host="notebook" if loader else "file",
-        css="".join(asset(f"css/{name}.css") for name in ("lab", "painter", "player")),
+        css=styles("lab", "painter", "player"),
         formula=formula_lines(solved.formula),
         terms=escape(to_json(terms_in(solved.formula, explained.terms) if solved.formula else [])),
-        data=to_json(data).replace("<", "\\u003c"),
+        data=script_json(data),
         plotly=loader or scripts()[PLOTLY].decode(),
         modules=import_map(_ENTRY),
     )

@@ -11,7 +11,13 @@ from maxent_core.errors import InputError
 from ..display.view import PAGES
 from ..scene.drawing import Drawing
 from ..scene.scene import LASTING, VERSION, Scene, ScopedSettings
-from .formats import MAX_SCENE_BYTES, decode_scene, pack, presets, unpack
+from .formats import (
+    MAX_SCENE_BYTES,
+    decode_scene,
+    first_example,
+    pack,
+    unpack,
+)
 from .migration import from_version_1, from_version_1_workspace
 
 LESSON = "lessons"
@@ -58,7 +64,7 @@ class Workspace:
     _made: tuple[object, Scene] | None = field(default=None, init=False, repr=False, compare=False)
 
     def _without_drawing(self, page: str) -> Scene:
-        return self.scenes.get(page) or next(iter(presets(page).values()))
+        return self.scenes.get(page) or first_example(page)
 
     def draft_name(self, page: str) -> str:
         mode = self._without_drawing(page).mode
@@ -70,7 +76,7 @@ class Workspace:
         """Until the visitor has a drawing of their own, each page shows its first example."""
         if own := self.drafts.get(self.draft_name(page)):
             return own
-        example = next(iter(presets(page).values()))
+        example = first_example(page)
         return Draft(example.drawing, f"example-{page}", settings=example.drawing_settings())
 
     def scene(self, page: str) -> Scene:
@@ -156,6 +162,6 @@ def _from_version_1(kept: _Packed) -> Workspace:
             if saved:
                 workspace.scenes[page] = replace(scene, drawing=Drawing())
         elif saved and page in PAGES:
-            example = next(iter(presets(page).values()))
+            example = first_example(page)
             workspace.change(page, from_version_1(saved | {"drawing": example.drawing}))
     return workspace

@@ -8,10 +8,8 @@ from urllib.parse import urlsplit
 import segno
 import streamlit as st
 
-from maxent_core.errors import check_limit
-
 from ..display.view import PAGES
-from ..runtime.formats import MAX_LINK_CHARACTERS, MAX_SCENE_BYTES, encode_scene, link
+from ..runtime.formats import MAX_LINK_CHARACTERS, check_size, encode_scene, link
 from ..runtime.hosting import LOOPBACK, ROOM_VARIABLE
 from ..runtime.offline import offline_page
 from ..runtime.solving import export
@@ -38,7 +36,7 @@ def site() -> str:
 def scene_file(scene: Scene) -> bytes:
     """Never a file that Open would refuse."""
     data = encode_scene(scene)
-    check_limit("Bytes in a scene", len(data), MAX_SCENE_BYTES, "Use a smaller problem.")
+    check_size(len(data))
     return data
 
 
