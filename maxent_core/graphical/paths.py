@@ -392,7 +392,7 @@ def _moments(entropy: Entropy, parameters: Floats, known: list[Floats | None]) -
         return entropy.moments(parameters)
     by_slot = np.array([parameters[0] if moments is None else moments for moments in known])
     if missing == [0]:  # Only the start, which needs no batch.
-        by_slot[0] = entropy.messages.infer_lazily(parameters[0])[1]
+        by_slot[0] = entropy.messages.infer(parameters[0])[1]
     else:
         by_slot[missing] = entropy.slot_moments(parameters[missing])
     return entropy.averaged(by_slot)

@@ -104,9 +104,10 @@ class Messages:
                 table[:] = np.equal.outer(np.arange(len(table)), table.argmax(axis=0))
         return values, self._distribute(conditionals, parameters.shape[1:], backs)
 
-    def infer_lazily(self, parameters: Floats) -> tuple[Callable[[], Floats], Floats]:
-        """As `infer`, for one set of parameters. For a few blocks, ln Z can wait."""
-        if self.barred or self._flat is None:
+    def infer_lazily(self, parameters: Floats, quick: bool) -> tuple[Callable[[], Floats], Floats]:
+        """As `infer`, for one set of parameters. If `quick`, a few blocks round differently, and
+        their ln Z waits until it is asked for."""
+        if not quick or self.barred or self._flat is None:
             values, moments = self.infer(parameters)
             return lambda: values, moments
         to_states, to_slots, to_blocks, starts, owners = self._flat

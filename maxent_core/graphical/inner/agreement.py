@@ -19,14 +19,14 @@ from ...solvers.newton import largest, newton
 from ...status import Status
 from ..inference.messages import Messages
 from ..regions import Entropy
-from .newton_steps import DenseStep, SparseStep
+from .newton_steps import DenseStep, ReducedStep, SparseStep, Step
 from .system import Linear
 
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
-_FEW_SLOTS = 100
+_FEW_SLOTS, _FEW_SLOTS_REDUCED = 44, 100
 _NEAR = 1e-2
 _RESIDUAL = attrgetter("residual")
-_free_steps: WeakKeyDictionary[Entropy, DenseStep | SparseStep] = WeakKeyDictionary()
+_free_steps: WeakKeyDictionary[Entropy, dict[type[Step], Step]] = WeakKeyDictionary()
 
 Tick = Callable[[], None]  # Called between iterations, to report progress.
 
@@ -102,6 +102,7 @@ class Newton:
     """Damped Newton's method as an inner solver.
 
     A `thrifty` one leaves the values unread while it converges, and ends on an old factorization.
+    Its arithmetic is free to change. The other's last bits place the starts of version 1 scenes.
     """
 
     budget = 200
@@ -140,6 +141,7 @@ class Agreement:
         self, entropy: Entropy, target: Floats | None = None, solver: InnerSolver | None = None
     ) -> None:
         self.entropy, self.solver = entropy, solver or Newton()
+        self.thrifty = isinstance(self.solver, Newton) and self.solver.thrifty
         pinned = np.arange(len(entropy.copies)) < (0 if target is None else len(target))
         self._pinned = pinned
         self.balance = _balancer(entropy.slot_columns, np.where(pinned, 0.0, 1 / entropy.copies))
@@ -149,16 +151,19 @@ class Agreement:
             self.target = np.append(target, np.zeros((~pinned).sum()))[entropy.slot_columns]
 
     @cached_property
-    def newton_step(self) -> DenseStep | SparseStep:
+    def newton_step(self) -> Step:
         """With no target it depends on the entropy alone, whose paths then share it."""
-        entropy, known = self.entropy, _free_steps if self.target is None else {}
-        if entropy not in known:
-            blocks = len(entropy.cliques) == len(entropy.weights)
-            if blocks and len(entropy.slot_columns) <= _FEW_SLOTS:
-                known[entropy] = DenseStep(entropy, self._pinned)
-            else:
-                known[entropy] = SparseStep(entropy, self._pinned, self.balance)
-        return known[entropy]
+        entropy, free = self.entropy, self.target is None
+        kind: type[Step] = SparseStep
+        if len(entropy.cliques) == len(entropy.weights):
+            if self.thrifty and free and len(entropy.slot_columns) <= _FEW_SLOTS_REDUCED:
+                kind = ReducedStep
+            elif len(entropy.slot_columns) <= _FEW_SLOTS:
+                kind = DenseStep
+        known = _free_steps.setdefault(entropy, {}) if free else {}
+        if kind not in known:
+            known[kind] = kind(entropy, self._pinned, self.balance)
+        return known[kind]
 
     def solve(
         self, centre: Floats, guess: Floats, tol: float, max_work: int, tick: Tick = lambda: None
@@ -222,7 +227,7 @@ class DualPoint:
 
     def __init__(self, dual: Dual, parameters: Floats) -> None:
         self.dual, self.parameters, problem = dual, parameters, dual.problem
-        self._log_partitions, self.moments = dual.messages.infer_lazily(parameters)
+        self._log_partitions, self.moments = dual.messages.infer_lazily(parameters, problem.thrifty)
         self.gradient = problem.balance(self.moments)
         if problem.target is not None:
             self.gradient -= problem.target

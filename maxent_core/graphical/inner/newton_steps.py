@@ -19,30 +19,42 @@ _FEW_STATES = 64
 
 
 class DenseStep:
-    """For a few blocks the time goes on calls, so the whole Hessian is formed and solved.
-
-    An unknown moves weight from a feature's first copy to another, or into a pinned one.
-    """
+    """For a few blocks the time goes on calls, so the whole Hessian is formed and solved."""
 
     operations = 20_000.0
 
-    def __init__(self, entropy: Entropy, pinned: Booleans) -> None:
-        columns, size = entropy.slot_columns, len(entropy.slot_columns)
-        both, within = np.zeros((size, size), int), np.zeros((size, size))
-        for shape, (slots, weights) in _slots_by_state(entropy).items():
-            pairs = slots[:, 1:, None], slots[:, None, 1:]
-            both[pairs] = slots[:, _all_products(shape)[1:, 1:]]
-            within[pairs] = 1 / weights[:, None, None]
-        sources = np.where(pinned[columns], size - 1, (columns[:, None] == columns).argmax(axis=1))
-        moved = np.flatnonzero(sources != np.arange(size))
-        units = np.diag(np.arange(size) < size - 1).astype(float)  # The blank stays still.
-        self.moves = units[moved] - units[sources[moved]]
-        self.ridge = (self.moves / entropy.slot_weights).dot(self.moves.T).ravel()
-        unknowns, ends = self.moves.nonzero()
-        signs = self.moves[unknowns, ends]
+    def __init__(self, entropy: Entropy, pinned: Booleans, balance: Linear) -> None:
+        self.products, self.within = _pairs_of_slots(entropy)
+        self.keep = balance(np.eye(size := len(self.within)))
+        self.barred = np.eye(size) - self.keep
+        self.ridge = self.keep / entropy.slot_weights @ self.keep
+
+    def factor(self, moments: Floats, damping: float) -> Linear:
+        """The map from a gradient to its step."""
+        keep, column = self.keep, moments[:, None]
+        covariance = (moments[self.products] - column.dot(column.T)) * self.within
+        hessian = keep.dot(covariance).dot(keep) + (self.barred + damping * self.ridge)
+        root, failed = dpotrf(hessian.T, 0, 0, 1)
+        if failed:
+            raise np.linalg.LinAlgError
+        return lambda gradient: keep.dot(dpotrs(root, gradient)[0])
+
+
+class ReducedStep:
+    """As `DenseStep`, with an unknown only for each move from a feature's first copy to another."""
+
+    operations = 10_000.0
+
+    def __init__(self, entropy: Entropy, pinned: Booleans, balance: Linear) -> None:
+        columns, (both, within) = entropy.slot_columns, _pairs_of_slots(entropy)
+        firsts, units = (columns[:, None] == columns).argmax(axis=1), np.eye(len(columns))
+        self.moves = moves = (units - units[firsts])[firsts != np.arange(len(columns))]
+        self.ridge = (moves / entropy.slot_weights).dot(moves.T).ravel()
+        unknowns, ends = moves.nonzero()
+        signs = moves[unknowns, ends]
         terms = within[ends][:, ends] * (signs[:, None] * signs)
         i, j = (terms * (unknowns[:, None] <= unknowns)).nonzero()
-        self.cells, self.factors = unknowns[i] * len(moved) + unknowns[j], terms[i, j]
+        self.cells, self.factors = unknowns[i] * len(moves) + unknowns[j], terms[i, j]
         self.left, self.right, self.both = ends[i], ends[j], both[ends[i], ends[j]]
 
     def factor(self, moments: Floats, damping: float) -> Linear:
@@ -99,6 +111,9 @@ class SparseStep:
             return self.balance(pulls)
 
         return step
+
+
+Step = DenseStep | ReducedStep | SparseStep
 
 
 class _Tables:
@@ -204,6 +219,17 @@ def _all_products(shape: Shape) -> Integers:
     """Of each two states of a small table."""
     states = np.arange(math.prod(shape))
     return products(shape, states[:, None], states[None])
+
+
+def _pairs_of_slots(entropy: Entropy) -> tuple[Integers, Floats]:
+    """For two slots of one block, the slot of their product, and 1 over the block's weight."""
+    size = len(entropy.slot_columns)
+    both, within = np.full((size, size), size - 1), np.zeros((size, size))
+    for shape, (slots, weights) in _slots_by_state(entropy).items():
+        pairs = slots[:, 1:, None], slots[:, None, 1:]
+        both[pairs] = slots[:, _all_products(shape)[1:, 1:]]
+        within[pairs] = 1 / weights[:, None, None]
+    return both, within
 
 
 def _slots_by_state(entropy: Entropy) -> dict[Shape, tuple[Integers, Floats]]:
