@@ -69,8 +69,7 @@ _TERMS = {
     "best cost so far": "The lowest g so far. The minimum of g, the greatest entropy, is at most "
     "this.",
     "no cost is below": "The lowest that a tangent of g gets within the ellipsoid. The minimum of "
-    "g, "
-    "the greatest entropy, is at least this.",
+    "g, the greatest entropy, is at least this.",
     "best guess": "How far the best guess so far is above the lowest cost.",
     "proved floor": "How far the proved lower bound is below the lowest cost.",
     "guesses": "How far each guess is above the lowest cost.",

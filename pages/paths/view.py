@@ -32,7 +32,7 @@ from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
 from ..common.models.space import NoOutline
 from ..common.models.uai import MODEL_FILES, load_model
-from ..common.runtime.formats import presets
+from ..common.runtime.formats import first_example
 from ..common.scene.drawing import Drawing, File
 from ..common.scene.scene import Action, Scene
 from . import export, text
@@ -200,7 +200,7 @@ def with_iterates(scene: PathsScene, table: str) -> Scene:
 
 def load(scene: PathsScene, files: Sequence[File]) -> tuple[Scene, str]:
     """The first example's β suits only its own weights, and a locked model is seldom sliceable."""
-    first = next(iter(presets("paths").values()))
+    first = first_example("paths")
     if isinstance(first, PathsScene) and (scene.drawing, scene.beta) == (first.drawing, first.beta):
         scene = scene.replace(beta="")
     opened, remark = load_model(scene, files)

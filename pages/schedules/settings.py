@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+import numpy as np
+
 import maxent_core as mx
 from maxent_core.errors import check_limit
 from maxent_core.graphical.schedules.schedule import MAX_TEMPERATURE
@@ -137,6 +139,12 @@ class Entry:
         """The α at which it stalls, if it does and that α is known."""
         limit = self.schedule.limit
         return limit if limit and 1 / MAX_TEMPERATURE <= limit <= MAX_TEMPERATURE else None
+
+    def follow(self, model: mx.Model, entropy: mx.Entropy, inner: dict[str, Any]) -> mx.EntropyPath:
+        """The proximal method runs a β, and regularization an α."""
+        if self.proximal:
+            return mx.proximal_path(model, entropy, np.asarray(self.schedule.betas), **inner)
+        return mx.regularized_path(model, entropy, self.schedule.alphas, **inner)
 
 
 def entries_of(scene: SchedulesScene) -> list[Entry]:

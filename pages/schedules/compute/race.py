@@ -92,10 +92,7 @@ def _run(
     lp_value: float,
     goal: float,
 ) -> Run:
-    if entry.proximal:
-        path = mx.proximal_path(model, entropy, np.asarray(entry.schedule.betas), **inner)
-    else:
-        path = mx.regularized_path(model, entropy, entry.schedule.alphas, **inner)
+    path = entry.follow(model, entropy, inner)
     gaps = abs(lp_value - model.constant - path.moments_from_start @ model.theta)
     work = np.arange(len(gaps)) if entropy.exact else np.append(0, path.work.cumsum())
     settled = int(np.flatnonzero(gaps > goal).max(initial=-1)) + 1

@@ -13,7 +13,7 @@ from maxent_core.arrays import Floats, Integers
 from maxent_core.errors import check_limit
 
 from ...common.models.runs import table_size
-from ..settings import RIVALS, Entry, SchedulesScene, entries_of
+from ..settings import RIVALS, SchedulesScene, entries_of
 from .options import entropy_of, inner_options
 
 MAX_SIZE = 16_000
@@ -83,21 +83,11 @@ def racers_of(scene: SchedulesScene, model: mx.Model) -> tuple[list[Racer], dict
     entropy = entropy_of(scene.replace(entropy="edgewise"), model, total)
     inner, lp_value = inner_options(scene, model, total), entropy.lp_value()
     runs = [
-        (entry.label, f"schedule {k}", _scheduled(model, entropy, entry, inner))
+        (entry.label, f"schedule {k}", mx.as_trace(model, entry.follow(model, entropy, inner)))
         for k, entry in enumerate(entries, 1)
     ]
     runs += [(name, key, _rival(model, key)) for key, name in RIVALS.items() if key in scene.rivals]
     return [Racer(*run, lp_value, scene.gap) for run in runs], inner
-
-
-def _scheduled(
-    model: mx.Model, entropy: mx.Entropy, entry: Entry, inner: dict[str, Any]
-) -> mx.Trace:
-    if entry.proximal:
-        path = mx.proximal_path(model, entropy, np.asarray(entry.schedule.betas), **inner)
-    else:
-        path = mx.regularized_path(model, entropy, entry.schedule.alphas, **inner)
-    return mx.as_trace(model, path)
 
 
 def _rival(model: mx.Model, key: str) -> mx.Trace:

@@ -49,8 +49,7 @@ def standing(runs: list[Run], course: Course, step: int) -> str:
     verb = "are level" if len(level) > 1 else "leads" if len(runs) > 1 else "is"
     sentence = (
         f"A schedule sets the stride of each step k along one path to the best score: the larger "
-        f"β, "
-        f"the shorter. After {counted(step, 'step')}, "
+        f"β, the shorter. After {counted(step, 'step')}, "
         f"{_names(level)} {verb} {_place(course, least)}."
     )
     stalled = next((run.entry for run in runs if run.entry.schedule.stalls), None)
