@@ -28,6 +28,14 @@ EDGE = presets("paths")["One edge"]
 POINTS_A_CM = 72 / 2.54
 SVG = "{http://www.w3.org/2000/svg}"
 EYE = "plot => Object.values(plot._fullLayout.scene._scene.getCamera().eye)"
+CHOOSE = """(dialog, [choices, saving]) => {
+  for (const [name, value] of Object.entries(choices)) {
+    const field = dialog.querySelector("form").elements[name];
+    field[field.type === "checkbox" ? "checked" : "value"] = value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  if (saving) [...dialog.querySelectorAll("button")].find((x) => x.textContent === "Save").click();
+}"""
 ON_SCREEN = """(plot, points) => {
   const { glplot: { cameraParams: { model, view, projection } }, dataScale, container } =
     plot._fullLayout.scene._scene;
@@ -49,21 +57,14 @@ class Dialog:
 
     def set(self, **choices):
         self.visitor.wait_for(".export[open]")
-        self.element.evaluate(
-            """(dialog, choices) => choices.forEach(([name, value]) => {
-              const field = dialog.querySelector("form").elements[name];
-              field[field.type === "checkbox" ? "checked" : "value"] = value;
-              field.dispatchEvent(new Event("input", { bubbles: true }));
-            })""",
-            [[name.rstrip("_"), value] for name, value in choices.items()],
-        )
+        self.element.evaluate(CHOOSE, [choices, False])
         self.visitor.wait_for(".export[aria-busy=false]")
         return self
 
     def save(self, **choices):
-        self.set(**choices)
+        """Save is pressed at once, which spares the preview."""
         with self.page.expect_download() as download:
-            self.visitor.button("Save").click()
+            self.element.evaluate(CHOOSE, [choices, True])
         return download.value.path().read_bytes()
 
     def figures(self):
@@ -128,7 +129,7 @@ def test_a_polytope_is_saved_and_shared_as_it_was_turned(arrive, server, tmp_pat
     first = plot.evaluate(EYE)
     mouse.move(480, 220)
     mouse.down()
-    mouse.move(570, 260, steps=3)
+    mouse.move(570, 235, steps=3)  # Much lower, and the eye would be straight overhead.
     mouse.up()
     author.page.wait_for_timeout(500)
     assert (turned := plot.evaluate(EYE)) != pytest.approx(first, abs=0.1)
@@ -193,9 +194,8 @@ def assert_typeset(formula):
 @pytest.mark.parametrize("page", PAGES)
 def test_every_figure_fits_a_small_size_with_large_type(page, offline):
     dialog = Dialog(offline(renamed(next(iter(presets(page).values())))))
-    dialog.set(width=7, height=6, type=14)
     for name in dialog.figures():
-        pdf = dialog.save(figure=name)
+        pdf = dialog.save(figure=name, width=7, height=6, type=14)
         assert b"/Image" not in pdf
         assert (page, name) == ("tours", "drawing") or faults(pdf) == [], name
 
@@ -215,8 +215,8 @@ def test_nearer_things_hide_or_tint_those_behind(offline):
     data = [square(1, "#ff0000", 1), square(-1, "#0000ff", 0.5), rod]
     show = Show(panels={"solid": Panel("", data, layout)}, areas=["solid"])
     scene = EDGE.replace(cameras=[Camera("solid", (100, 0, 0))])
-    dialog = Dialog(offline(scene, show)).set(width=10, height=10)
-    pdf = rendered(dialog.save(), (400, 400))
+    dialog = Dialog(offline(scene, show))
+    pdf = rendered(dialog.save(width=10, height=10), (400, 400))
     for picture in pdf, Image.open(io.BytesIO(dialog.save(format="png"))).resize((400, 400)):
         pixels = np.asarray(picture.convert("RGB"), dtype=int)
         rows, columns = np.nonzero(pixels.min(axis=2) < 200)

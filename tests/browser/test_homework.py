@@ -1,5 +1,5 @@
 import csv
-import os
+import sys
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -20,11 +20,15 @@ from tests.pages.lessons.homework import (
 
 def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, tmp_path):
     (tmp_path / "week.md").write_text(TEXT, encoding="utf-8")
-    with Server(env=os.environ | {"MAXENT_LAB_LESSONS": str(tmp_path)}) as server:
+    (tmp_path / "draft.md").write_text(TEXT.replace("Week 1", "Draft") + "answr: 3", "utf-8")
+    with Server([sys.executable, "-m", "pages.command", "--lessons", str(tmp_path)]) as server:
         visitor, frames, w = arrive(server.url), [], weight_of("s1")
         page = visitor.page
         page.on("websocket", lambda socket: socket.on("framereceived", lambda x: frames.append(x)))
-        page.goto(f"{server.url}/lessons?lesson=week")
+        page.goto(f"{server.url}/lessons")
+        expect(page.locator(".verdict")).to_contain_text("draft.md")
+        page.get_by_label("Week 1").get_by_role("link", name="link").click()
+        expect(page).to_have_url(f"{server.url}/lessons?lesson=week&beat=warm")
         page.get_by_label("Your student ID").fill("S1")
         press(visitor, "Show my numbers")
         expect(page.locator(".prose")).to_contain_text(f"is {w}.")

@@ -16,7 +16,7 @@ from pages.lessons.answers import file_name
 from pages.lessons.questions import right_answer
 from pages.lessons.reading import parse_lesson
 from pages.lessons.variants import pick
-from tests.browser.server import ROOT, Server
+from tests.browser.server import ROOT
 from tests.browser.visitor import PHONE
 
 WEEK_1 = ROOT / "tests/pages/site/week_1.md"
@@ -239,24 +239,3 @@ def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host)
     expect(button(one, "Next")).to_be_disabled()
     drawn(other, 0)
     expect(other.locator(".story, .choice")).to_have_count(0)
-
-
-def test_a_served_folder_lists_its_lessons_and_sends_no_answer(arrive, tmp_path):
-    text = WEEK_1.read_text("utf-8")
-    (tmp_path / "Week 1.md").write_text(text, encoding="utf-8")
-    (tmp_path / "draft.md").write_text(text.replace("Week 1", "Draft") + "answr: 3", "utf-8")
-    with Server([*COMMAND, "--lessons", str(tmp_path)]) as server:
-        page, frames = arrive(server.url).page, []
-        page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
-        page.goto(f"{server.url}/lessons")
-        expect(page.locator(".verdict")).to_contain_text("draft.md")
-        page.get_by_label(TITLE).get_by_role("link").click()
-        expect(page).to_have_url(re.compile("lesson=week-1&beat=which-state-wins"))
-        page.get_by_label("2. Best score").click()
-        page.get_by_label("Your student ID").fill("S-1001")
-        page.keyboard.press("Enter")
-        weight = weight_of_a(page)
-        sent = b"".join(frames)
-        assert b"What does the best state score?" in sent
-        for secret in ("Worked solution", "best_value ±", f"{weight + 3.616:.3f}"):
-            assert secret.encode() not in sent
