@@ -25,9 +25,14 @@ def value_text(found: mx.Certificate) -> str:
 
 
 def _digits(found: mx.Certificate) -> int:
-    """Enough that a score and a bound which differ also look different."""
-    apart = (d for d in range(6, 18) if number(found.value, d) != number(found.upper_bound, d))
-    return 6 if found.optimal else next(apart, 6)
+    """Enough for a sum of typed weights in full, and to tell it from a bound that differs."""
+    value = found.value
+    in_full = (
+        d for d in range(6, 11) if math.isclose(float(f"{value:.{d}g}"), value, rel_tol=1e-14)
+    )
+    least = next(in_full, 6)
+    apart = (d for d in range(least, 18) if number(value, d) != number(found.upper_bound, d))
+    return least if found.optimal else next(apart, least)
 
 
 def scoring(drawing: Drawing, model: mx.Model, found: mx.Certificate) -> str:

@@ -201,3 +201,13 @@ def test_an_entropy_that_would_take_too_long_is_left_out_with_the_limit():
     drawing = Drawing(nodes, (Edge(tuple(range(9)), -2.0),))
     (note,) = show_of(VIEW.scene(drawing=drawing)).notes
     assert note.startswith("Left out: edge-wise.") and "limit is 25 billion" in note
+
+
+@pytest.mark.parametrize("view", ["paths", "tightening"])
+def test_a_proved_bound_is_not_rounded_to_below_the_best_score(view):
+    weights = {"a": 0.002, "b": 0.002, "c": 0.002, "d": 100_000}
+    nodes = tuple(Node(name, k / 4, k % 2, w) for k, (name, w) in enumerate(weights.items()))
+    edges = tuple(Edge(pair, -0.004) for pair in itertools.combinations(range(3), 2))
+    last = check_show(TRIANGLE.with_drawing(Drawing(nodes, edges)).replace(view=view))
+    assert last["readouts"]["true best"] == "100000.002"
+    assert "'100000'" not in str([last["readouts"], [p["rows"] for p in last["panels"].values()]])
