@@ -7,6 +7,7 @@ from typing import Literal
 import networkx as nx
 import numpy as np
 
+from maxent_core.arrays import Floats
 from maxent_core.errors import InputError
 
 from .drawing import FRESH_WEIGHTS, Drawing, Edge, Meaning, Node, check_drawable, letter_name
@@ -48,7 +49,8 @@ def layout(graph: nx.Graph) -> dict[Hashable, tuple[float, float]]:
     if not graph:
         return {}
     places: Positions = nx.get_node_attributes(graph, "pos")
-    if len({tuple(place) for place in places.values()}) < len(graph):
+    placed = len({tuple(place) for place in places.values()}) == len(graph)
+    if not placed:
         bare = nx.Graph(graph.edges)
         bare.add_nodes_from(graph)
         if len(graph) <= _MOST_NODES_BY_STRESS and nx.is_connected(bare):
@@ -58,7 +60,20 @@ def layout(graph: nx.Graph) -> dict[Hashable, tuple[float, float]]:
     points = np.array([places[node] for node in graph], dtype=float)
     low, high = points.min(axis=0), points.max(axis=0)
     points = 0.5 + 0.9 * (points - (low + high) / 2) / ((high - low).max() or 1.0)
+    if not placed and len(graph) <= _MOST_NODES_BY_STRESS:
+        points = _spaced(points)
     return {node: (x, y) for node, (x, y) in zip(graph, points.round(3).tolist(), strict=True)}
+
+
+def _spaced(points: Floats) -> Floats:
+    """Nodes pushed apart where they would cover each other, or the number between them."""
+    room = min(0.2, 0.7 / len(points) ** 0.5)
+    for _ in range(60):
+        offsets = points[:, None] - points
+        distances = np.linalg.norm(offsets, axis=2, keepdims=True) + 1e-9
+        pushes = offsets / distances * np.maximum(room - distances, 0)
+        points = (points + pushes.sum(axis=1) / 3).clip(0.05, 0.95)
+    return points
 
 
 def generate(

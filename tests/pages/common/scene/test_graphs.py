@@ -1,5 +1,6 @@
 import networkx as nx
 import pytest
+from scipy.spatial.distance import pdist
 
 import maxent_core as mx
 from pages.common.models.drawn import model_of
@@ -50,3 +51,10 @@ def test_every_public_graph_can_be_drawn(public):
         scene, remark = load_graph(SCENE, [File(path.name, path.read_text())])
         assert nx.utils.edges_equal(to_graph(scene.drawing).edges, mx.read_graph(path).edges)
         assert remark.startswith(f"Read {len(scene.drawing.nodes):,} nodes")
+
+
+@pytest.mark.parametrize(("size", "room"), [(8, 0.18), (20, 0.13), (50, 0.08)])
+def test_nodes_that_are_laid_out_do_not_cover_each_other(size, room):
+    for seed in range(4):
+        places = [(node.x, node.y) for node in generate("random", size, seed).nodes]
+        assert pdist(places).min() > room
