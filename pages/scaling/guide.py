@@ -83,4 +83,6 @@ _TERMS = {
 
 def guide(scene: ScalingScene) -> Guide:
     question, suggestion = _PROMPTS[scene.picture]
+    if scene.drawing.file:  # Its entries are not on the drawing.
+        suggestion = suggestion.replace("Drag an entry on the drawing", "Change the matrix")
     return Guide(question=question, suggestion=suggestion, about=_ABOUT, terms=_TERMS)

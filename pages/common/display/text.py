@@ -2,6 +2,7 @@
 
 import html
 import math
+from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from maxent_core.errors import counted as counted
@@ -9,11 +10,11 @@ from maxent_core.errors import counted as counted
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def number(value: float, digits: int = 4) -> str:
-    """`value` to `digits` significant figures, with a real minus sign and powers of ten."""
+def number(value: float, digits: int = 4, in_full: float = 1e7) -> str:
+    """`value` to `digits` significant figures, or with all its whole digits if below `in_full`."""
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
-    if 10**digits <= abs(value) < 1e7:
+    if 10**digits <= abs(value) < in_full:
         return f"{value:,.0f}".replace("-", "−")
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     mantissa = mantissa.replace("-", "−")
@@ -40,6 +41,22 @@ def told_apart(first: float, second: float, digits: int = 4) -> tuple[str, str]:
     while digits < 17 and first != second and number(first, digits) == number(second, digits):
         digits += 1
     return number(first, digits), number(second, digits)
+
+
+def shortened(labels: Sequence[str], room: int) -> list[str]:
+    """Names of nodes or edges ("Oslo–Rome") in about `room` characters, or more to differ."""
+
+    def cut(label: str, length: int, from_end: int) -> str:
+        names = label.split("–")
+        kept = max(2, length // len(names) - 1)
+        head, tail = kept - from_end * (kept // 2), from_end * (kept // 2)
+        short = (n if len(n) <= kept + 1 else f"{n[:head]}…{n[len(n) - tail :]}" for n in names)
+        return label if len(label) <= length else "–".join(short)
+
+    lengths = range(room, 3 * room)
+    tries = ([cut(label, n, end) for label in labels] for n in lengths for end in (0, 1))
+    numbered = [f"{k}: {cut(label, room, 0)}" for k, label in enumerate(labels, start=1)]
+    return next((names for names in tries if len(set(names)) == len(set(labels))), numbered)
 
 
 def literal(text: str) -> str:

@@ -11,7 +11,7 @@ from ...common.display.motion import each, upto
 from ...common.display.palette import GREY, INK, PATH, PROXIMAL, RELAXED, SERIES, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Axis, Layout
-from ...common.display.text import counted, exponential, literal, number
+from ...common.display.text import counted, exponential, literal, number, shortened
 from ..compute import DIGITS, Rounded, Sampled
 
 _MOST_NUMBERED_BARS = 9
@@ -23,7 +23,7 @@ _FLOOR = 1e-16
 def _elements_axis(labels: Sequence[str]) -> Axis:
     if len(labels) > _MOST_NAMED_BARS:
         return charts.axis(f"{len(labels)} elements", showticklabels=False, showgrid=False)
-    names = [literal(label if len(label) <= 9 else label[:8] + "…") for label in labels]
+    names = [literal(name) for name in shortened(labels, 10)]
     return charts.axis(tickvals=np.arange(len(labels)), ticktext=names, showgrid=False)
 
 

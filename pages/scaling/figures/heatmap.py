@@ -15,7 +15,7 @@ from ...common.display.motion import Positions, each
 from ...common.display.palette import ALERT, FAINT, GREY, INK, PATH, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Axis, Layout, Trace
-from ...common.display.text import literal, number
+from ...common.display.text import literal, number, shortened
 from ..text import Names
 from .descent import METHOD_COLOURS
 
@@ -38,8 +38,8 @@ def _entry_texts(entries: Floats) -> list[list[str]] | None:
     """With as many digits as fit in a row of a narrow panel, if any do."""
     if len(entries) > _MOST_WRITTEN:
         return None
-    for digits in (4, 2, 1):
-        cells = [[number(entry, digits) for entry in row] for row in entries]
+    for digits, in_full in ((4, 1e7), (2, 1e7), (1, 1e7), (2, 1e4), (1, 1e4)):
+        cells = [[number(entry, digits, in_full) for entry in row] for row in entries]
         texts = [[text.removeprefix("1×") for text in row] for row in cells]
         if max(len(text) for row in texts for text in row) * len(entries) <= 30:
             return texts
@@ -150,7 +150,7 @@ def _grid(names: Names) -> Layout:
     ticks = list(range(0, size, 1 if size <= 8 else math.ceil(size / 5)))
 
     def axis(labels: list[str], span: list[float], **style: str) -> Axis:
-        texts = [literal(labels[i] if len(labels[i]) <= 6 else f"{labels[i][:6]}…") for i in ticks]
+        texts = [literal(name) for name in shortened([labels[i] for i in ticks], 7)]
         marks: dict[str, Any] = {"tickvals": ticks, "ticktext": texts, "tickangle": 0, "ticks": ""}
         return charts.axis("", span, False, showgrid=False, **marks, **style)
 

@@ -20,6 +20,7 @@ from ..text import from_log, indexed, term
 
 _MOST_TERMS = 12
 _MOST_LABELLED_CAPACITIES = 6
+_LONGEST_LABEL = 7
 # What can become of a term: role, key entry and colour.
 _FATES = (
     ("permanent term", "the permanent's term", TARGET),
@@ -80,9 +81,11 @@ def chain_panel(proof: Proof) -> Panel:
     points = charts.so_far(np.column_stack([places, shares]), at)
     span = np.exp(charts.padded([math.log(min(guarantees[-1], 0.45)), 0], 0.16))
     marks = charts.dots(points, PATH, size=10, role="capacity")
-    if len(logs) <= _MOST_LABELLED_CAPACITIES:
+    texts = [from_log(log) for log in logs]
+    # Longer numbers would run into each other, and the readouts have them too.
+    if len(texts) <= _MOST_LABELLED_CAPACITIES and max(map(len, texts)) <= _LONGEST_LABEL:
         marks |= {"mode": "markers+text", "textposition": "top right", "cliponaxis": False}
-        marks["text"] = upto([from_log(log) for log in logs], at)
+        marks["text"] = upto(texts, at)
     data = [
         charts.line([places, guarantees], GREY, "worst case", 1.5, "dot", role="worst case"),
         charts.line(points, PATH, "capacity", role="capacity"),

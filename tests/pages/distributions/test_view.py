@@ -243,3 +243,15 @@ def test_the_question_follows_the_family():
         "Which weights make random trees use each edge as often as asked?"
     )
     assert "sets use each node" in VIEW.guide(SQUARE.replace(family="independent-sets")).question
+
+
+@pytest.mark.parametrize(
+    ("names", "ticks"),
+    [
+        (["New York", "Boston", "Chicago"], ["New …–Bost…", "New …–Chic…", "Bost…–Chic…"]),
+        (["Station1", "Station2", "Station3"], ["St…n1–St…n2", "St…n1–St…n3", "St…n2–St…n3"]),
+    ],
+)
+def test_bars_with_long_names_can_be_told_apart(names, ticks):
+    scene = aiming(TRIANGLE.with_drawing(from_graph(nx.complete_graph(names))), [0.7, 0.7, 0.6])
+    assert check_show(scene)["panels"]["weights"]["layout"]["xaxis"]["ticktext"] == ticks

@@ -272,3 +272,20 @@ def check_claims(entries):
 def test_every_claim_holds_against_enumeration():
     for seed in range(40):
         check_claims(awkward_matrix(seed))
+
+
+def test_large_entries_are_written_briefly_and_long_capacities_are_left_to_the_readouts():
+    scene = scene_of([[1e-9, 2, 3, 0], [4e8, 5, 6, 1], [7, 0.001, 9, 1], [1, 1, 0, 1e6]])
+    panels = check_show(scene)["panels"].values()
+    cells = next(panel for panel in panels if panel["title"] == "The matrix A")["data"][0]["text"]
+    assert (cells[1][0], cells[3][3]) == ("4×10⁸", "10⁶")
+    for matrix, labelled in ((scene, False), (scene_of([[1, 2], [3, 4]]), True)):
+        panels = check_show(matrix.replace(picture="proof"))["panels"].values()
+        chain = next(panel for panel in panels if panel["tab"] == "Capacity")
+        assert any("text" in trace for trace in chain["data"]) == labelled
+
+
+def test_only_entries_that_are_drawn_are_said_to_be_draggable():
+    for size in (3, 20):
+        scene = scene_of(np.ones((size, size)), picture="sandwich")
+        assert ("Drag" in VIEW.guide(scene).suggestion) == (size == 3)
