@@ -61,4 +61,6 @@ def guide(scene: ToursScene) -> Guide:
     else:
         question = "Do random trees give shorter round trips than the shortest tree does?"
         suggestion = "Drag a city, and see which tour is shorter."
+        if scene.drawing.file:  # Its cities stay where they are.
+            suggestion = "Change the number of random trees, and see which tour is shorter."
     return Guide(question=question, suggestion=suggestion, about=_ABOUT, terms=_TERMS)

@@ -90,11 +90,12 @@ class Narrator:
             notes.append(f"With {counted(count, noun)} missing, the bound holds, but {claim}.")
         elif detour := found.detour:
             start, *between, end = (names[city] for city in detour.route)
-            via = ", ".join(between) if len(between) <= 3 else f"{len(between)} others"
+            stops = [f"city {name}" for name in between]
+            via = ", then ".join(stops) if len(stops) <= 3 else f"{len(stops)} other cities"
             direct, shorter = told_apart(detour.direct, detour.length, 5)
             notes.append(
-                f"The triangle inequality fails: city {start} to {end} is {direct}, "
-                f"but {shorter} via {via}. The bound holds, but {claim}."
+                f"The triangle inequality fails: from city {start} to city {end} is {direct}, "
+                f"but only {shorter} through {via}. The bound holds, but {claim}."
             )
         return notes
 

@@ -11,6 +11,7 @@ from pages.common.runtime.formats import decode_scene, encode_scene, link, prese
 from pages.common.scene.drawing import Drawing, File, Node
 from pages.common.scene.scene import Action
 from pages.tours.cities import generate_cities, instance_of, load_cities
+from pages.tours.guide import guide
 from pages.tours.settings import ToursScene
 from pages.tours.view import act, show
 from tests.core.tours.instances import PUBLISHED, arbitrary, awkward, shortest_tour, with_roads
@@ -261,3 +262,9 @@ def test_the_chosen_decimal_mark_stays_with_the_file(decimal, length):
     scene, _ = load_cities(scene, [File("t.tour", "TOUR_SECTION\n1 3 2 -1")])
     distances = run_code(decode_scene(encode_scene(scene)))["distances"]
     assert mx.tour_length(distances, [0, 1, 2]) == length
+
+
+def test_a_detour_tells_its_cities_from_its_lengths():
+    scene = opened(matrix_file([[0, 1, 9], [1, 0, 1], [9, 1, 0]]), picture="results")
+    assert "from city 1 to city 3 is 9, but only 2 through city 2." in show(scene).notes[-1]
+    assert "Drag" not in guide(scene).suggestion
