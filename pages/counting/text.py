@@ -42,8 +42,8 @@ def sentences(climb: Climb) -> list[str]:
     count = climb.fit
     verdict = (
         f"After {counted(count.solver_calls, 'measurement')} of the hill, the height of its peak, "
-        f"ln of the number of {members}, is known to {number(count.upper - count.lower, 2)}. So "
-        f"{_count(climb, -1)}."
+        f"ln of the number of {members}, is known to within "
+        f"{number(count.upper - count.lower, 2)}. So {_count(climb, -1)}."
     )
     return [opening, *cuts, verdict]
 

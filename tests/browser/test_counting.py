@@ -45,3 +45,14 @@ def test_the_first_steps_of_a_long_run_can_be_played_while_the_rest_is_computed(
     visitor.page.keyboard.press("Space")
     visitor.page.wait_for_function("document.querySelector('.player').dataset.step > 6")
     expect(visitor.button("Pause")).to_be_visible()
+
+
+def test_the_peak_makes_way_for_a_long_bound_that_comes_down_to_it(visitor):
+    example = next(iter(presets("counting").values()))
+    visitor.open(example.with_drawing(generate("complete", 12)).replace(digits=1)).press("End")
+    hill = visitor.page.locator("[data-panel=landscape]")
+    peak, most = (hill.get_by_text(words).first for words in ("peak: ln", "at most"))
+    expect(most).not_to_contain_text("↑")
+    a, b = peak.bounding_box(), most.bounding_box()
+    sides = [("x", "width"), ("y", "height")]
+    assert min(min(a[p] + a[s], b[p] + b[s]) - max(a[p], b[p]) for p, s in sides) < 1.5

@@ -56,13 +56,15 @@ export class Tags {
     // Until Plotly has redrawn, a figure that turns flat is still seen as solid.
     if (solid ? !this.layout.scene : !this.tags.length) return;
     const points = this.tags.map(({ point }) => project(point).map(Math.round));
-    const seen = String([points, solid && PROBES.map((point) => project(point).map(Math.round))]);
+    // The figure's own words may move from step to step, and the labels then make way.
+    const words = solid ? [] : textBoxes(this.plot, this.element);
+    const seen = String([points, words, solid && PROBES.map((point) => project(point).map(Math.round))]);
     if (this.placed === seen) return;
     this.placed = seen;
     const space = new Space(this.element.clientWidth, this.element.clientHeight);
     for (const point of points) space.take(point, 8, 8);
     if (solid) this.placeAxes(space, view);
-    else for (const box of textBoxes(this.plot, this.element)) space.take(...box);
+    else for (const box of words) space.take(...box);
     this.placeCorners(space, points, this.lines.map((point) => project(point)));
   }
 
