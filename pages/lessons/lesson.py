@@ -164,9 +164,9 @@ def at_line(line: int) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(error).startswith("Line "):
-            raise
-        raise InputError(f"Line {line}: {error}") from error
+        if not str(error).startswith("Line "):
+            error.args = (f"Line {line}: {error}",)  # It keeps its class.
+        raise
 
 
 @contextmanager
@@ -174,9 +174,9 @@ def in_variant(numbers: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if not numbers or "(With " in str(error):
-            raise
-        raise InputError(f"{error} (With {numbers}.)") from error
+        if numbers and "(With " not in str(error):
+            error.args = (f"{error} (With {numbers}.)",)
+        raise
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:

@@ -13,6 +13,7 @@ from threading import Lock
 from maxent_core.errors import InputError
 from maxent_core.formats.text import read_text
 
+from ..common.runtime.pool import StoppedError
 from .checking import rehearse
 from .entries import check_format_line
 from .lesson import Lesson
@@ -77,6 +78,8 @@ def _read(path: Path, edition: str) -> Lesson | str:
         check_format_line(text)
         for remark in rehearse(lesson):
             print(located(path, InputError(remark)), file=sys.stderr, flush=True)
+    except StoppedError as error:  # To try it at every visit would hold up the class.
+        return f"{located(path, error)} It is tried again when the file is saved."
     except InputError as error:
         return located(path, error)
     return lesson

@@ -195,7 +195,8 @@ def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host)
     page, site = arrive(host, color_scheme="dark").page, f"{host}/cs%20101/lab/index.html"
     page.goto(f"{site}#week-1/no-such-beat")
     expect(page.get_by_test_id("notice")).to_contain_text("nothing at that address")
-    ids = ["", "s 1001", "Ｓ１００１\u200b", "İıßΣΑΣ", "学生\t7", "😀" * 70, *map(str, range(40))]
+    ids = ["", "s 1001", "Ｓ１００１\u200b", "İıßΣΑΣ", "学生\t7", "😀" * 70, "J\u030c1"]
+    ids += map(str, range(40))
     twins = page.evaluate(
         """async (ids) => {
           const { pick, fileName } = await import("site/student.js");

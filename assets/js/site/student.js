@@ -1,6 +1,6 @@
 // What follows from a student's name and ID. Tests hold each of these to its twin in pages/lessons/.
 
-export const normalId = (id) => id.normalize("NFKC").toLowerCase().replace(/[\p{Z}\p{C}]/gu, "");
+export const normalId = (id) => id.normalize("NFKC").toLowerCase().normalize("NFKC").replace(/[\p{Z}\p{C}]/gu, "");
 
 /** Which of `count` variants is theirs. */
 export function pick(id, seed, count) {
