@@ -28,6 +28,7 @@ _STEP = re.compile(r"(?i)steps?|k|i|t|iter(ations?|ates?)?|cuts?(_before)?")
 _ASIDE = re.compile(r"(?i)|alpha|α|beta|β|g|score|index|unnamed: 0")
 _CALLS = re.compile(r"\b(?:np\.|numpy\.)?(?:array|float\d\d|tensor)\(([^()]*)\)")
 _ABRIDGED = re.compile(r"(?m)(?:^|[\s,])(?:\.\.\.|…)(?:$|[\s,])|^\s*Columns? \d|e[-+]\d+ \*$")
+_HEADING = re.compile(r"(?:\([^()]*+\)|[^\s,;|])++")
 _DRESSED = re.compile(
     r"(?m)^ *+(?:([^\W\d]*+)[ =]*+(\d++)(?:( *+[:=)])|,?(?= *+[(\[])|(?= )) *+)?"
     r"([(\[]?)([^][()\n]++)[)\]]?[,;]? *+$"
@@ -146,7 +147,7 @@ def _as_table(text: str, columns: Columns) -> str:
         )
 
     def uncommented(line: re.Match[str]) -> str:
-        cells = re.findall(r"(?:\([^()]*+\)|[^\s,;|])++", line[1])
+        cells = _HEADING.findall(line[1])
         is_header = len(columns.found_in(cells)) == len(columns.names) > len(cells) / 2 - 1
         return line[1] if is_header else line[0]
 
@@ -161,14 +162,14 @@ def _as_table(text: str, columns: Columns) -> str:
 def _undressed(row: re.Match[str], columns: Columns) -> str:
     """A row as a person or print(k, x) writes it, such as “k=1: (0.5, 0.4)”, as bare numbers."""
     word, step, mark, bracket, listed = row.groups("")
+    if not (word or mark or bracket):
+        return row[0]
     # Beside a point, a comma is no decimal mark.
     has_commas = "." in listed or not re.search(r"[;\s]", listed.strip())
     cells = re.sub(r"[;,]" if has_commas else r";|,(?!\d)", " ", listed).split()
     is_row = len(cells) >= len(columns.names) and all(map(_is_numeral, cells))
     is_header = not bracket and not mark and {step, *cells} >= set(columns.names)
-    if is_row and not is_header and (word or mark or bracket):
-        return " ".join([step, *cells]).strip()
-    return row[0]
+    return " ".join([step, *cells]).strip() if is_row and not is_header else row[0]
 
 
 def _is_numeral(cell: str) -> bool:
@@ -184,6 +185,9 @@ def _header_and_body(table: Table, columns: Columns) -> tuple[list[str], list[Ro
     if not body:
         raise InputError(f"There is no row of numbers. The text starts with {rows[0]}.")
     header = rows[start - 1].cells if start else []
+    if len(header) == 1:  # Its separator may not be that of the rows.
+        cells = _HEADING.findall(header[0])
+        header = cells if len(columns.found_in(cells)) == size >= len(cells) - 1 else header
     counts = body[0].filled == [*map(str, range(len(body[0].filled)))]
     if counts and body[1:] and (len(body[0].filled) >= max(size, 2) or not body[0].cells[0]):
         header, body = [], body[1:]  # pandas numbers the columns that have no names.

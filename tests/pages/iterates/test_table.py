@@ -60,6 +60,9 @@ FORMS = {
     "list of tuples": str([tuple(row) for row in ROWS.tolist()]),
     "row by row": "\n".join(map(str, ROWS)),
     "with k": "\n".join(f"{k} {row}" for k, row in enumerate(ROWS)),
+    "header with another separator": "ab;b;a\n" + saved(ROWS[:, ::-1], fmt="%g"),
+    "header above tuples": "k,ab,b,a\n"
+    + "\n".join(f"{k}: {tuple(row[::-1])}" for k, row in enumerate(ROWS.tolist())),
     "with words": "\n".join(f"step {k}: {row}" for k, row in enumerate(ROWS.tolist())),
 }
 FORMS |= {
