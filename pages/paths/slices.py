@@ -95,10 +95,14 @@ def entropies(path: mx.EntropyPath) -> Floats:
     return path.entropy.at(path.parameters[moved])[moved.cumsum() - 1]
 
 
+def fits_slices(entropy: mx.Entropy, steps: int) -> bool:
+    return steps * entropy.messages.states <= MAX_ENTRIES
+
+
 def slices(model: mx.Model, proximal: mx.EntropyPath, curve: mx.EntropyPath) -> Slices:
     """The slices of a `proximal` path. The regularized `curve` is drawn in them."""
     count = len(proximal.alphas)
-    if count * proximal.entropy.messages.states > MAX_ENTRIES:
+    if not fits_slices(proximal.entropy, count):
         advice = "Take fewer steps, or use a smaller graph."
         return Slices([None] * count, f"This model is too large to slice at every step. {advice}")
     tables = Tables(proximal)

@@ -53,7 +53,7 @@ from .figures.why import largest_two, slice_panel, weights_panel
 from .guide import guide
 from .mine import exercise, with_mine
 from .settings import PathsScene
-from .slices import Slices, slices, weights_of
+from .slices import Slices, fits_slices, slices, weights_of
 from .version_1 import FORMER_NAMES
 
 
@@ -66,11 +66,15 @@ def show(scene: PathsScene) -> Show:
         entropy = affordable_entropy(scene, model)
     except mx.InputError as error:
         return refusal(scene, model, error)
-    plan = plan_of(scene, model, entropy)
+    plan, notes = plan_of(scene, model, entropy), []
+    if scene.picture == "why" and not fits_slices(entropy, len(plan.betas)):
+        scene = scene.replace(picture="path")
+        notes = ["This model is too large to slice at every step, so the whole path is shown."]
     if is_slow(entropy, len(plan.betas)) and not scene.iterates:
         meanwhile(lambda: _show_first(scene, first_steps(model, plan), plan.alphas))
     run = run_plan(model, plan)
-    return replace(show_run(scene, run), code=export.code(scene, run))
+    shown = show_run(scene, run)
+    return replace(shown, notes=[*shown.notes, *notes], code=export.code(scene, run))
 
 
 def _show_steps(scene: PathsScene, steps: Steps, cuts: Slices | None = None) -> Show:
@@ -91,10 +95,8 @@ def _show_steps(scene: PathsScene, steps: Steps, cuts: Slices | None = None) -> 
 
 def _show_first(scene: PathsScene, steps: Steps, alphas: Floats) -> Show:
     """The large picture has to wait, since the whole path chooses its axes."""
-    label, waiting = (
-        partial(feature_label, scene.drawing),
-        "The rest of the path is being computed.",
-    )
+    label = partial(feature_label, scene.drawing)
+    waiting = "The rest of the path is being computed."
     if scene.picture == "why":
         panels = {"slice": Panel("Why the methods meet", message=waiting, tab="Why")}
     else:

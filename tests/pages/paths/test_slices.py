@@ -157,7 +157,6 @@ def test_cold_steps_stay_in_view_or_say_that_they_are_too_fine(drawing, entropy)
     [
         (Drawing((Node("a", 0, 0, 1.0),)), "only a line"),
         (Drawing((Node("a", 0, 0, 0.0), Node("b", 1, 1, 0.0))), "barely move"),
-        (generate("complete", 13), "too large"),
     ],
 )
 def test_it_says_why_there_is_no_slice(drawing, reason):

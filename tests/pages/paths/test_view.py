@@ -166,8 +166,11 @@ def test_a_bayesian_network_has_ln_z_of_0_and_no_corner_says_1_equals_0():
 
 def test_a_model_too_large_to_slice_leads_to_its_whole_path():
     scene = PathsScene(drawing=generate("complete", 13), picture="why")
-    offer, _ = show_of(scene).offers
-    assert "polytope" in show_of(VIEW.act(scene, Action(offer))).panels
+    shown = show_of(scene)
+    assert shown.panels["polytope"].data and "too large to slice" in shown.notes[0]
+    still = EDGE.replace(picture="why", beta="1e20")
+    assert "whole path" in show_of(still).offers
+    assert "polytope" in show_of(VIEW.act(still, Action("whole path"))).panels
     locked = VIEW.load(FIRST, [File("b.uai", "MARKOV 1 9 1 1 0 9 1 2 3 4 5 6 7 8 9")])[0]
     assert locked.drawing.file and locked.picture == "path"
 
