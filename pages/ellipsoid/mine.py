@@ -101,7 +101,7 @@ def exercise(run: Run, names: Sequence[str], deep: bool) -> Exercise:
         task.append(f"**{_RANDOM}** Choose the exact oracle.")
     givens = [
         assignment("coordinates", list(names)),
-        assignment("theta", fit.target.tolist()),
+        assignment("theta", fit.target.round(14).tolist()),  # as typed, before the hull's rounding
         f"R = {float(fit.radius or 0)!r}",
         f"d = {run.dimension}",
         *([f"tau = {fit.level!r}"] if deep and fit.level is not None else []),
