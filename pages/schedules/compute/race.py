@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
 
-from ...common.models.runs import whole_path
+from ...common.models.runs import violated, whole_path
 from ..settings import Entry, SchedulesScene, entries_of
 from .options import entropy_of, inner_options
 
@@ -61,6 +62,17 @@ class Course:
     curve: mx.EntropyPath
     shares: Floats
     moves: bool
+
+    @cached_property
+    def ends_outside(self) -> bool:
+        """Whether a cycle proves that no distribution has the last marginals."""
+        return violated(self.curve.model, self.curve.moments[-1]) is not None
+
+    @property
+    def ends_at_best(self) -> bool:
+        """Known of the exact path, and of a relaxed one that ends at an assignment."""
+        end = self.curve.moments[-1]
+        return self.curve.entropy.exact or bool(abs(end - end.round()).max() < 1e-3)
 
     def progress(self, alphas: Any) -> Any:
         return np.interp(1 / alphas, 1 / self.curve.alphas_from_start, self.shares)

@@ -38,18 +38,23 @@ def _schedule_notes(entries: list[Entry]) -> list[str]:
 
 
 def standing(runs: list[Run], course: Course, step: int) -> str:
+    if not course.moves:
+        return (
+            "The path is a single point: its start is already its optimum, so the "
+            "schedules only lower α. Change a weight to see a race."
+        )
     if not step:
         return (
-            "Every schedule sets out from the centre, along one path to the optimum. Only the "
-            "strides differ."
+            f"Every schedule sets out from the centre, along one path to {_goal(course)}. Only "
+            "the strides differ."
         )
     alphas = [run.path.alphas_from_start[: step + 1][-1] for run in runs]
     least = min(alphas)
     level = [run.entry for run, a in zip(runs, alphas, strict=True) if math.isclose(a, least)]
     verb = "are level" if len(level) > 1 else "leads" if len(runs) > 1 else "is"
     sentence = (
-        f"A schedule sets the stride of each step k along one path to the best score: the larger "
-        f"β, the shorter. After {counted(step, 'step')}, "
+        f"A schedule sets the stride of each step k along one path to {_goal(course)}: the "
+        f"larger β, the shorter. After {counted(step, 'step')}, "
         f"{_names(level)} {verb} {_place(course, least)}."
     )
     stalled = next((run.entry for run in runs if run.entry.schedule.stalls), None)
@@ -97,9 +102,13 @@ def _outcome(run: Run, unit: str) -> str:
     return f"{outcome} (inexact)" if run.inexact else outcome
 
 
+def _goal(course: Course) -> str:
+    if course.ends_at_best:
+        return "the best score"
+    return "an impossible, relaxed optimum" if course.ends_outside else "the relaxed optimum"
+
+
 def _place(course: Course, alpha: float) -> str:
-    if not course.moves:
-        return f"at α = {number(alpha, 3)}, on a path that is a single point"
     share = course.progress(alpha)
     return f"at α = {number(alpha, 3)}, {'over 99%' if share > 0.99 else f'{share:.0%}'} of the way"
 

@@ -326,3 +326,20 @@ def test_no_schedule_has_the_colour_of_another_or_of_a_stall():
         t["meta"]["role"]: t["marker"]["color"] for t in traces if "marker" in t and "meta" in t
     }
     assert len({colours[role] for role in ["stall", *(f"schedule {n}" for n in range(1, 7))]}) == 7
+
+
+@pytest.mark.parametrize(
+    ("node", "edge", "entropy", "words"),
+    [
+        (2, -2, "edgewise", "an impossible, relaxed optimum"),  # It scores 3, and the best is 2.
+        (2, -2, "exact", "the best score"),
+        (2, 1, "edgewise", "the best score"),
+        (-1, 1, "edgewise", "to the relaxed optimum"),
+        (0, 0, "exact", "The path is a single point"),
+    ],
+)
+def test_the_race_says_where_its_path_really_ends(node, edge, entropy, words):
+    nodes = tuple(Node(name, k / 2, k % 2, node) for k, name in enumerate("abc"))
+    edges = tuple(Edge(pair, edge) for pair in itertools.combinations(range(3), 2))
+    scene = EDGE.with_drawing(Drawing(nodes, edges)).replace(view="race", entropy=entropy)
+    assert words in check_show(scene)["sentence"]
