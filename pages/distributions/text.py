@@ -32,6 +32,11 @@ def _in_use(fitted: Fitted) -> str:
     return f"the face's {count}" if fitted.fit.problem.face else count
 
 
+def _entropy(value: float, digits: int = 4) -> str:
+    """That of one sure member is 0, and not what rounding leaves of it."""
+    return number(value if abs(value) > 1e-10 else 0, digits)
+
+
 def weights(
     fitted: Fitted, labels: Sequence[str], given: Weighted, naive: bool, shift: float
 ) -> Words:
@@ -48,7 +53,7 @@ def weights(
             f"{_outcome(fitted, labels, given, naive)}."
         )
     readouts: dict[str, Text] = {
-        "entropy": number(family.entropy(log_weights), 6),
+        "entropy": _entropy(family.entropy(log_weights), 6),
         "largest error": number(round(given.error, 9), 2),
         "heaviest to lightest": exponential(np.ptp(log_weights), 4),
         "ln Z": number(round(family.log_partition(log_weights), 12), 6),
@@ -122,30 +127,30 @@ def entropy(fitted: Fitted, rivals: Rivals) -> Words:
         f"{own} is below the maximum, {best}.",
         *(
             f"With {share:.0%} of the max-entropy distribution mixed into rival 1, the marginals "
-            f"have not moved, and the entropy has risen to {number(height)}."
+            f"have not moved, and the entropy has risen to {_entropy(height)}."
             for share, height in zip(SHARES[1:-1], heights[1:-1], strict=True)
         ),
         f"This is the max-entropy distribution: the same marginals as every rival, and chances as "
-        f"evenly spread as they allow. Its entropy is {number(maximum)}.",
+        f"evenly spread as they allow. Its entropy is {_entropy(maximum)}.",
     ]
     alone = f"No other distribution over these {family.noun}s has these marginals."
     readouts: dict[str, Text] = {
         "entropy": _numbers(heights, 6),
-        "maximum": number(maximum, 6),
-        "maximum with no targets": number(family.entropy(0 * fitted.fit.target), 6),
+        "maximum": _entropy(maximum, 6),
+        "maximum with no targets": _entropy(family.entropy(0 * fitted.fit.target), 6),
     }
     return {"sentence": alone if fitted.is_alone else each(sentences), "readouts": readouts}
 
 
 def duality(fitted: Fitted, run: Meeting) -> Words:
     sentences = [
-        f"Any weights λ put a ceiling g(λ) on the entropy, here {number(dual)}. Any distribution q "
-        f"that meets the targets is a floor, here {number(primal)}. The maximum lies between."
+        f"Any weights λ put a ceiling g(λ) on the entropy, here {_entropy(dual)}. Any distribution q "
+        f"that meets the targets is a floor, here {_entropy(primal)}. The maximum lies between."
         for dual, primal in np.round([run.duals, run.primals], 11).T
     ]
     if fitted.fit.converged and abs(run.duals - run.primals)[-1] < 1e-7:
         sentences[-1] = (
-            f"The ceiling g(λ) and the floor H(q) meet at {number(fitted.fit.entropy)}. So the "
+            f"The ceiling g(λ) and the floor H(q) meet at {_entropy(fitted.fit.entropy)}. So the "
             "weights λ* prove that no distribution with these marginals has more entropy."
         )
     stand_in = (

@@ -255,3 +255,12 @@ def test_the_question_follows_the_family():
 def test_bars_with_long_names_can_be_told_apart(names, ticks):
     scene = aiming(TRIANGLE.with_drawing(from_graph(nx.complete_graph(names))), [0.7, 0.7, 0.6])
     assert check_show(scene)["panels"]["weights"]["layout"]["xaxis"]["ticktext"] == ticks
+
+
+@pytest.mark.parametrize("view", ["weights", "entropy", "duality"])
+def test_one_sure_tree_has_an_entropy_of_zero_and_not_of_rounding(view):
+    for scene in (SQUARE.with_drawing(generate("path", 3)), aiming(TRIANGLE, [1, 1, 0])):
+        last = check_show(scene.replace(view=view))
+        entropies = {last["readouts"].get(name) for name in ("entropy", "maximum", "H(q)")}
+        assert entropies - {None} == {"0"}
+        assert "×10" not in last["sentence"]
