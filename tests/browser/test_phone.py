@@ -14,6 +14,13 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(".lab :is(button, select,
   .filter((target) => target.checkVisibility() && !target.matches(".term, .handle"))
   .filter(({ offsetWidth, offsetHeight }) => offsetWidth < 34 || offsetHeight < 40)
   .map((target) => target.outerHTML)"""
+COVERED = """() => [...document.querySelectorAll("[data-testid=stPopoverButton]")]
+  .filter((button) => {
+    button.scrollIntoView({ block: "center" });
+    const { x, y, width, height } = button.getBoundingClientRect();
+    const at = (part) => document.elementFromPoint(x + width / 2, y + part * height);
+    return width && ![0.2, 0.5, 0.8].every((part) => button.contains(at(part)));
+  }).map((button) => button.innerText)"""
 
 
 def box(locator):
@@ -54,6 +61,7 @@ def test_the_question_then_one_picture_at_full_width_with_the_rest_a_tap_away(ar
         pane(visitor, title)
         for shown in part, panel, *clock.all():
             expect(shown).to_be_in_viewport(ratio=0.95)
+    assert page.evaluate(COVERED) == []
 
 
 def test_a_swipe_scrolls_or_turns_and_notices_leave_the_picture_clear(arrive, server):
