@@ -107,6 +107,8 @@ def _show_first(scene: PathsScene, steps: Steps, alphas: Floats) -> Show:
             "marginals": replace(lines, layout=layout),
         }
     panels["weights"] = _weights(steps, list(map(label, steps.model.features)))
+    # A phone opens on the first panel.
+    panels = dict(sorted(panels.items(), key=lambda item: not item[1].data))
     counter = each([f"step {step}, computing more…" for step in range(len(steps.scores))])
     return replace(_show_steps(scene, steps), panels=panels, counter=counter, provisional=True)
 

@@ -36,7 +36,7 @@ def anneal(model: Model, effort: float = 1.0) -> Integers:
     theta, typical = _softened(model)
     holds, (positions, states) = model.incidence, model.indicators
     groups = defaultdict(list)
-    for variable, colour in enumerate(_colours(model)):
+    for variable, colour in _colours(model):
         groups[colour, model.sizes[variable]].append(variable)
     moves = []
     for (_, size), group in groups.items():
@@ -63,12 +63,17 @@ def anneal(model: Model, effort: float = 1.0) -> Integers:
     return rounded(model, 1 - off[:, (theta @ (holds @ off == 0)).argmax()])
 
 
-def _colours(model: Model) -> list[int]:
-    """Variables of one colour share no feature, so they can be drawn at once."""
-    taken = [0] * len(model.sizes)  # A bit for each colour. Pairs come in order of their first.
+def _colours(model: Model) -> Iterator[tuple[int, int]]:
+    """Variables of one colour share no feature, so they can be drawn at once. Hubs go first."""
+    neighbours: list[list[int]] = [[] for _ in model.sizes]
     for u, v in (scope for scope in model.scopes if len(scope) == 2):
-        taken[v] |= ~taken[u] & (taken[u] + 1)
-    return [~bits & (bits + 1) for bits in taken]
+        neighbours[u].append(v)
+        neighbours[v].append(u)
+    taken = [0] * len(neighbours)  # a bit for each colour
+    for u in sorted(range(len(taken)), key=lambda u: -len(neighbours[u])):
+        yield u, (colour := ~taken[u] & (taken[u] + 1))
+        for v in neighbours[u]:
+            taken[v] |= colour
 
 
 def undecided(model: Model, moments: Floats) -> Model:
