@@ -21,8 +21,9 @@ class Row:
     def __str__(self) -> str:
         reach = f"{self.reach:g}×" if self.reach else "–"
         ratio = self.peer_time / self.our_time
+        decimals = 0 if ratio >= 20 else 1 if ratio >= 1 else 2 if ratio >= 0.1 else 3
         cells = [self.job, self.peer, _time(self.our_time), _time(self.peer_time)]
-        cells += [f"**{ratio:,.{0 if ratio >= 20 else 1 if ratio >= 1 else 2}f}×**", reach]
+        cells += [f"**{ratio:,.{decimals}f}×**", reach]
         return "| " + " | ".join([*cells, self.agreement]) + " |"
 
 
