@@ -61,6 +61,9 @@ _DISTANCE = {
 }
 
 
+PLAY = "Press play: the rings stay on the path as α falls."
+
+
 def guide(scene: PathsScene) -> Guide:
     why, words = scene.picture == "why", about.words_for(scene.drawing)
     own = Guide(
@@ -69,7 +72,7 @@ def guide(scene: PathsScene) -> Guide:
         else f"Do cooling and proximal steps take the same path to the best {words.labels}?",
         suggestion="Step forward: the purple and orange shapes always share their top."
         if why
-        else "Press play: the rings stay on the path as α falls."
+        else PLAY
         if scene.drawing.file
         else "Drag a weight on the graph: the path bends and the rings follow.",
         about=_about(problem=words.problem, model=words.model),

@@ -50,7 +50,7 @@ from .compute import (
 )
 from .figures.path import marginals_panel, polytope_panel
 from .figures.why import largest_two, slice_panel, weights_panel
-from .guide import guide
+from .guide import PLAY, guide
 from .mine import exercise, with_mine
 from .settings import PathsScene
 from .slices import Slices, fits_slices, slices, weights_of
@@ -66,15 +66,18 @@ def show(scene: PathsScene) -> Show:
         entropy = affordable_entropy(scene, model)
     except mx.InputError as error:
         return refusal(scene, model, error)
-    plan, notes = plan_of(scene, model, entropy), []
-    if scene.picture == "why" and not fits_slices(entropy, len(plan.betas)):
+    plan = plan_of(scene, model, entropy)
+    if unsliced := scene.picture == "why" and not fits_slices(entropy, len(plan.betas)):
         scene = scene.replace(picture="path")
-        notes = ["This model is too large to slice at every step, so the whole path is shown."]
+
+    def explained(shown: Show) -> Show:
+        note = "This model is too large to slice at every step, so the whole path is shown."
+        return replace(shown, notes=[*shown.notes, note], suggestion=PLAY) if unsliced else shown
+
     if is_slow(entropy, len(plan.betas)) and not scene.iterates:
-        meanwhile(lambda: _show_first(scene, first_steps(model, plan), plan.alphas))
+        meanwhile(lambda: explained(_show_first(scene, first_steps(model, plan), plan.alphas)))
     run = run_plan(model, plan)
-    shown = show_run(scene, run)
-    return replace(shown, notes=[*shown.notes, *notes], code=export.code(scene, run))
+    return replace(explained(show_run(scene, run)), code=export.code(scene, run))
 
 
 def _show_steps(scene: PathsScene, steps: Steps, cuts: Slices | None = None) -> Show:

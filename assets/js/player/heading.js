@@ -26,7 +26,10 @@ export class Heading {
     this.element.hidden = !heading;
     if (!heading) return;
     this.question.replaceChildren(...glossary.marked(heading.question));
-    this.suggestion.replaceChildren(html("b", {}, "Try"), " ", heading.suggestion);
+  }
+
+  suggest(instead) {
+    this.suggestion.replaceChildren(html("b", {}, "Try"), " ", instead || (this.heading?.suggestion ?? ""));
   }
 
   open() {

@@ -124,6 +124,7 @@ export default class Player {
       this.panels.get(name).load(spec, theme, this.previewing);
     }
     this.tabs.load(show.panels);
+    this.heading.suggest(show.suggestion);
     this.readouts.replaceChildren(...Object.keys(show.readouts).map((label) =>
       html("div", {}, html("dt", {}, this.glossary.explaining(this.glossary.termsFor(label), label)),
         html("dd", { "data-readout": label }))));

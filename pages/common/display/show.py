@@ -77,6 +77,7 @@ class Show:
     readouts: Mapping[str, Text] = field(default_factory=dict)
     notes: Sequence[str] = ()  # what must not be missed: unconverged, projected, approximate
     offers: Mapping[str, str] = field(default_factory=dict)  # buttons, by action name
+    suggestion: str = ""  # in place of the guide's, if that is about a picture which is not shown
     paint: Paint = Paint()
     provisional: bool = False  # only the first steps: see early.py
 

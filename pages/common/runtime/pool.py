@@ -31,7 +31,8 @@ class Lane(NamedTuple):
 LANES = (
     Lane(0.0, 5, "Waiting for a turn"),
     Lane(0.3, 3, "Waiting for other visitors' jobs"),
-    Lane(2.0, 2, "Waiting for other visitors' long jobs"),
+    # Past the ellipsoid's usual budget, or each edit of a large graph would cost a new worker.
+    Lane(5.0, 2, "Waiting for other visitors' long jobs"),
 )
 MAX_SECONDS = 120
 CACHE_BYTES = 32_000_000

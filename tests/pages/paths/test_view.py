@@ -168,6 +168,7 @@ def test_a_model_too_large_to_slice_leads_to_its_whole_path():
     scene = PathsScene(drawing=generate("complete", 13), picture="why")
     shown = show_of(scene)
     assert shown.panels["polytope"].data and "too large to slice" in shown.notes[0]
+    assert "rings" in shown.suggestion and not show_of(EDGE).suggestion
     still = EDGE.replace(picture="why", beta="1e20")
     assert "whole path" in show_of(still).offers
     assert "polytope" in show_of(VIEW.act(still, Action("whole path"))).panels
