@@ -40,7 +40,8 @@ def as_graph(graph: Graph) -> tuple[nx.Graph, tuple[tuple[Hashable, ...], ...]]:
     if isinstance(graph, nx.Graph):
         if graph.is_directed():
             raise InputError("The graph is directed. Pass graph.to_undirected() instead.")
-        edges = graph.edges
+        # The view's length is a walk through the graph, which `tuple` would ask for again.
+        edges = list(iter(graph.edges))
     else:
         try:
             edges = [(u, v) for u, v in graph]

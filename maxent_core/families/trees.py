@@ -72,9 +72,9 @@ class SpanningTrees(EdgeElements, Family):
                 apart,
             )
         index = {node: position for position, node in enumerate(graph)}
-        ends = [index[node] for edge in self.elements for node in edge[:2]]
+        ends = [[index[edge[end]] for edge in self.elements] for end in (0, 1)]
         self.row_cost = len(self.nodes) * len(self.elements)
-        self._wire(np.array(ends, dtype=np.intp).reshape(-1, 2).T)
+        self._wire(np.array(ends, dtype=np.intp))
 
     def _wire(self, ends: Integers) -> None:
         self._ends, size = ends, len(self.nodes)
