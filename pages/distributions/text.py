@@ -144,8 +144,9 @@ def entropy(fitted: Fitted, rivals: Rivals) -> Words:
 
 def duality(fitted: Fitted, run: Meeting) -> Words:
     sentences = [
-        f"Any weights λ put a ceiling g(λ) on the entropy, here {_entropy(dual)}. Any distribution q "
-        f"that meets the targets is a floor, here {_entropy(primal)}. The maximum lies between."
+        f"Any weights λ put a ceiling g(λ) on the entropy, here {_entropy(dual)}. Any "
+        f"distribution q that meets the targets is a floor, here {_entropy(primal)}. The maximum "
+        "lies between."
         for dual, primal in np.round([run.duals, run.primals], 11).T
     ]
     if fitted.fit.converged and abs(run.duals - run.primals)[-1] < 1e-7:
