@@ -162,7 +162,10 @@ def duality(fitted: Fitted, run: Meeting) -> Words:
     values |= {"KL(p* ‖ p)": run.from_optimum, "KL(p ‖ p*)": run.to_optimum}
     return {
         "sentence": each(sentences),
-        "readouts": {name: _numbers(row.round(11), 5) for name, row in values.items()},
+        "readouts": {
+            name: each([_entropy(value, 5) for value in row.round(11)])
+            for name, row in values.items()
+        },
         "notes": [stand_in] if fitted.fit.problem.face else [],
     }
 

@@ -50,5 +50,5 @@ def test_placing_generating_and_opening_cities(visitor, tmp_path):
     with visitor.changing():
         visitor.upload(path)
     assert (visitor.number("LP bound"), visitor.number("best tour")) == (9, 10)
-    expect(visitor.notes).to_contain_text("is 50, but 3 via")
+    expect(visitor.notes).to_contain_text("is 50, but only 3 through city 2")
     visitor.assert_fits_the_screen()
