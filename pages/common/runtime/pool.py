@@ -167,6 +167,9 @@ class Pool:
             if not any(other.ready for other in self.workers):
                 blamed = list(self._jobs.values())
         self._release(worker, spent=True)
+        if blamed:  # What ended it may have ended these too, which would use up the second try.
+            for idle in [other for other in self.workers if not other.job]:
+                self._release(idle, spent=True)
         for job in blamed:
             job.deaths += 1
             if job.deaths == _ATTEMPTS:
