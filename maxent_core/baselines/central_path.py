@@ -13,7 +13,7 @@ from scipy.sparse.linalg import splu
 from ..arrays import Booleans, Floats, Integers
 from ..checks import as_count, as_number
 from ..errors import InputError
-from ..graphical.inference.constraints import IMPOSSIBLE
+from ..graphical.inference.constraints import Impossible
 from ..graphical.model import Model, typical_weight
 from ..progress import report
 from ..status import Status
@@ -171,5 +171,5 @@ def _can_be_positive(matrix: sparse.csc_array, totals: Floats) -> Booleans:
     limits = np.column_stack([0 * cost, np.where(cost < 0, 1, np.inf)])
     result = linprog(cost, A_eq=equations, b_eq=0 * totals, bounds=limits)
     if result.status or result.fun > -0.5:
-        raise InputError("HiGHS could not solve this model." if result.status else f"{IMPOSSIBLE}.")
+        raise InputError("HiGHS could not solve this model.") if result.status else Impossible
     return result.x[:size] > 0.5

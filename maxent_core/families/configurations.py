@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Booleans, Floats
-from ..errors import InputError, check_limit
+from ..errors import check_limit
 from ..geometry.hull import hull_equations, tidy
 from ..geometry.polytope import Rows
 from ..graphical.entropy import exact_entropy
-from ..graphical.inference.constraints import IMPOSSIBLE
+from ..graphical.inference.constraints import Impossible
 from ..graphical.model import Model, checked, variable_of
 from ..graphical.states import digits, strides
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
@@ -117,5 +117,5 @@ class _Listed(Subsets, Configurations):
         for scope, allowed in model.allowed.items():
             states = states[allowed[states[:, scope] @ strides(model.shape(scope))]]
         if not len(states):
-            raise InputError(f"{IMPOSSIBLE}.")
+            raise Impossible
         self._tabulate(tuple(model.features), np.ascontiguousarray(model.vertex(states) > 0))

@@ -12,7 +12,7 @@ from scipy.optimize import linprog, milp
 from ..arrays import Booleans, Floats
 from ..errors import InputError
 from ..progress import report
-from .inference.constraints import IMPOSSIBLE
+from .inference.constraints import Impossible
 from .model import Model, score_tolerance
 from .program import BY_PATH, OutOfReach, Program, check_reach
 from .roof import roof_dual
@@ -192,7 +192,7 @@ def _check(status: int, seconds: float = LP_SECONDS) -> None:
         limit = f"the limit of {seconds:.3g} seconds"
         raise OutOfReach(f"The linear program was not solved within {limit}. {BY_PATH}")
     if status:
-        raise InputError(f"{IMPOSSIBLE}." if status == 2 else _UNSOLVED)
+        raise Impossible if status == 2 else InputError(_UNSOLVED)
 
 
 def propagate_zeros(model: Model, cliques: Iterable[Scope]) -> dict[Scope, Booleans]:
@@ -212,7 +212,7 @@ def propagate_zeros(model: Model, cliques: Iterable[Scope]) -> dict[Scope, Boole
             if part in allowed:
                 table &= allowed[part][states]
         if not table.any():
-            raise InputError(f"{IMPOSSIBLE} of {model.describe(scope)}.")
+            raise Impossible(f"{Impossible.reason} of {model.describe(scope)}.")
         for part, states in parts:
             reached = np.bincount(states, table) > 0
             if reached.sum() < (allowed[part].sum() if part in allowed else len(reached)):

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Booleans, Floats, sums_at
-from ..errors import InputError, check_limit
+from ..errors import check_limit
 from ..progress import report
 from ..results import prints
 from .factors import check_shape
-from .inference.constraints import IMPOSSIBLE
+from .inference.constraints import Impossible
 from .inference.elimination import Clique, owners_of
 from .inference.messages import LOG_ZERO, Messages
 from .model import Feature, Model
@@ -95,7 +95,7 @@ class Entropy:
             model.allowed
             and self.best_scores(np.zeros((1, len(self.slot_columns)))) < LOG_ZERO / 1e50
         ):
-            raise InputError(f"{IMPOSSIBLE}.")
+            raise Impossible
 
     @property
     def regions(self) -> list[list[Feature]]:

@@ -3,7 +3,8 @@
 from bisect import bisect_right
 
 import maxent_core as mx
-from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
+from maxent_core.graphical.inference.constraints import Impossible
+from maxent_core.graphical.polytope import MAX_LP_BLOCK
 
 from ..common.display.show import Show
 from ..common.display.text import counted
@@ -35,7 +36,7 @@ def most_steps(entropy: mx.Entropy) -> int:
 
 def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
     """Why this entropy cannot be had. Another way is offered only if it is known to be open."""
-    if str(error).startswith(IMPOSSIBLE):
+    if isinstance(error, Impossible):
         raise error
     other, offers = "edgewise" if scene.entropy == "exact" else "exact", {}
     reasons: dict[str, str] = {scene.entropy: _reason(scene.entropy, error)}

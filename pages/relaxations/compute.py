@@ -12,6 +12,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
+from maxent_core.graphical.inference.constraints import Impossible
 from maxent_core.graphical.map.certificate import against, proved_by, tied_assignment
 from maxent_core.graphical.map.tightening import TighteningStep
 from maxent_core.graphical.model import score_tolerance
@@ -225,6 +226,8 @@ def entropies_of(
             entropy = make(model, *arguments_of(scene, model, kind))
             check_cost(entropy, _TREE_SOLVES if kind == "tree" else _SOLVES)
             entropies[kind] = entropy
+        except Impossible:
+            raise
         except TooCostly as error:
             reason = (
                 f"That would take {error.needs}, and {error.limit}. Use fewer or smaller edges."

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from maxent_core.graphical.polytope import IMPOSSIBLE, MAX_LP_BLOCK
+from maxent_core.graphical.polytope import MAX_LP_BLOCK
 
 from ..common.display.early import meanwhile
 from ..common.display.motion import each
@@ -105,7 +105,7 @@ def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
 def _refusal(scene: RelaxationsScene, error: NoEntropy) -> Show:
     """Tightening is offered only if its linear program can be had."""
     largest = max(map(len, model_of(scene.drawing).hyperedges))
-    if largest > MAX_LP_BLOCK or IMPOSSIBLE in str(error):
+    if largest > MAX_LP_BLOCK:
         return Show(notes=[str(error)])
     return Show(notes=[str(error)], offers={"tightening": "Tighten, which needs no entropy"})
 

@@ -10,18 +10,26 @@ from ...errors import InputError
 from ..model import Model
 from ..states import Domain, Scope, Shape, at, digits
 
-IMPOSSIBLE = "The zero entries and the evidence forbid every assignment"
 MAX_CHECKS = 300_000
 
 # From the domains of a table's variables to those that shrink, or None if no state is left.
 _Narrow = Callable[[tuple[Domain, ...]], list[tuple[int, Domain]] | None]
 
 
+class Impossible(InputError):
+    """It is proved that the model allows no assignment, so no other method will find one."""
+
+    reason = "The zero entries and the evidence forbid every assignment"
+
+    def __init__(self, message: str = f"{reason}.") -> None:
+        super().__init__(message)
+
+
 def possible_states(model: Model) -> list[Domain]:
     """Each variable's states, without those that arc consistency rules out."""
     network = _Network(model.sizes, model.allowed)
     if not network.propagate(range(len(model.sizes))):
-        raise InputError(f"{IMPOSSIBLE}.")
+        raise Impossible
     return network.domains
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import maxent_core as mx
-from maxent_core.graphical.inference.constraints import IMPOSSIBLE, satisfy
+from maxent_core.graphical.inference.constraints import Impossible, satisfy
 
 from ..display.show import Paint, Show
 from ..scene.drawing import Drawing, joined
@@ -97,5 +97,5 @@ def _contradictory(rules: Sequence[Rule]) -> bool:
     try:
         mx.exact_map(model, _SECONDS_A_PROOF)
     except mx.InputError as error:
-        return str(error).startswith(IMPOSSIBLE)
+        return isinstance(error, Impossible)
     return False

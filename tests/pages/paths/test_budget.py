@@ -9,11 +9,13 @@ import pytest
 import maxent_core as mx
 from pages.common.models import departure, runs, space
 from pages.common.models.drawn import model_of
-from pages.common.scene.drawing import Drawing, Edge, Node
+from pages.common.runtime.jobs import show_of
+from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.scene import Action
 from pages.paths import budget, compute
 from pages.paths.settings import PathsScene
 from pages.paths.view import act, show
+from pages.relaxations.settings import RelaxationsScene
 from pages.schedules.compute.options import entropy_of
 from pages.schedules.settings import SchedulesScene
 
@@ -50,6 +52,14 @@ def test_a_tangled_graph_of_many_states_is_offered_nothing_that_would_run_away(u
         refused = show(PathsScene(drawing=drawing, entropy=entropy))
         assert not refused.offers and not refused.panels
         assert "too wide" in refused.notes[0] and "billion operations" in refused.notes[0]
+
+
+@pytest.mark.parametrize("kind", [PathsScene, RelaxationsScene, SchedulesScene])
+@pytest.mark.parametrize("entropy", ["exact", "edgewise"])
+def test_a_file_that_allows_nothing_is_told_so_and_offered_nothing(kind, entropy):
+    file = File("none.uai", "MARKOV 2 2 2 2 1 0 2 0 1 2 1 0 4 0 0 1 1")
+    refused = show_of(kind(drawing=Drawing(file=file), entropy=entropy))
+    assert refused.notes[0].startswith("The zero entries") and not refused.offers
 
 
 def test_a_web_of_hyperedges_is_refused():
