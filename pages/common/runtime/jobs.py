@@ -90,8 +90,8 @@ def exercise_of(show: Show) -> Exercise | str:
 
 
 @contextmanager
-def sending_early(send: Callable[[Solved], None]) -> Iterator[None]:
-    """Where `solve` sends a view's provisional picture."""
+def sending_early(send: Callable[[Solved], None] | None) -> Iterator[None]:
+    """Where `solve` sends a view's provisional picture. With nowhere, it is not made."""
     token = _send_early.set(send)
     try:
         yield

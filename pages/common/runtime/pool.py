@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -41,7 +41,6 @@ _LARGE_BYTES = 16_000  # A call with hundreds of nodes, or a file, starts in the
 _GRACE_SECONDS = 1.0  # for a cancelled job to stop, before its worker is ended
 _FRESH_SECONDS = 0.5  # A job that has waited longer is part of a backlog.
 _POLL_SECONDS = 0.1
-_ATTEMPTS = 2
 
 Outcome = list[Any]  # a worker's last message, or ["stopped", why]
 
@@ -58,11 +57,12 @@ class Job:
     news: threading.Condition
     lane: int
     progress: tuple[str, float]
-    arrived: float = field(default_factory=time.monotonic)
+    arrived: float
     waiters: int = 0
     left: float = 0.0  # when the last waiter did
-    deaths: int = 0
+    suspects: tuple["Worker", ...] = ()  # if its worker has died, all that there were then
     running: bool = False
+    wants_early: bool = False
     early: bytes | None = None
     outcome: Outcome | None = None
 
@@ -81,7 +81,7 @@ class Worker:
         self.began = self.heard = time.monotonic()
         job.running, job.progress = True, ("Working", 0.0)
         self.enter(job.lane)
-        self.process.tell("run", job.call)
+        self.process.tell("run", job.call, job.wants_early and not job.early)
 
     def enter(self, lane: int) -> None:
         self.lane = lane
@@ -118,23 +118,32 @@ class Pool:
         """The result of a call (see calls.py), which is cached if `keep`.
 
         While it waits it `report`s progress, and the watcher may raise to leave. A job is dropped
-        when all have left. `early` is told once of a provisional result, if there is one.
+        when all have left. `early` is told once of a provisional result, if there is one. It is
+        made only for a job that starts with such a waiter.
         """
         key = hashlib.sha256(call).digest()
         with self._lock:
             if outcome := self._kept.get(key):
                 return _result(outcome)
-            if not (job := self._jobs.get(key)):
-                lane = int(len(call) > _LARGE_BYTES)
-                news, progress = threading.Condition(self._lock), (LANES[lane].waiting, 0.0)
-                job = self._jobs[key] = Job(key, call, keep, news, lane, progress)
-            job.waiters += 1
-            self._schedule()
+            job = self._join(key, call, keep, wants_early=early is not None)
         try:
             return _result(_wait(job, early))
         finally:
             with self._lock:
-                job.waiters, job.left = job.waiters - 1, time.monotonic()
+                self._leave(job)
+
+    def _join(self, key: bytes, call: bytes, keep: bool, wants_early: bool) -> Job:
+        if not (job := self._jobs.get(key)):
+            lane = int(len(call) > _LARGE_BYTES)
+            news, progress = threading.Condition(self._lock), (LANES[lane].waiting, 0.0)
+            job = self._jobs[key] = Job(key, call, keep, news, lane, progress, time.monotonic())
+        job.waiters += 1
+        job.wants_early |= wants_early
+        self._schedule()
+        return job
+
+    def _leave(self, job: Job) -> None:
+        job.waiters, job.left = job.waiters - 1, time.monotonic()
 
     def _hear(self, worker: Worker, message: list[Any]) -> None:
         with self._lock:
@@ -160,20 +169,22 @@ class Pool:
             self._schedule()
 
     def _bury(self, worker: Worker, code: int) -> None:
-        """Its job is tried again. One that died unready counts against those that waited for it."""
+        """Its job is tried once more, on a new worker: the same cause may have ended the others.
+
+        One that died unready counts against the jobs that had no other to wait for.
+        """
         blamed = [worker.job] if worker.job else []
         if not worker.ready:
             self._size -= 1
-            if not any(other.ready for other in self.workers):
-                blamed = list(self._jobs.values())
-        self._release(worker, spent=True)
-        if blamed:  # What ended it may have ended these too, which would use up the second try.
-            for idle in [other for other in self.workers if not other.job]:
-                self._release(idle, spent=True)
+            for job in self._jobs.values():
+                usable = [other for other in self.workers if other not in job.suspects]
+                if worker in usable and not any(other.ready for other in usable):
+                    blamed.append(job)
         for job in blamed:
-            job.deaths += 1
-            if job.deaths == _ATTEMPTS:
+            if job.suspects:
                 self._finish(job, ["stopped", _death_message(code)])
+            job.suspects = tuple(self.workers)
+        self._release(worker, spent=True)
 
     def _release(self, worker: Worker, spent: bool) -> None:
         if job := worker.job:
@@ -210,14 +221,16 @@ class Pool:
         for job in waiting:
             if not self._has_room(job.lane):
                 break
-            if idle:
-                idle.pop().start(job)
+            if usable := [worker for worker in idle if worker not in job.suspects]:
+                idle.remove(usable[-1])
+                usable[-1].start(job)
             elif all(worker.ready for worker in self.workers):
                 self._size = max(self._size, len(self.workers) + 1)
         if slow := sum(worker.lane > 0 for worker in self.workers):
             self._size = max(self._size, slow + 1)
-        while len(self.workers) < min(self._size, LANES[0].workers):
-            self.workers.insert(0, Worker(self._hear))
+        with suppress(OSError):  # No process can be started now. The next tick tries again.
+            while len(self.workers) < min(self._size, LANES[0].workers):
+                self.workers.insert(0, Worker(self._hear))
         if not self._clock:
             self._clock = threading.Thread(target=self._tick, daemon=True)
             self._clock.start()
@@ -253,8 +266,7 @@ class Pool:
         while True:
             with self._lock:
                 self._stirred.wait_for(self._is_busy)
-                with suppress(OSError):  # No process could be started. The next tick tries again.
-                    self._schedule()
+                self._schedule()
             time.sleep(_POLL_SECONDS)
 
 

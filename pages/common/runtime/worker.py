@@ -1,8 +1,9 @@
 """A worker process: makes the calls that arrive on standard input, one at a time.
 
-In: ("run", call) and ("cancel",). Out: ("ready",) once. Then for each call any number of
-("progress", task, fraction, processor seconds) and ("early", Solved), and one of ("done", result),
-("refused", message, option, choices), ("failed", traceback), ("out of memory",) and ("cancelled",).
+In: ("run", call, wants_early) and ("cancel",). Out: ("ready",) once. Then for each call any number
+of ("progress", task, fraction, processor seconds) and ("early", Solved), and one of
+("done", result), ("refused", message, option, choices), ("failed", traceback), ("out of memory",)
+and ("cancelled",).
 """
 
 import gc
@@ -30,8 +31,8 @@ class _Cancelled(BaseException):
 
 
 class Task:
-    def __init__(self, call: bytes) -> None:
-        self.call, self.cancelled = call, False
+    def __init__(self, call: bytes, wants_early: bool) -> None:
+        self.call, self.wants_early, self.cancelled = call, wants_early, False
         self.doing, self.began = ("Working", 0.0), time.process_time()
 
     def watch(self, task: str, fraction: float) -> None:
@@ -40,8 +41,9 @@ class Task:
         self.doing = task, float(fraction)
 
     def run(self, tell: Callable[..., None]) -> tuple[object, ...]:
+        send_early = (lambda early: tell("early", encode(early))) if self.wants_early else None
         try:
-            with watching(self.watch), sending_early(lambda early: tell("early", encode(early))):
+            with watching(self.watch), sending_early(send_early):
                 return "done", make_call(self.call)
         except _Cancelled:
             return ("cancelled",)

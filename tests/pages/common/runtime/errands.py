@@ -8,21 +8,14 @@ from maxent_core.errors import AmbiguousError
 from maxent_core.progress import report
 
 
-def process_id(_salt: int) -> int:
+def process_id() -> int:
     return os.getpid()
 
 
-def busy_until(flag: str, name: str, reports: bool = True) -> str:
-    """Notes each start in a file beside `flag`, and works until `flag` exists."""
-    with Path(flag).with_name(name).open("a") as starts:
-        print(os.getpid(), file=starts)
-    while not Path(flag).exists():
-        began = time.process_time()
-        while time.process_time() < began + 0.01:
-            pass
-        if reports:
-            report("Testing", 0.5)
-    return name
+def endless() -> int:
+    while True:
+        report("Testing", 0.5)
+        time.sleep(0.01)
 
 
 def dies(note: str, times: int) -> str:

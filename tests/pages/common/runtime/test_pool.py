@@ -1,5 +1,6 @@
-import time
-from concurrent.futures import ThreadPoolExecutor
+"""Calls through real workers. Who gets a worker, and when, is in test_scheduling.py."""
+
+import math
 
 import pytest
 
@@ -13,8 +14,9 @@ from pages.common.runtime import pool as pools
 from pages.common.runtime.calls import decode_result, encode_call, make_call
 from pages.common.runtime.formats import presets
 from pages.common.runtime.solving import ask
+from pages.common.runtime.worker import Task
 from pages.common.scene.scene import Action, Scene
-from tests.pages.common.runtime.errands import busy_until, dies, fails, process_id
+from tests.pages.common.runtime.errands import dies, endless, fails, process_id
 
 
 class LeftError(Exception):
@@ -24,47 +26,14 @@ class LeftError(Exception):
 @pytest.fixture(scope="module")
 def pool():
     with pytest.MonkeyPatch.context() as patch:
-        lanes = (
-            pools.Lane(0, 3, "first"),
-            pools.Lane(0.2, 2, "second"),
-            pools.Lane(0.4, 1, "long"),
-        )
-        patch.setattr(pools, "LANES", lanes)
+        # One worker, which is never replaced for being slow.
+        patch.setattr(pools, "LANES", (pools.Lane(0, 1, "first"), pools.Lane(math.inf, 1, "long")))
+        patch.setattr(pools, "_GRACE_SECONDS", math.inf)
         patch.setattr(solving, "POOL", pool := pools.Pool())
-        pool.serve(3)
         yield pool
     with pool._lock:
         while pool.workers:
             pool.workers.pop().process.end()
-
-
-@pytest.fixture
-def threads(pool, tmp_path):
-    """Leaving it lets every `busy_until` finish."""
-    with ThreadPoolExecutor(12) as threads:
-        yield threads
-        (tmp_path / "go").touch()
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
-def starts(path):
-    return list(map(int, path.read_text().split())) if path.exists() else []
-
-
-def waiter(folder, name, heard, leaves=lambda: False, reports=True):
-    def watcher(task, _fraction):
-        heard.add(task)
-        if leaves():
-            raise LeftError
-
-    with watching(watcher):
-        return ask(busy_until, str(folder / "go"), name, reports)
 
 
 def same(scene: Scene) -> Scene:
@@ -83,45 +52,19 @@ def test_a_worker_gives_the_views_own_answers(pool):
     assert solving.act(scene, action).page == "ellipsoid"
 
 
-def test_many_waiters_share_one_run_which_outlasts_all_but_the_last(threads, tmp_path):
-    heard = [set() for _ in range(8)]
+def test_a_waiter_hears_its_jobs_progress_and_by_leaving_frees_the_worker(pool):
+    def leave_once_it_runs(task, fraction):
+        if (task, fraction) == ("Testing", 0.5):
+            raise LeftError
 
-    def all_are_waiting():
-        return all("Testing" in tasks for tasks in heard)
-
-    leavers = [threads.submit(waiter, tmp_path, "a", h, all_are_waiting) for h in heard[:-1]]
-    last = threads.submit(waiter, tmp_path, "a", heard[-1])
-    assert all(isinstance(leaver.exception(), LeftError) for leaver in leavers)
-    time.sleep(2 * pools.LINGER_SECONDS)
-    (tmp_path / "go").touch()
-    assert last.result() == waiter(tmp_path, "a", set()) == "a"
-    assert len(starts(tmp_path / "a")) == 1
-
-
-@pytest.mark.parametrize("reports", [True, False])
-def test_a_job_stops_when_its_last_waiter_leaves(pool, threads, tmp_path, reports):
-    with pytest.raises(LeftError):
-        waiter(tmp_path, "a", set(), lambda: starts(tmp_path / "a"), reports)
-    until(lambda: not any(worker.job for worker in pool.workers))
-
-
-def test_short_jobs_find_a_worker_however_many_long_ones_there_are(pool, threads, tmp_path):
-    heard = {name: set() for name in "abcd"}
-    long = [threads.submit(waiter, tmp_path, name, tasks) for name, tasks in heard.items()]
-    until(lambda: sum("long" in tasks for tasks in heard.values()) == 3)
-    assert ask(process_id, 1) and not any(job.done() for job in long)
-    (tmp_path / "go").touch()
-    assert [job.result() for job in long] == list(heard)
-    # Each long job's worker has been ended, and its memory with it.
-    spent = {starts(tmp_path / name)[-1] for name in heard}
-    assert not spent & {worker.process.popen.pid for worker in list(pool.workers)}
+    worker = ask(process_id, keep=False)
+    with pytest.raises(LeftError), watching(leave_once_it_runs):
+        ask(endless)
+    assert ask(process_id, keep=False) == worker
 
 
 def test_a_dead_workers_job_is_tried_once_more(pool, tmp_path):
     assert ask(dies, str(tmp_path / "once"), 1) == "lived"
-    with pytest.raises(InputError, match=r"\(exit code 3\), and the cause is unknown"):
-        ask(dies, str(tmp_path / "twice"), 2)
-    assert ask(dies, str(tmp_path / "twice"), 2) == "lived"  # That was not cached.
 
 
 def test_each_kind_of_failure_reaches_the_caller(pool):
@@ -134,25 +77,22 @@ def test_each_kind_of_failure_reaches_the_caller(pool):
         ask(fails, "memory")
 
 
-def test_a_job_past_the_time_limit_is_refused(threads, tmp_path, monkeypatch):
-    monkeypatch.setattr(pools, "MAX_SECONDS", 0.1)
-    with pytest.raises(InputError, match=r"limit of 0\.1 seconds"):
-        waiter(tmp_path, "a", set())
-
-
 def test_workers_that_cannot_start_give_a_message(monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "nonsense")
     with pytest.raises(InputError, match="ended twice without an answer"):
-        pools.Pool().run(encode_call(process_id, 0))
+        pools.Pool().run(encode_call(process_id))
 
 
-def test_only_a_picture_is_sent_early(monkeypatch):
+@pytest.mark.parametrize("job", [jobs.solve, jobs.facts])
+@pytest.mark.parametrize("wanted", [True, False])
+def test_an_early_picture_is_made_only_for_a_solve_whose_waiter_wants_it(monkeypatch, job, wanted):
     def show_of(_scene):
         meanwhile(lambda: Show(sentence="first", provisional=True))
-        return Show(sentence="last")
+        return Show(sentence="last", facts={"last": 1})
 
     monkeypatch.setattr(jobs, "show_of", show_of)
-    with jobs.sending_early((sent := []).append):
-        jobs.facts(None)
-        final = jobs.solve(None)
-    assert ['"first"' in early.played for early in sent] == [True] and '"last"' in final.played
+    task, sent = Task(encode_call(job, presets("paths")["One edge"]), wanted), []
+    kind, result = task.run(lambda *message: sent.append(message))
+    assert kind == "done" and b"last" in result
+    early = [(kind, b'"first"' in picture) for kind, picture in sent]
+    assert early == [("early", True)] * (wanted and job is jobs.solve)
