@@ -103,10 +103,11 @@ from .graphical.inner.agreement import InnerSolver
 from .graphical.map.certificate import Certificate, certify, exact_map
 from .graphical.map.cycles import CycleInequality, most_violated_cycle
 from .graphical.map.tightening import Tightening, propose_blocks, tighten
-from .graphical.model import Indicator, Model
+from .graphical.model import Model
 from .graphical.paths import EntropyPath, proximal_path, regularized_path
 from .graphical.regions import Entropy
 from .graphical.schedules.schedule import Schedule, equivalent_alphas, equivalent_betas, schedule
+from .graphical.structure import Indicator
 from .oracles.counting import CountingOracle
 from .oracles.markov import MarkovChainOracle
 from .oracles.noisy import NoisyOracle

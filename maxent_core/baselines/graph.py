@@ -18,9 +18,10 @@ from scipy import sparse
 
 from ..arrays import Floats, Integers
 from ..errors import check_limit
-from ..graphical.model import SMALLER_MODEL, Model, checked, typical_weight
+from ..graphical.model import Model, checked, typical_weight
 from ..graphical.polytope import propagate_zeros
 from ..graphical.states import Scope, Shape, by_shape, mask_of, places, potentials, subsets
+from ..graphical.structure import SMALLER_MODEL
 
 MAX_ENTRIES = 30_000_000
 NEVER = -1e100  # The score of a forbidden entry. It is finite, so that differences are defined.

@@ -15,8 +15,9 @@ from ..geometry.hull import hull_equations, tidy
 from ..geometry.polytope import Rows
 from ..graphical.entropy import exact_entropy
 from ..graphical.inference.constraints import Impossible
-from ..graphical.model import Model, checked, variable_of
+from ..graphical.model import Model, checked
 from ..graphical.states import digits, strides
+from ..graphical.structure import variable_of
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
 from .subsets import MAX_TABLE, Subsets
 

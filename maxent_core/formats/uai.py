@@ -13,8 +13,9 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError, check_limit
 from ..graphical.factors import check_hyperedge, check_shape
-from ..graphical.model import MAX_FEATURES, MAX_VARIABLES, SMALLER_MODEL, Model, checked
+from ..graphical.model import Model, checked
 from ..graphical.states import Scope, Shape, at
+from ..graphical.structure import MAX_FEATURES, MAX_VARIABLES, SMALLER_MODEL
 from .text import FilePath, checked_text, read_text
 
 _HEADER = re.compile(

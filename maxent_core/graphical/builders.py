@@ -18,7 +18,8 @@ from ..checks import as_count, as_floats, as_square, as_vector
 from ..errors import InputError, check_limit, listing
 from ..labels import aligned, aligned_square, axis_labels, is_pandas
 from .factors import MAX_VARIABLE_STATES, MAX_WEIGHT, Variable
-from .model import MAX_FEATURES, MAX_VARIABLES, SMALLER_MODEL, Feature, Model
+from .model import Model
+from .structure import MAX_FEATURES, MAX_VARIABLES, SMALLER_MODEL, Feature
 
 _Edges = list[tuple[Variable, Variable, float]]
 

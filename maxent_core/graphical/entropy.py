@@ -14,9 +14,10 @@ from ..progress import report
 from .factors import Variable
 from .inference.elimination import Clique, TooWide, junction_tree, model_tree
 from .inference.messages import Messages
-from .model import Feature, Model, checked
+from .model import Model, checked
 from .regions import Entropy, Region, check_cliques
 from .states import Scope, subsets
+from .structure import Feature
 
 MAX_WEIGHT_RATIO = 1e6
 

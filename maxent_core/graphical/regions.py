@@ -18,9 +18,10 @@ from .factors import check_shape
 from .inference.constraints import Impossible
 from .inference.elimination import Clique, owners_of
 from .inference.messages import LOG_ZERO, Messages
-from .model import Feature, Model
+from .model import Model
 from .polytope import LocalPolytope, normalized, propagate_zeros
 from .states import Domain, Scope, at, by_shape, feature_counts, mask_of, subsets
+from .structure import Feature
 
 MAX_REGION_ENTRIES = 5_000_000
 _COVARIANCES = "Entries in the regions' covariances"

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 import maxent_core as mx
-from maxent_core.graphical.model import Feature
+from maxent_core.graphical.structure import Feature
 
 from ..common.models.backdrop import Axes, Picture
 from ..common.models.space import surviving_axes, variables_by_id

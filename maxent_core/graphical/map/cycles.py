@@ -18,8 +18,9 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from ...arrays import Floats, Integers
 from ...progress import report
 from ...results import prints
-from ..model import Feature, Indicator, Model, checked
+from ..model import Model, checked
 from ..states import Scope, by_shape, coefficients, digits, places, probabilities
+from ..structure import Feature, Indicator
 
 _NEGLIGIBLE = 1e-9
 _SEARCH_ENTRIES = 1_000_000

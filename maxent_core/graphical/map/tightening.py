@@ -18,10 +18,11 @@ from ...status import Status
 from ..entropy import block_scopes
 from ..factors import MAX_TABLE, Variable
 from ..inference.elimination import eliminate
-from ..model import Feature, Model, checked, score_tolerance
+from ..model import Model, checked, score_tolerance
 from ..polytope import LP_SECONDS, LocalPolytope
 from ..program import OutOfReach
 from ..states import Scope, at, feature_counts
+from ..structure import Feature
 from .certificate import Certificate, best_certificate, improved
 from .cycles import CycleInequality, most_violated_cycle, violated_cycles
 

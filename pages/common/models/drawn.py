@@ -10,7 +10,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
 from maxent_core.errors import check_limit
-from maxent_core.graphical.model import Feature, variable_of
+from maxent_core.graphical.structure import Feature, variable_of
 
 from ..display.motion import each
 from ..display.show import Paint

@@ -14,8 +14,8 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.geometry.projection import Projection, project
 from maxent_core.graphical.inference.constraints import possible_states
-from maxent_core.graphical.model import Feature, variable_of
 from maxent_core.graphical.states import Domain, Scope, coefficients, digits, feature_counts, places
+from maxent_core.graphical.structure import Feature, variable_of
 
 from ..display.steady import steady
 from ..scene.drawing import Drawing, NodeId

@@ -6,7 +6,7 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
-from maxent_core.graphical.model import Feature
+from maxent_core.graphical.structure import Feature
 
 from ...common.display import charts, polytope
 from ...common.display.motion import each

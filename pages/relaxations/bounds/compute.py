@@ -12,7 +12,7 @@ import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.baselines.membership import products
 from maxent_core.errors import check_limit
-from maxent_core.graphical.model import variable_of
+from maxent_core.graphical.structure import variable_of
 
 from ...common.display.steady import steady
 from ...common.models.backdrop import Backdrop, backdrop
