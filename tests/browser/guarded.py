@@ -34,7 +34,7 @@ def _flag(server_id, name):
 
 @contextmanager
 def held(server, function):
-    """Within this, whoever asks `server`'s workers for `function` waits."""
+    """Within this, whoever asks `server`'s workers for `function` gets only its early picture."""
     flag = _flag(server.process.pid, function.__name__)
     flag.touch()
     try:
@@ -44,10 +44,11 @@ def held(server, function):
 
 
 def run_unless_held(call, *options, run=POOL.run):
+    answer = run(call, *options)
     while _flag(os.getpid(), msgpack.decode(call)[1]).exists():
         report("Held", 0.5)
         time.sleep(0.02)
-    return run(call, *options)
+    return answer
 
 
 if __name__ == "__main__":

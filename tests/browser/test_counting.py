@@ -1,9 +1,13 @@
 import math
+import secrets
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from pages.common.runtime import jobs
 from pages.common.runtime.formats import link, presets
 from pages.common.scene.graphs import generate
+from tests.browser.guarded import held
 
 
 def test_the_count_closes_in_on_the_example_and_on_a_drawn_graph(visitor):
@@ -28,21 +32,28 @@ def test_the_count_closes_in_on_the_example_and_on_a_drawn_graph(visitor):
     visitor.assert_fits_the_screen()
 
 
-def test_the_first_steps_of_a_long_run_can_be_played_while_the_rest_is_computed(visitor):
-    def first_steps(seed, step):
-        scene = example.with_drawing(generate("complete", 9, seed)).replace(digits=8, step=step)
-        visitor.page.goto(link(scene, visitor.url))
-        visitor.wait_for('.player[data-steps="6"]')
-        assert "computing more" in visitor.page.locator(".counter").inner_text()
+def test_the_first_steps_of_a_long_run_can_be_played_while_the_rest_is_computed(visitor, server):
+    @contextmanager
+    def first_steps(step):
+        """With a new seed, since a run that is in the cache has no first steps."""
+        scene = example.replace(seed=secrets.randbelow(10**6), step=step)
+        visitor.forget()  # Or a second run, which restores the work, may find it in the cache.
+        with held(server, jobs.solve):
+            visitor.page.goto(link(scene, visitor.url))
+            visitor.wait_for('.player[data-steps="6"]')
+            assert "computing more" in visitor.page.locator(".counter").inner_text()
+            yield
 
     example = next(iter(presets("counting").values()))
-    first_steps(1, step=50)
+    example = example.with_drawing(generate("complete", 9)).replace(digits=8)
+    with first_steps(50):
+        assert visitor.step == 5
     assert visitor.settle().step == 50
-    first_steps(2, step=4)
-    visitor.page.keyboard.press("ArrowRight")
+    with first_steps(4):
+        visitor.page.keyboard.press("ArrowRight")
     assert visitor.settle().step == 5  # the last of the first steps, which is not the end
-    first_steps(3, step=5)
-    visitor.page.keyboard.press("Space")
+    with first_steps(5):
+        visitor.page.keyboard.press("Space")
     visitor.page.wait_for_function("document.querySelector('.player').dataset.step > 6")
     expect(visitor.button("Pause")).to_be_visible()
 

@@ -53,9 +53,8 @@ def test_fast_clicks_are_all_kept_and_survive_a_page_switch_and_a_refresh(visito
     visitor.visit("paths").draw([(0.15 + 0.23 * (k % 4), 0.2 + 0.3 * (k // 4)) for k in range(12)])
     assert_lists(visitor, [f"{name}: 1" for name in "abcdefghijkl"])
     expect(visitor.switch("Ellipsoid").nodes).to_have_count(12)
-    visitor.page.reload()
-    expect(visitor.nodes).to_have_count(12)
-    expect(visitor.settle().switch("Paths").nodes).to_have_count(12)
+    expect(visitor.reload().nodes).to_have_count(12)
+    expect(visitor.switch("Paths").nodes).to_have_count(12)
 
 
 def test_the_edge_list_redraws_and_a_bad_line_loses_nothing(visitor):

@@ -47,7 +47,7 @@ def test_paint_drag_undo_and_upload(visitor, tmp_path):
         visitor.canvas.press(key)
     dotted = band.replace(labels=4, pixels=("00000440", *band.pixels[1:]))
     assert_shows(visitor, dotted)
-    page.reload()
+    visitor.reload()
     assert_shows(visitor, dotted)
 
     Image.linear_gradient("L").save(ramp := tmp_path / "ramp.png")

@@ -28,7 +28,7 @@ def test_a_student_takes_the_form_is_told_of_a_slip_and_removes_the_table(visito
     page.get_by_role("button", name="Yours").click()
     dialog.locator("input[type=file]").set_input_files(right)
     expect(visitor.sentence).to_contain_text("Your iterates agree")
-    page.reload()
+    visitor.reload()
     expect(visitor.sentence).to_contain_text("Your iterates agree")
     page.get_by_role("button", name="Yours").click()
     dialog.get_by_role("button", name="Remove my iterates").click()

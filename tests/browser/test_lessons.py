@@ -123,7 +123,7 @@ def test_a_student_predicts_acts_and_comes_back(visitor):
     expect(page.locator('[data-readout="upper bound"]')).to_have_text("3")
     with visitor.changing():
         press(visitor, "Tighten one step")
-    page.reload()
+    visitor.reload()
     expect(reach(visitor, "11 act").locator(".chosen")).to_contain_text("Cooling")
     expect(page.locator('[data-readout="upper bound"]')).to_have_text("2")
     press(visitor, "Reveal")
@@ -211,7 +211,7 @@ def test_a_lecturers_file_loads_and_stays_text(visitor, tmp_path):
     file.write_text(HOSTILE)
     upload(visitor, "lesson file", file)
     reach(visitor, "1 ask")
-    page.reload()
+    visitor.reload()
     story = reach(visitor, "1 ask")
     expect(story).to_contain_text("![x](http://example.invalid/c) <b>x</b> $a$ :red[y]")
     expect(page.locator(".katex")).to_be_visible()

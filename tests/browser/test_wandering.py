@@ -40,8 +40,6 @@ def random_move(visitor, rng):
         rng.choice(page.get_by_test_id("stPopoverButton").all()).click()
         visitor.wait_for("[data-testid=stPopoverBody] [data-testid=stElementContainer]")
         visitor.settle().page.keyboard.press("Escape")
-    if kind in ("segment", "menu", "fold"):  # Nothing shows at once that a run is to begin.
-        page.wait_for_timeout(120)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -92,8 +90,7 @@ def test_random_use_of_homework(visitor):
     for _ in range(MOVES):
         visitor.wait_for("[data-lessons] .story")
         press_anything(page, ":is(.story, .beats)", rng)
-        page.wait_for_timeout(120)
-        visitor.wait_for("[data-test-script-state=notRunning]")
+        visitor.rest()
         expect(page.get_by_test_id("stException")).to_have_count(0)
         assert_no_debris(page)
 

@@ -1,7 +1,9 @@
 """A visitor to the app: what the browser tests do, and what they read off the screen."""
 
+import os
 import re
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect
 
@@ -10,9 +12,10 @@ from pages.common.runtime.groups import GROUPS
 
 expect.set_options(timeout=20_000)
 
+SCRIPTS = ["lag.js", "runs.js"] if os.environ.get("LAG") else ["runs.js"]
 SETTLED = """() => {
   const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
-  return player?.ariaBusy === "false"
+  return player?.ariaBusy === "false" && !window.running?.()
     && (!editor || editor.dataset.revision === player.dataset.revision)
     && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "running";
 }"""
@@ -46,6 +49,8 @@ class Visitor:
         options = {"viewport": {"width": 1280, "height": 720}} | options
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(30_000)
+        for script in SCRIPTS:
+            self.context.add_init_script(path=Path(__file__).with_name(script))
         self.errors, self.requests = [], []
         self.watch(self.context.new_page())
 
@@ -71,14 +76,17 @@ class Visitor:
                 other.close()
         self.page.unroute_all(behavior="ignoreErrors")
         if self.url.startswith("http"):
-            self.page.goto(f"{self.url}/_stcore/health")
-            self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
+            self.forget()
         self.page.mouse.up()
         self.page.mouse.move(0, 0)
         self.page.set_viewport_size(viewport)
         self.errors.clear()
         self.requests.clear()
         return self
+
+    def forget(self):
+        self.page.goto(f"{self.url}/_stcore/health")
+        self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
 
     def visit(self, path):
         self.page.goto(f"{self.url}/{path}")
@@ -88,6 +96,16 @@ class Visitor:
         """Follow the scene's share link."""
         self.page.goto(link(scene, self.url))
         return self.settle()
+
+    def reload(self):
+        """The opening example comes first, and then the work that the tab has kept."""
+        self.page.reload()
+        return self.settle()
+
+    def rest(self):
+        """Wait until no run is asked for or under way. `settle` also needs a picture."""
+        self.page.wait_for_function("!window.running?.()")
+        return self
 
     def settle(self):
         """Wait until the picture is that of the drawing, and is drawn."""
@@ -121,10 +139,11 @@ class Visitor:
     def fold(self, label):
         """Open or close a popover."""
         self.page.get_by_test_id("stPopoverButton").filter(has_text=label).click()
+        self.rest()
 
     def choose(self, label, option):
         """Pick from a menu or a segmented control."""
-        with self.changing():
+        with self.rest().changing():
             segments = self.page.get_by_role("radiogroup", name=label)
             if segments.count():
                 segments.get_by_role("radio", name=option, exact=True).click()
@@ -133,7 +152,7 @@ class Visitor:
                 self.page.get_by_role("option", name=option, exact=True).click()
 
     def fill(self, label, text):
-        with self.changing():
+        with self.rest().changing():
             field = self.page.get_by_label(label, exact=True)
             field.fill(str(text))
             field.blur()
