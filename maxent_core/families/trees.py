@@ -209,8 +209,9 @@ class SpanningTrees(EdgeElements, Family):
         """Σ_T λₜ and A for each row of log-weights."""
         trees, paths = self._tree_paths(log_weights)
         on_tree = np.take_along_axis(log_weights, trees, axis=1)
-        excess = np.minimum(log_weights[:, :, None] - on_tree[:, None, :], 0)
-        return on_tree.sum(axis=1), paths * np.exp(0.5 * excess)
+        excess = log_weights[:, :, None] / 2 - on_tree[:, None, :] / 2
+        paths *= np.exp(np.minimum(excess, 0, out=excess), out=excess)
+        return on_tree.sum(axis=1), paths
 
     def _tree_paths(self, weights: Floats) -> tuple[Integers, Floats]:
         trees = self._heaviest_trees(weights)

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Integers
 from ..results import prints
-from .distances import Routes
+from .distances import Routes, rows_of
 from .matching import Edge, cheapest_matching
 from .shortcuts import shortcut
 
@@ -56,7 +56,7 @@ class Completer:
 
     def __init__(self, routes: Routes, directed: bool) -> None:
         self.routes, self.directed = routes, directed
-        self._rows = routes.prices.tolist()
+        self._rows = rows_of(routes.prices)
         self._repairs: dict[bytes, list[Edge]] = {}
 
     def complete(self, tree: Integers) -> TreeTour:

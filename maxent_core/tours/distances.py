@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,6 +65,12 @@ def tour_length(distances: ArrayLike, tour: ArrayLike) -> float:
     return closed_length(table, order.tolist())
 
 
+def rows_of(distances: Floats) -> list[Sequence[float]]:
+    """For loops in Python. Lists are a little quicker to read, but five times the size."""
+    small = len(distances) <= 500
+    return [row.tolist() if small else row.data for row in distances]
+
+
 def closed_length(distances: Floats, tour: list[int]) -> float:
     """Summed exactly, so that it does not depend on where the tour starts."""
     return math.fsum(distances[tour, tour[1:] + tour[:1]].tolist())
@@ -106,7 +113,9 @@ class Routes:
         # No tour on the roads is as long as the ceiling.
         self.ceiling = 2 * float(distances.max(axis=1, where=~missing, initial=0).sum()) or 1.0
         self.missing_price = MAX_CITIES * self.ceiling
-        self.prices = np.where(missing, self.missing_price, distances)
+        self.prices = (
+            np.where(missing, self.missing_price, distances) if missing.any() else distances
+        )
         self.lengths, self._previous = floyd_warshall(
             csgraph_from_dense(self.prices, null_value=np.inf), return_predecessors=True
         )

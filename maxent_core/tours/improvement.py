@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..progress import report
+from .distances import rows_of
 
 CANDIDATES = 6
 
@@ -25,7 +26,7 @@ class LocalSearch:
     def __init__(self, distances: Floats, reduced_costs: Floats, directed: bool) -> None:
         size = len(distances)
         ranks = np.lexsort((distances, reduced_costs + np.diag(np.full(size, np.inf))))
-        self.directed, self.distances = directed, distances.tolist()
+        self.directed, self.distances = directed, rows_of(distances)
         self.candidates = [
             sorted((row[other], other) for other in others)
             for row, others in zip(

@@ -201,7 +201,8 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
     if (rounds[-1].values == 1).all():
         starts = [walk_cycles(edges, directed) or [0]]
     else:
-        family, edges, fit = _fit_trees(rounds[-1], routes.prices)
+        family, edges, marginals = _trees_within(rounds[-1], routes.prices)
+        fit = max_entropy(family, marginals)
         drawn = _complete_all(
             family.sample(fit.log_weights, samples, rng=generator), edges, completer
         )
@@ -230,15 +231,17 @@ def round_tour(distances: ArrayLike, samples: int = 1000, rng: Seed = 0) -> Tour
     )
 
 
-def _fit_trees(solution: SubtourRound, distances: Floats) -> tuple[SpanningTrees, Integers, Fit]:
-    """The trees on the LP's support, its edges along their cheaper arcs, and the fit to it."""
+def _trees_within(
+    solution: SubtourRound, distances: Floats
+) -> tuple[SpanningTrees, Integers, Floats]:
+    """The trees on the LP's support, its edges along their cheaper arcs, and the marginals."""
     size = len(distances)
     carried = np.zeros_like(distances)
     carried[solution.edges[:, 0], solution.edges[:, 1]] = solution.values
     family = SpanningTrees(nx.Graph(solution.edges.tolist()))
     edges = oriented(np.array(family.elements), np.where(carried > 0, distances, np.inf))
     marginals = (carried + carried.T)[edges[:, 0], edges[:, 1]] * (size - 1) / size
-    return family, edges, max_entropy(family, marginals)
+    return family, edges, marginals
 
 
 def _complete_all(trees: Booleans, edges: Integers, completer: Completer) -> list[TreeTour]:

@@ -1,5 +1,6 @@
 """From a connected graph with an Euler tour to a tour that visits each city once."""
 
+from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
 
 from .matching import Edge
@@ -8,7 +9,7 @@ Shortcut = tuple[int, int, int]
 
 
 def shortcut(
-    edges: list[Edge], distances: list[list[float]], directed: bool
+    edges: list[Edge], distances: list[Sequence[float]], directed: bool
 ) -> tuple[list[int], list[Shortcut]]:
     """A tour, and the shortcuts (a, city, b) that led to it, the most profitable first.
 

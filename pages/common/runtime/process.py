@@ -15,6 +15,8 @@ from .calls import messages, send
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# Large arrays go back to the system when they are freed. Left alone, glibc learns to keep them.
+_THRIFTY = {"MALLOC_MMAP_THRESHOLD_": str(2**22), "MALLOC_TRIM_THRESHOLD_": str(2**23)}
 _NICENESS, _LONG_NICENESS = 5, 10  # The server answers everyone, so it goes first.
 _OPEN_FILES = 8192
 
@@ -48,7 +50,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=PACKAGE.parent,
-            env=os.environ | _ONE_THREAD,
+            env=_THRIFTY | os.environ | _ONE_THREAD,
             **_APART,
         )
         self._yield(_NICENESS)
