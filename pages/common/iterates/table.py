@@ -1,8 +1,10 @@
 """A table of iterates: which columns are the coordinates, and how finely they were typed."""
 
+import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -33,6 +35,7 @@ _DRESSED = re.compile(
     r"(?m)^ *+(?:([^\W\d]*+)[ =]*+(\d++)(?:( *+[:=)])|,?(?= *+[(\[])|(?= )) *+)?"
     r"([(\[]?)([^][()\n]++)[)\]]?[,;]? *+$"
 )
+_WHOLE = re.compile(r"[-+−]?\d*(e[-+]?\d+)?", re.IGNORECASE)
 _NOT_FINITE = re.compile(r"(?i)[-+]?(nan|inf(inity)?)")
 
 
@@ -156,7 +159,21 @@ def _as_table(text: str, columns: Columns) -> str:
     text = _CALLS.sub(r"\1", _CALLS.sub(r"\1", text))
     if text.lstrip().startswith("[("):  # a list of tuples
         text = text.replace("(", "[").replace(")", "]")
-    return _DRESSED.sub(lambda row: _undressed(row, columns), without_brackets(text))
+    text = _DRESSED.sub(lambda row: _undressed(row, columns), without_brackets(text))
+    return _with_one_separator(text, columns)
+
+
+def _with_one_separator(text: str, columns: Columns) -> str:
+    """The form's header has commas, and rows that are pasted under it may have anything."""
+    lines = text.split("\n", 70)
+    for index, line in enumerate(lines[:20]):
+        cells = [cell.strip() for cell in next(csv.reader([line[:100_000]]), [])]
+        if cells[1:] and _names_all(Row(index, cells), columns):
+            with suppress(InputError):  # There are no rows.
+                mark = parse_table("\n".join(lines[index + 1 : 70]), "Rows", MAX_ROWS).separator
+                lines[index] = mark.join(f'"{cell}"' for cell in cells) if mark != "," else line
+            break
+    return "\n".join(lines)
 
 
 def _undressed(row: re.Match[str], columns: Columns) -> str:
@@ -191,12 +208,24 @@ def _header_and_body(table: Table, columns: Columns) -> tuple[list[str], list[Ro
     counts = body[0].filled == [*map(str, range(len(body[0].filled)))]
     if counts and body[1:] and (len(body[0].filled) >= max(size, 2) or not body[0].cells[0]):
         header, body = [], body[1:]  # pandas numbers the columns that have no names.
+    if table.separator == ",":
+        _check_commas(body, max(len(header), size))
     width = max(len(row.cells) for row in body)
     # Printed by pandas or saved by R, the index has no heading.
     if len(header) == width - 1 and width > size:
         header = ["", *header]
     is_header = len(header) >= width and len([*filter(None, header)]) >= min(size, 2)
     return header if is_header else [], body
+
+
+def _check_commas(body: list[Row], width: int) -> None:
+    """Too many whole numbers may be decimals that were split at their commas."""
+    long = next((row for row in body if len(row.filled) > width), None)
+    if long and all(_WHOLE.fullmatch(cell) for row in body for cell in row.cells):
+        raise InputError(
+            f"Line {long.line}: commas seem to be both decimal marks and separators. Write "
+            "decimals with a point, as in 0.5, or put semicolons between the numbers."
+        )
 
 
 def _names_all(row: Row, columns: Columns) -> bool:

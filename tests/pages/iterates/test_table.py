@@ -73,6 +73,12 @@ FORMS |= {
     }.items()
     for form in forms
 }
+FORMS |= {
+    f"the form's header, {mark!r} and {point!r}": "step,eta(ab),eta(b),eta(a)\n"
+    + FRAME[NAMES[::-1]].to_csv(sep=mark, decimal=point, header=False)
+    for mark in "; \t"
+    for point in ".,"
+}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -121,6 +127,22 @@ def test_names_may_be_numbers_or_states_or_those_of_other_columns(names, text):
 def test_a_fault_is_named(text, words):
     with pytest.raises(InputError, match=words):
         parse_iterates(text, COLUMNS)
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (NAMES, "step,a,b,ab\n1,0,62,0,55,0,3"),
+        (NAMES, "step,a,b,ab\n0,0,0,0\n1,0,62,-1,1"),
+        (NAMES, "0,62, 0,55, 0,3\n0,7, 0,5, 0,25"),
+        (["a", "b"], "a,b\n0,62,1\n1,5,2"),
+        (["a"], "step,a\n1,0,62\n2,1,5"),
+        (["a"], "0,62\n1,5"),
+    ],
+)
+def test_decimal_commas_between_commas_are_named_and_never_misread(names, text):
+    with pytest.raises(InputError, match="commas seem to be both decimal marks and separators"):
+        parse_iterates(text, Columns("λ", names))
 
 
 @pytest.mark.parametrize(
