@@ -34,8 +34,8 @@ from .markup import check_formulas
 MAX_CHOICES = 6
 MAX_POINTS = 100
 _SOLUTION = re.compile(
-    r"(?i)\W*+((?:worked|model|right|correct) )?(solution|explanation|feedback|answer|correct)s?"
-    r"[ *_]*+:"
+    r"(?im)^\W*+((worked|model|right|correct) )?(solution|explanation|feedback|answer|correct)s?"
+    r"[ *_]*+:.*| // .*"
 )
 _CHECK = re.compile(rf"({FACT})\s*({'|'.join(COMPARISONS)})\s*(\S+)")
 _TOLERANCE = re.compile(r"±|\+/?-|\bwithin\b", re.IGNORECASE)
@@ -61,6 +61,8 @@ def parse_beat(section: list[Entry], before: Scene | None, version: int) -> Beat
     with at_line(beat["answer"].line):
         beat.question = _question(beat)
     with at_line(beat.line):
+        if scene is _no_scene():
+            _validate_words(beat)
         _validate(beat)
     return beat
 
@@ -92,7 +94,9 @@ def _add(beat: Beat, key: str, part: Text) -> None:
         beat.checks.append(_check(part, is_premise=key == "needs"))
     elif key == "hint":
         if not beat.checks or beat.checks[-1].hint:
-            raise InputError("Each hint comes after a “check:” of its own.")
+            raise InputError(
+                "Each hint comes after a “check:” of its own. In prose, write “**Hint:**”."
+            )
         beat.checks[-1].hint = part
     elif key == "formula" and "$" in part.text:
         raise InputError("Write the formula's LaTeX without dollar signs.")
@@ -150,14 +154,26 @@ def _question(beat: Beat) -> Question | None:
     return Question(line, "iterates", tolerance=tolerance, steps=int(iterates[1]))
 
 
+def _validate_words(beat: Beat) -> None:
+    shown = beat.parts.setdefault("show", Text(beat.line, "nothing"))
+    uses_scene = beat.scene is not _no_scene() or shown.text.lower() != "nothing"
+    quotes_facts = any(QUOTE.search(part.text) for part in beat.texts)
+    if not beat.question or beat.question.needs_solving or uses_scene or quotes_facts:
+        raise InputError(
+            "With “scene: none”, a beat is a marked question in words, whose answer you type. "
+            "Give this one a scene."
+        )
+
+
 def _validate_question(beat: Beat) -> None:
     if not beat["ask"] or len(beat.choices) == 1:
         raise InputError("A marked question needs “ask:”, and an “answer:” or two choices or more.")
     for part in beat["prose"], beat["ask"], *beat.choices:
-        if line := next(filter(_SOLUTION.match, part.text.split("\n")), ""):
+        if found := _SOLUTION.search(part.text):
             raise InputError(
-                f"Line {part.line}: Students would read “{line[:30]}”. A worked solution goes "
-                "after “reveal:”, and a remark of your own after “//”."
+                f"Line {part.line}: Students would read “{found[0].strip()[:30]}”. A worked "
+                "solution goes after “reveal:”, and a remark of your own on a line that begins "
+                "with “//”."
             )
     parts = [beat[key] for key in ("hide", "omit", "controls", "try")] + beat.then
     if {name for row in beat.rows for name in row} - {"drawing", "nothing"}:
@@ -195,6 +211,8 @@ def _scene(text: str, version: int) -> Scene:
     """A scene file's text, a share link (decoded, never fetched), or "page, example"."""
     if shared := decode_shared(text.strip("<>")):
         return shared
+    if version > 1 and text.lower() == "none":
+        return _no_scene()
     page, _, title = (part.strip().lower() for part in text.partition(","))
     if page not in PAGES:
         raise InputError(
@@ -205,6 +223,12 @@ def _scene(text: str, version: int) -> Scene:
         if title in ("", name.lower()):
             return scene
     raise unknown("example", title, (f"“{name}”" for name in examples))
+
+
+@cache
+def _no_scene() -> Scene:
+    """Never shown or solved. It is known by its identity."""
+    return _scene("paths", 1).replace()
 
 
 @cache

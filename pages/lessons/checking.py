@@ -24,6 +24,7 @@ from .lesson import (
     in_variant,
     unknown,
 )
+from .markup import has_formula_or_link
 from .names import Names
 from .questions import Right, right_answer
 
@@ -93,7 +94,13 @@ def rehearse(lesson: Lesson) -> list[str]:
                 (_try_question if beat.question else _try_beat)(beat)
         if first.question:
             remarks += [f"Line {first.question.line}: {doubt}" for doubt in _doubts(variants)]
-    return remarks + list(_given_away(lesson))
+    return remarks + list(_given_away(lesson)) + list(_shown_as_typed(lesson))[:1]
+
+
+def _shown_as_typed(lesson: Lesson) -> Iterator[str]:
+    for part in (part for beat in lesson.beats for part in beat.texts if beat.version == 1):
+        if has_formula_or_link(part.text):
+            yield f"Line {part.line}: For formulas and links, put “format: 2” under the title."
 
 
 def _given_away(lesson: Lesson) -> Iterator[str]:
@@ -176,5 +183,5 @@ def _check_names(beat: Beat, figures: list[Names]) -> None:
         for name in part.items:
             if not any(names.knows(name.lower()) for names in figures):
                 known = dict.fromkeys(each for names in figures for each in names.listed())
-                with at_line(part.line):
-                    raise unknown("part", name, known)
+                advice = " For newer names, put “format: 2” under the title." * (beat.version == 1)
+                raise InputError(f"Line {part.line}: {unknown('part', name, known)}{advice}")

@@ -28,6 +28,8 @@ PROBLEM_SETS = tuple(f"{name}-problems" for name in LECTURES)
 BUILT_IN = (*LECTURES, "challenges", *PROBLEM_SETS)
 MAX_OPEN_FILES = 8
 
+Given = dict[str, dict[str, Answer]]  # by the lesson's title, then the beat's key
+
 
 def built_in() -> dict[str, Lesson]:
     return {name: parse_lesson(asset(f"lessons/{name}.md")) for name in BUILT_IN}
@@ -52,6 +54,13 @@ class Visit(msgspec.Struct):
     seen: int  # the checksum of what was last found there
 
 
+class Work(msgspec.Struct):
+    """That of a student who has made way for another."""
+
+    name: str = ""
+    answers: Given = {}
+
+
 class Progress(msgspec.Struct):
     lesson: str = ""  # a lesson's name, an opened file's key, or nothing at the menu
     beat: int = 0
@@ -61,9 +70,15 @@ class Progress(msgspec.Struct):
     presenting: bool = False
     name: str = ""
     student_id: str = ""
-    answers: dict[str, dict[str, Answer]] = {}
+    answers: Given = {}
+    others: dict[str, Work] = {}  # by ID
+    doubtful_id: str | None = None  # typed, and it is not yet known by whom
     files: dict[str, str] = {}
     visit: Visit | None = None
+
+
+def _merged(under: Given, over: Given) -> Given:
+    return {title: under.get(title, {}) | over.get(title, {}) for title in under | over}
 
 
 class Course:
@@ -118,15 +133,40 @@ class Course:
         """Numbers that earn points are not shown until they are known to be the student's own."""
         now, beat = self.progress, self.beat
         known = normal_id(now.student_id) or now.presenting or self.variant is not None
-        return bool(beat.variants and beat.points and not known)
+        return bool(beat.numbers and beat.points and not known)
+
+    def _is_signed_in(self, student_id: str) -> bool:
+        """Work that has no ID yet belongs to the first who gives one."""
+        return normal_id(self.progress.student_id) in ("", normal_id(student_id))
 
     def identify(self, student_id: str) -> None:
-        """Answers to the last ID's numbers stay, and come back with it."""
+        """Only the student can say whether a new ID corrects the last, or is someone else's."""
         check_limit("Characters in an ID", len(student_id), MAX_NAME_CHARACTERS, "Shorten it.")
         now = self.progress
         self._keep_construction()
-        now.student_id = student_id.strip()
-        if now.lesson and self.beat.variants:
+        if not self._is_signed_in(student_id) and (now.name or any(now.answers.values())):
+            now.doubtful_id = student_id
+        else:
+            self._sign_in(student_id, is_correction=True)
+
+    def settle_id(self, is_correction: bool | None) -> None:
+        """With None, the ID stays as it was."""
+        typed, self.progress.doubtful_id = self.progress.doubtful_id, None
+        if typed is not None and is_correction is not None:
+            self._sign_in(typed, is_correction)
+
+    def _sign_in(self, student_id: str, is_correction: bool) -> None:
+        """Each ID keeps its own name and answers. A correction takes a copy of them along."""
+        now = self.progress
+        self._keep_construction()
+        last = Work(now.name, now.answers)
+        if not self._is_signed_in(student_id) and (last.name or any(last.answers.values())):
+            now.others[normal_id(now.student_id)] = last
+        own = now.others.pop(normal_id(student_id), Work())
+        brought = last if is_correction or self._is_signed_in(student_id) else Work()
+        now.student_id, now.name = student_id.strip(), own.name or brought.name
+        now.answers = _merged(brought.answers, own.answers)
+        if now.lesson:
             self._open(now.lesson, now.beat)
 
     def answers(self, lesson: Lesson) -> dict[str, Answer]:
@@ -243,20 +283,28 @@ class Course:
 
     def differences(self, answers: Answers) -> list[str]:
         """The beats that a file answers otherwise than this tab. Either may be the later."""
+        now = self.progress
+        kept = now.others.get(normal_id(answers.id), Work()).answers
+        here = _merged(now.answers if self._wrote(answers) else {}, kept)
         return [
             title_of(key)
             for title, given in answers.lessons.items()
-            for key, own in self.progress.answers.get(title, {}).items()
+            for key, own in here.get(title, {}).items()
             if not own.is_like(given.get(key, own))
         ]
 
+    def _wrote(self, answers: Answers) -> bool:
+        """Whether a file is this student's own, if perhaps under a mistyped ID."""
+        is_namesake = bool(answers.name) and answers.name == self.progress.name
+        return is_namesake or not answers.id or self._is_signed_in(answers.id)
+
     def resume(self, answers: Answers, replacing: bool = False) -> None:
         """Take up a downloaded file, with its student's numbers."""
-        self.progress.name = answers.name or self.progress.name
-        self.identify(answers.id or self.progress.student_id)
-        for title, given in answers.lessons.items():  # Also of lessons that are not open yet.
-            own = self.progress.answers.get(title, {})
-            self.progress.answers[title] = own | given if replacing else given | own
+        now = self.progress
+        self._sign_in(answers.id or now.student_id, self._wrote(answers))
+        now.name = answers.name or now.name
+        own, given = now.answers, answers.lessons  # Also of lessons that are not open yet.
+        now.answers = _merged(own, given) if replacing else _merged(given, own)
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""

@@ -66,7 +66,7 @@ def version_of(text: str) -> int:
 def sections_of(text: str, version: int) -> list[list[Entry]]:
     """The entries under the title, and then those of each beat."""
     text = _COMMENT.sub(_blanked, text) if version > 1 else text
-    return _sections(_entries(text, _KEYS_IN[version]))
+    return _sections(_entries(text, version))
 
 
 def _sections(entries: list[Entry]) -> list[list[Entry]]:
@@ -92,14 +92,23 @@ def _sections(entries: list[Entry]) -> list[list[Entry]]:
     return sections
 
 
-def _entries(text: str, keys: tuple[str, ...]) -> list[Entry]:
+def _as_prose(word: str) -> str:
+    return f"In prose, write “**{word}:**”."
+
+
+def _entries(text: str, version: int) -> list[Entry]:
     entries: list[Entry] = []
+    keys, has_format = _KEYS_IN[version], False
     running: Text | None = None
     lines = text.splitlines()
     check_limit("Lines in a lesson", len(lines), MAX_LINES, "Split it in two.")
     for number, line in enumerate(map(str.strip, lines), 1):
         named = _KEY.match(line)
-        if line.startswith("//") or (named and named[1].lower() == "format"):
+        is_format = named and named[1].lower() == "format"
+        if is_format and has_format and version > 1:
+            raise InputError(f"Line {number}: There are two “format:” lines. {_as_prose('Format')}")
+        has_format = has_format or bool(is_format)
+        if line.startswith("//") or is_format:
             continue
         if heading := _HEADING.match(line):
             key, value = heading[1][:2], heading[2]
@@ -108,7 +117,8 @@ def _entries(text: str, keys: tuple[str, ...]) -> list[Entry]:
         elif named and named[1].lower() in keys:
             key, value = named[1].lower(), named[2]
         elif named and (near := get_close_matches(named[1].lower(), keys, 1, 0.8)):
-            raise InputError(f"Line {number}: Is “{named[1]}:” meant to be “{near[0]}:”?")
+            doubt = f"Is “{named[1]}:” meant to be “{near[0]}:”?"
+            raise InputError(f"Line {number}: {doubt} {_as_prose(named[1])}")
         elif running is not None and not _is_whole(*entries[-1]):
             running.text += f"\n{line}"
             continue

@@ -6,15 +6,15 @@ A field's `data-field` is a JSON list: ["id"], or ["answer", the lesson's name, 
 import json
 from html import escape
 
-from maxent_core.errors import InputError
+from maxent_core.errors import InputError, counted
 
 from ..common.display.typeset import typeset
 from ..common.iterates.table import columns_of
 from .answers import MAX_NAME_CHARACTERS
 from .course import Course
 from .lesson import Question
-from .markup import tag
-from .questions import NUMBER_PATTERN, exercise_of, read_back
+from .markup import button, tag
+from .questions import NUMBER_PATTERN, exercise_of, read_back, table_pattern
 
 _NUMBER_FORMS = "A number such as 0.25, −1/4 or 2.5e-3"
 _AS_TYPED = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
@@ -34,6 +34,24 @@ def id_field(course: Course) -> str:
         return tag("label", "These numbers are for the ID", field, kind="student")
     why = tag("p", "Your student ID picks your numbers. Type it as your course lists it.")
     return tag("div", why, _row(field, "Show my numbers"), kind="answer")
+
+
+def who_is_this(course: Course) -> str:
+    """On a shared computer, one student's answers must not become the next one's."""
+    now = course.progress
+    owner = f"{now.name}, with the ID" if now.name else "the ID"
+    words = (
+        f"The work here is that of {owner} “{now.student_id}”. You have typed "
+        f"“{now.doubtful_id}”. Each ID has its own numbers, and its answers come back with it."
+    )
+    replies = {
+        "other": "I am another student",
+        "same": "I am correcting my ID",
+        "cancel": "Leave the ID as it was",
+    }
+    choices = [button(f"who {reply}", label, kind="choice") for reply, label in replies.items()]
+    parts = tag("h2", "Who is this?"), tag("p", escape(words)), *choices
+    return tag("article", *parts, kind="story marked who")
 
 
 def answer_field(course: Course, question: Question) -> str:
@@ -57,7 +75,8 @@ def answer_field(course: Course, question: Question) -> str:
         parts = [tag("small", f"{_NUMBER_FORMS}, {closeness}."), _row(field, "Save")]
     else:
         exercise = exercise_of(beat)
-        head = " ".join(["step", *columns_of(exercise).headings])
+        columns = columns_of(exercise)
+        numbers = counted(len(columns.names), "number")
         rows = str(min(question.steps + 2, 7))
         # HTML drops a line break that comes first.
         field = tag(
@@ -65,13 +84,15 @@ def answer_field(course: Course, question: Question) -> str:
             f"\n{escape(typed)}",
             rows=rows,
             wrap="off",
-            placeholder=head,
+            placeholder=" ".join(["step", *columns.headings]),
+            data_pattern=table_pattern(columns, question.steps),
+            title=f"A line for each of steps 1 to {question.steps}, with its {numbers} alone",
             aria_label="Your iterates",
             **shared,
         )
         asked = (
             f"Type or paste a row for each of steps 1 to {question.steps}, with "
-            f"{columns_of(exercise).listed()}, right to within {within}."
+            f"{columns.listed()}, right to within {within}."
         )
         method = typeset(exercise.task), tag("pre", escape(exercise.givens), tabindex="0")
         parts = [

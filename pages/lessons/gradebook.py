@@ -83,15 +83,23 @@ class Gradebook:
         return found
 
     def csv(self, platform: Platform = "moodle") -> str:
-        """Canvas finds columns by their place, and its “ID” is its own, not the student's."""
-        students, questions = self.students, self._questions()
+        """Canvas finds columns by their place, and its “ID” is its own, not the student's.
+
+        It writes a column to any assignment of that name, such as last week's “Total”.
+        """
+        titles = [lesson.title for lesson in self.lessons if lesson.points]
+        total = f"{' + '.join(titles)}: Total" if platform == "canvas" else "Total"
+        students, questions = (
+            self.students,
+            self._questions(platform == "canvas" or len(titles) > 1),
+        )
         marks = [student.marks for student in students]
         points: dict[str, list[Any]] = {
             heading: [beat.points, *(given[place].points for given in marks)]
             for heading, (place, beat) in questions.items()
         }
         possible = math.fsum(lesson.points for lesson in self.lessons)
-        points["Total"] = [possible, *(student.total for student in students)]
+        points[total] = [possible, *(student.total for student in students)]
         points = {heading: list(map(_tidy, column)) for heading, column in points.items()}
         names = [student.name or student.papers[-1].file for student in students]
         if platform == "canvas":
@@ -103,15 +111,14 @@ class Gradebook:
         notes = {"Notes": [" ".join(student.notes) for student in students]}
         return csv_text(who | {heading: column[1:] for heading, column in points.items()} | notes)
 
-    def _questions(self) -> dict[str, tuple[Place, Beat]]:
+    def _questions(self, with_titles: bool) -> dict[str, tuple[Place, Beat]]:
         """By heading. Canvas would read a number in round brackets as an assignment's ID."""
-        graded = [lesson for lesson in self.lessons if lesson.points]
         return {
-            f"{f'{lesson.title}: ' if graded[1:] else ''}{beat.title} [{beat.points:g}]": (
+            f"{f'{lesson.title}: ' if with_titles else ''}{beat.title} [{beat.points:g}]": (
                 (lesson.title, beat.title),
                 beat,
             )
-            for lesson in graded
+            for lesson in self.lessons
             for beat in lesson.beats
             if beat.points
         }

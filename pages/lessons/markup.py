@@ -3,10 +3,12 @@
 import re
 from contextlib import suppress
 from html import escape
+from itertools import dropwhile
 
 from maxent_core.errors import InputError
 
 from ..common.display.mathml import mathml
+from .lesson import QUOTE
 
 SIGNS = {True: "✓", False: "✗", None: "–"}
 TONES = {True: "right", False: "wrong", None: "open"}
@@ -25,9 +27,12 @@ _FORMULA = (
     r"|\$(?![\s$])(?P<inline>(?:[^$\\]|\\[\s\S])+?)(?<!\s)\$(?!\d)"
 )
 _LINK = r"(?<![\w\]])\[(?P<label>[^][]+)\]\((?P<address>(?:[^\s()]|\([^\s()]*\))+)\)"
-_RICH = re.compile(rf"\\\$|(?:{_FORMULA})(?P<stop>[.,;:?!)]*)|{_LINK}")
+_RICH = re.compile(rf"\\\$|`(?P<code>[^`\n]+)`|(?:{_FORMULA})(?P<stop>[.,;:?!)]*)|{_LINK}")
 # Of the web, or relative: with no scheme, and no host after two slashes of either kind.
 _SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
+_ITEM = re.compile(r"(?m)^(?:[-*•]|(\d\d?)[.)]) +")
+_SCRIPT = re.compile(rf"(?<=[_^]){QUOTE.pattern}")
+_ARGUMENT = re.compile(rf"(\\[a-zA-Z]+|(?<=[]_^}}]))({QUOTE.pattern})")
 _PLACE = "\ufffc"  # stands for a formula or a link, so that no emphasis is found inside it
 
 
@@ -47,7 +52,7 @@ def button(command: str, *content: str, **attributes: str | bool) -> str:
 
 
 def inline(text: str, version: int = 1) -> str:
-    """Text with **bold**, *italics*, x_{sub} and x^{sup}. Format 2 has formulas and links too."""
+    """Text with **bold**, *italics*, x_{sub} and x^{sup}. Format 2 has formulas, links and code."""
     pieces = []
 
     def set_aside(found: re.Match[str]) -> str:
@@ -64,6 +69,8 @@ def inline(text: str, version: int = 1) -> str:
 
 def _piece(found: re.Match[str]) -> str:
     """What is not a sound formula or a safe link is shown as it was typed."""
+    if found["code"]:
+        return tag("code", escape(found["code"]))
     if address := found["address"]:
         if not _SAFE_ADDRESS.fullmatch(address) or not address.isprintable():
             return escape(found[0])
@@ -77,14 +84,39 @@ def _piece(found: re.Match[str]) -> str:
     return "$"
 
 
+def has_formula_or_link(text: str) -> bool:
+    return any(x["block"] or x["inline"] or x["address"] for x in _RICH.finditer(text))
+
+
 def check_formulas(text: str) -> None:
     for found in _RICH.finditer(text):
         if latex := found["block"] or found["inline"]:
             mathml(latex, bool(found["block"]))
 
 
+def grouped(text: str, is_latex: bool = False) -> str:
+    """With braces round a quote that is a script or an argument, or e^{{w}} would be e^0.5."""
+    if is_latex:
+        return _ARGUMENT.sub(r"\1{\2}", text)
+    text = _RICH.sub(lambda x: grouped(x[0], True) if x["block"] or x["inline"] else x[0], text)
+    return _SCRIPT.sub(r"{\g<0>}", text)
+
+
 def paragraphs(text: str, version: int = 1) -> str:
-    return "".join(tag("p", inline(part, version)) for part in text.split("\n\n") if part.strip())
+    return "".join(_paragraph(part, version) for part in text.split("\n\n") if part.strip())
+
+
+def _paragraph(text: str, version: int) -> str:
+    """In format 2 it may end in a list. As in Markdown, only a 1 can begin one in mid-paragraph."""
+    plain = _RICH.sub(lambda found: _PLACE * len(found[0]), text) if version > 1 else ""
+    marks = list(dropwhile(lambda x: x.start() and x[1] not in (None, "1"), _ITEM.finditer(plain)))
+    ends = [*(mark.start() for mark in marks), len(text)]
+    words = tag("p", inline(text[: ends[0]], version)) if text[: ends[0]].strip() else ""
+    if not marks:
+        return words
+    items = (text[mark.end() : end].strip() for mark, end in zip(marks, ends[1:], strict=True))
+    listed = (tag("li", inline(item, version)) for item in items)
+    return words + tag("ol" if marks[0][1] else "ul", *listed, start=marks[0][1])
 
 
 def panes(problem: str, problem_first: bool, beat: str) -> str:

@@ -97,6 +97,23 @@ def readings(typed: str) -> list[float]:
     return [parse_number(text)]
 
 
+def table_pattern(columns: Columns, last: int) -> str:
+    """Like NUMBER_PATTERN: plain ways to write steps 1 to `last`, which are sure to be read."""
+    size, forms, end = len(columns.names), [], r"[ \t]*(?:\n\s*|$)"
+    header = "step" + "".join(f'[ ,]"?{re.escape(name)}"?' for name in columns.headings)
+    in_order = r"(?:0\D.*\n\s*)?" + r"\n\s*".join(rf"{k}\D.*" for k in range(1, last + 1))
+    for gap, mark in (r"[ \t]+", r"\."), (", ?", r"\."), (r"[ \t]+", ","), ("; ?", ","):
+        if mark == "," and size == 1:
+            continue
+        number = rf"-?\d{{1,3}}(?:{mark}\d{{1,20}})?(?:e[-+]?[0-8]?\d)?"
+        row = rf"{number}(?:{gap}{number}){{{size - 1}}}{end}"
+        bare = rf"(?!(?:.*\n)*\s*2{gap})(?:{row}){{{last},}}"  # A 2 would be the step's number.
+        numbered = rf"(?:{header}{end})?(?={in_order}$)(?:\d+{gap}{row})+"
+        has_decimals = rf"(?=[\s\S]*(?:\b0{mark}\d|{mark}(?!\d{{3}}\b)\d))"  # unlike 1,386
+        forms.append(f"{has_decimals}(?:{bare}|{numbered})")
+    return f"^(?:{'|'.join(forms)})$"
+
+
 def right_answer(beat: Beat) -> Right:
     """This solves the beat's scene, so it is for the marker and the rehearsal only."""
     question = beat.question

@@ -20,6 +20,7 @@ from .lesson import (
     at_line,
     in_variant,
 )
+from .markup import grouped
 from .variants import Values, combined, parse_options, plain
 
 MAX_LESSON_CHARACTERS = 500_000
@@ -85,17 +86,28 @@ def _draw(section: list[Entry], before: _Draw) -> _Draw:
 
 def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, version: int) -> Beat:
     """The others are read when they are asked for, as the rehearsal does."""
+    typed = (
+        [
+            (key, Text(x.line, grouped(x.text, key == "formula")) if key in _WORDS else x)
+            for key, x in section[1:]
+        ]
+        if version > 1
+        else section[1:]
+    )
+    quotes = any(QUOTE.search(part.text) for key, part in typed if key != "reveal")
 
     @cache
     def make(index: int) -> Beat:
         values = draw.values[index]
         numbers = ", ".join(f"{n} = {plain(values[n])}" for n in values if n in draw.shown)
-        entries = [(key, _with_values(key, part, values)) for key, part in section[1:]]
+        entries = [(key, _with_values(key, part, values)) for key, part in typed]
         follows = before and before.variants and before.variants.seed == draw.seed
         last = before.variants.make(index) if before and before.variants and follows else before
         with in_variant(numbers):
             beat = parse_beat([section[0], *entries], last.scene if last else None, version)
-        beat.numbers = numbers
+        # A question in words alone is the same for all, whatever numbers pass through it.
+        is_general = beat.question and not (quotes or beat.drawing or beat.question.needs_solving)
+        beat.numbers = "" if is_general else numbers
         beat.variants = Variants(draw.seed, len(draw.values), make) if draw.seed else None
         return beat
 

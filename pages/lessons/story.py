@@ -17,7 +17,7 @@ def story(course: Course, scene: Scene | None, facts: Facts) -> str:
     parts = [tag("h2", inline(beat.title, beat.version), _worth(beat))]
     if not course.needs_id:
         parts += _body(course, scene, facts)
-    if beat.variants and beat.points and not course.progress.presenting:
+    if beat.numbers and beat.points and not course.progress.presenting:
         parts.append(id_field(course))
     if beat.question and course.progress.beat == len(course.lesson.beats) - 1:
         parts.append(tag("p", _HAND_IN, kind="student"))
@@ -28,7 +28,7 @@ def story(course: Course, scene: Scene | None, facts: Facts) -> str:
 
 def screen(course: Course) -> str:
     """Words for what is on show, by which the styles lay the page out."""
-    if not course.progress.lesson:
+    if not course.progress.lesson or course.progress.doubtful_id is not None:
         return ""
     beat, now = course.beat, course.progress
     is_live = now.phase is not Phase.ASK
@@ -61,7 +61,7 @@ def _body(course: Course, scene: Scene | None, facts: Facts) -> list[str]:
     if not (phase is Phase.REVEAL and beat["reveal"]):
         parts.append(block("prose", "prose"))
     if beat["ask"]:
-        parts.append(tag("p", inline(facts.fill(beat["ask"]), beat.version), kind="question"))
+        parts.append(block("ask", "question"))
     parts += [_choice(course, index, facts.fill(text)) for index, text in enumerate(beat.choices)]
     if beat.question:
         parts.append(answer_field(course, beat.question))

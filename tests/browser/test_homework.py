@@ -59,6 +59,14 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
         with page.expect_download() as started:
             press(visitor, "My answers")
         assert started.value.suggested_filename == "Zoë-b-S1-answers.json"
+        for typed, answered in ("s2", 0), ("S1", 3):
+            page.get_by_label("Student ID").fill(typed)
+            page.keyboard.press("Enter")
+            if not answered:
+                press(visitor, "I am another student")
+            expect(page.locator(".sets")).to_be_visible()
+            expect(page.locator(".answered")).to_have_count(answered)
+            expect(page.get_by_label("Your name")).to_have_value("=Zoë <b>" if answered else "")
 
         upload(visitor, "answers", Path(started.value.path()))
         expect(page.locator(".marking")).to_contain_text("only for whoever has its file")

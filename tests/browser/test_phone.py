@@ -14,6 +14,12 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(".lab :is(button, select,
   .filter((target) => target.checkVisibility() && !target.matches(".term, .handle"))
   .filter(({ offsetWidth, offsetHeight }) => offsetWidth < 34 || offsetHeight < 40)
   .map((target) => target.outerHTML)"""
+STOLEN_TAPS = """() => [...document.querySelectorAll(".term")].filter((term) => {
+  const { x, y, width, height } = term.getBoundingClientRect();
+  const at = (across, down) => document.elementFromPoint(x + across * width, y + down * height);
+  return width && [0.05, 0.5, 0.95].flatMap((across) => [at(across, 0.1), at(across, 0.9)])
+    .some((found) => found?.matches(".term") && found !== term);
+}).map((term) => term.innerText)"""
 COVERED = """() => [...document.querySelectorAll("[data-testid=stPopoverButton]")]
   .filter((button) => {
     button.scrollIntoView({ block: "center" });
@@ -43,7 +49,7 @@ def test_the_question_then_one_picture_at_full_width_with_the_rest_a_tap_away(ar
     assert box(page.get_by_test_id("question"))["bottom"] < box(panel)["top"] < 240
     assert box(panel)["width"] >= 370 and box(panel)["height"] >= 330
     assert box(visitor.sentence)["bottom"] <= (box(clock)["top"] if clock.count() else 750)
-    assert page.evaluate(SMALL_TARGETS) == []
+    assert page.evaluate(SMALL_TARGETS) == page.evaluate(STOLEN_TAPS) == []
 
     for tab in page.locator(".tabs button:visible").all()[::-1] or [None]:
         if tab:

@@ -116,7 +116,10 @@ def test_two_students_work_from_disk_and_a_sub_path_and_are_marked(arrive, root,
     button(page, "Next").click()
     rows = right_answer(parse_lesson(WEEK_1.read_text("utf-8")).beats[3]).rows
     table = "\n".join(f"{k} " + " ".join(f"{x:.4f}" for x in rows[k]) for k in (1, 2))
-    page.get_by_label("Your iterates").fill(f"step eta(a) eta(b) eta(ab)\n{table}")
+    for lines, receipt in (table[:-7], "may not be read"), (table, "every step"):
+        page.get_by_label("Your iterates").fill(f"step eta(a) eta(b) eta(ab)\n{lines}")
+        page.keyboard.press("Tab")
+        expect(page.locator(".receipt")).to_contain_text(receipt)
     button(page, "Finish").click()
     expect(page.locator(".site-tally")).to_have_text(f"{TITLE}3 of 3 answered")
     (inbox := tmp_path / "inbox").mkdir()

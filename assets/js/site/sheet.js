@@ -121,14 +121,15 @@ export class Sheet {
     this.markDone();
   }
 
-  /** Says whether a marker can read a number, and never whether it is right. */
+  /** Says whether a marker is sure to read it, and never whether it is right. */
   showReceipt() {
     const [field, receipt] = [ANSWER, ".receipt"].map((selector) => this.words.querySelector(selector));
     if (!field?.value.trim()) return;
-    const unread = !field.validity.valid;
-    const saved = field.matches("textarea") ? "Saved as typed. The table is read only when it is marked." : `Saved: ${field.value.trim()}.`;
+    const [text, table] = [field.value.trim(), field.dataset.pattern];
+    const unread = table ? !new RegExp(table).test(text) : !field.validity.valid;
     receipt.classList.toggle("unread", unread);
-    receipt.textContent = unread ? `This may not be read as a number. ${field.title}.` : `${saved} Hand it in from My answers.`;
+    receipt.textContent = unread ? `Saved, but it may not be read as a ${table ? "table" : "number"}. ${field.title} is safe.`
+      : `Saved: ${table ? "a table with every step" : text}. Hand it in from My answers.`;
   }
 
   /** Show one of the beat's figures, from its own step, with its controls. */

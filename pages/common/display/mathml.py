@@ -39,6 +39,7 @@ _ATTRIBUTES = dict.fromkeys(
 # Common LaTeX that the converter would garble, and how to say it to the converter.
 _RESPELLED = {
     "−": "-",
+    r"(?<!\\)%": r"\\%",  # It would hide the rest of the formula.
     r"\\arg\b": r"\\operatorname{arg}",
     r"\\operatorname\*": r"\\operatorname",
     r"\\operatorname\{(\w+)(?:\\[,; ]| )+(\w+)\}": r"\\operatorname{\1}\\operatorname{\2}",

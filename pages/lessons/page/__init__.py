@@ -6,9 +6,10 @@ from ...common.runtime.assets import asset
 from ...common.widgets.session import session
 from ...common.widgets.waiting import progress
 from ..course import Course
+from ..fields import who_is_this
 from ..links import follow
 from .beat import beat_screen
-from .commands import apply, current_course, listen
+from .commands import apply, current_course, listen, show
 from .menu import menu
 
 
@@ -20,7 +21,9 @@ def page() -> None:
         st.html(f"<style>{asset('css/lessons.css')}</style>")
         listen()
     course = current_course()
-    if course.progress.lesson:
+    if course.progress.doubtful_id is not None:
+        show(who_is_this(course), "who")
+    elif course.progress.lesson:
         with progress("progress-of-lesson"):
             beat_screen(course)
     else:

@@ -45,6 +45,8 @@ def _obey(course: Course, command: str) -> None:
                     course.identify(text)
                 case ["answer", str(lesson), str(key), str(text)]:
                     course.write(lesson, key, text)
+        case ["who", reply]:
+            course.settle_id({"same": True, "other": False}.get(reply))
         case ["go", beat, lesson]:
             course.go(lesson, int(beat))
         case ["inspect", index]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from maxent_core.errors import InputError
 from maxent_core.formats.text import decode
 
 from ...common.runtime.assets import asset
@@ -21,6 +22,10 @@ from .marking import hand_in, handed_in, marking, shown_copies
 
 
 def menu(course: Course) -> None:
+    now = course.progress
+    # With homework under way, handing it in must not be below every card.
+    has_work = any(now.answers.get(x.title) for x in course.lessons.values() if x.points)
+    above = st.container(width=560) if has_work and not handed_in() else None
     with st.container(key="lesson-menu"):
         if handed_in():
             marking(course)
@@ -29,13 +34,13 @@ def menu(course: Course) -> None:
             show(heading + cards(course), "menu")
     # A new key empties an uploader, so that the same file can be opened again.
     key = st.session_state.setdefault("lesson-uploads", token())
-    student, marker, author = st.columns([4, 3, 3], gap="medium")
-    with student, st.container(horizontal=True, vertical_alignment="bottom"):
-        name, student_id = course.progress.name, course.progress.student_id
-        typed = bound("student", name, lambda text: apply(_rename, text))
-        st.text_input("Your name", name, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
+    *student, marker, author = st.columns([3, 3] if above else [4, 3, 3], gap="medium")
+    with above or student[0], st.container(horizontal=True, vertical_alignment="bottom"):
+        name, student_id = now.name, now.student_id
         typed = bound("student-id", student_id, lambda text: apply(Course.identify, text))
         st.text_input("Student ID", student_id, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
+        typed = bound("student", name, lambda text: apply(_rename, text))
+        st.text_input("Your name", name, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
         download_button("My answers", answers.file_name(name, student_id), _answers_file)
         st.caption("Your work is kept on this device. Download it to hand in or to take elsewhere.")
     marker.file_uploader(
@@ -59,6 +64,8 @@ def _uploaded(key: str) -> Any:
 
 def _answers_file() -> bytes:
     now = current_course().progress
+    if now.doubtful_id is not None:
+        raise InputError("Say first whose ID this is.")
     return answers.encode_answers(now.name, now.answers, now.student_id)
 
 

@@ -98,7 +98,9 @@ def test_canvas_gets_its_columns_and_no_id_that_it_would_take_for_its_own(mark):
     possible, row = mark({"a.json": answers_file("Ann", "123")}, "--for", "canvas")
     assert list(row)[:5] == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"]
     assert list(row.values()) == ["Ann", "", "123", "123", "", "2", "3", "0.5", "0", "5.5"]
-    assert (possible["Student"], possible["Total"]) == ("Points Possible", "9.5")
+    assert (possible["Student"], possible["Week 1: Total"]) == ("Points Possible", "9.5")
+    # Or it would overwrite another week's assignment of the same name.
+    assert all(heading.startswith("Week 1: ") for heading in list(row)[5:])
 
 
 def test_a_version_1_file_earns_points_for_its_challenges(mark, answers_text):

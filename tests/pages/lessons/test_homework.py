@@ -12,15 +12,25 @@ import pytest
 from scipy.stats import chisquare
 
 from maxent_core import InputError
+from pages.common.iterates.table import Columns, parse_iterates
 from pages.common.runtime.solving import solve
 from pages.common.runtime.workspace import LESSON as PAGE
 from pages.lessons.answers import Answer, encode_answers, file_name, parse_answers
 from pages.lessons.checking import rehearse
+from pages.lessons.course import Course
 from pages.lessons.facts import Facts
+from pages.lessons.fields import who_is_this
 from pages.lessons.figure import staged
+from pages.lessons.lesson import with_setting
 from pages.lessons.marks import Marker
 from pages.lessons.outline import cards
-from pages.lessons.questions import NUMBER_PATTERN, RightNumber, readings, right_answer
+from pages.lessons.questions import (
+    NUMBER_PATTERN,
+    RightNumber,
+    readings,
+    right_answer,
+    table_pattern,
+)
 from pages.lessons.reading import parse_lesson
 from pages.lessons.story import story
 from pages.lessons.variants import pick
@@ -75,6 +85,31 @@ def test_a_sites_field_admits_only_what_the_marker_reads():
         if re.fullmatch(NUMBER_PATTERN, typed):
             admitted += bool(readings(typed))
     assert admitted > 1000
+
+
+@pytest.mark.parametrize("names", [["a"], ["a", "b", "ab"], ["a=1", "a=1,b=2"]])
+def test_a_site_vouches_only_for_tables_that_the_marker_reads(names):
+    rng, columns, admitted = random.Random(0), Columns("η", names), 0
+    pattern = re.compile(table_pattern(columns, 2))
+    for _ in range(4000):
+        gap, mark = rng.choice([" ", "\t", ",", ", ", ";"]), rng.choice(".,")
+        cells = ["0", "2", "0.25", "-1.386", "1.386", "0.5", "3.5e-05"]
+        rows = [
+            [str(k), *rng.choices(cells, k=max(len(names) - (rng.random() < 0.1), 1))]
+            for k in rng.choice([(1, 2), (0, 1, 2), (1,), (1, 3), (0, 1, 2, 3), (2, 1)])
+        ]
+        first = rng.randint(0, 1)
+        lines = [gap.join(row[first:]).replace(".", mark) for row in rows]
+        header = [rng.choice(" ,").join(["step", *columns.headings])] * rng.randint(0, 1)
+        if pattern.match(text := "\n".join(header + lines)):
+            found = parse_iterates(text, columns)
+            assert found.values.tolist() == [
+                [float(x) for x in row[-len(names) :]] for row in rows
+            ], text
+            assert len(rows) >= 2
+            assert found.steps is None or {1, 2} <= set(found.steps), text
+            admitted += 1
+    assert admitted > 200
 
 
 @pytest.mark.parametrize("typed", ["1 1/2", "1/0", "ln 2", "nan", "1,2,3", "0.5 or 0.6"])
@@ -137,6 +172,7 @@ def test_a_new_id_loses_nothing_and_marks_nothing_wrongly(course):
     course.identify("a")
     course.write(key, course.beat.key, str(logistic(weight_of("a"))))
     course.identify(other)
+    course.settle_id(is_correction=True)
     assert course.workspace.scene(PAGE).drawing.nodes[0].weight == weight_of(other)
     assert f"is {weight_of(other)}." in screen(course)
     assert not course.answer
@@ -145,7 +181,38 @@ def test_a_new_id_loses_nothing_and_marks_nothing_wrongly(course):
     assert handed_in(course)[0].points == 0
     assert "logistic" in handed_in(course)[0].remark
     course.identify(" A")
+    course.settle_id(is_correction=True)
     assert handed_in(course)[0].points == 2
+
+
+def test_a_second_student_inherits_nothing_and_the_first_loses_nothing(course):
+    def become(student_id, is_correction):
+        course.identify(student_id)
+        assert "<b>" not in who_is_this(course)
+        course.settle_id(is_correction)
+        course.save()
+        now = Course(course.workspace).progress
+        return now.student_id, now.name, [mark.points for mark in handed_in(course)[2:]]
+
+    course.go(key := course.load(TEXT), 2)
+    course.choose(1)
+    course.identify("s1")
+    course.progress.name = "<b>"
+    course.go(key, 3)
+    course.workspace.change(PAGE, with_setting(course.beat.scene, "matrix = 2 2; 2 2"))
+    assert become("s2", None) == ("s1", "<b>", [0.5, 4])
+    assert become("s2", False) == ("s2", "", [0, 0])
+    assert course.workspace.scene(PAGE) == course.beat.scene
+    assert become("S1", False) == ("S1", "<b>", [0.5, 4])
+    assert become("", False) == ("", "", [0, 0])
+    assert become("s1", False) == ("s1", "<b>", [0.5, 4])
+    assert become("s11", True) == ("s11", "<b>", [0.5, 4])
+
+    given = parse_answers(encode_answers("Bo", {"Week 1": {"Pick": Answer("A")}}, "s3").decode())
+    assert course.differences(given) == []
+    course.resume(given, replacing=True)
+    assert [mark.points for mark in handed_in(course)[2:]] == [0, 0]
+    assert become("s11", False) == ("s11", "<b>", [0.5, 4])
 
 
 def test_a_marked_choice_can_be_changed_and_is_no_prediction(course):
@@ -238,7 +305,48 @@ def test_the_guides_example_loads_with_no_remark(course):
 QUIZ = "# Quiz\nformat: 2\n## One\nscene: paths\nask: Which?\n- [x] A\n- [ ] B\npoints: 1\n"
 
 
-@pytest.mark.parametrize("line", ["Solution: A", "**Answer:** A", "correct answer: A"])
+def test_questions_in_words_need_no_scene_and_vary_only_if_they_quote():
+    text = (
+        "# Quiz\nformat: 2\n## Bits\nscene: none\nvary: n, h = (4, 2), (8, 3)\n"
+        "ask: Bits in a die of {{n}}?\nanswer: {{h}} ± 0\n"
+        "## Concave?\nask: Is it?\n- [x] Yes\n- [ ] No\npoints: 1\n"
+        "## Again\nask: And {{n}} now?\nanswer: {{h}} ± 0\n"
+    )
+    lesson = parse_lesson(text)
+    assert rehearse(lesson) == []
+    assert [(b.key, b.drawing) for b in (beat.every_variant()[1] for beat in lesson.beats)] == [
+        ("Bits\nn = 8", None),
+        ("Concave?", None),
+        ("Again\nn = 8", None),
+    ]
+    for old, new in [
+        ("{{h}} ± 0", "entropy ± 0"),
+        ("Is it?", "Is {{best_value}} it?"),
+        ("points: 1", "points: 1\nshow: drawing"),
+        ("points: 1", ""),
+    ]:
+        with pytest.raises(InputError, match="Give this one a scene"):
+            parse_lesson(text.replace(old, new))
+
+
+@pytest.mark.parametrize("word", ["Format", "Hint", "Task"])
+def test_prose_that_looks_like_a_key_is_never_dropped(word):
+    with pytest.raises(InputError, match=rf"Line 9: .* write “\*\*{word}:"):
+        parse_lesson(f"{QUIZ}{word}: two decimals")
+    assert parse_lesson(f"{QUIZ}**{word}:** x").beats[0]["prose"]
+
+
+def test_an_author_who_forgets_the_format_line_is_told():
+    text = "# Talk\n## One\nscene: paths\n"
+    assert rehearse(parse_lesson(f"{text}From $5 to $6.")) == []
+    assert "Line 4: For formulas" in rehearse(parse_lesson(f"{text}Let $x$ be."))[0]
+    with pytest.raises(InputError, match="format: 2"):
+        rehearse(parse_lesson(f"{text}hide: path"))
+
+
+@pytest.mark.parametrize(
+    "line", ["Solution: A", "**Answer:** A", "correct answer: A", "Think. // It is A"]
+)
 def test_a_solution_is_not_shown_as_a_question_s_prose(line):
     with pytest.raises(InputError, match="Line 9: Students would read"):
         parse_lesson(QUIZ + line)
@@ -254,6 +362,7 @@ def test_markdown_s_comments_are_hidden_and_lines_keep_their_numbers():
 @pytest.mark.parametrize(("replacing", "kept"), [(True, "B"), (False, "A")])
 def test_the_student_chooses_between_a_file_s_answers_and_the_tab_s(course, replacing, kept):
     course.identify("mistyped")
+    course.progress.name = "Ada"
     course.progress.answers["Quiz"] = {"One": Answer("A"), "Two": Answer("A"), "Here": Answer("A")}
     given = {"Quiz": {"One": Answer("B"), "Two": Answer("A"), "There": Answer("A")}}
     answers = parse_answers(encode_answers("Ada", given, "s1").decode())

@@ -5,7 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pages.lessons.markup import inline
+from pages.lessons.facts import Facts
+from pages.lessons.markup import inline, paragraphs
+from pages.lessons.reading import parse_lesson
 
 ATTRIBUTES = {"class", "display", "stretchy", "lspace", "rspace", "width", "form", "fence"}
 
@@ -51,8 +53,43 @@ def test_a_link_is_of_the_web_or_relative(address):
     assert [child.tag for child in link] == ["span", "em"]
 
 
-def test_format_1_has_neither():
-    text = r"$x$, \$ and [a](https://example.org)"
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("$e^{{w}} + x_{{nodes:1}}$", "$e^{0.25} + x_{2.0}$"),
+        (r"$\frac{{w}}{{w}} \sqrt[3]{{w}}$", r"$\frac{0.25}{0.25} \sqrt[3]{0.25}$"),
+        (r"$e^{{{w}}} \text{at {{w}}} = {{w}}$", r"$e^{0.25} \text{at 0.25} = 0.25$"),
+        ("e^{{w}} and {{w}}{{nodes}}", "e^{0.25} and 0.252"),
+    ],
+)
+def test_a_quoted_number_is_a_whole_script_or_argument(typed, meant):
+    text = f"# L\nformat: 2\n## B\nscene: paths, One edge\nvary: w = 0.25\n{typed}"
+    (beat,) = parse_lesson(text).beats
+    assert Facts(beat.scene).fill(beat["prose"]) == meant
+
+
+def test_a_percent_sign_hides_nothing_of_a_formula():
+    assert "".join(parsed(r"$25% + 5\% = x$").itertext()) == "25%+5%=x"
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("Two:\n- one\nmore\n* *two*", "p ul li li em"),
+        ("Do:\n1. this\n2) that\n\n3. last", "p ol li li ol li"),
+        ("It equals\n2. Then stop.", "p"),
+        ("Run `a*b*<i> $x$`.", "p code"),
+        ("$$a\n- b$$", "p math mrow mi mo mi"),
+    ],
+)
+def test_lists_and_code(text, tags):
+    tree = ElementTree.fromstring(f"<div>{paragraphs(text, 2)}</div>")
+    assert [element.tag for element in tree.iter()][1:] == tags.split()
+
+
+def test_format_1_has_none_of_these():
+    assert paragraphs("a\n1. b") == "<p>a\n1. b</p>"
+    text = r"$x$, \$, `y` and [a](https://example.org)"
     assert inline(text) == text
     assert inline(r"\$x\$", 2) == "$x$"
 
