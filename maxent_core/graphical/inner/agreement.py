@@ -25,6 +25,8 @@ from .system import Linear
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _FEW_SLOTS, _FEW_SLOTS_REDUCED = 44, 100
 _NEAR = 1e-2
+_NOISY = 1e-8  # Below this residual the damping is there to quiet rounding, as only a ridge does.
+_QUICK_STEPS = 4  # A solve that takes more is in trouble, and is damped with more care.
 _RESIDUAL = attrgetter("residual")
 _free_steps: WeakKeyDictionary[Entropy, dict[type[Step], Step]] = WeakKeyDictionary()
 
@@ -101,8 +103,9 @@ class InnerSolver(Protocol):
 class Newton:
     """Damped Newton's method as an inner solver.
 
-    A `thrifty` one leaves the values unread while it converges, and ends on an old factorization.
-    Its arithmetic is free to change. The other's last bits place the starts of version 1 scenes.
+    A `thrifty` one leaves the values unread while it converges, ends on an old factorization, and
+    damps a hard solve by softening its tables. Its arithmetic is free to change. The other's last
+    bits place the starts of version 1 scenes.
     """
 
     budget = 200
@@ -208,6 +211,7 @@ class Dual:
     goal: float = 0.0  # A factorization is kept for a step that should reach this residual.
     kept: Linear | None = None
     kept_below: float = 0.0
+    tries: int = 0
 
     def __call__(self, multipliers: Floats) -> DualPoint:
         self.tick()
@@ -246,10 +250,27 @@ class DualPoint:
         if dual.kept is None or not self.residual < dual.kept_below:
             dual.tick()
             damping = max(damping, _LEAST_DAMPING)
+            moments, ridge = self.moments, damping
+            dual.tries += 1
+            if dual.tries > _QUICK_STEPS and dual.problem.thrifty and self.residual > _NOISY:
+                moments, ridge = self._softened(damping), max(damping * 1e-6, _LEAST_DAMPING)
             try:
-                dual.kept = dual.problem.newton_step.factor(self.moments, damping)
+                dual.kept = dual.problem.newton_step.factor(moments, ridge)
             except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
                 return self.solve(100 * damping) if damping < 1 else self.gradient
         # A second step on it divides the residual nearly as much as the first did.
         dual.kept_below = min((dual.goal * self.residual / 4) ** 0.5, self.residual / 100)
         return dual.kept(self.gradient)
+
+    def _softened(self, damping: float) -> Floats:
+        """The moments once each state gains a mass that falls as the square of its lost score.
+
+        A cold step fails by reviving states that were all but impossible. A ridge holds them all
+        back alike. This holds back the nearest most, as an interior-point method would.
+        """
+        softer, mass = self.dual.messages.around(self.parameters), min(3 * damping, 3e-3)
+        tables = self.dual.messages.collect(self.parameters, hard=False)[1]
+        for table, losses in zip(tables, softer.barred, strict=True):
+            table += mass / (1 - np.maximum(losses, -1e100) / 10) ** 2
+            np.log(table / table.sum(axis=0), out=losses)
+        return softer.infer(np.zeros_like(self.parameters))[1]

@@ -2,20 +2,23 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg.blas import daxpy
 from scipy.linalg.lapack import dpotrf, dpotri, dpotrs
 
 from ...arrays import Booleans, Floats, Integers, sums_at
 from ..regions import Entropy
-from ..states import Shape, at, features_by_state, products, subsets
+from ..states import Shape, at, features_by_state, moebius, products, subsets
 from .system import Linear, System
 
 _MANY_TABLES = 12  # For each row of one.
 _LARGE_TABLE = 32
 _FEW_STATES = 64
+_FEW_ENTRIES = 15_000  # In the hyperedges' inverses. Fewer are not worth a closed form.
 
 
 class DenseStep:
@@ -85,8 +88,10 @@ class SparseStep:
         unknown &= ~pinned
         size = int(unknown.sum())
         numbers = np.where(unknown, unknown.cumsum() - 1, size)[entropy.slot_columns]
-        entries = np.hstack([np.zeros((2, 0), int), *(tables.entries() for tables in self.tables)])
-        self.system = System(numbers[entries[0]], numbers[entries[1]], size)
+        entries = [np.zeros((2, 0), np.int32), *(tables.entries() for tables in self.tables)]
+        rows, columns = numbers.astype(np.int32)[np.hstack(entries)]
+        whole = [tables for tables in self.tables if isinstance(tables, _WholeTables)]
+        self.system = System(rows, columns, size, whole[0].sources(len(rows)) if whole else None)
         self.ranks = self.system.ranks[numbers]
         self.places = [self.ranks[tables.slots] for tables in self.tables]
         self.operations = self.system.operations + sum(t.operations for t in self.tables)
@@ -171,6 +176,69 @@ class _LargeTables:
         return (inverse @ values[self.by_table, None]).ravel()
 
 
+class _WholeTables:
+    """Blocks that share all or most of their features, and so need no inverting.
+
+    With probabilities p = Bη, the inverse covariance is Bᵀ diag(1/p) B. Its entry for two features
+    is ± the sum of 1/p over the states that are part of both. An `inverse` lists those sums, and
+    then 1/p itself. The damping is added to p.
+    """
+
+    def __init__(self, groups: dict[Shape, tuple[Integers, Floats]]) -> None:
+        self.slots = np.concatenate([slots for slots, _ in groups.values()], axis=None)
+        self.weights = np.concatenate([w.repeat(s.shape[1]) for s, w in groups.values()])
+        blocks = [
+            sparse.kron(sparse.eye_array(len(groups[s][1])), moebius(s), "coo") for s in groups
+        ]
+        self.to_states = sparse.block_diag(blocks, "csr")
+        self.to_features = self.to_states.T.tocsr()
+        self.to_sums = abs(self.to_features)
+        self.constants = 1.0 * (self.slots == self.slots[0])  # Each first state has the blank.
+        self.counts = {shape: slots.shape for shape, (slots, _) in groups.items()}
+        self.operations = sum(n * k**2 for n, k in self.counts.values()) + 6 * self.to_states.nnz
+
+    def entries(self) -> tuple[Integers, Integers]:
+        rows, columns, _ = self._places()
+        slots = self.slots.astype(np.int32)
+        return slots[rows], slots[columns]
+
+    def sources(self, count: int) -> tuple[Integers, Floats]:
+        """For `count` entries, these first: each one's place among all inverses, and its sign."""
+        rows, columns, meets = self._places()
+        signs, rest = (
+            self.to_features @ self.constants,
+            np.arange(count - len(meets), dtype=np.int32),
+        )
+        places = np.concatenate([meets, 2 * len(self.slots) + rest])
+        return places, np.concatenate([signs[rows] * signs[columns], np.ones(len(rest))])
+
+    def _places(self) -> Integers:
+        parts, first = [], 0
+        for shape, (count, states) in self.counts.items():
+            firsts = first + states * np.arange(count, dtype=np.int32)[:, None]
+            parts.append((firsts + _meets(shape)[:, None]).reshape(3, -1))
+            first += count * states
+        return np.hstack(parts)
+
+    def inverse(self, moments: Floats, damping: float) -> Floats:
+        chances = self.to_states @ (moments[self.slots] + self.constants)
+        reciprocals = self.weights / (np.maximum(chances, 0) + damping)
+        return np.concatenate([self.to_sums @ reciprocals, reciprocals])
+
+    def times(self, inverse: Floats, values: Floats) -> Floats:
+        reciprocals = inverse[len(self.slots) :]
+        return self.to_features @ (reciprocals * (self.to_states @ values[self.slots]))
+
+
+def _meets(shape: Shape) -> Integers:
+    """Each two states but the first, and the state that has only the digits on which they agree."""
+    meets, stride = np.zeros((1, 1), np.intp), 1
+    for size in shape:
+        own, stride = np.diag(stride * np.arange(size)), stride * size
+        meets = (own[:, None, :, None] + meets[:, None]).reshape(stride, stride)
+    return np.array([*np.indices(meets.shape), meets], np.int32)[:, 1:, 1:].reshape(3, -1)
+
+
 class _Pairs:
     """As `_Tables`, for two features. An inverse lists the diagonals, and then the rest."""
 
@@ -193,6 +261,9 @@ class _Pairs:
     def times(self, inverse: Floats, values: Floats) -> Floats:
         terms = inverse * values[self.columns]
         return terms[: self.count] + terms[self.count :]
+
+
+_Batch = _Tables | _LargeTables | _WholeTables | _Pairs
 
 
 def _positive_inverse(matrices: Floats) -> Floats:
@@ -251,27 +322,33 @@ def _slots_by_state(entropy: Entropy) -> dict[Shape, tuple[Integers, Floats]]:
     return found
 
 
-def _shared_tables(entropy: Entropy, pinned: Booleans) -> list[_Tables | _LargeTables | _Pairs]:
+def _shared_tables(entropy: Entropy, pinned: Booleans) -> Sequence[_Batch]:
     """Batch the tables, leaving out features that only one of them holds: those cannot move."""
     by_shape = _slots_by_state(entropy)
     every = np.concatenate([slots.ravel() for slots, _ in by_shape.values()])
     shared = ((np.bincount(entropy.slot_columns[every]) > 1) | pinned)[entropy.slot_columns]
     shared[-1] = False
-    batches = defaultdict(list)
+    batches, whole = defaultdict(list), {}
+    wide = [shared[slots].sum(axis=1) for shape, (slots, _) in by_shape.items() if len(shape) > 2]
+    entries = sum(counts @ counts for counts in wide)
+    closed = entries > _FEW_ENTRIES and len(entropy.cliques) == len(entropy.weights)
     for shape, (slots, weights) in by_shape.items():
         counts = shared[slots].sum(axis=1)
+        states = slots.shape[1]
+        if closed and (most := (counts > 2) & (counts >= min(states - 1, 0.76 * states))).any():
+            whole[shape], counts[most] = (slots[most], weights[most]), 0
         for count in set(counts.tolist()) - {0}:
             chosen = np.flatnonzero(counts == count)
-            states = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
+            held = np.nonzero(shared[slots[chosen]])[1].reshape(-1, count).T
             if count == 1:  # Padded with the blank, to be inverted together with the pairs.
-                states = np.vstack([states, 0 * states])
-            pairs = states[:, None], states[None]
-            few = slots.shape[1] <= _FEW_STATES
+                held = np.vstack([held, 0 * held])
+            pairs, few = (held[:, None], held[None]), states <= _FEW_STATES
             both = slots[chosen, _all_products(shape)[pairs] if few else products(shape, *pairs)]
-            batches[len(states)].append((slots[chosen, states], both, weights[chosen]))
-    return [
+            batches[len(held)].append((slots[chosen, held], both, weights[chosen]))
+    inverted = [
         (_Pairs if count == 2 else _LargeTables if count > _LARGE_TABLE else _Tables)(
             *(np.ascontiguousarray(np.concatenate(parts, -1)) for parts in zip(*batch, strict=True))
         )
         for count, batch in batches.items()
     ]
+    return [_WholeTables(whole), *inverted] if whole else inverted

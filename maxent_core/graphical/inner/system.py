@@ -23,11 +23,18 @@ Linear = Callable[[Floats], Floats]
 class System:
     """The matrix that sums values at (`rows`, `columns`). Those at index `size` are left out.
 
+    With `sources`, each entry is instead the value at a given place, times a factor.
     Unknown u stands at `ranks[u]` in its vectors. `operations` is roughly what `factor` costs:
     LAPACK's banded multiplications are far cheaper than SuperLU's, but there may be far more.
     """
 
-    def __init__(self, rows: Integers, columns: Integers, size: int) -> None:
+    def __init__(
+        self,
+        rows: Integers,
+        columns: Integers,
+        size: int,
+        sources: tuple[Integers, Floats] | None = None,
+    ) -> None:
         self.size, self.ranks = size, np.arange(size + 1)
         kept = (rows < size) & (columns < size)
         if size > 24:
@@ -44,9 +51,16 @@ class System:
             if operations < self.operations or size * band > _MOST_BAND_ENTRIES:
                 self.ranks[:size], self.operations = ranks, operations
                 self._lay_out_sparse(self.ranks[rows[kept]], self.ranks[columns[kept]], kept)
-                return
-        self.count = size * band
-        self.cells = np.where(kept & (i >= j), j * band + i - j, self.count)
+        if self.pattern is None:
+            self.count = size * band
+            self.cells = np.where(kept & (i >= j), j * band + i - j, self.count)
+        self.summing = None
+        if sources:
+            (places, factors), used = sources, self.cells < self.count
+            self.summing = sparse.csc_array(
+                (factors[used], (self.cells[used], places[used])), (self.count, places.max() + 1)
+            )
+            self.cells = self.cells[:0].copy()
 
     def _lay_out_sparse(self, i: Integers, j: Integers, kept: Booleans) -> None:
         self.pattern = pattern = sparse.csc_array((np.ones(len(i)), (i, j)))
@@ -58,7 +72,11 @@ class System:
         """The map that solves the system in place, and puts 0 at index `size`."""
         if not (size := self.size):
             return np.zeros_like
-        sums, factors = sums_at(self.cells, values, self.count + 1)[:-1], None
+        if self.summing is None:
+            sums = sums_at(self.cells, values, self.count + 1)[:-1]
+        else:
+            sums = self.summing @ values[: self.summing.shape[1]]
+        factors = None
         if (pattern := self.pattern) is None:
             if self.band > 64:
                 sums += 1e-100  # Otherwise the fill fades into subnormal numbers, which are slow.

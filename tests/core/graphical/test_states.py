@@ -10,7 +10,7 @@ from scipy.special import entr, logsumexp, softmax
 
 import maxent_core as mx
 from maxent_core.graphical.inference import messages
-from maxent_core.graphical.inner import newton_steps
+from maxent_core.graphical.inner import agreement, newton_steps
 from maxent_core.graphical.map import certificate, tightening
 from maxent_core.graphical.map.search import anneal, improve
 from tests.core.graphical import cases
@@ -136,6 +136,35 @@ def test_many_tables_are_inverted_as_few_are(monkeypatch):
     singly = mx.proximal_path(model, mx.edgewise_entropy(model), mx.equivalent_betas(alphas))
     assert together.converged and singly.converged
     assert abs(together.moments - singly.moments).max() < 1e-7
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whole_tables_in_closed_form_give_the_path_that_inverting_them_does(monkeypatch, seed):
+    rng, sizes = np.random.default_rng(seed), [2, 2, 2 + seed % 2, 2, 2, 3]
+    scopes = [(0, 1, 2, 3), (1, 2, 3, 4), (0, 4, 5), (2, 5)]
+    tables = {scope: rng.normal(size=[sizes[v] for v in scope]) for scope in scopes}
+    tables[0, 1, 2, 3][1, 0, 1, 1] = -np.inf if seed > 1 else 0
+    model, alphas = mx.Model.from_factors(tables), np.geomspace(10, 1e-5, 8)
+    start = mx.regularized_path(model, mx.exact_entropy(model), [3]).moments[0] if seed else None
+    found = []
+    for few in np.inf, 0:
+        monkeypatch.setattr(newton_steps, "_FEW_ENTRIES", few)
+        entropy = mx.edgewise_entropy(model)
+        if seed == 1:
+            entropy = mx.block_entropy(model, [(0, 1, 2, 3, 4), *scopes], [0.5, 1, 2, 3, 1])
+        found.append(mx.regularized_path(model, entropy, alphas, start))
+        first = agreement.Agreement(entropy).newton_step.tables[0]
+        assert isinstance(first, newton_steps._WholeTables) == (not few) and found[-1].converged
+    assert abs(found[0].moments - found[1].moments).max() < 1e-9
+    assert found[1].work.sum() < 1.5 * found[0].work.sum()
+
+
+def test_cold_trees_on_a_dense_graph_converge():
+    """With only a ridge for damping, Newton's method runs out of its 200 steps here."""
+    model, alphas = potts(nx.gnm_random_graph(150, 900, 0), 2, 0), np.geomspace(1, 0.03, 4)
+    path = mx.regularized_path(model, mx.tree_entropy(model), alphas)
+    assert path.converged and path.work.sum() < 250
+    assert path.values[-1] < mx.certify(model).upper_bound < path.bounds[-1] + 1e-9
 
 
 def test_two_label_denoising_agrees_with_a_minimum_cut():
