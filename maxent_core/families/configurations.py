@@ -16,10 +16,13 @@ from ..geometry.polytope import Rows
 from ..graphical.entropy import exact_entropy
 from ..graphical.inference.constraints import Impossible
 from ..graphical.model import Model, checked
-from ..graphical.states import digits, strides
+from ..graphical.states import by_shape, digits, moebius, places, strides
 from ..graphical.structure import variable_of
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
 from .subsets import MAX_TABLE, Subsets
+
+_BATCH = 4_096
+_MOST_EVIDENT = 500_000  # inequalities × features, for the edges of one shape
 
 
 class Configurations(Family):
@@ -45,6 +48,7 @@ class Configurations(Family):
     """
 
     noun = "configuration"
+    _last_exit: tuple[Floats, Rows] | None = None
 
     def __new__(cls, model: Model | None = None) -> Configurations:
         if isinstance(model, Model):
@@ -88,18 +92,35 @@ class Configurations(Family):
     def inequalities(self) -> Rows | None:
         return None
 
+    def evident(self) -> Rows:
+        """No state of an edge has a negative probability."""
+        model, rows = self.model, [super().evident()]
+        for shape, scopes in by_shape(model.hyperedges, model.sizes).items():
+            if len(scopes) * math.prod(shape) * model.size <= _MOST_EVIDENT:
+                table = moebius(shape).toarray()
+                normals = np.zeros((len(scopes), len(table), model.size))
+                columns = places(model.columns, scopes, shape)[:, None]
+                np.put_along_axis(normals, columns, 0 - table[:, 1:], axis=2)
+                rows.append((np.vstack(list(normals)), np.tile(table[:, 0], len(scopes))))
+        return np.vstack([a for a, _ in rows]), np.concatenate([b for _, b in rows])
+
     def search(self, point: Floats) -> Rows:
         """A linear program over the junction tree's tables finds where the ray leaves."""
         ray = point - self.polytope.centre
         if not (length := abs(ray).max()) > 1e-9:
             return self.polytope.listed
-        normal = tidy(self._tree.polytope.exit_normal(self.polytope.centre, ray / length)[None])
-        return normal, (normal * self.maximize(normal)).sum(axis=1)
+        direction, last = ray / length, self._last_exit
+        if last and abs(direction - last[0]).max() < 1e-14:  # One fit asks along its ray often.
+            return last[1]
+        normal = tidy(self._tree.polytope.exit_normal(self.polytope.centre, direction)[None])
+        facet = normal, (normal * self.maximize(normal)).sum(axis=1)
+        self._last_exit = direction, facet
+        return facet
 
     def face(self, normals: Floats) -> Family:
         """The same junction tree, without the clique states that no maximizer uses."""
         face = self._uncached_copy()
-        face._tree = copy(self._tree)
+        face._tree, face._last_exit = copy(self._tree), None
         face._tree.messages = self._tree.messages.best_only(self._tree.share(normals.sum(axis=0)))
         return face
 
@@ -119,4 +140,5 @@ class _Listed(Subsets, Configurations):
             states = states[allowed[states[:, scope] @ strides(model.shape(scope))]]
         if not len(states):
             raise Impossible
-        self._tabulate(tuple(model.features), np.ascontiguousarray(model.vertex(states) > 0))
+        parts = np.split(states, range(_BATCH, len(states), _BATCH))
+        self._tabulate(tuple(model.features), np.vstack([model.vertex(part) > 0 for part in parts]))

@@ -261,6 +261,10 @@ class Family(ABC):
     def inequalities(self) -> Rows | None:
         """What A x ≤ b the polytope needs besides 0 ≤ x ≤ 1, or None if too many to list."""
 
+    def evident(self) -> Rows:
+        """Where `inequalities` gives none, some that are valid. Each may save a `search`."""
+        return np.zeros((0, len(self.elements))), np.zeros(0)
+
     def coupling(self, target: Floats) -> Callable[[Floats], Floats] | None:
         """From the marginals' errors, a guess of the error in λ that their odds do not show."""
         return None
@@ -270,7 +274,7 @@ class Family(ABC):
         return 0.0
 
     def search(self, point: Floats) -> Rows:
-        """Valid inequalities, with one that `point` breaks or meets exactly if there is any."""
+        """Valid inequalities, with one that `point` breaks if there is any."""
         return self.polytope.listed
 
     @abstractmethod

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 import networkx as nx
 import numpy as np
 
 from ..arrays import Booleans
 from ..errors import check_limit, listing
+from ..geometry.polytope import Rows
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets, check_table
 
 MAX_PATHS = 200_000
 MAX_TRIES = 20_000_000
 MAX_CYCLE_NODES = 60
+_MOST_CLIQUES = 500
 
 
 class IndependentSets(Subsets):
@@ -33,7 +37,16 @@ class IndependentSets(Subsets):
 
     def __init__(self, graph: Graph) -> None:
         graph = as_graph(graph)[0]
-        self._tabulate(tuple(graph), _without_clashes(nx.to_numpy_array(graph, weight=None) > 0))
+        self._clashes = nx.to_numpy_array(graph, weight=None) > 0
+        self._tabulate(tuple(graph), _without_clashes(self._clashes))
+
+    def evident(self) -> Rows:
+        """A clique holds at most one node."""
+        cliques = list(islice(nx.find_cliques(nx.from_numpy_array(self._clashes)), _MOST_CLIQUES))
+        normals = np.zeros((len(cliques), len(self.elements)))
+        for normal, clique in zip(normals, cliques, strict=True):
+            normal[clique] = 1
+        return normals, np.ones(len(normals))
 
 
 class Matchings(EdgeElements, Subsets):
@@ -61,7 +74,13 @@ class Matchings(EdgeElements, Subsets):
         for ends in tails[:, None], heads[:, None]:
             clashes |= (ends == tails) | (ends == heads)
         np.fill_diagonal(clashes, tails == heads)
+        self._ends = tails, heads
         self._tabulate(edges, _without_clashes(clashes))
+
+    def evident(self) -> Rows:
+        """A node has at most one edge."""
+        nodes = np.unique(self._ends)[:, None]
+        return 1.0 * ((nodes == self._ends[0]) | (nodes == self._ends[1])), np.ones(len(nodes))
 
 
 class HamiltonianCycles(EdgeElements, Subsets):
@@ -89,19 +108,25 @@ class HamiltonianCycles(EdgeElements, Subsets):
     def __init__(self, graph: Graph) -> None:
         graph, edges = as_graph(graph)
         check_limit("Nodes on a listed cycle", len(graph), MAX_CYCLE_NODES, "Use a smaller graph.")
-        bit = {node: 1 << position for position, node in enumerate(graph)}
-        arcs = [(bit[e[end]], bit[e[1 - end]]) for e in edges for end in (0, 1)]
+        index = {node: position for position, node in enumerate(graph)}
+        arcs = [(index[e[end]], index[e[1 - end]]) for e in edges for end in (0, 1)]
         tails, heads = np.array(arcs, dtype=np.int64).reshape(-1, 2).T
+        # A row for each node: the arcs that leave it, and their heads as bits, filled up with 0s.
+        leaves = tails == np.arange(len(graph))[:, None]
+        leaving = np.argsort(~leaves, axis=1, kind="stable")[:, : leaves.sum(axis=1).max()]
+        reached = np.take_along_axis(leaves, leaving, axis=1) << heads[leaving]
         # Paths from the first node, all at once: where each is, its nodes, and its edges.
-        at = seen = np.ones(1, dtype=np.int64)
+        at, seen = np.zeros(1, dtype=np.int64), np.ones(1, dtype=np.int64)
         taken = np.zeros((1, 0), dtype=np.int16)
         advice = "Use a smaller or sparser graph."
         for length in range(1, len(graph) + 1):
-            check_limit("Paths × edges to try", len(at) * len(edges), MAX_TRIES, advice)
-            allowed = heads == 1 if length == len(graph) else (seen[:, None] & heads) == 0
-            path, arc = np.nonzero((at[:, None] == tails) & allowed)
-            check_limit("Paths to extend", len(path), MAX_PATHS, advice)
-            at, seen = heads[arc], seen[path] | heads[arc]
+            check_limit("Paths × edges to try", len(at) * leaving.shape[1], MAX_TRIES, advice)
+            allowed = reached[at]
+            allowed &= 1 if length == len(graph) else ~seen[:, None]
+            check_limit("Paths to extend", np.count_nonzero(allowed), MAX_PATHS, advice)
+            path, place = np.nonzero(allowed)
+            arc = leaving[at[path], place]
+            at, seen = heads[arc], seen[path] | allowed[path, place]
             taken = np.column_stack([taken[path], (arc // 2).astype(np.int16)])
         taken = taken[taken[:, 0] < taken[:, -1]]  # one of the two directions
         if not len(taken):

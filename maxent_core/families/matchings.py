@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import permutations
 
 import networkx as nx
 import numpy as np
@@ -20,7 +19,7 @@ from .family import Family
 from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
 from .subsets import Subsets
 
-_LISTED_SIDE = 6  # Up to this size, a sum over a list is quicker than the recursion.
+_MOST_LISTED = 2_000  # Up to this many, a sum over a list is quicker than the recursion.
 
 
 class PerfectMatchings(EdgeElements, Family):
@@ -87,10 +86,18 @@ class PerfectMatchings(EdgeElements, Family):
 
     @cached_property
     def _listed(self) -> Subsets | None:
-        if (side := len(self.left)) > _LISTED_SIDE or self._parallel:
+        """All matchings, row by row, unless there are too many on the way."""
+        if self._parallel:
             return None
-        sets = self._edges(np.array(list(permutations(range(side))))) & (self._barred == 0)
-        return Subsets.from_table(self.elements, sets[sets.sum(axis=1) == side])
+        found = np.zeros((1, 0), dtype=np.intp)
+        for present in np.isfinite(self.log_entries(np.zeros(len(self.elements)))):
+            free = np.tile(present, (len(found), 1))
+            np.put_along_axis(free, found, False, axis=1)
+            earlier, column = np.nonzero(free)
+            if len(column) > _MOST_LISTED:
+                return None
+            found = np.column_stack([found[earlier], column])
+        return Subsets.from_table(self.elements, self._edges(found))
 
     def log_partition_and_marginals(self, log_weights: Floats) -> tuple[float, Floats]:
         if self._listed:
@@ -105,6 +112,8 @@ class PerfectMatchings(EdgeElements, Family):
         return Permanent(self.log_entries(log_weights)).log_value()
 
     def raw_covariance(self, log_weights: Floats) -> Floats:
+        if self._listed:
+            return self._listed.raw_covariance(log_weights)
         covariance = Permanent(self.log_entries(log_weights)).covariance()
         covariance = covariance[self.rows, self.columns][:, self.rows, self.columns]
         if self._parallel:

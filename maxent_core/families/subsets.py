@@ -15,12 +15,12 @@ from scipy.spatial import ConvexHull
 from ..arrays import Booleans, Floats, Integers
 from ..errors import InputError, check_limit
 from ..geometry.hull import free_elements, hull_equations, tidy
-from ..geometry.polytope import Rows
+from ..geometry.polytope import TOUCHING, Rows
 from ..progress import report
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
 
 MAX_TABLE = 10_000_000  # members × elements
-_CACHED_ROWS = 2048
+_CACHED_ROWS = 1024
 _TOLL = 1e-4  # on the size of a mix, beside its distance from the ray
 
 
@@ -81,7 +81,7 @@ class Subsets(Family):
         self.elements, self.members = elements, members
         self._table = np.asfortranarray(members, dtype=float)
         self.row_cost = len(members)
-        self._last_exit: tuple[Floats, Rows] | None = None
+        self._last_mix = np.arange(1)  # the members on which the last search ended
 
     def _distribution(self, log_weights: Floats) -> tuple[float, Floats]:
         scores = self._table.dot(log_weights)
@@ -126,53 +126,61 @@ class Subsets(Family):
         return self.members[(directions @ self._table.T).argmax(axis=1)]
 
     @cached_property
-    def _chart(self) -> tuple[Integers, Floats]:
-        """Elements that determine the rest on the hull, and the members' offsets in those.
+    def _free(self) -> Integers:
+        """Elements that determine the rest on the hull.
 
         In these coordinates the equations and facets have small whole coefficients.
         """
-        free = free_elements(self._uniform)
-        offsets = self._table.T[free].T
-        offsets -= offsets.mean(axis=0)
-        return free, offsets
+        return free_elements(self._uniform)
+
+    def _offsets(self, rows: Integers | slice) -> Floats:
+        """Of some members from the centre, in the free elements."""
+        return self.members[rows][:, self._free] - self.polytope.centre[self._free]
+
+    def _scores(self, charted: Floats) -> Floats:
+        """`_offsets` of all members, times a normal."""
+        normal = np.zeros(len(self.elements))
+        normal[self._free] = charted
+        return self._table.dot(normal) - normal @ self.polytope.centre
 
     def equations(self) -> Rows:
         return hull_equations(self._uniform, self._table[0])
 
     def inequalities(self) -> Rows | None:
-        free, offsets = self._chart
-        if len(free) > 6 and len(offsets) > max(20, len(free) + 2):
+        if len(self._free) > 6 and len(self.members) > max(20, len(self._free) + 2):
             return None
-        return self._supporting(ConvexHull(offsets).equations[:, :-1])
+        return self._supporting(ConvexHull(self._offsets(slice(None))).equations[:, :-1])
 
     def search(self, point: Floats) -> Rows:
         """The facet that the ray from the centre through `point` meets: an LP over the polar."""
-        free, offsets = self._chart
-        ray = (point - self.polytope.centre)[free]
-        scores = offsets @ np.linalg.solve(self._uniform[np.ix_(free, free)], ray)
+        free = self._free
+        ray, none = (point - self.polytope.centre)[free], self._supporting(np.zeros((0, len(free))))
+        if _holds(self._offsets(self._last_mix), ray):  # One fit asks about its target often.
+            return none
+        scores = self._scores(np.linalg.solve(self._uniform[np.ix_(free, free)], ray))
         if scores.min() > -0.999:  # Then weights 1 + scores are positive, with `point` as mean.
-            return self._supporting(offsets[:0])
-        direction, last = ray / abs(ray).max(), self._last_exit
-        if last and abs(direction - last[0]).max() < 1e-14:  # One fit asks along its ray often.
-            return last[1]
+            return none
         used = _highest(scores, np.arange(len(scores)), 300)
-        # Least squares finds the members that matter, so HiGHS is mostly asked once, about a few.
+        # Least squares finds the members that matter. Mostly they hold the point, or fix a facet.
         for solve in _nearly_leaving, _leaving:
             while True:
                 report("Searching for a violated inequality", 1 - 0.999 ** len(used))
-                normal, needed = solve(offsets[used], ray)
-                scores = offsets @ normal
+                normal, needed = solve(self._offsets(used), ray / abs(ray).max())
+                self._last_mix = used[needed]
+                if _holds(self._offsets(self._last_mix), ray):
+                    return none
+                scores = self._scores(normal)
                 scores[used] = 0
                 if not len(missed := np.flatnonzero(scores > 1 + 1e-9)):
                     break
                 used = np.append(used, _highest(scores, missed, 200))
-            used = used[needed]
-        self._last_exit = last = direction, self._supporting(normal[None])
-        return last[1]
+            if needed.sum() >= len(ray):
+                used = used[needed]
+        return self._supporting(normal[None])
 
     def _supporting(self, charted: Floats) -> Rows:
         normals = np.zeros((len(charted), len(self.elements)))
-        normals[:, self._chart[0]] = charted
+        normals[:, self._free] = charted
         normals = np.unique(tidy(normals), axis=0)
         return normals, (normals @ self._table.T).max(axis=1)
 
@@ -187,6 +195,14 @@ def _highest(scores: Floats, among: Integers, count: int) -> Integers:
     return among if len(among) <= count else among[np.argpartition(-scores[among], count)[:count]]
 
 
+def _holds(offsets: Floats, ray: Floats) -> bool:
+    """Whether the ray ends in the hull of the offsets and the centre, to rounding."""
+    if not len(offsets):
+        return False
+    mix, miss = nnls(offsets.T, ray, maxiter=30 * len(offsets))
+    return bool(max(miss, mix.sum() - 1) < TOUCHING / 10)
+
+
 def _nearly_leaving(offsets: Floats, ray: Floats) -> tuple[Floats, Booleans]:
     """`_leaving` to a few digits: the lightest mix of the offsets that nearly makes up the ray."""
     ray, system = ray / np.linalg.norm(ray), np.vstack([offsets.T, np.full(len(offsets), _TOLL)])
@@ -196,6 +212,11 @@ def _nearly_leaving(offsets: Floats, ray: Floats) -> tuple[Floats, Booleans]:
 
 def _leaving(offsets: Floats, ray: Floats) -> tuple[Floats, Booleans]:
     """The y with offsets @ y ≤ 1 that is furthest along the ray, and the offsets that stop it."""
+    if len(offsets) == len(ray):
+        with suppress(np.linalg.LinAlgError):
+            inverse = np.linalg.inv(offsets)
+            if abs(inverse).max() < 1e4 and (mix := ray @ inverse).min() >= 0:
+                return inverse.sum(axis=1), mix > 0
     # The large costs make HiGHS tell apart facets that the ray meets almost together.
     found = linprog(-1e6 * ray, offsets, np.ones(len(offsets)), bounds=(-1e7, 1e7))
     if not found.success:

@@ -237,8 +237,10 @@ class CountingOracle:
         whole = self._log_count(log_weights)
         if self.own_marginals:
             return whole, self._own_marginals(log_weights)
-        without = np.array([self._log_count(log_weights, [e]) for e in range(len(log_weights))])
-        return whole, -np.expm1(np.minimum(without - whole, 0))
+        return whole, -np.expm1(np.minimum(self._without_each(log_weights) - whole, 0))
+
+    def _without_each(self, log_weights: Floats) -> Floats:
+        return np.array([self._log_count(log_weights, [e]) for e in range(len(log_weights))])
 
     def estimate(self, log_weights: Floats) -> Estimate:
         """The same, with the errors that `error` allows."""

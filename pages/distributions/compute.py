@@ -90,7 +90,8 @@ def sampled(fitted: Fitted, count: int) -> Sampled:
     target = fitted.fit.target
     samples = fitted.family.sample(fitted.fit.log_weights, count, fitted.seed)
     sizes = np.unique(np.geomspace(1, count, _SAMPLE_STEPS).round().astype(int))
-    frequencies = samples.cumsum(axis=0, dtype=np.int32)[sizes - 1] / sizes[:, None]
+    uses = [batch.sum(axis=0, dtype=np.int32) for batch in np.split(samples, sizes[:-1])]
+    frequencies = np.cumsum(uses, axis=0) / sizes[:, None]
     standard_errors = np.sqrt(abs(target * (1 - target)).max() / sizes)
     return Sampled(samples, sizes, frequencies, abs(frequencies - target).max(1), standard_errors)
 

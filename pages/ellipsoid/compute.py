@@ -23,6 +23,7 @@ LEFT_OUT = -1e11  # a log-weight that is as good as −∞, which families do no
 WALK_CHAINS, WALK_PROPOSALS = 200, 1000
 
 _CHAIN_CUTS = 100
+_MOST_COUNTED_SINGLY = 8
 
 
 @dataclass(frozen=True)
@@ -114,14 +115,36 @@ def _most_cuts(scene: EllipsoidScene, family: mx.Family, patient: bool = False) 
     return most_cuts(calls * work, patient)
 
 
+class _Counts(mx.CountingOracle):
+    """The cuts see counts alone, made in batches. Only the hull and the proof that the first ball
+    holds λ* take the family's own covariance, which saves m²/2 counts each time."""
+
+    face: mx.Family | mx.CountingOracle
+
+    def _without_each(self, log_weights: Floats) -> Floats:
+        left_out = np.eye(len(log_weights), dtype=bool)
+        return self.face.log_partition(np.where(left_out, LEFT_OUT, log_weights))
+
+    def raw_covariance(self, log_weights: Floats) -> Floats:
+        return self.face.raw_covariance(log_weights)
+
+
+def _counts(face: mx.Family | mx.CountingOracle) -> mx.CountingOracle:
+    """A small run is the exported program's to the last bit."""
+    if len(face.elements) <= _MOST_COUNTED_SINGLY:
+        return mx.CountingOracle(
+            face.elements, lambda at: face.log_partition(np.maximum(at, LEFT_OUT)), log=True
+        )
+    counts = _Counts(face.elements, face.log_partition, log=True)
+    counts.face = face
+    return counts
+
+
 def _fit(scene: EllipsoidScene, asked: Targets, newton: mx.Fit, options: dict[str, Any]) -> mx.Fit:
     family = asked.drawn.family
     if scene.oracle == "counts":
         check_limit("Elements", len(family.elements), MAX_COUNTED_ELEMENTS, "Use the exact oracle.")
-        face = newton.problem.counter
-        counts = mx.CountingOracle(
-            family.elements, lambda at: face.log_partition(np.maximum(at, LEFT_OUT)), log=True
-        )
+        counts = _counts(newton.problem.counter)
         return mx.max_entropy(counts, newton.target, method="ellipsoid", **options)
     if scene.oracle == "noisy":
         return asked.fit(

@@ -14,6 +14,8 @@ from ...common.families.ellipsoid_marks import circle
 
 _LEVELS = 9
 _NUDGE = 1e-4
+_MOST_SUMMED = 1_000
+_CELLS = 3_200
 
 
 @dataclass(frozen=True)
@@ -43,31 +45,50 @@ def survey(family: mx.Family, frame: Floats, rays: int, stops: int) -> Landscape
 
     Those marginals have their λ in the plane, so following rays of λ needs no solving.
     """
-    spread = np.linalg.cholesky(frame.T @ family.covariance(np.zeros(len(frame))) @ frame)
-    peak, centre = family.log_partition_and_marginals(np.zeros(len(frame)))
-    reaches = np.sqrt(peak) * np.tan(np.linspace(0, 1.54, stops))
+    zero = np.zeros(len(frame))
+    spread = np.linalg.cholesky(frame.T @ family.covariance(zero) @ frame)
+    reaches = np.sqrt(family.log_partition(zero)) * np.tan(np.linspace(0, 1.54, stops))
     tilts = reaches[:, None] * (circle(rays)[:-1] @ np.linalg.inv(spread))[:, None]
-    # Only two slopes of ln Z are needed, and differences of it can be had in one batch.
-    nudges = _NUDGE * np.array([np.eye(2), -np.eye(2)])[:, None, None]
-    ahead, behind = family.log_partition((tilts[:, :, None] + nudges) @ frame.T)
-    places = (ahead - behind) / (2 * _NUDGE)
-    entropies = (ahead + behind).mean(axis=2) / 2 - (tilts * places).sum(axis=2)
-    points = np.dstack([places - centre @ frame, entropies])
+    points = _ridges(family, frame, tilts)
     return Landscape(np.concatenate([points, points[:1]]))
+
+
+def _ridges(family: mx.Family, frame: Floats, tilts: Floats) -> Floats:
+    """For λ = frame @ tilt, the marginals' place on the frame's axes, and then their entropy."""
+    is_long = isinstance(family, mx.Subsets) and len(family.members) > _MOST_SUMMED
+    log_partitions, places = (_by_cells if is_long else _by_differences)(family, frame, tilts)
+    entropies = log_partitions - (tilts * places).sum(axis=2)
+    return np.dstack([places - family.polytope.centre @ frame, entropies])
+
+
+def _by_differences(family: mx.Family, frame: Floats, tilts: Floats) -> tuple[Floats, Floats]:
+    """ln Z and its slopes, from one batch of counts."""
+    nudges = _NUDGE * np.multiply.outer([1, -1], np.eye(frame.shape[1]))[:, None, None]
+    ahead, behind = family.log_partition((tilts[:, :, None] + nudges) @ frame.T)
+    return (ahead + behind).mean(axis=2) / 2, (ahead - behind) / (2 * _NUDGE)
+
+
+def _by_cells(family: mx.Family, frame: Floats, tilts: Floats) -> tuple[Floats, Floats]:
+    """The same, with the members that fall in one small cell of a grid put at their mean."""
+    seen = np.array([np.einsum("se,e->s", family.members, axis) for axis in frame.T])
+    low, width = seen.min(axis=1, keepdims=True), np.ptp(seen, axis=1, keepdims=True)
+    side = int(_CELLS ** (1 / len(seen)))
+    cells = side ** np.arange(len(seen)) @ ((seen - low) * ((side - 1) / width)).astype(np.intp)
+    counts, *sums = (np.bincount(cells, weights) for weights in (None, *seen))
+    means, counts = np.array(sums)[:, counts > 0] / counts[counts > 0], counts[counts > 0]
+    scores = tilts @ means
+    tops = scores.max(axis=2)
+    weights = counts * np.exp(np.maximum(scores - tops[..., None], -100))
+    totals = weights.sum(axis=2)
+    return tops + np.log(totals), weights @ means.T / totals[..., None]
 
 
 def skyline(family: mx.Family, direction: Floats) -> Floats:
     """The landscape from the side, as two columns: place along `direction`, and most entropy."""
     zero = np.zeros(len(direction))
-    peak, centre = family.log_partition_and_marginals(zero)
-    scale = np.sqrt(peak / (direction @ family.covariance(zero) @ direction))
-    points = []
-    for tilt in 0.4 * scale * np.sinh(np.linspace(-6, 6, 81)):
-        log_partition, marginals = family.log_partition_and_marginals(tilt * direction)
-        points.append(
-            [(marginals - centre) @ direction, log_partition - tilt * marginals @ direction]
-        )
-    return np.array(points).T
+    scale = np.sqrt(family.log_partition(zero) / (direction @ family.covariance(zero) @ direction))
+    tilts = 0.4 * scale * np.sinh(np.linspace(-6, 6, 81))
+    return _ridges(family, direction[:, None], tilts[None, :, None])[0].T
 
 
 def terraces(landscape: Landscape, close_up: bool) -> list[Trace]:

@@ -9,6 +9,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.optimize import linprog
 from scipy.special import logsumexp
 
 import maxent_core as mx
@@ -237,3 +238,29 @@ def test_walks_draw_each_tree_as_often_as_its_weight_says(monkeypatch):
     counts = (family.sample(log_weights, size)[:, None] == family.members).all(axis=2).sum(axis=0)
     expected = size * family.probabilities(log_weights)
     assert counts.sum() == size and (abs(counts - expected) < 4 * np.sqrt(expected)).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", ["matchings", "independent sets", "model"])
+def test_a_long_list_separates_as_one_program_over_all_its_members_does(kind, seed):
+    graph, rng = (
+        nx.gnm_random_graph(8 + 3 * (kind[0] == "i"), 13, seed),
+        np.random.default_rng(seed),
+    )
+    tables = {edge: np.zeros((2, 2)) for edge in graph.edges}
+    family = {
+        "matchings": lambda: mx.Matchings(graph),
+        "independent sets": lambda: mx.IndependentSets(graph),
+        "model": lambda: mx.Configurations(mx.Model.from_factors(tables)),
+    }[kind]()
+    body, (normals, bounds) = family.polytope, family.evident()
+    assert not body.complete and np.array_equal((family.members @ normals.T).max(axis=0), bounds)
+    offsets = family.members - body.centre
+    for ray in rng.normal(size=body.size), offsets[rng.choice(len(offsets), 4)].mean(axis=0):
+        gauge = linprog(np.ones(len(offsets)), A_eq=offsets.T, b_eq=ray).fun
+        inside, rim, outside = (body.centre + t * ray / gauge for t in (1 - 1e-6, 1, 1 + 1e-6))
+        assert body.separate(inside) is None and body.margin(inside) > 0
+        assert body.separate(rim) is None and body.margin(rim) == 0
+        assert len(body.within(rim, 1e-11)[1])
+        broken = body.separate(outside)
+        assert broken.value > broken.bound == (family.members @ broken.normal).max()

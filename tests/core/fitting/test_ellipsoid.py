@@ -130,7 +130,8 @@ def test_a_failure_of_lapack_or_highs_is_named(monkeypatch):
     with pytest.raises(mx.InputError, match=r"HiGHS.*trouble"):
         mx.extreme_distribution(K3, TARGET)
     with pytest.raises(mx.InputError, match=r"HiGHS.*trouble"):
-        mx.IndependentSets(nx.cycle_graph(9)).polytope.separate(np.full(9, 0.49))
+        rings = nx.disjoint_union(nx.cycle_graph(5), nx.cycle_graph(5))  # two facets at once
+        mx.IndependentSets(rings).polytope.separate(np.full(10, 0.49))
     monkeypatch.setattr("maxent_core.fitting.dual.dposv", lambda a, b, **_: (a, b, 1))
     with pytest.raises(mx.InputError, match=r"LAPACK.*covariance"):
         mx.max_entropy(K3, TARGET)

@@ -82,6 +82,18 @@ def test_contours_lie_at_their_level():
         assert -(chances * np.log(chances)).sum(axis=1) == pytest.approx(level, abs=0.01)
 
 
+def test_a_long_list_has_the_landscape_of_its_members_one_by_one(monkeypatch):
+    family = mx.Matchings(nx.gnm_random_graph(14, 24, seed=1))
+    frame = frame_of(family.polytope.basis)
+    assert len(family.members) > 2000
+    by_cells = survey(family, frame, 24, 8).points, skyline(family, frame[:, 0])
+    monkeypatch.setattr("pages.counting.figures.landscape._MOST_SUMMED", math.inf)
+    summed = survey(family, frame, 24, 8).points, skyline(family, frame[:, 0])
+    assert by_cells[0][..., :2] == pytest.approx(summed[0][..., :2], abs=0.02)
+    assert by_cells[0][:, :6] == pytest.approx(summed[0][:, :6], abs=0.02)
+    assert by_cells[1][:, 10:-10] == pytest.approx(summed[1][:, 10:-10], abs=0.02)
+
+
 def test_a_run_out_of_steps_says_so_and_can_go_on():
     scene = TRIANGLE.replace(drawing=generate("complete", 9), digits=8)
     show = show_of(scene)
@@ -146,7 +158,7 @@ def test_the_skyline_is_the_most_entropy_over_each_place():
     places, heights = skyline(family, np.array([2, -1, -1]) / 6**0.5)
     # At best, the two trees that have the first edge are equally likely.
     without = (1 / 3 - places * 2 / 6**0.5).clip(0, 1)
-    assert heights == pytest.approx(entr(without) + 2 * entr((1 - without) / 2), abs=1e-9)
+    assert heights == pytest.approx(entr(without) + 2 * entr((1 - without) / 2), abs=1e-7)
 
 
 def test_from_the_side_the_points_are_under_the_hill_and_its_peak_between_the_bounds():
