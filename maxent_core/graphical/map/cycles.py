@@ -24,6 +24,7 @@ from ..structure import Feature, Indicator
 
 _NEGLIGIBLE = 1e-9
 _SEARCH_ENTRIES = 1_000_000
+_QUICK_SEARCH = 1_000_000  # Sources × edges. Past this, nodes that cannot matter are left out.
 
 Node = tuple[int, int]  # A variable's position and one of its states.
 
@@ -137,13 +138,14 @@ def violated_cycles(
         return []
     labels, chances, u, v, y = _projection_graph(model, columns, point)
     nodes = len(labels)
-    ends = np.r_[u, u + nodes, u, u + nodes], np.r_[v, v + nodes, v + nodes, v]
-    # A small toll on each edge prefers short cycles, and keeps zeros in the sparse matrix.
-    graph = sparse.csr_array((np.r_[y, y, 1 - y, 1 - y] + 1e-12, ends), shape=(2 * nodes,) * 2)
-    # In the local polytope, no cycle through a node at 0 or 1 is violated.
-    loose = abs(chances - 0.5) < 0.5 - _NEGLIGIBLE / 2
+    graph = _doubled(u, v, y, nodes)
+    # In the local polytope, a cycle is violated by at most the `room` of any node on it.
+    room = 1 - 2 * abs(chances - 0.5)
     _, parts = connected_components((graph > 0) > (graph >= 1 - _NEGLIGIBLE), directed=False)
-    sources = np.flatnonzero(loose & (parts[:nodes] == parts[nodes:]))
+    sources = np.flatnonzero((room > _NEGLIGIBLE) & (parts[:nodes] == parts[nodes:]))
+    if large := len(sources) * len(y) > _QUICK_SEARCH:
+        hubs = np.bincount(np.r_[u, v], minlength=nodes) > 8 * len(y) / nodes
+        sources = sources[np.argsort(-(hubs + room.round(3))[sources], kind="stable")]
     found: dict[frozenset[int], tuple[float, Scope, list[bool]]] = {}
     batch = max(1, _SEARCH_ENTRIES // nodes)
     # A few sources go first, since the cycles that they find cut the other searches short.
@@ -156,6 +158,14 @@ def violated_cycles(
         if limit < 1e-7 and first >= batch:
             break
         chosen = sources[first:last]
+        if large:
+            useful = room > (1 - limit) * (1 - 1e-6)
+            useful[sources[: first * (enough == 1)]] = False  # Their worst cycles are known.
+            if not (kept := useful[u] & useful[v] & (np.minimum(y, 1 - y) <= limit)).all():
+                u, v, y = u[kept], v[kept], y[kept]
+                graph = _doubled(u, v, y, nodes)
+            if not len(chosen := chosen[np.diff(graph.indptr)[chosen] > 0]):
+                continue
         costs, parents = dijkstra(graph, False, chosen, True, limit=limit)
         for row in np.flatnonzero(np.isfinite(costs[np.arange(len(chosen)), chosen + nodes])):
             walk = _simple_loop(parents[row], int(chosen[row]) + nodes, nodes)
@@ -164,6 +174,12 @@ def violated_cycles(
             entry = float(costs[row, walk[0]] - costs[row, walk[-1]]), cycle, odd
             found[frozenset(cycle)] = min(entry, found.get(frozenset(cycle), entry))
     return [([labels[node] for node in cycle], odd) for _, cycle, odd in sorted(found.values())]
+
+
+def _doubled(u: Integers, v: Integers, y: Floats, nodes: int) -> sparse.csr_array:
+    ends = np.r_[u, u + nodes, u, u + nodes], np.r_[v, v + nodes, v + nodes, v]
+    # A small toll on each edge prefers short cycles, and keeps zeros in the sparse matrix.
+    return sparse.csr_array((np.r_[y, y, 1 - y, 1 - y] + 1e-12, ends), shape=(2 * nodes,) * 2)
 
 
 def _simple_loop(parents: Integers, node: int, nodes: int) -> list[int]:
