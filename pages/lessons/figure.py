@@ -4,6 +4,7 @@ import json
 import math
 from typing import Any
 
+from ..common.display.motion import each, upto
 from ..common.display.show import Show
 from ..common.display.view import view_of
 from ..common.runtime.jobs import solved, to_json
@@ -133,11 +134,19 @@ def _silenced(show: Played, step: int) -> Played:
 
 
 def _frozen(spec: Any, step: int) -> Any:
-    """`spec` with each moving value (pages/common/display/motion.py) held at `step`."""
+    """`spec` with each moving value (pages/common/display/motion.py) cut down to `step`.
+
+    It stays a moving value, since the player draws those in 3-D in a way of their own.
+    """
     if isinstance(spec, list):
         return [_frozen(item, step) for item in spec]
     if not isinstance(spec, dict):
         return spec
-    if spec.keys() & {"$each", "$upto", "$affine"}:
-        return spec | {"at": [spec["at"][step] if spec.get("at") else step]}
+    place = spec["at"][step] if spec.get("at") else step
+    if "$each" in spec:
+        return each([_frozen(spec["$each"][place], step)])
+    if "$upto" in spec:
+        return upto(_frozen(spec["$upto"][: place + 1], step), [place])
+    if "$affine" in spec:
+        return spec | {"rows": [spec["rows"][place]], "at": None}
     return {key: _frozen(value, step) for key, value in spec.items()}

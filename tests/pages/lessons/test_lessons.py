@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pages.common.display.motion import each, upto
 from pages.common.runtime.solving import solve
 from pages.lessons.checking import rehearse, verdict
 from pages.lessons.course import BUILT_IN
 from pages.lessons.facts import Facts, written
-from pages.lessons.figure import first_step, played, revealed, staged
+from pages.lessons.figure import _frozen, first_step, played, revealed, staged
 from pages.lessons.names import role_of
 from pages.lessons.reading import parse_lesson
 from tests.pages.checks import at_step
@@ -257,3 +258,14 @@ def test_no_challenge_opens_solved_or_yields_to_another_setting():
 )
 def test_numbers_are_written_for_people(value, style, text):
     assert written(value, style) == text
+
+
+def test_a_prediction_sends_its_own_step_and_no_other():
+    whole = {
+        "held": [each(["early", each(["a", "b", "shown"]), "late"], [0, 0, 1, 2])],
+        "trail": upto([1, 2, 3, 99]),
+        "ball": {"$affine": [[1], [2]], "rows": [[99, 0], [99, 0], [5, 2], [99, 0]], "at": None},
+    }
+    sent = _frozen(whole, 2)
+    assert at_step(sent, 0) == {"held": ["shown"], "trail": [1, 2, 3], "ball": [7, 9]}
+    assert not re.search('early|late|"b"|99', json.dumps(sent))
