@@ -103,7 +103,9 @@ async def _link(scene: Scene, port: int, tally: Tally) -> None:
     alone = np.median([await follow(seed, 0) for seed in (1, 2, 3)])
     delays = np.linspace(0, LINK_SECONDS, LINK_STUDENTS)
     tally.waits = await asyncio.gather(*(follow(4, delay) for delay in delays))
-    tally.also = f"alone {_ms(alone)}: **{np.percentile(tally.waits, 95) / alone:.1f}×**"
+    at_once = await asyncio.gather(*(follow(5, 0) for _ in delays))
+    spread, sudden = np.percentile([tally.waits, at_once], 95, axis=1) / alone
+    tally.also = f"alone {_ms(alone)}: **{spread:.1f}×**, or {sudden:.1f}× at the same instant"
 
 
 PETERSEN = presets("counting")["Petersen's 2,000 trees"]

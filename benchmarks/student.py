@@ -17,7 +17,7 @@ from pages.common.runtime.formats import PARAMETER, encode_scene, pack
 from pages.common.scene.drawing import Drawing
 from pages.common.scene.scene import Scene
 
-EDITOR, PLAYER = "editor/editor", "player/player"
+EDITOR, PLAYER, REST = "editor/editor", "player/player", "player/rest"
 
 
 class Student:
@@ -60,6 +60,8 @@ class Student:
         elif kind == "bidi_component":
             [data] = msgspec.json.decode(widget.json)
             self.ids[data["module"]], self.data[data["module"]] = widget.id, data
+            if data["module"] == REST:
+                self.data[PLAYER]["show"] = data["show"]
             if data.get("notice") and data["notice"]["alarming"]:
                 self.errors.append(f"{self.page}: {data['notice']['text']}")
         elif kind in (None, "button", "text_area"):

@@ -23,6 +23,32 @@ def test_an_action_shows_progress_and_can_be_cancelled_or_waited_for(visitor, se
     visitor.settle()
 
 
+def test_a_cancelled_solve_keeps_the_work_and_can_be_undone_or_taken_up_again(visitor, server):
+    visitor.open(presets("counting")["Petersen's 2,000 trees"])
+    page, before = visitor.page, visitor.sentence.inner_text()
+    above = page.get_by_role("radio", name="From above")
+
+    def change_and_cancel():
+        with held(server, jobs.solve):
+            above.click()
+            visitor.button("Cancel").click()
+            expect(visitor.notes).to_contain_text("Cancelled")
+            expect(visitor.settle().nodes).to_have_count(10)
+        expect(above).to_be_checked()
+        expect(page.locator(".panel, [data-readout], .st-key-formula .katex")).to_have_count(0)
+
+    change_and_cancel()
+    with visitor.changing():
+        visitor.button("Go back").click()
+    expect(above).not_to_be_checked()
+    assert visitor.sentence.inner_text() == before
+    change_and_cancel()
+    with visitor.changing():
+        visitor.button("Solve again").click()
+    expect(above).to_be_checked()
+    assert visitor.readout("true count") == "2,000"
+
+
 def test_open_can_be_cancelled_with_one_slow_click_from_its_popover(visitor, server):
     visitor.visit("paths").fold("Open")
     visitor.page.get_by_label("Or paste its text").fill("p q\nq r\nr s\ns t")

@@ -17,6 +17,8 @@ const NARROW = 580;
 const recall = (page) => JSON.parse(sessionStorage.getItem(`maxent-step-${page}`));
 
 export default class Player {
+  /** The whole Show that follows an early one: see rest.js. */
+  static rest = null;
   panels = new Map();
   glossary = new Glossary();
   heading = new Heading();
@@ -53,6 +55,7 @@ export default class Player {
 
   update(data, send) {
     if (send && unrestored(data)) return;
+    if (data.early && data.early === Player.rest?.early) data = { ...data, show: Player.rest.show };
     const before = this.data;
     Object.assign(this, { data, send });
     if (data.panes) this.panes ??= new Panes();

@@ -8,8 +8,10 @@ from typing import Any
 import msgspec
 import streamlit as st
 
+from ..display.show import Show
 from ..display.typeset import explanations, terms_in
 from ..display.view import View, view_of
+from ..runtime import jobs
 from ..runtime.dragging import OnShow
 from ..runtime.formats import presets
 from ..runtime.jobs import Solved, to_json
@@ -22,6 +24,8 @@ from .session import noticing, session
 from .share import share
 from .waiting import progress
 
+_AGAIN, _BACK = "solve-again", "go-back"
+_CANCELLED = "Cancelled, so there is no picture. Your drawing and settings are kept."
 _EDITOR_LIMITS = {
     "nodes": drawing.MAX_NODES,
     "edges": drawing.MAX_EDGES,
@@ -173,33 +177,58 @@ class Lab:
 
     def player(self, alter: Callable[[str], str] = str) -> Solved:
         """`alter` may change the JSON that is played, as a lesson does to hold an answer back."""
-        scene, draft = self.scene, session().workspace.draft(self.page)
-        on_show = session().channel.on_show = OnShow(
-            scene, f"{draft.epoch}:{draft.revision}", alter
-        )
-        for_scene, solved = st.session_state.pop("solved", (None, None))
-        is_early = False
-
-        def show_early(provisional: Solved) -> None:
-            nonlocal is_early
-            is_early = True
-            self._play(provisional, on_show)
-
-        with progress("progress"):
-            if for_scene != scene:
-                solved = solve(scene, None if self.page == LESSON else show_early)
-        if is_early:  # A run can mount the player only once.
-            st.session_state.solved = scene, solved
-            st.rerun()
-        self._play(solved, on_show)
+        visitor, scene = session(), self.scene
+        draft, alter = visitor.workspace.draft(self.page), str if self.is_cancelled else alter
+        on_show = visitor.channel.on_show = OnShow(scene, f"{draft.epoch}:{draft.revision}", alter)
+        if self.is_cancelled:
+            self._play(solved := self._cancelled_hint(), on_show)
+        else:
+            solved = self._solve_and_play(on_show)
         if sharing := st.session_state.pop("sharing", None):
             share(scene.replace(step=sharing.step, cameras=sharing.cameras))
         return solved
 
-    def _play(self, solved: Solved, on_show: OnShow) -> None:
+    def _solve_and_play(self, on_show: OnShow) -> Solved:
+        visitor, early = session(), ""
+        visitor.cancelled = None
+
+        def cancel() -> None:
+            visitor.cancelled = on_show.scene
+
+        def show_early(provisional: Solved) -> None:
+            nonlocal early
+            self._play(provisional, on_show, early := token())
+
+        with progress("progress", cancel):
+            solved = solve(on_show.scene, None if self.page == LESSON else show_early)
+        visitor.last_solved = on_show.scene
+        if early:
+            browser.mount("player/rest", "rest", {"show": solved.played, "early": early})
+        else:
+            self._play(solved, on_show)
+        return solved
+
+    @property
+    def is_cancelled(self) -> bool:
+        """Whether the visitor has stopped the solving of this very scene."""
+        return session().cancelled == self.scene
+
+    def _way_back(self) -> Scene | None:
+        """The scene of the last picture, if only settings have changed. The editor has Undo."""
+        last, scene = session().last_solved, self.scene
+        is_near = last and (last.page, last.drawing) == (self.page, scene.drawing)
+        return last if is_near and last != scene else None
+
+    def _cancelled_hint(self) -> Solved:
+        offers = {_AGAIN: "Solve again"} | ({_BACK: "Go back"} if self._way_back() else {})
+        return jobs.solved(Show(notes=[_CANCELLED], offers=offers))
+
+    def _play(self, solved: Solved, on_show: OnShow, early: str = "") -> None:
+        """`early` names a provisional picture, for the whole one to follow (player/rest.js)."""
         workspace, scene = session().workspace, on_show.scene
         data = {
             "show": on_show.alter(solved.played),
+            "early": early,
             "page": self.page,
             "revision": on_show.revision,
             "channel": session().channel.address,
@@ -212,7 +241,16 @@ class Lab:
             # Changes with each answer, which tells a released drag that it has landed.
             "answers": st.session_state.get("answers", 0),
         }
-        browser.mount("player/player", f"{self.page}-player", data, action=self._act)
+        browser.mount("player/player", f"{self.page}-player", data, action=self._hear)
+
+    def _hear(self, message: object) -> None:
+        name = msgspec.convert(message, Action).name
+        if name == _AGAIN:
+            session().cancelled = None
+        elif name != _BACK:
+            self._act(message)
+        elif last := self._way_back():
+            self.change(lambda _: last)
 
     def _act(self, message: object) -> None:
         action = msgspec.convert(message, Action)

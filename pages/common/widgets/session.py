@@ -30,6 +30,8 @@ class Session:
     unreadable: bool = False  # what the browser kept
     linked: Scene | None = None  # the scene that the visitor arrived with
     destination: str | None = None  # the page to switch to
+    last_solved: Scene | None = None
+    cancelled: Scene | None = None  # not to be solved until the visitor asks again
     notice: Notice | None = None
     changes: dict[str, Callable[[], None]] = field(default_factory=dict)  # by widget, yet to apply
     errands: dict[str, Callable[[], None]] = field(default_factory=dict)  # those that need a worker
@@ -70,9 +72,11 @@ def apply_in_order(changes: dict[str, Callable[[], None]]) -> None:
 
 
 def session() -> Session:
-    if "session" not in st.session_state:
-        st.session_state.session = Session()
-    return st.session_state.session
+    """A run asks dozens of times, and each look at Streamlit's state is slow."""
+    visitor: Session | None = st.session_state.get("session")
+    if visitor is None:
+        visitor = st.session_state.session = Session()
+    return visitor
 
 
 @contextmanager

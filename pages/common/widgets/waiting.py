@@ -1,4 +1,4 @@
-"""What a visitor sees while a worker computes: a bar, and for an errand a way to cancel it."""
+"""What a visitor sees while a worker computes: a bar, and a way to cancel."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -17,7 +17,7 @@ _EVERY_SECONDS = 0.25
 @contextmanager
 def progress(key: str, cancel: Callable[[], None] | None = None) -> Iterator[None]:
     """Shows the progress that is reported within, in a container that takes no room."""
-    place = st.container(key=key).empty()
+    place = st.session_state.card if cancel else st.empty()
     due, bar, shown = time.monotonic() + _AFTER_SECONDS, None, None
 
     def watcher(task: str, fraction: float) -> None:
@@ -27,7 +27,7 @@ def progress(key: str, cancel: Callable[[], None] | None = None) -> Iterator[Non
         if time.monotonic() < due or now == shown:
             return
         if bar is None:
-            row = place.container(horizontal=True, vertical_alignment="center")
+            row = place.container(key=key, horizontal=True, vertical_alignment="center", wrap=False)
             bar = row.empty()
             if cancel:
                 row.button("Cancel", key=f"cancel-{key}", on_click=cancel)
@@ -43,6 +43,7 @@ def progress(key: str, cancel: Callable[[], None] | None = None) -> Iterator[Non
 def run_errands() -> None:
     """Before the page, which meanwhile stays on the screen as it was."""
     visitor = session()
+    st.session_state.card = st.empty()  # For any Cancel. A phone may hide a part of the page.
 
     def cancel() -> None:
         visitor.errands.clear()

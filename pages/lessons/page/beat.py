@@ -93,7 +93,8 @@ def beat_screen(course: Course) -> None:
 
 
 def _words(course: Course, lab: Lab, facts: Facts) -> None:
-    show(story(course, lab.scene, facts), "story")
+    # Judging a scene would solve it.
+    show(story(course, None if lab.is_cancelled else lab.scene, facts), "story")
     if course.beat["formula"] and not course.needs_id:
         st.latex(course.beat["formula"].text)
 
