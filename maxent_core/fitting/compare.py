@@ -12,6 +12,7 @@ from ..checks import as_generator, as_vector
 from ..errors import InputError
 from ..families.family import Family, check_family
 from ..oracles.protocol import Source, as_exact
+from ..progress import report
 from .interior import feasible
 
 
@@ -69,6 +70,7 @@ def extreme_distribution(family: Family, marginals: Vector, rng: Seed = 0) -> Fl
     costs = as_generator(rng).random(len(family.members))
     options = {"presolve": False, "primal_feasibility_tolerance": 1e-10}
     solve = partial(linprog, costs, A_eq=sums, options=options)
+    report("Finding another distribution", 0)
     if not (found := solve(b_eq=np.append(target, 1))).success:  # Only then search the polytope.
         found = solve(b_eq=np.append(feasible(family.polytope, target), 1))
     if not found.success:

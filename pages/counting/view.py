@@ -10,6 +10,7 @@ from ..common.display.early import meanwhile
 from ..common.display.motion import each
 from ..common.display.show import Paint, Show
 from ..common.display.view import View
+from ..common.families.bars import stand_by
 from ..common.families.drawn import Drawn, family_of, hint, load_family, standing_for, take_offer
 from ..common.families.patience import offer_of_patience
 from ..common.families.picture import outline_of
@@ -31,6 +32,10 @@ def show(scene: CountingScene) -> Show:
         return hint(scene, error)
     family = drawn.family
     start, max_steps = plan(scene, family)
+    if not family.polytope.complete and isinstance(family, mx.Subsets | mx.Configurations):
+        sentence = f"The climb first asks whether a mix of {family.noun}s has these marginals."
+        title = "The first point's marginals, kept within 0 and 1"
+        stand_by(drawn, title, start.clip(0, 1), np.nan * start, sentence)
     if slow(scene, family):
         meanwhile(lambda: show_climb(scene, drawn, climb_of(scene, family, start, None)))
     climb = climb_of(scene, family, start, max_steps)

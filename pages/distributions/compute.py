@@ -160,15 +160,16 @@ class Meeting:
 
 def meeting(fitted: Fitted) -> Meeting:
     family, best = fitted.family, fitted.fit.log_weights
-    points = np.outer(SHARES, best)
-    duals = family.log_partition(points) - points @ fitted.fit.target
+    points, count = np.outer(SHARES, best), family.log_partition_and_marginals
+    log_partitions, marginals = map(np.array, zip(*map(count, points), strict=True))
+    duals, rises = log_partitions - points @ fitted.fit.target, log_partitions - log_partitions[-1]
     return Meeting(
         duals=duals,
         primals=rivals(fitted, 1).mixture_entropies,
         gaps=np.maximum(duals - duals[-1], 0),
-        from_optimum=np.array([mx.kl_divergence(family, best, point) for point in points]),
-        to_optimum=np.array([mx.kl_divergence(family, point, best) for point in points]),
-        marginals=np.array([family.marginals(point) for point in points]),
+        from_optimum=np.maximum(rises - (points - best) @ marginals[-1], 0),
+        to_optimum=np.maximum(((points - best) * marginals).sum(axis=1) - rises, 0),
+        marginals=marginals.clip(0, 1),
     )
 
 

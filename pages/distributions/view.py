@@ -6,6 +6,7 @@ from ..common.display.motion import each
 from ..common.display.show import Show
 from ..common.display.text import counted
 from ..common.display.view import View
+from ..common.families.bars import marginals_panel
 from ..common.families.editing import act, explained, load
 from ..common.families.targets import Targets
 from ..common.models.uai import MODEL_FILES
@@ -26,7 +27,7 @@ def _weights(scene: DistributionsScene, targets: Targets, fitted: Fitted) -> Sho
     panels = {
         "gallery": gallery.members_panel(drawn, fitted, given),
         "weights": elements.weights_panel(drawn.labels, given.log_weights, element),
-        "marginals": elements.marginals_panel(
+        "marginals": marginals_panel(
             f"How often each {element} is used", drawn.labels, given.marginals, target
         ),
     }
@@ -89,7 +90,7 @@ def _entropy(scene: DistributionsScene, targets: Targets, fitted: Fitted) -> Sho
         panels={
             "gallery": gallery.mixture_panel(drawn, fitted, rivals),
             "entropies": entropy.entropies_panel(rivals, fitted.fit.entropy),
-            "marginals": elements.marginals_panel(
+            "marginals": marginals_panel(
                 "The marginals stay put", drawn.labels, marginals, fitted.fit.target
             ),
         },

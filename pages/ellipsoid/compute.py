@@ -8,6 +8,7 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.errors import check_limit
+from maxent_core.progress import report
 
 from ..common.families.drawn import on_junction_tree
 from ..common.families.patience import first_cuts, most_cuts, unnoticed
@@ -122,6 +123,7 @@ class _Counts(mx.CountingOracle):
     face: mx.Family | mx.CountingOracle
 
     def _without_each(self, log_weights: Floats) -> Floats:
+        report("Counting", 0)
         left_out = np.eye(len(log_weights), dtype=bool)
         return self.face.log_partition(np.where(left_out, LEFT_OUT, log_weights))
 

@@ -13,6 +13,7 @@ from maxent_core.arrays import Integers
 from ..common.display.motion import at_step, each
 from ..common.display.show import Paint, Panel, Show
 from ..common.display.text import counted, number
+from ..common.families.bars import marginals_panel
 from ..common.families.drawn import Drawn
 from ..common.families.targets import Targets
 from ..common.iterates.compare import compare
@@ -92,7 +93,7 @@ def _bare_weights(drawn: Drawn, fit: mx.Fit) -> Show:
         sentence += f"These weights meet all {len(labels):,} targets."
     else:
         sentence += f"These weights miss most at {labels[worst]}, by {number(errors[worst], 2)}."
-    marginals = elements.marginals_panel(title, labels, fit.marginals, fit.target)
+    marginals = marginals_panel(title, labels, fit.marginals, fit.target)
     if fit.target.max() < 0.4:
         marginals.layout["yaxis"] = {"range": [0, 1.3 * fit.target.max()]}
     shades = fit.marginals / (fit.marginals.max() or 1)

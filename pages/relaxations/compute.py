@@ -16,6 +16,7 @@ from maxent_core.graphical.inference.constraints import Impossible
 from maxent_core.graphical.map.certificate import against, proved_by, tied_assignment
 from maxent_core.graphical.map.tightening import TighteningStep
 from maxent_core.graphical.model import score_tolerance
+from maxent_core.progress import report
 
 from ..common.models.backdrop import Backdrop, backdrop
 from ..common.models.departure import Departure, departure
@@ -214,6 +215,7 @@ def entropies_of(
     entropies: dict[Kind, mx.Entropy] = {}
     refusals = defaultdict(list)
     for kind in (kind for kind in LABELS if kind in (scene.entropy, *scene.beside)):
+        report("Preparing the entropies", len(entropies) / len(LABELS))
         try:
             if kind == "exact":
                 entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start), "")

@@ -14,6 +14,7 @@ from ..common.models.answer import assignment_tables
 from ..common.models.backdrop import MOST_FEATURES_BY_SCORE, backdrop
 from ..common.models.conflicts import conflict_hint
 from ..common.models.drawn import feature_label, model_of
+from ..common.models.first_steps import stand_by
 from ..common.models.runs import unconverged
 from ..common.models.uai import MODEL_FILES, load_model
 from . import export, figures, text
@@ -39,6 +40,7 @@ _MOST_DRAWN_STATES = 600
 def show(scene: RelaxationsScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
+    stand_by(scene.drawing)
     views = {"paths": _show_paths, "tightening": _show_tightening, "bounds": bounds.show}
     return views[scene.view](scene)
 

@@ -13,6 +13,7 @@ from ..common.display.text import counted, number
 from ..common.display.view import View
 from ..common.models.conflicts import conflict_hint
 from ..common.models.drawn import feature_label, model_of, shaded
+from ..common.models.first_steps import stand_by
 from ..common.models.runs import unconverged
 from ..common.models.uai import MODEL_FILES, load_model
 from ..common.scene.scene import Action
@@ -212,6 +213,7 @@ _VIEWS = {
 def show(scene: SchedulesScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
+    stand_by(scene.drawing)
     shown = _VIEWS[scene.view](scene, model_of(scene.drawing))
     return replace(shown, formula=FORMULAS[scene.view])
 

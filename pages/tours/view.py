@@ -4,8 +4,9 @@ import numpy as np
 
 import maxent_core as mx
 
+from ..common.display.early import first_look, if_slow
 from ..common.display.motion import each
-from ..common.display.show import Show
+from ..common.display.show import Paint, Show
 from ..common.display.view import View
 from ..common.scene.drawing import EMPTY
 from ..common.scene.scene import Action, Scene
@@ -20,6 +21,8 @@ from .text import Narrator, formula
 from .version_1 import FORMER_NAMES
 
 _MOST_CITIES_GROWN = 100
+_MOST_CITIES_SOLVED_TWICE = 30
+_FEW_SAMPLES = 1_000
 _MOST_NAMED = {"method": 12, "results": 60}
 _AREAS = {
     "method": ["map method"],
@@ -32,8 +35,19 @@ def show(scene: ToursScene) -> Show:
     if len(names) < 2:
         return Show(notes=["Place a second city, or generate some." if names else EMPTY])
     instance = instance_of(drawing, scene.travel)
+    estimated = instance.positions is None
+    if scene.samples > _FEW_SAMPLES and len(names) <= _MOST_CITIES_SOLVED_TWICE:
+        if_slow(lambda: _show_program(scene, mx.round_tour(instance.distances, 1), estimated))
     found = mx.round_tour(instance.distances, scene.samples, rng=scene.seed)
-    return show_rounding(scene, found, instance.positions is None, given_length(drawing, instance))
+    return show_rounding(scene, found, estimated, given_length(drawing, instance))
+
+
+def _show_program(scene: ToursScene, found: mx.TourRounding, estimated: bool) -> Show:
+    """The LP's last round, which does not depend on the samples."""
+    drawing, steps = scene.drawing, steps_of(found, found.distances)
+    last = [step for step in steps if step.stage in ("cuts", "lp")][-1:] or steps[-1:]
+    panel = map_panel(found, last, places_of(drawing), drawing.names, estimated)
+    return first_look(panel, Narrator(found, found.distances).sentence(last[0]), Paint())
 
 
 def show_rounding(

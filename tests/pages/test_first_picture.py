@@ -3,11 +3,14 @@
 import msgspec
 import pytest
 
-from pages.common.display.early import listening
+from maxent_core import InputError
+from maxent_core.progress import report, watching
+from pages.common.display.early import if_slow, listening, meanwhile
 from pages.common.display.motion import at_step
 from pages.common.runtime.formats import presets
 from pages.common.runtime.jobs import show_of, solved
 from pages.common.scene.graphs import generate
+from tests.pages.checks import check_show
 
 
 def example(page, title=None):
@@ -80,3 +83,50 @@ def test_the_first_proximal_steps_say_nothing_of_the_end(settings, monkeypatch):
 @pytest.mark.parametrize("page", ["ellipsoid", "counting", "paths"])
 def test_a_short_run_is_shown_once(page):
     assert len(shows(example(page))) == 1
+
+
+@pytest.mark.parametrize(
+    ("page", "settings"),
+    [
+        ("distributions", {"view": "entropy"}),
+        ("distributions", {"family": "model", "targets": "a: 0.3"}),
+        ("ellipsoid", {"family": "matchings", "digits": 1}),
+        ("counting", {"family": "cycles", "digits": 1, "start": "middle"}),
+        ("schedules", {"view": "fan"}),
+        ("relaxations", {"view": "bounds"}),
+        ("tours", {"samples": 11}),
+    ],
+)
+def test_a_first_look_is_drawn_amid_the_work_and_leaves_it_as_it_was(page, settings, monkeypatch):
+    monkeypatch.setattr("pages.tours.view._FEW_SAMPLES", 10)
+    drawn = page != "tours" and example(page).with_drawing(generate("complete", 6))
+    scene = drawn or example(page, "Three long roads")
+    scene, made = scene.replace(**settings), []
+    with listening(lambda make: made.append(make()), patience=0):
+        whole = show_of(scene)
+    looks = [show for show in made if "first" in show.panels]
+    assert len(looks) == 1 and looks[0].provisional and not (looks[0].offers or looks[0].notes)
+    assert solved(whole) == solved(show_of(scene))
+    monkeypatch.setattr("tests.pages.checks.show_of", lambda _: looks[0])
+    check_show(scene)
+
+
+def test_a_first_look_waits_for_a_report_and_yields_to_first_steps():
+    def refused():
+        raise InputError("No.")
+
+    made, heard = [], []
+    with watching(lambda task, _: heard.append(task)):
+        with listening(lambda make: made.append(make()), patience=0):
+            if_slow(lambda: "look")
+            assert not made
+            report("a", 0), report("b", 0)
+            if_slow(lambda: "too late")
+            meanwhile(lambda: "steps")
+            report("c", 0)
+            if_slow(refused)
+            report("d", 0)
+        with listening(lambda make: made.append(make())):
+            if_slow(lambda: "patient")
+            report("e", 0)
+    assert made == ["look", "steps"] and heard == list("abcde")

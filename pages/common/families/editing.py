@@ -19,7 +19,18 @@ from ..display.text import number
 from ..models.opening import is_model
 from ..scene.drawing import File
 from ..scene.scene import Action
-from .drawn import SETTING_OFFERS, Drawn, F, family_of, hint, load_family, standing_for, take_offer
+from .bars import stand_by
+from .drawn import (
+    SETTING_OFFERS,
+    Drawn,
+    F,
+    family_of,
+    hint,
+    load_family,
+    nouns_of,
+    standing_for,
+    take_offer,
+)
 from .notation import renamed_targets
 from .picture import frame_of
 from .targets import (
@@ -36,6 +47,7 @@ from .targets import (
     with_targets,
 )
 
+_NEVER_SLOW = 12  # elements
 _SLIDING_REACH = 0.98  # of the way from the centre to the boundary
 
 
@@ -45,6 +57,8 @@ def explained(show: Callable[[S, Targets], Show]) -> Callable[[S], Show]:
     def explaining(scene: S) -> Show:
         try:
             drawn = family_of(scene)
+            if len(drawn.labels) > _NEVER_SLOW:
+                _stand_by(scene, drawn)
             return show(scene, targets_of(scene, drawn))
         except mx.OutsideError as error:
             return _refusal(scene, drawn, error)
@@ -54,6 +68,16 @@ def explained(show: Callable[[S, Targets], Show]) -> Callable[[S], Show]:
             return hint(scene, error)
 
     return explaining
+
+
+def _stand_by(scene: S, drawn: Drawn) -> None:
+    element, centre = nouns_of(scene)[1], drawn.family.polytope.centre.clip(0, 1)
+    sentence = (
+        f"With equal weights, every {drawn.family.noun} is as likely as any other, and these are "
+        "the marginals."
+    )
+    title = f"How often each {element} is used, at equal weights"
+    stand_by(drawn, title, centre, typed_targets(scene, drawn), sentence)
 
 
 def _refusal(scene: S, drawn: Drawn, error: mx.OutsideError) -> Show:

@@ -24,6 +24,7 @@ from ..scene.drawing import Drawing
 from ..scene.scene import Action, Scene
 from .calls import builtin
 
+_PATIENCE = 0.06  # seconds
 _SERVER_SIDE = {"formula", "facts", "table", "tables", "code", "exercise"}
 _send_early: ContextVar[Callable[["Solved"], None] | None] = ContextVar("send_early", default=None)
 
@@ -101,7 +102,7 @@ def sending_early(send: Callable[[Solved], None] | None) -> Iterator[None]:
 
 def solve(scene: Scene) -> Solved:
     send = _send_early.get()
-    with listening(lambda make: send(solved(make()))) if send else nullcontext():
+    with listening(lambda make: send(solved(make())), _PATIENCE) if send else nullcontext():
         return solved(show_of(scene))
 
 

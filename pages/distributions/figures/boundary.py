@@ -69,19 +69,19 @@ def polar_panel(family: mx.Family, walk: Walk) -> Panel:
     if not body.complete:
         too_many = "It has a vertex for each facet: too many to draw."
         return Panel(title, message=too_many, tab="Proof")
-    polars = [body.polar(point) @ body.basis.T for point in walk.points]
-    frame = frame_of(body.basis)
+    frame, (normals, bounds) = frame_of(body.basis), body.listed
     if body.dimension > 2:  # The plane of the nearest facet's normal and λ*, if they span one.
-        normal = polars[0][np.linalg.norm(polars[0], axis=1).argmax()]
+        polar = body.polar(walk.points[0])
+        normal = body.basis @ polar[np.linalg.norm(polar, axis=1).argmax()]
         wishes = np.column_stack([normal, walk.log_weights[0] + 1e-6 * frame.sum(axis=1)])
         frame = np.linalg.qr(wishes)[0]
-    outlines = []
-    for polar in polars:
-        corners = polar @ frame
+    outlines, seen = [], normals @ body.along(frame.T).T
+    for slacks in bounds - walk.points @ normals.T:
+        corners = seen / slacks[:, None]  # the polar's, in the plane
         ring = ConvexHull(corners).vertices if body.dimension > 1 else corners[:, 0].argsort()
         outlines.append(corners[np.append(ring, ring[0])].round(4))
     columns = [each([outline[:, k] for outline in outlines]) for k in range(2)]
-    ball = mapped(_CIRCLE, np.zeros((len(polars), 2)), np.eye(2) / walk.margins[:, None, None])
+    ball = mapped(_CIRCLE, np.zeros((len(outlines), 2)), np.eye(2) / walk.margins[:, None, None])
     scaled = charts.current(walk.log_weights @ frame / body.size)
     data = [
         polytope.face(columns, None, GREY, 0.25, role="polar body"),

@@ -11,20 +11,13 @@ from ...common.display.motion import each, upto
 from ...common.display.palette import GREY, INK, PATH, PROXIMAL, RELAXED, SERIES, TARGET
 from ...common.display.show import Panel
 from ...common.display.specs import Axis, Layout
-from ...common.display.text import counted, exponential, literal, number, shortened
+from ...common.display.text import counted, exponential, number
+from ...common.families.bars import elements_axis
 from ..compute import DIGITS, Rounded, Sampled
 
 _MOST_NUMBERED_BARS = 9
-_MOST_NAMED_BARS = 16
 _MOST_LINES = 40
 _FLOOR = 1e-16
-
-
-def _elements_axis(labels: Sequence[str]) -> Axis:
-    if len(labels) > _MOST_NAMED_BARS:
-        return charts.axis(f"{len(labels)} elements", showticklabels=False, showgrid=False)
-    names = [literal(name) for name in shortened(labels, 10)]
-    return charts.axis(tickvals=np.arange(len(labels)), ticktext=names, showgrid=False)
 
 
 def _decades(values: Floats) -> Axis:
@@ -43,23 +36,9 @@ def weights_panel(labels: Sequence[str], log_weights: Floats, element: str = "el
         bars["textposition"] = "outside"
     low, high = charts.padded(np.append(heights, 0), 0.25)
     span = [low if heights.min() < 0 else 0, high]
-    layout: Layout = {"xaxis": _elements_axis(labels), "yaxis": charts.axis("", span)}
+    layout: Layout = {"xaxis": elements_axis(labels), "yaxis": charts.axis("", span)}
     title = f"Each {element}'s {'log-weight λ = ln γ' if wide else 'weight γ'}"
     return Panel(title, [bars], layout, tab="Weights")
-
-
-def marginals_panel(title: str, labels: Sequence[str], marginals: Floats, target: Floats) -> Panel:
-    """Bars of one vector of marginals, or of one a step, with the targets as lines across them."""
-    places = np.arange(len(labels))
-    columns = [places, each(marginals.round(4)) if marginals.ndim > 1 else marginals]
-    ticks = np.stack([np.column_stack([places + side, target]) for side in (-0.46, 0.46)], axis=1)
-    style = {"type": "bar", "marker": {"color": PATH}, "hoverinfo": "y", "width": 0.62}
-    data = [
-        charts.trace(columns, "marginals", "marginal bars", **style),
-        charts.line(charts.segments(ticks), TARGET, "targets θ", 3, role="targets"),
-    ]
-    yaxis = charts.axis("", [0, 1.04], dtick=0.5)
-    return Panel(title, data, {"xaxis": _elements_axis(labels), "yaxis": yaxis}, tab="Marginals")
 
 
 def digits_panel(labels: Sequence[str], run: Rounded, target: Floats) -> Panel:
