@@ -118,7 +118,7 @@ class Pool:
         """The result of a call (see calls.py), which is cached if `keep`.
 
         While it waits it `report`s progress, and the watcher may raise to leave. A job is dropped
-        when all have left. `early` is told once of a provisional result, if there is one. It is
+        when all have left. `early` is told of each provisional result. Those are
         made only for a job that starts with such a waiter.
         """
         key = hashlib.sha256(call).digest()
@@ -271,14 +271,18 @@ class Pool:
 
 
 def _wait(job: Job, early: Callable[[bytes], None] | None) -> Outcome:
+    told = None
+
+    def has_news() -> bool:
+        return bool(job.outcome or (early and job.early is not told))
+
     while True:
         with job.news:
-            job.news.wait_for(lambda: job.outcome or (early and job.early), _POLL_SECONDS)  # noqa: B023
+            job.news.wait_for(has_news, _POLL_SECONDS)
         if job.outcome:
             return job.outcome
-        if early and job.early:
-            early(job.early)
-            early = None
+        if early and job.early and job.early is not told:
+            early(told := job.early)
         report(*job.progress)
 
 

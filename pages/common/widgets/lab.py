@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from html import escape
+from itertools import count
 from typing import Any
 
 import msgspec
@@ -189,21 +190,28 @@ class Lab:
         return solved
 
     def _solve_and_play(self, on_show: OnShow) -> Solved:
-        visitor, early = session(), ""
+        visitor, early, order = session(), "", count()
         visitor.cancelled = None
 
         def cancel() -> None:
             visitor.cancelled = on_show.scene
 
+        def follow(later: Solved) -> None:
+            data = {"show": later.played, "early": early, "order": next(order)}
+            browser.mount("player/rest", f"rest-{data['order']}", data)
+
         def show_early(provisional: Solved) -> None:
             nonlocal early
-            self._play(provisional, on_show, early := token())
+            if early:
+                follow(provisional)
+            else:
+                self._play(provisional, on_show, early := token())
 
         with progress("progress", cancel):
             solved = solve(on_show.scene, None if self.page == LESSON else show_early)
         visitor.last_solved = on_show.scene
         if early:
-            browser.mount("player/rest", "rest", {"show": solved.played, "early": early})
+            follow(solved)
         else:
             self._play(solved, on_show)
         return solved

@@ -1,6 +1,7 @@
 """Calls through real workers. Who gets a worker, and when, is in test_scheduling.py."""
 
 import math
+import threading
 
 import pytest
 
@@ -96,3 +97,13 @@ def test_an_early_picture_is_made_only_for_a_solve_whose_waiter_wants_it(monkeyp
     assert kind == "done" and b"last" in result
     early = [(kind, b'"first"' in picture) for kind, picture in sent]
     assert early == [("early", True)] * (wanted and job is jobs.solve)
+
+
+def test_a_waiter_is_told_once_of_each_early_picture():
+    job, told = pools.Job(b"", b"", False, threading.Condition(), 0, ("", 0), 0, early=b"look"), []
+
+    def early(picture):
+        told.append(picture)
+        job.early, job.outcome = b"steps", ("done", b"") if picture == b"steps" else None
+
+    assert pools._wait(job, early) == ("done", b"") and told == [b"look", b"steps"]
