@@ -86,7 +86,7 @@ def answer_field(course: Course, question: Question) -> str:
             wrap="off",
             placeholder=" ".join(["step", *columns.headings]),
             data_pattern=table_pattern(columns, question.steps),
-            title=f"A line for each of steps 1 to {question.steps}, with its {numbers} alone",
+            title=f"A line for each of steps 1 to {question.steps}, with just its {numbers}",
             aria_label="Your iterates",
             **shared,
         )

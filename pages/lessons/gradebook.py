@@ -15,7 +15,7 @@ from ..common.runtime.jobs import csv_text
 from .answers import Answers
 from .handed_in import HandedIn
 from .lesson import Beat, Lesson
-from .marks import Mark, Marker, unmarked
+from .marks import Mark, Marker, unknown_beats
 from .threads import in_threads
 from .variants import bare_id, normal_id
 
@@ -73,10 +73,13 @@ class Gradebook:
     lessons: Sequence[Lesson]
     students: Sequence[Student]
     unreadable: Sequence[tuple[str, str]]  # each file, and why
+    other_lessons: Sequence[str]  # that are answered too, such as last week's
 
     def problems(self) -> list[str]:
         """All that the lecturer should look at before importing."""
         found = [f"{file} is not readable. {fault}" for file, fault in self.unreadable]
+        if self.other_lessons:
+            found.append(_not_here(self.other_lessons))
         for student in self.students:
             who = f"{student.name or 'No name'} ({student.id or NO_ID})"
             found += [f"{who}: {note}" for note in student.notes]
@@ -162,10 +165,19 @@ def gradebook(
     readable = [partial(paper, file, x) for file, x in files if isinstance(x, Answers)]
     papers = list(in_threads("Checking the answers", readable, _AT_ONCE))
     students = sorted(_students(papers), key=lambda x: (x.name.casefold(), x.id))
+    titles = {lesson.title for lesson in (*known, *lessons)}
+    others = {title: 0 for x in papers for title in x.answers.lessons if title not in titles}
     for student in students:
-        student.notes += _notes(student, lessons, known)
+        student.notes += _notes(student, lessons)
     _note_namesakes(students)
-    return Gradebook(lessons, students, [(file, x) for file, x in files if isinstance(x, str)])
+    unreadable = [(file, x) for file, x in files if isinstance(x, str)]
+    return Gradebook(lessons, students, unreadable, list(others))
+
+
+def _not_here(titles: Sequence[str]) -> str:
+    listed = ", ".join(f"“{title[:200]}”" for title in titles[:5])
+    more = f" and {len(titles) - 5} more" if titles[5:] else ""
+    return f"Not marked, for want of a lesson file that has them: answers to {listed}{more}."
 
 
 def _words(name: str) -> frozenset[str]:
@@ -200,7 +212,7 @@ def _age(paper: Paper) -> tuple[float, str]:
     return saved.timestamp() if saved and saved.tzinfo else -math.inf, paper.file
 
 
-def _notes(student: Student, lessons: Sequence[Lesson], known: Sequence[Lesson]) -> Iterator[str]:
+def _notes(student: Student, lessons: Sequence[Lesson]) -> Iterator[str]:
     papers, marks = student.papers, student.marks.values()
     if papers[1:]:
         files = ", ".join(paper.file for paper in papers)
@@ -213,11 +225,9 @@ def _notes(student: Student, lessons: Sequence[Lesson], known: Sequence[Lesson])
             undecided[mark.remark].append(mark.beat.title)
     for remark, titles in undecided.items():
         yield f"“{'”, “'.join(titles)}” {'are' if titles[1:] else 'is'} not marked. {remark}"
-    strange = {title: 0 for x in papers for title in unmarked([*known, *lessons], x.answers)}
-    if strange:
-        listed = "”, “".join(title[:200] for title in list(strange)[:3])
-        yield f"“{listed}” is not marked, as no lesson file here has it."
-    elif not any(mark.is_answered for mark in marks):
+    if strange := {title: 0 for x in papers for title in unknown_beats(lessons, x.answers)}:
+        yield _not_here(list(strange))
+    elif lessons and not any(mark.is_answered for mark in marks):
         yield f"{papers[-1].file} answers nothing that is being marked."
 
 

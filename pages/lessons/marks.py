@@ -90,13 +90,11 @@ def mark(beat: Beat, answer: Answer | None) -> Mark:
     return Mark(beat, found.solved, "Solved." if found.solved else found.words, scene)
 
 
-def unmarked(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
-    """The lessons and beats that are answered in the file, and that the marker does not have."""
-    known: dict[str, set[str]] = {}
-    for lesson in lessons:
-        known.setdefault(lesson.title, set()).update(beat.title for beat in lesson.beats)
-    unknown = [title for title in answers.lessons if title not in known]
-    for title in known.keys() & answers.lessons.keys():
-        beats = dict.fromkeys(map(title_of, answers.lessons[title]))
-        unknown += [f"{title}: {beat}" for beat in beats if beat not in known[title]]
-    return unknown
+def unknown_beats(lessons: Iterable[Lesson], answers: Answers) -> list[str]:
+    """Those that the file answers in these lessons, and that the marker's copies do not have."""
+    return [
+        f"{lesson.title}: {title}"
+        for lesson in lessons
+        for title in map(title_of, answers.lessons.get(lesson.title, ()))
+        if all(beat.title != title for beat in lesson.beats)
+    ]

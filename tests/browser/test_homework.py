@@ -55,6 +55,7 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
         expect(page.locator(".receipt")).to_contain_text("Saved: B")
         press(visitor, "All lessons")
         expect(page.locator(".answered")).to_have_count(3)
+        expect(visitor.rest().page.get_by_label("Your name")).to_be_in_viewport()
         page.get_by_label("Your name").fill("=Zoë <b>")
         with page.expect_download() as started:
             press(visitor, "My answers")
@@ -64,8 +65,9 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
             page.keyboard.press("Enter")
             if not answered:
                 press(visitor, "I am another student")
-            expect(page.locator(".sets")).to_be_visible()
+                expect(page.locator(".who")).to_have_count(0)
             expect(page.locator(".answered")).to_have_count(answered)
+            visitor.rest()
             expect(page.get_by_label("Your name")).to_have_value("=Zoë <b>" if answered else "")
 
         upload(visitor, "answers", Path(started.value.path()))

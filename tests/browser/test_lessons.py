@@ -43,7 +43,7 @@ def press(visitor, name):
 
 
 def upload(visitor, label, *paths):
-    uploader = visitor.page.get_by_test_id("stFileUploader").filter(has_text=label)
+    uploader = visitor.rest().page.get_by_test_id("stFileUploader").filter(has_text=label)
     uploader.locator("input").set_input_files(paths)
 
 

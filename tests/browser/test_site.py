@@ -116,7 +116,7 @@ def test_two_students_work_from_disk_and_a_sub_path_and_are_marked(arrive, root,
     button(page, "Next").click()
     rows = right_answer(parse_lesson(WEEK_1.read_text("utf-8")).beats[3]).rows
     table = "\n".join(f"{k} " + " ".join(f"{x:.4f}" for x in rows[k]) for k in (1, 2))
-    for lines, receipt in (table[:-7], "may not be read"), (table, "every step"):
+    for lines, receipt in (table[:-7], "may not be readable"), (table, "every step"):
         page.get_by_label("Your iterates").fill(f"step eta(a) eta(b) eta(ab)\n{lines}")
         page.keyboard.press("Tab")
         expect(page.locator(".receipt")).to_contain_text(receipt)

@@ -128,7 +128,7 @@ export class Sheet {
     const [text, table] = [field.value.trim(), field.dataset.pattern];
     const unread = table ? !new RegExp(table).test(text) : !field.validity.valid;
     receipt.classList.toggle("unread", unread);
-    receipt.textContent = unread ? `Saved, but it may not be read as a ${table ? "table" : "number"}. ${field.title} is safe.`
+    receipt.textContent = unread ? `Saved, but it may not be readable. To be sure, give ${field.title.toLowerCase()}.`
       : `Saved: ${table ? "a table with every step" : text}. Hand it in from My answers.`;
   }
 

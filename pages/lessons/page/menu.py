@@ -23,9 +23,9 @@ from .marking import hand_in, handed_in, marking, shown_copies
 
 def menu(course: Course) -> None:
     now = course.progress
-    # With homework under way, handing it in must not be below every card.
-    has_work = any(now.answers.get(x.title) for x in course.lessons.values() if x.points)
-    above = st.container(width=560) if has_work and not handed_in() else None
+    # A lecturer's own cards would push the way to hand in off the screen.
+    is_set = any(lesson.points for lesson in course.shelf.lessons.values())
+    above = st.container(key="lesson-student", width=560) if is_set else None
     with st.container(key="lesson-menu"):
         if handed_in():
             marking(course)
@@ -70,7 +70,8 @@ def _answers_file() -> bytes:
 
 
 def _rename(course: Course, name: str) -> None:
-    course.progress.name = name
+    if course.progress.doubtful_id is None:  # Or it may be the next student's.
+        course.progress.name = name
 
 
 def _open(key: str) -> None:

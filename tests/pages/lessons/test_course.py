@@ -11,7 +11,7 @@ from pages.common.runtime.workspace import LESSON, Workspace
 from pages.lessons.answers import encode_answers, parse_answers
 from pages.lessons.course import BUILT_IN, Course, Phase
 from pages.lessons.links import follow, query_of
-from pages.lessons.marks import Marker, unmarked
+from pages.lessons.marks import Marker, unknown_beats
 from tests.pages.lessons.constructions import TRIANGLE, built_in, model
 
 
@@ -104,8 +104,7 @@ def test_a_stored_verdict_counts_for_nothing(answers_text):
 
 def test_answers_that_cannot_be_marked_are_named(answers_text):
     answers = parse_answers(answers_text.replace("A small permanent", "Gone"))
-    strange = unmarked([built_in("challenges")], answers)
-    assert strange == ["Two algorithms, one curve", "Challenges: Gone"]
+    assert unknown_beats([built_in("challenges")], answers) == ["Challenges: Gone"]
 
 
 def test_another_version_or_kind_is_refused(answers_text):

@@ -143,3 +143,13 @@ def test_a_class_solves_each_variant_once(mark, monkeypatch):
 def test_a_zip_that_unpacks_past_the_limit_is_refused():
     with pytest.raises(InputError, match="Bytes of answers"):
         Inbox(100, 10_000).add_upload("a.zip", zipped({"a": " " * 20_000}))
+
+
+def test_other_weeks_answers_are_mentioned_once_and_a_renamed_beat_for_each_student(mark, capsys):
+    earlier = '"lessons": {"Week 0": {"Q": {"choice": "A"}}, '
+    files = {f"{k}.json": answers_file(k, k).replace('"lessons": {', earlier) for k in "abc"}
+    files["c.json"] = files["c.json"].replace('"Pick"', '"Choose"')
+    notes = [row["Notes"] for row in mark(files)]
+    assert notes[:2] == ["", ""]
+    assert "“Week 1: Choose”" in notes[2]
+    assert capsys.readouterr().err.count("“Week 0”") == 1
