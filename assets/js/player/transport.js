@@ -33,7 +33,7 @@ export class Transport {
   /** `counts` names each step, where "20 / 99" would not do. If `growing`, more steps will come. */
   load(steps, step, counts, growing = false) {
     Object.assign(this, { steps, counts, growing });
-    this.counter.style.minWidth = `${this.count(steps - 1).length}ch`;
+    this.counter.style.minWidth = `min(${this.count(steps - 1).length}ch, 34vw)`;
     this.slider.max = steps - 1;
     this.element.classList.toggle("idle", steps < 2);
     this.set(step);
