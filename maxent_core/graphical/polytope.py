@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -12,15 +12,14 @@ from scipy.optimize import linprog, milp
 from ..arrays import Booleans, Floats
 from ..errors import InputError
 from ..progress import report
+from .highs import LP_SECONDS, UNSOLVED, check, minimize
 from .inference.constraints import Impossible
 from .model import Model, score_tolerance
-from .program import BY_PATH, OutOfReach, Program, check_reach
+from .program import Program, check_reach
 from .roof import roof_dual
 from .states import Scope, feature_counts, restriction, subsets
 
 MAX_LP_BLOCK = 10
-LP_SECONDS = 60.0
-_UNSOLVED = "HiGHS could not solve this model."
 _BATCH_COLUMNS = 1_500
 _ROWS_A_SECOND = 10_000  # With more, HiGHS's preparations run far past its time limit.
 _REFINEMENTS = 6
@@ -60,6 +59,11 @@ class LocalPolytope:
     def _facets(self) -> Program:
         return Program(self.model, self._scopes, self.columns, self.size, in_moments=True)
 
+    @property
+    def entries(self) -> int:
+        """The size of its linear program."""
+        return int(self._program.matrix.nnz)
+
     def maximize(self, directions: Floats) -> Floats:
         """A vertex furthest along each row of `directions`, in all of the coordinates."""
         program = self._program
@@ -77,7 +81,7 @@ class LocalPolytope:
                 constraints=(matrix, *limits),
                 options={"presolve": False, "time_limit": LP_SECONDS},
             )
-            _check(result.status)
+            check(result.status)
             vertices[first : first + count] = result.x.reshape(batch.shape)
         return program.moments(vertices)
 
@@ -94,7 +98,7 @@ class LocalPolytope:
         matrix, floor, cost = program.matrix, program.floor, program.costs(model.theta[None])[0]
         settled = [model.constant]
         for _ in range(_REFINEMENTS):
-            point, multipliers = self._minimize(cost, seconds)
+            point, multipliers = minimize(program, cost, seconds)
             moments, reduced = program.moments(point[None])[0], cost - multipliers @ matrix
             sizes = abs(cost) + abs(multipliers) @ abs(matrix)
             # A reduced cost that is surely positive counts for nothing, however it was rounded.
@@ -110,25 +114,6 @@ class LocalPolytope:
             settled += [-float(multipliers @ floor), -reduced[reduced < 0].sum()]
         return bound, moments
 
-    def _minimize(self, cost: Floats, seconds: float) -> tuple[Floats, Floats]:
-        """A vertex of least cost, and the multiplier of each row."""
-        free, matrix, floor = self._program.free, self._program.matrix, self._program.floor
-        scale = 2.0 ** math.frexp(abs(cost).max())[1]
-        rows = -matrix[free], -floor[free], matrix[~free], floor[~free]
-        # Presolve gains nothing on tables of probabilities.
-        options = {"dual_feasibility_tolerance": 1e-10, "presolve": len(cost) == self.size}
-        solve = partial(linprog, cost / scale, *rows, (0, 1))
-        # The simplex method is the faster on most programs, but on some by far the slower.
-        patience = min(seconds, 1 + matrix.nnz / 1e6)
-        result = solve("highs-ds", options=options | {"time_limit": patience})
-        if result.status and patience < seconds:
-            result = solve("highs-ipm", options=options | {"time_limit": seconds - patience})
-        _check(result.status, seconds)
-        multipliers = np.empty(len(free))
-        multipliers[free] = np.maximum(-result.ineqlin.marginals, 0)
-        multipliers[~free] = result.eqlin.marginals
-        return result.x + 0.0, scale * multipliers
-
     def exit_normal(self, centre: Floats, ray: Floats) -> Floats:
         """The normal, in the model's features, of a face where a ray from `centre` leaves."""
         size, facets = len(ray), self._facets
@@ -140,7 +125,7 @@ class LocalPolytope:
         rows = -matrix[free], 1e6 * room[free], -matrix[~free], 1e6 * room[~free]
         result = linprog(cost, *rows, bounds=(0, None))
         if result.status:  # Infeasibility would be the centre's fault here, not the model's.
-            raise InputError(_UNSOLVED)
+            raise InputError(UNSOLVED)
         return result.ineqlin.marginals @ features[free] + result.eqlin.marginals @ features[~free]
 
     def branch_and_bound(self, seconds: float) -> tuple[float, Floats | None]:
@@ -163,7 +148,7 @@ class LocalPolytope:
             if result.x is None:
                 return np.inf, None
         else:
-            _check(result.status)
+            check(result.status)
         scale = float(abs(theta).max())
         point = program.moments(result.x[None])[0, : model.size].round()
         if out_of_time:
@@ -185,14 +170,6 @@ def normalized(directions: Floats) -> Floats:
 def _bulk(values: Floats, unit: float) -> Floats:
     """Whole units that leave between one and two of each value, or all of a smaller one."""
     return np.sign(values) * np.maximum(abs(values) // unit - 1, 0) * unit
-
-
-def _check(status: int, seconds: float = LP_SECONDS) -> None:
-    if status == 1:
-        limit = f"the limit of {seconds:.3g} seconds"
-        raise OutOfReach(f"The linear program was not solved within {limit}. {BY_PATH}")
-    if status:
-        raise Impossible if status == 2 else InputError(_UNSOLVED)
 
 
 def propagate_zeros(model: Model, cliques: Iterable[Scope]) -> dict[Scope, Booleans]:

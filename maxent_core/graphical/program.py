@@ -38,6 +38,7 @@ class Program:
     """`floor` ≤ `matrix` · x ≤ `ceiling`, for x from 0 to 1. Only `free` rows have slack.
 
     The unknowns are moments, in their order, and then the large cliques' probabilities.
+    `owners` numbers the clique of each of those.
     """
 
     def __init__(
@@ -73,6 +74,8 @@ class Program:
         self.matrix = sparse.hstack(halves, format="csr")
         self.floor, self.free = np.concatenate(floors), np.concatenate(free)
         self.ceiling = np.where(self.free, np.inf, self.floor)
+        counts = [count for c in self._large for count in c.allowed.sum(axis=1).tolist()]
+        self.owners = np.repeat(np.arange(len(counts)), counts)
 
     def costs(self, directions: Floats) -> Floats:
         """What to minimize, for each row of weights on the first moments. Sums are rounded down."""

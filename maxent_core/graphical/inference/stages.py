@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Booleans, Floats, Integers, sums_at
-from ..states import Domain, Shape, at, feature_offsets, restriction
+from ..states import Domain, Shape, at, digits, feature_offsets, restriction
 
 _DENSE_ENTRIES = 20_000
 _FEW_ONES = 1_500
@@ -149,11 +149,13 @@ def _entries(
 @lru_cache(maxsize=256)
 def _features_on(domains: tuple[Domain, ...], masks: tuple[int, ...]) -> tuple[Integers, ...]:
     """Each time that a feature is on: the state, which mask from 1, and which of its features."""
-    offsets = [feature_offsets(domains, mask) for mask in masks]
-    states = [np.flatnonzero(each >= 0) for each in offsets]
-    terms = np.repeat(np.arange(1, len(masks) + 1), [len(on) for on in states])
-    shifts = [each[on] for each, on in zip(offsets, states, strict=True)]
-    return np.concatenate(states), terms, np.concatenate(shifts)
+    ranks = digits(tuple(map(sum, domains)))
+    values = np.array([np.flatnonzero(d)[row] for d, row in zip(domains, ranks, strict=True)])
+    picked = np.array(masks)[:, None] >> np.arange(len(domains)) & 1
+    terms, states = (picked @ (1.0 * (values == 0)) == 0).nonzero()
+    counts = (np.array(list(map(len, domains))) - 1) ** picked
+    steps = picked * counts.prod(axis=1, keepdims=True) // counts.cumprod(axis=1)
+    return states, terms + 1, (steps[terms] * (values.T[states] - 1)).sum(axis=1)
 
 
 class BroadcastStage:

@@ -17,10 +17,11 @@ from ...results import prints
 from ...status import Status
 from ..entropy import block_scopes
 from ..factors import MAX_TABLE, Variable
+from ..highs import LP_SECONDS
 from ..inference.elimination import eliminate
 from ..model import Model, checked, score_tolerance
-from ..polytope import LP_SECONDS, LocalPolytope
-from ..program import OutOfReach
+from ..polytope import LocalPolytope
+from ..program import MAX_LP_ENTRIES, OutOfReach
 from ..states import Scope, at, feature_counts
 from ..structure import Feature
 from .certificate import Certificate, best_certificate, improved
@@ -140,7 +141,7 @@ def tighten(
     blocks : iterable of iterable
         The sets of variables that the relaxation has already, beside the hyperedges.
     max_steps : int
-        The most rounds of adding.
+        The most rounds of adding. A large model gets fewer: pass the `blocks` back in to go on.
     one_at_a_time : bool
         Add only the best of `propose_blocks` in a round, and not every violated cycle found.
 
@@ -161,6 +162,8 @@ def tighten(
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
     room = here.polytope.size + MAX_TIGHTENED_COLUMNS
+    if not best.optimal:
+        max_steps = min(max_steps, max(1, MAX_LP_ENTRIES // here.polytope.entries))
     status = Status.OUT_OF_STEPS
     while not best.optimal and len(steps) <= max_steps and here.polytope.size < room:
         closed = (steps[0].bound - here.bound) / (steps[0].bound - best.value)

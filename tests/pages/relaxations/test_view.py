@@ -197,9 +197,9 @@ def test_under_the_hand_the_departure_is_the_first_step_seen_outside():
 
 
 def test_an_entropy_that_would_take_too_long_is_left_out_with_the_limit():
-    nodes = tuple(Node(f"n{i}", i / 9, i % 2, 1.0, i) for i in range(9))
-    drawing = Drawing(nodes, (Edge(tuple(range(9)), -2.0),))
-    (note,) = show_of(VIEW.scene(drawing=drawing)).notes
+    nodes = tuple(Node(f"n{i}", i / 14, i % 2, 1.0, i) for i in range(14))
+    edges = tuple(Edge(ends, -2.0) for ends in itertools.combinations(range(14), 4))
+    (note,) = show_of(VIEW.scene(drawing=Drawing(nodes, edges), beside=("exact",))).notes
     assert note.startswith("Left out: edge-wise.") and "limit is 25 billion" in note
 
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import OptimizeResult
 
 import maxent_core as mx
-from maxent_core.graphical import polytope
+from maxent_core.graphical import highs, polytope
 from maxent_core.graphical.map.certificate import against, tied_assignment
 from tests.core.graphical import cases
 
@@ -109,8 +109,8 @@ def test_a_bound_that_an_assignment_beats_is_no_proof():
 
 def test_a_failure_of_highs_is_not_read_as_an_answer(monkeypatch):
     failed = OptimizeResult(status=4, x=np.zeros(5), mip_dual_bound=0.0)
-    for name in "linprog", "milp":
-        monkeypatch.setattr(polytope, name, lambda *_, **__: failed)
+    for module, name in (highs, "linprog"), (polytope, "milp"):
+        monkeypatch.setattr(module, name, lambda *_, **__: failed)
     local = polytope.LocalPolytope(mx.potts_model(nx.path_graph(2), states=3), [])
     for solve in local.solve, lambda: local.branch_and_bound(1.0):
         with pytest.raises(mx.InputError, match="could not solve"):

@@ -8,6 +8,8 @@ import pytest
 from scipy.optimize import milp
 
 import maxent_core as mx
+from maxent_core.graphical import highs
+from maxent_core.graphical.map import tightening
 from maxent_core.graphical.polytope import LocalPolytope
 from maxent_core.graphical.roof import roof_dual
 from tests.core.graphical import cases
@@ -95,6 +97,43 @@ def test_ten_node_hyperedges_make_a_small_program():
     assert LocalPolytope(model, [])._program.matrix.shape == (5 * 11, 45 + 5 * 1024)
     found = mx.tighten(model).certificate
     assert found.optimal and found.value == pytest.approx(mx.exact_map(model).value)
+
+
+@pytest.fixture
+def simplex_gives_up(monkeypatch):
+    def solve(program, cost, method, *rest, solve=highs._solve):
+        return (1, None, None) if method == "highs-ds" else solve(program, cost, method, *rest)
+
+    monkeypatch.setattr(highs, "_solve", solve)
+    monkeypatch.setattr(highs, "_WIDE", 0)
+
+
+@pytest.mark.parametrize("forbidden", [0, 0.6])
+def test_a_few_columns_at_a_time_give_the_same_program(simplex_gives_up, forbidden):
+    rng = np.random.default_rng(1)
+    tables = [(rng.choice(16, 7, replace=False), rng.normal(size=(2,) * 7)) for _ in range(5)]
+    for _, table in tables:
+        table[rng.random(table.shape) < forbidden] = -np.inf
+    model = mx.Model.from_factors([(tuple(s.tolist()), table) for s, table in tables])
+    bound, point = LocalPolytope(model, []).solve()
+    assert [bound, point @ model.theta + model.constant] == pytest.approx([plain_value(model)] * 2)
+
+
+def test_a_web_of_large_tables_is_refused_without_a_long_try(simplex_gives_up, monkeypatch):
+    rng = np.random.default_rng(0)
+    model = mx.Model({tuple(rng.choice(70, 6, replace=False).tolist()): 1 for _ in range(900)})
+    monkeypatch.setattr(highs, "linprog", None)
+    with pytest.raises(mx.InputError, match="limit of 10 seconds"):
+        LocalPolytope(model, []).solve(10)
+
+
+def test_a_large_program_is_tightened_a_step_a_call(monkeypatch):
+    model = spin_glass(nx.complete_graph(8), 0, field=0)
+    assert len(mx.tighten(model, one_at_a_time=True).steps) > 3
+    monkeypatch.setattr(tightening, "MAX_LP_ENTRIES", 1)
+    first = mx.tighten(model, one_at_a_time=True)
+    assert (len(first.steps), first.status) == (2, mx.Status.OUT_OF_STEPS)
+    assert mx.tighten(model, first.blocks).steps[-1].bound < first.steps[-1].bound
 
 
 def test_a_program_that_runs_out_of_time_says_so():

@@ -1,0 +1,98 @@
+"""A vertex of a `Program` by HiGHS, in whichever way suits it, and within a time."""
+
+import math
+import time
+
+import numpy as np
+from scipy.optimize import linprog
+
+from ..arrays import Booleans, Floats
+from ..errors import InputError
+from ..progress import report
+from .inference.constraints import Impossible
+from .inner.system import System
+from .program import BY_PATH, OutOfReach, Program
+
+LP_SECONDS = 60.0
+UNSOLVED = "HiGHS could not solve this model."
+_TOLERANCE = 1e-10
+_WIDE = 8  # Columns for each row, past which most are left out until they are needed.
+_ENTERING = 8  # States of each table in a round.
+_OPERATIONS_A_SECOND = 3e6  # Of one factorization, for each second that all the rounds take.
+_OUT_OF_TIME, _INFEASIBLE = 1, 2
+
+_Result = tuple[int, Floats, Floats]  # HiGHS's status, the vertex, and each row's multiplier.
+
+
+def minimize(program: Program, cost: Floats, seconds: float) -> tuple[Floats, Floats]:
+    """A vertex of least cost, and the multiplier of each row."""
+    scale, (rows, columns) = 2.0 ** math.frexp(abs(cost).max())[1], program.matrix.shape
+    # The simplex method is the faster on most programs, but on some by far the slower.
+    patience = min(seconds, 1 + program.matrix.nnz / 1e6)
+    status, point, multipliers = _solve(program, cost := cost / scale, "highs-ds", patience)
+    if status and (left := seconds - patience):
+        if columns > _WIDE * rows and len(program.owners):
+            status, point, multipliers = _by_few_columns(program, cost, left)
+        else:
+            status, point, multipliers = _solve(program, cost, "highs-ipm", left)
+    check(status, seconds)
+    return point + 0.0, scale * multipliers
+
+
+def check(status: int, seconds: float = LP_SECONDS) -> None:
+    """Raise what a status of HiGHS's means, unless it is success."""
+    if status == _OUT_OF_TIME:
+        limit = f"the limit of {seconds:.3g} seconds"
+        raise OutOfReach(f"The linear program cannot be solved within {limit}. {BY_PATH}")
+    if status:
+        raise Impossible if status == _INFEASIBLE else InputError(UNSOLVED)
+
+
+def _solve(
+    program: Program, cost: Floats, method: str, seconds: float, used: Booleans | None = None
+) -> _Result:
+    """With `used`, the other unknowns are held at 0."""
+    free, floor = program.free, program.floor
+    matrix = program.matrix if used is None else program.matrix[:, used]
+    chosen = slice(None) if used is None else used
+    rows = -matrix[free], -floor[free], matrix[~free], floor[~free]
+    options = {"dual_feasibility_tolerance": _TOLERANCE, "time_limit": max(seconds, 1e-9)}
+    options["presolve"] = not len(program.owners)  # It gains nothing on tables of probabilities.
+    result = linprog(cost[chosen], *rows, (0, 1), method, options=options)
+    point, multipliers = np.zeros(len(cost)), np.zeros(len(free))
+    if not result.status:
+        point[chosen] = result.x
+        multipliers[free] = np.maximum(-result.ineqlin.marginals, 0)
+        multipliers[~free] = result.eqlin.marginals
+    return result.status, point, multipliers
+
+
+def _by_few_columns(program: Program, cost: Floats, seconds: float) -> _Result:
+    """Few of a large table's states are in use at a vertex. Each round adds those that pay best."""
+    if _operations(program) > _OPERATIONS_A_SECOND * seconds:
+        return _OUT_OF_TIME, cost, program.floor
+    owners, deadline = program.owners, time.monotonic() + seconds
+    first = len(cost) - len(owners)
+    used = np.append(np.ones(first, bool), np.diff(owners, prepend=-1) > 0)
+    reduced, wanted, count = cost, np.flatnonzero(~used), 4 * _ENTERING
+    while True:
+        report("Solving a linear program", 1 - (deadline - time.monotonic()) / seconds)
+        wanted = wanted[np.lexsort((reduced[wanted], tables := owners[wanted - first]))]
+        used[wanted[np.arange(len(tables)) - tables.searchsorted(tables) < count]] = True
+        result = _solve(program, cost, "highs-ipm", deadline - time.monotonic(), used)
+        if result[0] == _INFEASIBLE and not used.all():  # Rules forbid the tables' first states.
+            wanted, count = np.flatnonzero(~used), 4 * count
+            continue
+        reduced, count = cost - result[2] @ program.matrix, _ENTERING
+        wanted = np.flatnonzero(~used & (reduced < -_TOLERANCE))
+        if result[0] or not len(wanted):
+            return result
+
+
+def _operations(program: Program) -> float:
+    """What it takes to factor the normal equations, which the interior-point method follows."""
+    pattern = abs(program.matrix)
+    try:
+        return System(*(pattern @ pattern.T).nonzero(), pattern.shape[0]).operations
+    except InputError:
+        return math.inf
