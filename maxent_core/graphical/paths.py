@@ -21,6 +21,7 @@ from ..status import Status
 from .factors import Variable
 from .inner.agreement import InnerSolver, Newton, Solution
 from .inner.continuation import Continuation, Guess, SolverName
+from .inner.cost import check_path
 from .inner.start import starting_parameters
 from .model import Model, checked, state_chances
 from .regions import Entropy
@@ -256,7 +257,7 @@ def regularized_path(
     alphas = temperatures(alphas, "α")
     check_entropy(model, entropy)
     follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
-    origin, reached = _origin(entropy, start, len(alphas)), np.inf
+    origin, reached = _origin(follower, start, len(alphas), 1 / alphas.min()), np.inf
     steps: list[Solution] = []
     for inverse_temperature in np.minimum(1 / alphas, follower.longest).tolist():
         if inverse_temperature < reached:
@@ -314,7 +315,7 @@ def proximal_path(
     betas = temperatures(betas, "β")
     check_entropy(model, entropy)
     follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
-    iterate = origin = _origin(entropy, start, len(betas))
+    iterate = origin = _origin(follower, start, len(betas), (1 / betas).sum())
     follower.restart(origin)
     steps: list[Solution] = []
     for length in _within(1 / betas, follower.longest).tolist():
@@ -324,9 +325,14 @@ def proximal_path(
     return _assemble(model, follower, equivalent_alphas(betas), origin, steps, betas)
 
 
-def _origin(entropy: Entropy, start: ArrayLike | None, steps: int) -> Floats:
+def _origin(follower: Continuation, start: ArrayLike | None, steps: int, length: float) -> Floats:
+    """Where a path begins, if it is within the limits. `length` is its largest 1/α."""
+    entropy = follower.entropy
     entries = steps * len(entropy.slot_columns)
     check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
+    if entropy.exact or (isinstance(follower.problem.solver, Newton) and follower.share.any()):
+        coldest = min(length, follower.longest) * follower.scale
+        check_path(entropy, steps, coldest, follower.max_work)
     return starting_parameters(entropy, start)
 
 

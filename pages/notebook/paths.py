@@ -13,9 +13,10 @@ from ..common.display.motion import each
 from ..common.display.show import Panel, Show
 from ..common.display.text import number
 from ..common.models.drawn import feature_label
-from ..common.models.runs import affordable_exact_entropy, unconverged
+from ..common.models.runs import unconverged
 from ..paths import text
-from ..paths.compute import ENTROPIES, Run, run_around, run_both
+from ..paths.budget import affordable_entropy, usual_entropy
+from ..paths.compute import Run, run_around, run_both
 from ..paths.mine import with_mine
 from ..paths.settings import PathsScene
 from ..paths.view import backdrop_of, show_run
@@ -30,14 +31,10 @@ _INSTEAD = "link(path.model) opens the model alone."
 
 def of_model(given: mx.Model, options: Options) -> Subject:
     model, blank = numbered(given), PathsScene(drawing=drawing_of(given, options))
-    try:
-        affordable_exact_entropy(model, blank.steps)
-    except mx.InputError:
-        blank = blank.replace(entropy="edgewise")
-    scene = options.applied(blank)
+    scene = options.applied(blank.replace(entropy=usual_entropy(blank, model)))
 
     def show() -> Show:
-        run = run_both(scene, model, ENTROPIES[scene.entropy](model))
+        run = run_both(scene, model, affordable_entropy(scene, model))
         return _finished(show_run(scene, run), scene, run, given, options)
 
     def linked() -> PathsScene:

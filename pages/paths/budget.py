@@ -1,6 +1,8 @@
 """What the page can afford, and the ways out of what it cannot."""
 
+import math
 from bisect import bisect_right
+from contextlib import suppress
 
 import maxent_core as mx
 from maxent_core.graphical.inference.constraints import Impossible
@@ -8,9 +10,9 @@ from maxent_core.graphical.polytope import MAX_LP_BLOCK
 
 from ..common.display.show import Show
 from ..common.display.text import counted
-from ..common.models.runs import MAX_OPERATIONS, TooCostly, check_cost, operations
-from .compute import ENTROPIES, solves, typed_betas
-from .settings import PathsScene
+from ..common.models.runs import MAX_OPERATIONS, UNASKED_OPERATIONS, TooCostly, check_cost
+from .compute import ENTROPIES, cost_of, typed_betas
+from .settings import Kind, PathsScene
 
 FEWER_STEPS = "fewer steps"
 _FEWEST_OFFERED = 4
@@ -23,15 +25,24 @@ _TOO_LARGE = {
 
 def affordable_entropy(scene: PathsScene, model: mx.Model) -> mx.Entropy:
     entropy, typed = ENTROPIES[scene.entropy](model), typed_betas(scene)
-    check_cost(entropy, solves(entropy, len(typed.alphas) if typed else scene.steps))
+    check_cost(entropy, cost_of(entropy, len(typed.alphas) if typed else scene.steps))
     return entropy
+
+
+def usual_entropy(scene: PathsScene, model: mx.Model) -> Kind:
+    """The exact one if it is quick, or if it alone is within the limit."""
+    costs: dict[Kind, float] = {"exact": math.inf, "edgewise": math.inf}
+    for kind in costs:
+        with suppress(mx.InputError):
+            costs[kind] = cost_of(ENTROPIES[kind](model), scene.steps)
+        if costs["exact"] <= UNASKED_OPERATIONS:
+            return "exact"
+    return "exact" if costs["exact"] <= MAX_OPERATIONS < costs["edgewise"] else "edgewise"
 
 
 def most_steps(entropy: mx.Entropy) -> int:
     """How many steps are within the limit."""
-    return bisect_right(
-        range(1, 201), MAX_OPERATIONS, key=lambda n: operations(entropy, solves(entropy, n))
-    )
+    return bisect_right(range(1, 201), MAX_OPERATIONS, key=lambda n: cost_of(entropy, n))
 
 
 def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:

@@ -128,12 +128,12 @@ def _beside_curve(
 
 def is_slow(entropy: mx.Entropy, steps: int) -> bool:
     """Whether a run of so many steps takes a second or more."""
-    return operations(entropy, solves(entropy, steps)) > _UNNOTICED
+    return cost_of(entropy, steps) > _UNNOTICED
 
 
-def solves(entropy: mx.Entropy, steps: int) -> float:
+def cost_of(entropy: mx.Entropy, steps: int) -> float:
     """Both methods, the search for their range, and the readouts. Short steps are easy to solve."""
-    return 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps
+    return operations(entropy, 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps, 0.5)
 
 
 def is_cut(path: mx.EntropyPath) -> bool:

@@ -22,21 +22,23 @@ from ..common.models.backdrop import Backdrop, backdrop
 from ..common.models.departure import Departure, departure
 from ..common.models.drawn import model_of
 from ..common.models.runs import (
+    MAX_OPERATIONS,
+    UNASKED_OPERATIONS,
     TooCostly,
     affordable_exact_entropy,
     check_cost,
+    operations,
     violated,
     whole_path,
 )
 from ..common.models.start import Start, can_start
 from .settings import LABELS, Kind, RelaxationsScene, arguments_of, blocks_of
 
-MAX_BLOCK_ENTRIES = 300_000
+MAX_BLOCK_ENTRIES = 300_000  # For the linear programs that outline a relaxed polytope.
 MOST_FEATURES_FINELY = 400
 APART = 1e-3
 _MAP_SECONDS = 2.0
-_SOLVES = 240  # What a path to α → 0 and its proof can cost, in ordinary points.
-_TREE_SOLVES = 750  # Cold trees take several times the Newton steps.
+_PROOF_POINTS = 30  # For a path's proof, and for where it leaves the polytope.
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
 _UNUSED_START = (
@@ -213,12 +215,15 @@ def entropies_of(
 ) -> tuple[dict[Kind, mx.Entropy], list[str]]:
     """The entropies asked for, and a note for each that this model is too large for."""
     entropies: dict[Kind, mx.Entropy] = {}
-    refusals = defaultdict(list)
-    for kind in (kind for kind in LABELS if kind in (scene.entropy, *scene.beside)):
+    refusals, spent = defaultdict(list), 0.0
+    asked = [kind for kind in LABELS if kind in (scene.entropy, *scene.beside)]
+    for kind in sorted(asked, key=scene.entropy.__ne__):  # They share one limit.
         report("Preparing the entropies", len(entropies) / len(LABELS))
         try:
             if kind == "exact":
-                entropies[kind] = affordable_exact_entropy(model, 2 * steps, bool(scene.start), "")
+                limit = MAX_OPERATIONS if kind == scene.entropy else UNASKED_OPERATIONS
+                entropy = affordable_exact_entropy(model, 3 * steps, bool(scene.start), limit)
+                entropies[kind], spent = entropy, spent + operations(entropy, 3 * steps)
                 continue
             blocks = {*model.hyperedges, *(blocks_of(scene, model) if kind == "block" else ())}
             entries = sum(math.prod(model.shape(block)) << len(block) for block in blocks)
@@ -226,8 +231,10 @@ def entropies_of(
             check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
             make = getattr(mx, f"{kind}_entropy")
             entropy = make(model, *arguments_of(scene, model, kind))
-            check_cost(entropy, _TREE_SOLVES if kind == "tree" else _SOLVES)
-            entropies[kind] = entropy
+            paths = 1 + (kind == scene.entropy and bool(scene.start))
+            total = spent + operations(entropy, paths * steps + _PROOF_POINTS, paths + 0.5)
+            check_cost(entropy, total)
+            entropies[kind], spent = entropy, total
         except Impossible:
             raise
         except TooCostly as error:
@@ -240,7 +247,7 @@ def entropies_of(
     notes = [f"Left out: {', '.join(kinds)}. {reason}" for reason, kinds in refusals.items()]
     if not entropies:
         raise NoEntropy(" ".join(notes))
-    return entropies, notes
+    return {kind: entropies[kind] for kind in asked if kind in entropies}, notes
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,9 @@ REFUSALS = {
     "α and β, or their reciprocals": lambda: path(EDGE, [1e-301]),
     "Steps of a path or schedule": lambda: mx.schedule("harmonic", 10**12),
     "Steps × the regions' parameters": lambda: path(nodes(4000), np.ones(10_000)),
+    "Estimated operations in a path": lambda: path(
+        mx.max_cut_model(nx.complete_graph(22)), np.ones(10_000), entropy=mx.exact_entropy
+    ),
     "`max_work`": lambda: path(EDGE, max_work=100_001),
     "Features, for a start with exact entropy": lambda: path(nodes(2001), start=[0.4] * 2001),
     "Characters in a formula": lambda: mx.schedule("formula", text="k+" * 100 + "1"),

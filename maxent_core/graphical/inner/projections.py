@@ -45,6 +45,11 @@ class IterativeScaling:
     def __init__(self, entropy: Entropy) -> None:
         self.entropy, self._sweep = entropy, _plan_sweep(entropy)
 
+    @property
+    def operations(self) -> float:
+        """Roughly what a sweep costs."""
+        return len(self._sweep) * self.entropy.messages.operations()
+
     def minimize(
         self, dual: Dual, start: Floats, tol: float, max_work: int
     ) -> tuple[DualPoint, int]:

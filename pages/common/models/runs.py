@@ -1,20 +1,20 @@
 """Running paths for a picture: their temperatures, their cost, and what to say of them."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.graphical.inference.elimination import TooWide, model_tree
-from maxent_core.graphical.inner.agreement import Agreement
+from maxent_core.graphical.inner import cost
 from maxent_core.graphical.model import typical_weight
 
 from ..display.text import number
 
-MAX_EXACT_WORK = 40_000_000  # junction-tree states × steps
 MAX_OPERATIONS = 25e9  # About twenty seconds.
-_MANY_HYPEREDGES = 100
+UNASKED_OPERATIONS = 2e9  # For an exact answer that is only set beside what was asked for.
 
 
 class TooCostly(mx.InputError):
@@ -32,23 +32,34 @@ class TooCostly(mx.InputError):
         )
 
 
-def operations(entropy: mx.Entropy, solves: float) -> float:
-    """Roughly what so many points of a path cost."""
-    if entropy.exact:
-        return entropy.messages.operations(math.ceil(solves))
+def operations(entropy: mx.Entropy, points: float, cold_paths: float = 0) -> float:
+    """The core's estimate, or ∞ if even one step is past its limit."""
     try:
-        step = Agreement(entropy).newton_step.operations
-    except mx.InputError:  # Even one step is past the core's limit.
+        return cost.operations(entropy, points, cold_paths)
+    except mx.InputError:
         return math.inf
-    # A point takes about four Newton steps, but a dozen in a web of hyperedges.
-    web = sum(len(scope) > 2 for scope in entropy.model.hyperedges) > _MANY_HYPEREDGES
-    return (12 if web else 4) * solves * (step + 2.5 * entropy.messages.operations())
 
 
-def check_cost(entropy: mx.Entropy, solves: float) -> None:
-    """Refuse paths that would keep a visitor waiting too long."""
-    if (count := operations(entropy, solves)) > MAX_OPERATIONS:
+def check_cost(entropy: mx.Entropy, count: float) -> None:
+    """Refuse paths of so many operations that they would keep a visitor waiting too long."""
+    if count > MAX_OPERATIONS:
         raise TooCostly(entropy, count)
+
+
+def affordable_exact_entropy(
+    model: mx.Model, points: float, starts: int = 0, limit: float = MAX_OPERATIONS, advice: str = ""
+) -> mx.Entropy:
+    """Fitting each of the moved `starts` costs about fifteen points for each feature."""
+    points += 15 * model.size * starts
+    with suppress(TooWide):
+        model_tree(model, int(limit / points / 5))  # Gives up sooner than building the entropy.
+        if operations(entropy := mx.exact_entropy(model), points) <= limit:
+            return entropy
+    subject = "the exact entropy from another start" if starts else "the exact entropy"
+    raise mx.InputError(
+        f"This graph is too wide for {subject}, whose limit here is {limit / 1e9:g} billion "
+        f"operations. {advice}".strip()
+    )
 
 
 def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
@@ -74,22 +85,6 @@ def whole_path(model: mx.Model, count: int) -> Floats:
     """`count` temperatures from hot to cold, then long strides that stand for α → 0."""
     scale, fine = scale_of(model), fine_scale_of(model)
     return np.append(np.geomspace(6 * scale, 0.002 * fine, count), fine * np.logspace(-3, -7, 5))
-
-
-def affordable_exact_entropy(
-    model: mx.Model, steps: int, moved: bool = False, advice: str = "Use a relaxed entropy."
-) -> mx.Entropy:
-    """Fitting a `moved` start costs about ten steps for each feature."""
-    states = MAX_EXACT_WORK // (max(steps, 100) + 10 * len(model.features) * moved)
-    try:
-        model_tree(model, states)
-    except TooWide as error:
-        subject = "The exact entropy from another start" if moved else "The exact entropy"
-        raise mx.InputError(
-            f"{subject} is limited here to {states:,} "
-            f"junction-tree states, and this graph needs more. {advice}".strip()
-        ) from error
-    return mx.exact_entropy(model)
 
 
 def unconverged(paths: dict[str, mx.EntropyPath]) -> list[str]:

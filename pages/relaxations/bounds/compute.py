@@ -17,7 +17,13 @@ from maxent_core.graphical.structure import variable_of
 from ...common.display.steady import steady
 from ...common.models.backdrop import Backdrop, backdrop
 from ...common.models.drawn import state_in
-from ...common.models.runs import affordable_exact_entropy, scale_of, table_size, violated
+from ...common.models.runs import (
+    UNASKED_OPERATIONS,
+    affordable_exact_entropy,
+    scale_of,
+    table_size,
+    violated,
+)
 from ...common.models.space import Axis, ids_of
 from ..settings import METHODS, Method, RelaxationsScene
 
@@ -114,7 +120,8 @@ def estimates_of(model: mx.Model, methods: Sequence[Method], damping: float) -> 
     exact = propagation = before = None
     bounds = mx.log_partition_bounds(model, alphas)
     with suppress(mx.InputError):
-        exact = mx.regularized_path(model, affordable_exact_entropy(model, len(alphas)), alphas)
+        entropy = affordable_exact_entropy(model, 3 * len(alphas), limit=UNASKED_OPERATIONS)
+        exact = mx.regularized_path(model, entropy, alphas)
     if "propagation" in methods:
         propagation = _propagated(model, alphas, damping, SWEEPS)
         before = propagation.moments.copy()

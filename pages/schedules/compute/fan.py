@@ -47,7 +47,8 @@ class Fan:
 def fan_of(scene: SchedulesScene, model: mx.Model) -> Fan:
     degrees = np.arange(0, 360, 15 if len(model.features) <= _MOST_FEATURES_FINELY else 45)
     alphas = whole_path(model, _CURVE_POINTS)
-    entropy = entropy_of(scene.replace(guess="extrapolated"), model, len(degrees) * len(alphas))
+    count = 1 + len(degrees)
+    entropy = entropy_of(scene.replace(guess="extrapolated"), model, count * len(alphas), count)
     backdrop = backdrop_of(scene, model, mx.regularized_path(model, entropy, alphas))
     space = backdrop.space
     own = objective(space, model)[0]

@@ -52,8 +52,8 @@ def both_methods(scene: SchedulesScene, model: mx.Model) -> BothMethods:
     alphas, betas = entry.schedule.alphas, entry.schedule.betas
     if betas is None:
         raise mx.InputError(f"“{entry.label}”: {entry.schedule.no_twin}")
-    entropy = entropy_of(scene, model, 2 * (len(alphas) + _CURVE_POINTS))
-    inner = inner_options(scene, model, 2 * len(alphas))
+    entropy = entropy_of(scene, model, 2 * (len(alphas) + _CURVE_POINTS), 2)
+    inner = inner_options(scene, entropy, 2 * len(alphas))
     curve = mx.regularized_path(model, entropy, whole_path(model, _CURVE_POINTS))
     start = _other_start(scene, model, curve)
     starts = start if scene.moved == "both" else None, start

@@ -81,8 +81,8 @@ class Course:
 def race_of(scene: SchedulesScene, model: mx.Model) -> Race:
     entries = entries_of(scene)
     total = sum(len(entry.schedule.alphas) for entry in entries)
-    entropy = entropy_of(scene, model, total + _CURVE_POINTS)
-    inner, best = inner_options(scene, model, total), entropy.lp_value()
+    entropy = entropy_of(scene, model, total + _CURVE_POINTS, 1 + len(entries))
+    inner, best = inner_options(scene, entropy, total), entropy.lp_value()
     runs = [_run(entry, model, entropy, inner, best, scene.gap) for entry in entries]
     return Race(runs, best, inner)
 

@@ -80,8 +80,8 @@ def racers_of(scene: SchedulesScene, model: mx.Model) -> tuple[list[Racer], dict
     check_size(model)
     entries = entries_of(scene)
     total = sum(len(entry.schedule.alphas) for entry in entries)
-    entropy = entropy_of(scene.replace(entropy="edgewise"), model, total)
-    inner, lp_value = inner_options(scene, model, total), entropy.lp_value()
+    entropy = entropy_of(scene.replace(entropy="edgewise"), model, total, len(entries))
+    inner, lp_value = inner_options(scene, entropy, total), entropy.lp_value()
     runs = [
         (entry.label, f"schedule {k}", mx.as_trace(model, entry.follow(model, entropy, inner)))
         for k, entry in enumerate(entries, 1)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import maxent_core as mx
+from maxent_core.graphical.inner import cost
 from pages.common.models import departure, runs, space
 from pages.common.models.drawn import model_of
 from pages.common.runtime.jobs import show_of
@@ -64,15 +65,34 @@ def test_a_file_that_allows_nothing_is_told_so_and_offered_nothing(kind, entropy
 
 def test_a_web_of_hyperedges_is_refused():
     rng = np.random.default_rng(0)
-    model = mx.Model({tuple(rng.choice(300, 5, replace=False).tolist()): 1.0 for _ in range(500)})
+    model = mx.Model({tuple(rng.choice(14, 5, replace=False).tolist()): 1.0 for _ in range(700)})
     with pytest.raises(runs.TooCostly):
         budget.affordable_entropy(PathsScene(entropy="edgewise"), model)
+
+
+def test_python_refuses_a_long_path_through_a_web_at_once(monkeypatch):
+    rng = np.random.default_rng(0)
+    model = mx.Model({tuple(rng.choice(40, 4, replace=False).tolist()): 1.0 for _ in range(60)})
+    entropy = mx.edgewise_entropy(model)
+    monkeypatch.setattr(cost, "MAX_PATH_OPERATIONS", int(cost.operations(entropy, 20)))
+    assert mx.regularized_path(model, entropy, [1, 0.1]).converged
+    assert mx.regularized_path(model, entropy, [1, 1e-5], max_work=2).work.max() == 2
+    for follow in mx.regularized_path, mx.proximal_path:
+        with pytest.raises(mx.InputError, match=r"operations in a path.*warmer"):
+            follow(model, entropy, [1, 1e-5])
+
+
+def test_a_notebook_takes_the_exact_entropy_if_it_is_quick_or_the_only_way():
+    wide = dict.fromkeys(nx.complete_graph(21).edges, 1.0)
+    thetas = [{(0, 1): 1.0}, wide, wide | {tuple(range(10)): 1.0}]
+    usual = [budget.usual_entropy(PathsScene(), mx.Model(theta)) for theta in thetas]
+    assert usual == ["exact", "edgewise", "exact"]
 
 
 def test_schedules_have_the_same_limit():
     model = mx.max_cut_model(nx.gnm_random_graph(4000, 20_000, 0))
     with pytest.raises(mx.InputError, match="25 billion"):
-        entropy_of(SchedulesScene(), model, 700_000 // model.size)
+        entropy_of(SchedulesScene(), model, 68)
 
 
 def test_tables_too_large_to_outline_leave_the_other_panels(monkeypatch):

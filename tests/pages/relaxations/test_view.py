@@ -163,7 +163,7 @@ def test_any_drawing_gets_a_picture(view, drawing):
 
 
 def test_a_graph_too_wide_for_the_exact_entropy_keeps_its_relaxations():
-    wide = generate("complete", 20, meaning="ising")
+    wide = generate("complete", 24, meaning="ising")
     wide = replace(wide, edges=tuple(replace(edge, weight=1.0) for edge in wide.edges))
     show = show_of(TRIANGLE.replace(drawing=wide, entropy="exact", beside=["tree"]))
     assert list(show.facts["ends"]) == ["tree"]
@@ -196,10 +196,10 @@ def test_under_the_hand_the_departure_is_the_first_step_seen_outside():
     assert 0.7 < dragged["leaves_at"] * math.log(2) < 1
 
 
-def test_an_entropy_that_would_take_too_long_is_left_out_with_the_limit():
-    nodes = tuple(Node(f"n{i}", i / 14, i % 2, 1.0, i) for i in range(14))
-    edges = tuple(Edge(ends, -2.0) for ends in itertools.combinations(range(14), 4))
-    (note,) = show_of(VIEW.scene(drawing=Drawing(nodes, edges), beside=("exact",))).notes
+def test_an_entropy_that_would_take_too_long_is_left_out_with_the_limit(monkeypatch):
+    monkeypatch.setattr("pages.common.models.runs.MAX_OPERATIONS", 1e8)
+    nodes = tuple(Node(f"n{i}", i / 7, i % 2, 1.0, i) for i in range(7))
+    (note,) = show_of(VIEW.scene(drawing=Drawing(nodes, (Edge(tuple(range(7)), -2.0),)))).notes
     assert note.startswith("Left out: edge-wise.") and "limit is 25 billion" in note
 
 

@@ -315,7 +315,8 @@ def test_a_long_run_on_a_large_drawing_is_shaded_at_fewer_steps_and_says_so():
 def test_what_is_too_large_is_refused_by_name():
     wide = GRID.replace(drawing=generate("complete", 30), entropy="exact")
     assert "Use a relaxed entropy" in check_show(wide)["notes"][0]
-    long = GRID.replace(drawing=generate("grid", 25), steps=200)
+    long = GRID.replace(drawing=generate("grid", 31), steps=200, guess="cold")
+    long = long.replace(schedules="; ".join(f"β = {n}" for n in range(1, 7)))
     assert "Use fewer steps" in check_show(long)["notes"][0]
 
 
