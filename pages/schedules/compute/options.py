@@ -18,7 +18,7 @@ from ..settings import SchedulesScene
 
 _MOST_SWEEPS = 400
 _SWEEP_BUDGET = 8_000_000  # sweeps × features, with a sweep's overhead counted as 150 features
-_COLD_COST = 14
+_COLD_COST = 24  # A cold guess follows the whole path again for each point.
 
 
 def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int, paths: int = 1) -> mx.Entropy:
