@@ -48,8 +48,6 @@ class Messages:
         single_pass: bool = False,
     ) -> None:
         sizes = [sum(domain) for domain in domains]
-        self._cliques, self._domains, self._sizes = cliques, domains, sizes
-        self._messages = [(0, 0)] * len(cliques)  # Each clique's stage, and first column there.
         shapes = [at(sizes, clique.scope) for clique in cliques]
         heights = [math.prod(at(sizes, c.separator)) if c.separator else 1 for c in cliques]
         self._parameters = parameters
@@ -64,7 +62,6 @@ class Messages:
             for index in batch:
                 scope, separator, parent, _ = cliques[index]
                 place = places[index] = self._size
-                self._messages[index] = len(self._stages), place - first
                 layout = at(domains, scope), shapes[index], mask_of(separator, scope), place
                 terms = features[index], inboxes.pop(index, ()), constraints.get(index, ())
                 tables.append(Table._make(layout + terms))
@@ -139,22 +136,6 @@ class Messages:
         features = ones_at(states, slots[kept], (count, self._parameters), _FEW_ENTRIES)
         to_blocks, _ = ones_at(owners, np.arange(count), (len(widths), count), _FEW_ENTRIES)
         return *features, to_blocks, owners.searchsorted(np.arange(len(widths))), owners
-
-    def best_states(self, parameters: Floats) -> list[int]:
-        """An assignment of the best score, read off from the roots down."""
-        losses, ranks = self.collect(parameters, hard=True)[1], [0] * len(self._domains)
-        for (scope, separator, _, _), (stage, column) in zip(
-            reversed(self._cliques), reversed(self._messages), strict=True
-        ):
-            stride = 1
-            for v in separator:
-                column, stride = column + stride * ranks[v], stride * self._sizes[v]
-            best = int(losses[stage][:, column].argmax())
-            for v in scope:
-                if v not in separator:
-                    best, ranks[v] = divmod(best, self._sizes[v])
-        possible = ([state for state, on in enumerate(domain) if on] for domain in self._domains)
-        return [states[rank] for states, rank in zip(possible, ranks, strict=True)]
 
     def probabilities(self, parameters: Floats) -> list[Floats]:
         """Of each stage's states, laid out as `collect` lays out their conditionals."""

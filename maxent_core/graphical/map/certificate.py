@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from ...checks import as_number
 from ...errors import InputError
 from ...progress import report
 from ...results import prints
-from ..entropy import single_pass
 from ..factors import Variable
 from ..inference.constraints import satisfy
 from ..inference.elimination import TooWide
@@ -24,13 +24,14 @@ from ..paths import EntropyPath, check_entropy, split_bounds
 from ..polytope import LocalPolytope
 from ..program import OutOfReach
 from ..roof import Roof, roof_dual
-from .search import anneal, improve, rounded, solve_thin, undecided
+from .buckets import search_rounds, solve_thin
+from .search import anneal, improve, rounded, undecided
 
 _FEASIBILITY_SECONDS = 20.0
 _COOLING_SECONDS = 20.0
 _LP_SECONDS = 5.0
 _FEW_VARIABLES = 500  # For these, it costs little to learn whether they are thin.
-_QUICK_STATES = 1_000_000  # A larger junction tree takes longer than most linear programs.
+_QUICK_ROUNDS = 3  # Later rounds of search take longer than most linear programs.
 
 
 @prints("optimal value upper_bound assignment")
@@ -118,7 +119,7 @@ def certify(model: Model, path: EntropyPath | None = None) -> Certificate:
 def proved_by(model: Model, path: EntropyPath, known: Certificate | None = None) -> Certificate:
     """`certify`. With the assignment `known` from another path, the long search is not repeated."""
     if (entropy := path.entropy).exact:
-        return _known_best(model, solve_thin(model, entropy.messages))
+        return _known_best(model, solve_thin(model))
     cliques = [clique.scope for clique in entropy.cliques]
     if all(scope in model.columns for scope in cliques) and (roof := roof_dual(model)):
         found = _certificate(model, roof.bound, rounded(model, path.moments[-1]))
@@ -195,27 +196,38 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
 
 def _searched(model: Model, seconds: float) -> Certificate:
     """By the cheapest method first."""
-    tree = None
+    moments = 0 * model.theta
+    if not model.theta.any():  # Any allowed assignment is a best one.
+        states = satisfy(model.sizes, model.allowed, model.marginals(moments))
+        if states is not None:
+            return _known_best(model, states)
+    rounds, deadline, found = search_rounds(model, seconds), time.process_time() + seconds, []
+    for bound, states in islice(rounds, _QUICK_ROUNDS):
+        found.append(_certificate(model, bound, states))
+        if found[-1].optimal:
+            return found[-1]
     with suppress(TooWide):
-        tree = single_pass(model)
-    bound, moments = np.inf, 0 * model.theta
-    if not tree or tree.states > _QUICK_STATES:
-        with suppress(OutOfReach):
-            patience = tree.states * 3e-8 if tree else max(seconds, _LP_SECONDS)
-            bound, moments = LocalPolytope(model, []).solve(patience)
-        if (found := _certificate(model, bound, rounded(model, moments))).optimal:
-            return found
-    if tree:
-        return _known_best(model, solve_thin(model, tree))
-    if bound == np.inf:
+        return _known_best(model, solve_thin(model))
+    try:
+        bound, moments = LocalPolytope(model, []).solve(max(seconds, _LP_SECONDS))
+    except OutOfReach:
         peaks = sum(table.max() for table in model.factors().values())
         bound = model.constant + peaks + 1e-12 * abs(model.theta).sum()
-    report("Branch and bound", 0.0)
-    limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
-    if point is None:
-        return best_certificate(model, bound, moments)
-    found = best_certificate(model, bound := min(bound, limit), point)
-    return improved(model, bound, moments, found, thorough=False)
+    found.append(_certificate(model, bound, rounded(model, moments)))
+    while not (best := _best_of(model, found)).optimal and (later := next(rounds, None)):
+        found.append(_certificate(model, *later))
+    if not best.optimal and time.process_time() < deadline:
+        report("Branch and bound", 0.0)
+        limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
+        if point is not None:
+            best = _best_of(model, [best, _certificate(model, limit, rounded(model, point))])
+    return improved(model, best.upper_bound, moments, best)
+
+
+def _best_of(model: Model, found: list[Certificate]) -> Certificate:
+    """The best of their assignments, against the least of their bounds."""
+    best = max(found, key=lambda certificate: certificate.value)
+    return against(model, min(certificate.upper_bound for certificate in found), best)
 
 
 def tied_assignment(model: Model, best: Certificate, moments: Floats) -> Certificate | None:

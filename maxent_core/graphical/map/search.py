@@ -9,11 +9,10 @@ import numpy as np
 from ...arrays import Floats, Integers
 from ...errors import InputError
 from ...progress import report
-from ..entropy import single_pass
 from ..inference.elimination import eliminate
-from ..inference.messages import Messages
 from ..model import Model, typical_weight
 from ..states import Scope, by_shape, coefficients, places
+from .buckets import solve_thin
 
 _CHAINS = 16
 _SWEEPS = 200
@@ -24,11 +23,6 @@ _SEARCH_FEATURES = 10_000  # Rounds of improvement times the model's features.
 def rounded(model: Model, moments: Floats) -> Integers:
     """Each variable's likeliest state."""
     return model.marginals(moments).argmax(axis=-1)
-
-
-def solve_thin(model: Model, tree: Messages | None = None) -> Integers:
-    """A best assignment, by max-product. Raises TooWide unless the model is thin."""
-    return np.array((tree or single_pass(model)).best_states(np.append(model.theta, 0.0)))
 
 
 def anneal(model: Model, effort: float = 1.0) -> Integers:
