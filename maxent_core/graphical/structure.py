@@ -8,7 +8,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import accumulate, chain, groupby, product
 from typing import Any, Self
 
 import numpy as np
@@ -76,11 +76,10 @@ class Structure:
     @cached_property
     def features(self) -> list[Feature]:
         terms = [
-            variable if size == 2 else Indicator(variable, state)
+            [variable] if size == 2 else [Indicator(variable, state) for state in range(1, size)]
             for variable, size in zip(self.variables, self.sizes, strict=True)
-            for state in range(1, size)
         ]
-        return [at(terms, members) for members in self._members]
+        return [feature for scope in self.scopes for feature in product(*at(terms, scope))]
 
     @cached_property
     def forbidden(self) -> tuple[dict[Variable, int], ...]:
@@ -93,9 +92,20 @@ class Structure:
     @cached_property
     def incidence(self) -> sparse.csr_array:
         """Which indicators (the features of one variable, in columns) make each feature."""
-        ends = np.cumsum([0, *map(len, self._members)])
-        columns = [column for members in self._members for column in members]
-        return sparse.csr_array((np.ones(len(columns)), columns, ends))
+        counts, parts = np.array(self.sizes) - 1, []
+        firsts = counts.cumsum() - counts
+        for length, scopes in groupby(self.scopes, len):
+            members = np.fromiter(chain.from_iterable(scopes), np.intp).reshape(-1, length)
+            if max(self.sizes) > 2:  # A row for each feature, the last variable changing fastest.
+                each = counts[members].prod(axis=1)
+                members = members.repeat(each, axis=0)
+                offsets = np.arange(len(members)) - (each.cumsum() - each).repeat(each)
+                for variables in members.T[::-1]:
+                    offsets, states = np.divmod(offsets, counts[variables])
+                    variables[:] = firsts[variables] + states
+            parts.append(members)
+        ends = np.concatenate([[0], *(np.full(*part.shape) for part in parts)]).cumsum()
+        return sparse.csr_array((np.ones(ends[-1]), np.concatenate(parts, None), ends))
 
     @cached_property
     def indicators(self) -> tuple[Integers, Integers]:
@@ -194,15 +204,6 @@ class Structure:
     def describe(self, scope: Scope) -> str:
         """A scope in display names, for messages."""
         return "{" + ", ".join(map(self.name, self.labels(scope))) + "}"
-
-    @cached_property
-    def _members(self) -> list[tuple[int, ...]]:
-        if max(self.sizes) == 2:
-            return self.scopes
-        own = [
-            range(self.columns[(v,)], self.columns[(v,)] + k - 1) for v, k in enumerate(self.sizes)
-        ]
-        return [members for scope in self.scopes for members in product(*at(own, scope))]
 
     @cached_property
     def _constraints(self) -> list[tuple[Integers, Integers, Booleans]]:

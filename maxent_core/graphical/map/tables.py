@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 
@@ -17,7 +17,8 @@ Stacks = list[tuple[list[Scope], Floats]]  # Tables of one shape, along a last a
 TASK = "Branch and bound"
 ENTRIES_A_CALL = 5_000  # Adding these takes as long as the Python around one table.
 _MOST_PAIRED = 5  # A larger table has too many pairs of variables to balance.
-_SWEEPS, _SWEPT_A_TABLE = (10, 150), 7_000
+_LEAST_SWEEPS, _MOST_SWEEPS = 10, 150
+_SWEPT_A_TABLE = 7_000  # In entries. The first sweeps then take about as long as an elimination.
 
 
 def tables_of(model: Model) -> Stacks:
@@ -61,8 +62,8 @@ def balanced(model: Model, stacks: Stacks) -> Iterator[tuple[float, Stacks, floa
     sweeps = _SWEPT_A_TABLE * (len(model.sizes) + len(model.hyperedges)) // cost
     groups, given = zip(*stacks, strict=True)
     now = list(given)
-    while True:
-        for _ in range(np.clip(sweeps, *_SWEEPS)):
+    for turn in count():
+        for _ in range(min(max(sweeps, _LEAST_SWEEPS) << turn, _MOST_SWEEPS)):
             report(TASK, 0.0)
             peaks = np.concatenate([now[index].max(others) for index, others, _, _ in links], None)
             alive = np.bincount(states, peaks)[states] > -np.inf
