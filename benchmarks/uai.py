@@ -34,9 +34,10 @@ def _row(path: Path) -> Row:
     solution = network.Solve(timeLimit=SECONDS)
     peer_time = time.thread_time() - began
     signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    proved = solution is not None and solution[1] - network.GetDDualBound() < 1e-6
     value = model.score(dict(enumerate(solution[0]))) if solution else -float("inf")
-    assert value <= found.upper_bound + 1e-4 and (network.Limit or found.value <= value + 1e-4)
+    assert value <= found.upper_bound + 1e-4 and (not proved or found.value <= value + 1e-4)
     remarks = ["same value" if abs(found.value - value) < 1e-4 else "values differ"]
     remarks += ["ours is not proved"] * (not found.optimal)
-    remarks += ["the peer's is not proved"] * bool(network.Limit)
+    remarks += ["the peer's is not proved"] * (not proved)
     return Row(f"Proved MAP, {path.stem}", "toulbar2", our_time, peer_time, "; ".join(remarks))

@@ -90,6 +90,8 @@ def _order(stacks: Stacks, possible: Possible, thin: bool) -> list[int] | None:
     quick = min(ENTRIES_A_CALL * (len(set().union(*free)) + 50), MAX_STATES)
     for variable, around in eliminate(free):
         order.append(variable)
+        if not len(order) % 1_024:
+            report(TASK, 0.0)
         entries += sizes[variable] * math.prod(at(sizes, around))
         if len(around) > _WIDEST or (thin and entries > quick):
             return None

@@ -161,16 +161,17 @@ def _completed(model: Model, roof: Roof) -> Integers:
 
 
 def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
-    """argmax_x score(x): by max-product on a thin model, or else by HiGHS's branch and bound.
+    """argmax_x score(x): by max-product on a thin model, or else by branch and bound.
 
-    On a large model, the edge-wise relaxation is tried first. If it is binary and pairwise, the
-    variables that this decides keep their values, and only the others are searched.
+    If the model is binary and pairwise, the variables that a minimum cut decides keep their values.
+    The search is pruned by mini-bucket bounds. Where those are too weak, HiGHS takes over.
 
     Parameters
     ----------
     model : Model
     seconds : float
-        The time for branch and bound. If it runs out, the result is not `optimal`.
+        The time for the search. If it gives up sooner, HiGHS gets as long again. A result that
+        neither has proved is not `optimal`.
 
     Returns
     -------

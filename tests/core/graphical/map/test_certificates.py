@@ -85,7 +85,7 @@ def test_branch_and_bound_on_a_wide_model():
 
 
 def test_branch_and_bound_says_when_time_ran_out():
-    found = mx.exact_map(spin_glass(nx.complete_graph(40), 0), seconds=0.05)
+    found = mx.exact_map(spin_glass(nx.complete_graph(60), 0), seconds=0.05)
     assert not found.optimal and -np.inf < found.value < found.upper_bound < np.inf
 
 
