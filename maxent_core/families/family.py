@@ -265,8 +265,8 @@ class Family(ABC):
         """Where `inequalities` gives none, some that are valid. Each may save a `search`."""
         return np.zeros((0, len(self.elements))), np.zeros(0)
 
-    def coupling(self, target: Floats) -> Callable[[Floats], Floats] | None:
-        """From the marginals' errors, a guess of the error in λ that their odds do not show."""
+    def coupling(self, target: Floats) -> tuple[Floats, Callable[[Floats], Floats]] | None:
+        """A guess of λ*, and from the marginals' errors one of what their odds do not show."""
         return None
 
     def least_slack(self, log_weights: Floats) -> float:

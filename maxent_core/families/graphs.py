@@ -6,7 +6,9 @@ from collections.abc import Hashable, Iterable
 from typing import Any, TypeAlias
 
 import networkx as nx
+import numpy as np
 
+from ..arrays import Integers
 from ..errors import InputError, check_limit
 from .family import MAX_ELEMENTS
 
@@ -54,6 +56,13 @@ def as_graph(graph: Graph) -> tuple[nx.Graph, tuple[tuple[Hashable, ...], ...]]:
     check_limit("Edges", len(edges), MAX_ELEMENTS, "Use a sparser graph.")
     check_limit("Nodes", len(graph), MAX_ELEMENTS, "Use a smaller graph.")
     return graph, tuple(edges)
+
+
+def ends_of(graph: nx.Graph, edges: tuple[tuple[Hashable, ...], ...]) -> Integers:
+    """The edges' tails and then their heads, as two rows of positions among the nodes."""
+    place = {node: position for position, node in enumerate(graph)}
+    places = [place[edge[0]] for edge in edges] + [place[edge[1]] for edge in edges]
+    return np.fromiter(places, np.intp, len(places)).reshape(2, -1)
 
 
 class EdgeElements:

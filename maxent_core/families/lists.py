@@ -123,7 +123,7 @@ class HamiltonianCycles(EdgeElements, Subsets):
             check_limit("Paths × edges to try", len(at) * leaving.shape[1], MAX_TRIES, advice)
             allowed = reached[at]
             allowed &= 1 if length == len(graph) else ~seen[:, None]
-            check_limit("Paths to extend", np.count_nonzero(allowed), MAX_PATHS, advice)
+            check_limit("Paths to extend", int(np.count_nonzero(allowed)), MAX_PATHS, advice)
             path, place = np.nonzero(allowed)
             arc = leaving[at[path], place]
             at, seen = heads[arc], seen[path] | allowed[path, place]

@@ -157,7 +157,7 @@ class Subsets(Family):
         ray, none = (point - self.polytope.centre)[free], self._supporting(np.zeros((0, len(free))))
         if _holds(self._offsets(self._last_mix), ray):  # One fit asks about its target often.
             return none
-        scores = self._scores(np.linalg.solve(self._uniform[np.ix_(free, free)], ray))
+        scores = self._scores(np.linalg.solve(self._uniform[np.ix_(free, free)], ray).astype(float))
         if scores.min() > -0.999:  # Then weights 1 + scores are positive, with `point` as mean.
             return none
         used = _highest(scores, np.arange(len(scores)), 300)

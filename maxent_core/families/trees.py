@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from itertools import count, pairwise
 
 import networkx as nx
 import numpy as np
 from scipy.linalg.blas import ddot, dsyrk, dtrsm
 from scipy.linalg.lapack import dpotrf, dtrtri
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Booleans, Floats, Integers, sums_at
 from ..errors import InputError, listing
 from ..geometry.polytope import Rows
 from .determinantal import sample_projection
 from .family import Family
-from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph
+from .graphs import EdgeElements, EmptyFamilyError, Graph, as_graph, ends_of
 from .subtours import all_node_sets, crowded_node_sets
 from .wilson import sample_by_walks
 
@@ -71,10 +70,9 @@ class SpanningTrees(EdgeElements, Family):
                 f"Join {listing(apart)} to the rest.",
                 apart,
             )
-        index = {node: position for position, node in enumerate(graph)}
-        ends = [[index[edge[end]] for edge in self.elements] for end in (0, 1)]
+        ends = ends_of(graph, self.elements)
         self.row_cost = len(self.nodes) * len(self.elements)
-        self._wire(np.array(ends, dtype=np.intp))
+        self._wire(ends)
 
     def _wire(self, ends: Integers) -> None:
         self._ends, size = ends, len(self.nodes)
@@ -143,15 +141,23 @@ class SpanningTrees(EdgeElements, Family):
     def _degrees(self, weights: Floats) -> Floats:
         return sums_at(self._ends.ravel(), np.concatenate([weights, weights]), 0)
 
-    def coupling(self, target: Floats) -> Callable[[Floats], Floats]:
-        """Edges at a node compete, so an error in its degree takes a larger correction."""
-        pace, (tails, heads) = 0.5 / np.maximum(self._degrees(target) - 1, 0.1), self._ends
+    def coupling(self, target: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
+        """In a dense graph each node picks one edge, by weight, and its other edges are picked by
+        its neighbours. So a node's degree less 1 follows its total weight, and its edges compete.
+        """
+        ends, nodes, size = self._ends, self._ends.ravel(), len(self.nodes)
+        resistances = (1 / np.maximum(self._degrees(target) - 1, 0.2))[ends]
+        across = resistances[0] + resistances[1]
+        shares = resistances / across  # how often each end is the one that picks
+        contested = self._degrees(target * (1 - target) * shares[0] * shares[1])
+        paces = shares / (contested + 0.1)[ends]
 
         def correction(errors: Floats) -> Floats:
-            at_nodes = self._degrees(errors) * pace
-            return at_nodes[tails] + at_nodes[heads]
+            at_ends = sums_at(nodes, (shares * errors).ravel(), size)[ends]
+            at_ends *= paces
+            return at_ends[0] + at_ends[1]
 
-        return correction
+        return np.log(np.maximum(target, 1e-15) / (across * np.sqrt(1.02 - target))), correction
 
     def least_slack(self, log_weights: Floats) -> float:
         """If a set of nodes gives a facet, a path outside it joins two of them. That path's
@@ -207,16 +213,13 @@ class SpanningTrees(EdgeElements, Family):
 
     def _matrices(self, log_weights: Floats) -> tuple[Floats, Floats]:
         """Σ_T λₜ and A for each row of log-weights."""
-        trees, paths = self._tree_paths(log_weights)
+        trees = self._heaviest_trees(log_weights)
+        # A tree's incidence matrix is totally unimodular, so its inverse has no rounding.
+        paths = self._incidence @ np.linalg.inv(self._incidence[trees])
         on_tree = np.take_along_axis(log_weights, trees, axis=1)
         excess = log_weights[:, :, None] / 2 - on_tree[:, None, :] / 2
         paths *= np.exp(np.minimum(excess, 0, out=excess), out=excess)
         return on_tree.sum(axis=1), paths
-
-    def _tree_paths(self, weights: Floats) -> tuple[Integers, Floats]:
-        trees = self._heaviest_trees(weights)
-        # A tree's incidence matrix is totally unimodular, so its inverse has no rounding.
-        return trees, self._incidence @ np.linalg.inv(self._incidence[trees])
 
     def _heaviest_trees(self, weights: Floats) -> Integers:
         """Prim's algorithm on every row of weights at once."""
@@ -233,18 +236,17 @@ class SpanningTrees(EdgeElements, Family):
 
     def equations(self) -> Rows:
         """Each block (2-connected piece, bridge or loop) holds a fixed number of tree edges."""
-        size, edges = len(self.nodes), len(self.elements)
+        size, (tails, heads) = len(self.nodes), self._ends
         joined = np.zeros((size, size), dtype=bool)
-        joined[tuple(self._ends)] = True
-        if not joined.trace() and 2 * (joined | joined.T).sum(axis=0).min() >= size:
-            return np.ones((1, edges)), np.array([size - 1.0])  # A cycle has every node (Dirac).
-        # Tree edges that share a path are in one block.
-        on_path = abs(self._tree_paths(np.zeros((1, edges)))[1][0])
-        count, blocks = connected_components(csr_array(on_path.T @ on_path), connection="strong")
-        holds = blocks == np.arange(count)[:, None]
-        loops = np.flatnonzero(~on_path.any(axis=1))[:, None] == np.arange(len(on_path))
-        matrix = np.vstack([np.sign(holds @ on_path.T), loops])
-        return matrix, np.append(holds.sum(axis=1), np.zeros(len(loops)))
+        joined[tails, heads] = joined[heads, tails] = True
+        if not joined.trace() and 2 * joined.sum(axis=0).min() >= size:  # one block (Dirac)
+            return np.ones((1, len(tails))), np.array([size - 1.0])
+        reached, blocks = _blocks(joined)
+        of_edges = blocks[np.where(reached[tails] > reached[heads], tails, heads)]
+        loops = np.flatnonzero(tails == heads)
+        of_edges[loops] = blocks.max() + 1 + np.arange(len(loops))
+        sizes = np.bincount(blocks[1:], minlength=of_edges.max(initial=-1) + 1)
+        return 1.0 * (of_edges == np.arange(len(sizes))[:, None]), sizes.astype(float)
 
     def inequalities(self) -> Rows | None:
         if 2 ** len(self.nodes) * len(self.elements) > _LISTABLE:
@@ -283,6 +285,33 @@ class SpanningTrees(EdgeElements, Family):
             words = f"the sum over the edges among {listing(nodes)}"
             words = "the sum over all edges" if normal.all() else words
         return words, nodes
+
+
+def _blocks(joined: Booleans) -> tuple[Integers, Integers]:
+    """When a depth-first search from node 0 reaches each node, and the block of the edge by which
+    it does (Hopcroft and Tarjan). NetworkX's own search takes longer than a whole fit."""
+    size, (tails, heads) = len(joined), np.nonzero(joined)
+    starts, ends = np.searchsorted(tails, np.arange(size + 1)).tolist(), heads.tolist()
+    untried = [iter(ends[start:stop]) for start, stop in pairwise(starts)]
+    reached, low, parents, order, path = [0] + [-1] * (size - 1), [0] * size, [0] * size, [0], [0]
+    while path:
+        node = path[-1]
+        for other in untried[node]:
+            if reached[other] < 0:
+                reached[other] = low[other] = len(order)
+                parents[other] = node
+                order.append(other)
+                path.append(other)
+                break
+            if reached[other] < low[node]:
+                low[node] = reached[other]
+        else:
+            low[parents[node]] = min(low[parents[node]], low[path.pop()])
+    blocks, fresh = [-1] * size, count()
+    for node in order[1:]:
+        parent = parents[node]
+        blocks[node] = next(fresh) if low[node] >= reached[parent] else blocks[parent]
+    return np.array(reached), np.array(blocks)
 
 
 def _across(rows: Floats, ends: Integers) -> Floats:

@@ -17,11 +17,11 @@ from ..families.family import Family
 from ..geometry.polytope import TOUCHING
 from ..progress import report
 from ..results import prints
-from ..solvers.newton import NewtonRun, newton
+from ..solvers.newton import NewtonRun, largest, newton
 
 NEWTON_STEPS = 200
 _FEW_ELEMENTS = 64
-_MISSES = 2  # corrections in a row that gain little
+_LINEAR = 0.05  # in log-odds
 
 
 class Exact(Protocol):
@@ -84,52 +84,67 @@ class Dual:
         def record(point: Floats, here: Point) -> None:
             if here.value < -1e-6:
                 raise BelowZero(point)
-            residual = float(abs(here.gradient).max(initial=0))
+            residual = largest(here.gradient)
             report("Fitting by Newton's method", min(len(steps) / 12, 0.95))
             entropy = here.value - float(point @ here.gradient)
             steps.append(
                 NewtonStep(len(steps), point, here.value, here.marginals, entropy, residual)
             )
 
-        start = self.first_guess(tol) if start is None else start
-        return newton(lambda at: Point(self, at), start, tol, max_steps, record), tuple(steps)
+        first = self.first_guess(tol) if start is None else Point(self, start)
 
-    def first_guess(self, enough: float) -> Floats:
+        def expand(at: Floats) -> Point:
+            return first if at is first.log_weights else Point(self, at)
+
+        return newton(expand, first.log_weights, tol, max_steps, record), tuple(steps)
+
+    def first_guess(self, enough: float) -> Point:
         """λ = 0. Where Hessians are dear, first correct each element's odds while that pays.
 
         The length of a correction is Barzilai and Borwein's, from what the last one changed.
         """
-        zero = np.zeros(len(self.target))
-        if len(zero) <= _FEW_ELEMENTS:
-            return zero
-        coupled = None
+        step = change = zero = np.zeros(size := len(self.target))
+        if size <= _FEW_ELEMENTS:
+            return Point(self, zero)
+        start, coupled = zero, None
         if isinstance(self.counter, Family):  # Counts are cheap, and a close fit proves more.
-            coupled, enough = self.counter.coupling(self.target), min(enough, 1e-10)
+            start, coupled = self.counter.coupling(self.target) or (zero, None)
+            enough = min(enough, 1e-10)
+        # Corrections end when so many in a row gain little. A sparse graph's Hessian is cheap.
+        sparse = coupled and size < 3 * self.target.sum()
+        gain, patience = (0.35, 2) if sparse else (0.7, 3 if coupled else 2)
         edge = min(max(enough / 1000, 1e-15), 1e-9)
 
         def odds(marginals: Floats) -> Floats:
             marginals = np.minimum(np.maximum(marginals, edge), 1 - edge)
             return marginals / (1 - marginals)
 
-        def correction(at: Point) -> Floats:
-            own = np.log(wanted / odds(at.marginals))
-            return own - coupled(at.gradient) if coupled else own
-
-        best = here = Point(self, zero)
-        wanted, least, misses = odds(self.target), dnrm2(here.gradient), 0
-        step, change, length = zero, zero, 1.0
-        while abs(best.gradient[idamax(best.gradient)]) > enough and misses < _MISSES:
-            bend, step = ddot(step, change), correction(here)
+        wanted, variances = odds(self.target), self.target * (1 - self.target)
+        slopes = np.divide(-1, variances, out=zero.copy(), where=variances > 1e-9)
+        best = here = Point(self, start)
+        least, misses, length, near = dnrm2(here.gradient), 0, 1.0, False
+        while abs(best.gradient[idamax(best.gradient)]) > enough and misses < patience:
+            bend = ddot(step, change)
+            # The odds' error is soon linear in the marginals', which is quicker to work out.
+            step = slopes * here.gradient if near else np.log(wanted / odds(here.marginals))
+            near = abs(step[idamax(step)]) < _LINEAR
+            if coupled:
+                step -= coupled(here.gradient)
             if (curvature := bend - ddot(step, change)) > 0:
                 length = min(max(length * bend / curvature, 0.25), 4)
-            there = Point(self, daxpy(step, here.log_weights.copy(), len(step), length))
-            here, change, size = there, there.gradient - here.gradient, dnrm2(there.gradient)
-            misses = 0 if size < 0.7 * least else misses + 1
+            there = Point(self, daxpy(step, here.log_weights.copy(), size, length))
+            here, change, miss = there, there.gradient - here.gradient, dnrm2(there.gradient)
+            misses = 0 if miss < gain * least else misses + 1
             # Near the optimum the value is all rounding, and only the gradient shows progress.
-            if size < least and here.value < best.value + 1e-10:
+            if miss < least and here.value < best.value + 1e-10:
                 best = here
-            least = min(least, size)
-        return best.log_weights - self.hull_normals @ (self.hull_normals.T @ best.log_weights)
+            least = min(least, miss)
+        # Along the normals neither g nor the marginals change.
+        best.log_weights = self.along(best.log_weights)
+        return best
+
+    def along(self, log_weights: Floats) -> Floats:
+        return log_weights - self.hull_normals.dot(log_weights.dot(self.hull_normals))
 
     def is_inside(self, near_optimum: Floats) -> bool:
         """Whether the distribution at the optimum proves the target to be interior."""

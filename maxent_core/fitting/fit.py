@@ -194,7 +194,7 @@ def _if_easy(oracle: Complete, requested: Floats, tol: float) -> Fit[NewtonStep]
 def _by_newton(problem: Problem, tol: float, max_steps: int) -> Fit[NewtonStep]:
     dual = problem.dual()
     run, steps = dual.minimize(tol, min(max_steps, NEWTON_STEPS))
-    solution = run.point - dual.hull_normals @ (dual.hull_normals.T @ run.point)
+    solution = dual.along(run.point)
     value = max(run.expansion.value, 0.0)
     marginals = run.expansion.marginals.clip(0, 1)
     return Fit(problem, solution, marginals, value, 0.0, value, run.status, steps)

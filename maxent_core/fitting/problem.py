@@ -10,6 +10,7 @@ from ..errors import InputError, listing
 from ..families.family import Family
 from ..geometry.polytope import TOUCHING, Inequality, complement
 from ..oracles.counting import CountingOracle
+from ..solvers.newton import largest
 from .dual import Dual
 from .interior import Face, OutsideError, feasible, rounding_reach, smallest_face
 
@@ -50,9 +51,12 @@ class Problem:
 def presumed_inside(family: Family, requested: Floats) -> Problem | None:
     """The problem for a target that passes the checks which cost nothing."""
     target = family.polytope.project(requested)
-    fixed = np.square(family.polytope.hull_normals).sum(axis=1) > 1 - 1e-9
-    if abs(target - requested).max(initial=0) > 1e-7 or (~fixed & (abs(target - 0.5) >= 0.5)).any():
+    if largest(target - requested) > 1e-7:
         return None
+    if largest(target - 0.5) >= 0.5:
+        fixed = np.square(family.polytope.hull_normals).sum(axis=1) > 1 - 1e-9
+        if largest(target[~fixed] - 0.5) >= 0.5:
+            return None
     return Problem(family, requested, target, notes=_rounding_note(requested, target))
 
 
@@ -99,6 +103,6 @@ def on_hull(oracle: CountingOracle, requested: Floats) -> Problem:
 
 
 def _rounding_note(requested: Floats, target: Floats) -> tuple[str, ...]:
-    moved = abs(target - requested).max(initial=0)
+    moved = largest(target - requested)
     note = f"The marginals missed the polytope by rounding, and were moved by at most {moved:.2g}."
     return (note,) if moved > TOUCHING else ()

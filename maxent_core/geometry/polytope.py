@@ -20,6 +20,7 @@ from ..results import prints
 Rows = tuple[Floats, Floats]  # A and b, of A x ≤ b or A x = b
 
 TOUCHING = 1e-11  # A point this close to a hyperplane is on it.
+_FEW = 20  # elements. Small symmetric examples break their ties by the last bits of the hull.
 
 
 class Members(Protocol):
@@ -112,18 +113,7 @@ class Polytope:
         self.family = family
         self.size = len(family.elements)
         self.equations = matrix, values = family.equations()
-        # A face fixes most elements outright. Only the other equations need a factorization.
-        single = np.count_nonzero(matrix, axis=1) == 1
-        rows, columns = np.nonzero(matrix[single])
-        fixed, self._anchor = np.zeros(self.size, dtype=bool), np.zeros(self.size)
-        fixed[columns], self._anchor[columns] = True, values[single] / matrix[single][rows, columns]
-        tilted, lengths, turns = np.linalg.svd((matrix[~single] * ~fixed).T, full_matrices=False)
-        rank = np.count_nonzero(lengths > 2.3e-16 * max(matrix.shape) * lengths.max(initial=0))
-        tilted, left = tilted[:, :rank], (values - matrix @ self._anchor)[~single]
-        self._anchor += ~fixed * (tilted @ (turns[:rank] @ left / lengths[:rank]))
-        self.hull_normals = np.hstack(
-            [tilted, np.arange(self.size)[:, None] == np.flatnonzero(fixed)]
-        )
+        self.hull_normals, self._anchor = _hull(matrix, values)
         self.dimension = self.size - self.hull_normals.shape[1]
 
     @cached_property
@@ -420,6 +410,25 @@ class Polytope:
 
     def _checked(self, point: Vector) -> Floats:
         return as_vector(point, self.family.elements, "marginals")
+
+
+def _hull(matrix: Floats, values: Floats) -> tuple[Floats, Floats]:
+    """Orthonormal columns normal to {x : matrix @ x = values}, and its point nearest to 0."""
+    size = matrix.shape[1]
+    if size > _FEW and np.count_nonzero(matrix) == np.count_nonzero(matrix.any(axis=0)):
+        # The rows share no element, so they are orthogonal already.
+        squares = np.square(matrix).sum(axis=1)
+        return matrix.T / np.sqrt(squares), (values / squares).dot(matrix)
+    # A face fixes most elements outright. Only the other equations need a factorization.
+    single = np.count_nonzero(matrix, axis=1) == 1
+    rows, columns = np.nonzero(matrix[single])
+    fixed, anchor = np.zeros(size, dtype=bool), np.zeros(size)
+    fixed[columns], anchor[columns] = True, values[single] / matrix[single][rows, columns]
+    tilted, lengths, turns = np.linalg.svd((matrix[~single] * ~fixed).T, full_matrices=False)
+    rank = np.count_nonzero(lengths > 2.3e-16 * max(matrix.shape) * lengths.max(initial=0))
+    tilted, left = tilted[:, :rank], (values - matrix @ anchor)[~single]
+    anchor += ~fixed * (tilted @ (turns[:rank] @ left / lengths[:rank]))
+    return np.hstack([tilted, np.arange(size)[:, None] == np.flatnonzero(fixed)]), anchor
 
 
 def complement(columns: Floats) -> Floats:

@@ -264,3 +264,30 @@ def test_a_long_list_separates_as_one_program_over_all_its_members_does(kind, se
         assert len(body.within(rim, 1e-11)[1])
         broken = body.separate(outside)
         assert broken.value > broken.bound == (family.members @ broken.normal).max()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_trees_equations_are_networkxs_blocks(seed):
+    rng = np.random.default_rng(seed)
+    edges = [
+        *nx.random_labeled_tree(12, seed=seed).edges,
+        *rng.integers(12, size=(seed, 2)).tolist(),
+    ]
+    family = mx.SpanningTrees(edges)
+    blocks = nx.biconnected_components(nx.Graph((u, v) for u, v in edges if u != v))
+    wanted = [([u != v and {u, v} <= b for u, v in edges], len(b) - 1) for b in blocks]
+    wanted += [([k == e for k in range(len(edges))], 0) for e, (u, v) in enumerate(edges) if u == v]
+    assert sorted(zip(*(part.tolist() for part in family.equations()), strict=True)) == sorted(
+        wanted
+    )
+
+
+@pytest.mark.parametrize("graph", [nx.complete_graph(20), nx.barabasi_albert_graph(60, 2, seed=1)])
+def test_a_large_fit_of_trees_takes_few_counts_and_keeps_to_the_laplacian(graph, monkeypatch):
+    family = mx.SpanningTrees([*graph.edges, (0, "leaf")])
+    target = family.marginals(np.random.default_rng(0).normal(size=len(family.elements)))
+    counts, count = [], family._by_laplacian
+    monkeypatch.setattr(family, "_by_laplacian", lambda at: counts.append(count(at)) or counts[-1])
+    fit = mx.max_entropy(family, target)
+    assert fit.converged and len(counts) < 20 and all(counts)
+    assert family.marginals(fit.log_weights) == pytest.approx(target, abs=2e-10)
