@@ -20,6 +20,8 @@ export default class Player {
   /** The whole Show that follows an early one: see rest.js. */
   static rest = null;
   panels = new Map();
+  /** The camera and tab of each panel that has made way for a first look. */
+  away = new Map();
   glossary = new Glossary();
   heading = new Heading();
   tabs = new Tabs(() => this.requestDraw());
@@ -118,6 +120,7 @@ export default class Player {
     Object.assign(this, { show, theme, pointed: null, shows: (this.shows ?? 0) + (this.previewing ? 0 : 1) });
     for (const [name, panel] of this.panels) {
       if (name in show.panels) continue;
+      if (show.provisional) this.away.set(name, { given: panel.camera, opened: panel.opened, chosen: name === this.tabs.chosen });
       panel.destroy();
       panel.element.remove();
       this.panels.delete(name);
@@ -127,6 +130,13 @@ export default class Player {
       this.panels.get(name).load(spec, theme, this.previewing);
     }
     this.tabs.load(show.panels);
+    for (const [name, { chosen, ...aimed }] of this.away) {
+      if (this.panels.has(name)) {
+        Object.assign(this.panels.get(name), aimed);
+        if (chosen) this.tabs.mark(name);
+      }
+      if (this.panels.has(name) || !show.provisional) this.away.delete(name);
+    }
     this.heading.suggest(show.suggestion);
     this.readouts.replaceChildren(...Object.keys(show.readouts).map((label) =>
       html("div", {}, html("dt", {}, this.glossary.explaining(this.glossary.termsFor(label), label)),
