@@ -25,6 +25,7 @@ from .system import Linear
 _LEAST_DAMPING = 1e-13  # Covariances carry rounding errors near 1e-16.
 _FEW_SLOTS, _FEW_SLOTS_REDUCED = 44, 100
 _NEAR = 1e-2
+_COSTLY = 2e6  # operations
 _NOISY = 1e-8  # Below this residual the damping is there to quiet rounding, as only a ridge does.
 _QUICK_STEPS = 4  # A solve that takes more is in trouble, and is damped with more care.
 _RESIDUAL = attrgetter("residual")
@@ -259,7 +260,9 @@ class DualPoint:
             except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.
                 return self.solve(100 * damping) if damping < 1 else self.gradient
         # A second step on it divides the residual nearly as much as the first did.
-        dual.kept_below = min((dual.goal * self.residual / 4) ** 0.5, self.residual / 100)
+        # A costly one is worth a third.
+        goal = dual.goal * (1e4 if dual.problem.newton_step.operations > _COSTLY else 1)
+        dual.kept_below = min((goal * self.residual / 4) ** 0.5, self.residual / 100)
         return dual.kept(self.gradient)
 
     def _softened(self, damping: float) -> Floats:

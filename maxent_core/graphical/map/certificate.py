@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
 import numpy as np
@@ -18,6 +19,7 @@ from ...results import prints
 from ..factors import Variable
 from ..inference.constraints import satisfy
 from ..inference.elimination import TooWide
+from ..inner.agreement import Newton
 from ..inner.continuation import Continuation
 from ..model import Model, checked, score_tolerance
 from ..paths import EntropyPath, check_entropy, split_bounds
@@ -30,6 +32,7 @@ from .search import anneal, improve, rounded, undecided
 _FEASIBILITY_SECONDS = 20.0
 _COOLING_SECONDS = 20.0
 _LP_SECONDS = 5.0
+_HARD_SOLVE = 25  # Newton steps
 _FEW_VARIABLES = 500  # For these, it costs little to learn whether they are thin.
 _QUICK_ROUNDS = 3  # Later rounds of search take longer than most linear programs.
 
@@ -129,7 +132,15 @@ def proved_by(model: Model, path: EntropyPath, known: Certificate | None = None)
     total = float(abs(model.theta).sum())
     bound, rounding = np.inf, 1e-15 * total + 2e-16 * abs(model.constant)
     doubt, deadline = np.inf, time.process_time() + _COOLING_SECONDS
-    for limit, moments in _cooling(model, path):
+
+    @cache
+    def program() -> tuple[float, Floats] | None:
+        with suppress(OutOfReach):
+            limit, point = LocalPolytope(model, cliques).solve(_LP_SECONDS)
+            return limit, point[: model.size]
+        return None
+
+    for limit, moments, work in _cooling(model, path):
         bound, doubt_before = min(bound, limit + rounding), doubt
         found = _certificate(model, bound, rounded(model, moments))
         if found.optimal:
@@ -138,13 +149,13 @@ def proved_by(model: Model, path: EntropyPath, known: Certificate | None = None)
         # One step past this, the bound is as near to the LP value as the path can bring it.
         if max(doubt, doubt_before) <= 1e-11 * total or time.process_time() > deadline:
             break
+        if work > _HARD_SOLVE and (solved := program()):  # Colder solves would be harder still.
+            return improved(model, min(bound, solved[0]), solved[1], known or found, not known)
     found = improved(model, bound, moments, known or found, thorough=not known)
     precise = doubt <= min(1e-6 * found.gap, 1e4 * score_tolerance(model, moments))
-    if not found.optimal and not precise:
-        # The largest weights drown the others on the path, but not in the linear program.
-        with suppress(OutOfReach):
-            limit, point = LocalPolytope(model, cliques).solve(_LP_SECONDS)
-            return improved(model, min(bound, limit), point[: model.size], found, not known)
+    # The largest weights drown the others on the path, but not in the linear program.
+    if not found.optimal and not precise and (solved := program()):
+        return improved(model, min(bound, solved[0]), solved[1], found, not known)
     return found
 
 
@@ -303,20 +314,20 @@ def _any_allowed(model: Model) -> Integers | None:
     return None if point is None else rounded(model, point)
 
 
-def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
-    """Bounds and moments at the end of the path, and then at ever lower temperatures.
+def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats, int]]:
+    """Bounds, moments and work at the end of the path, and then at ever lower temperatures.
 
     The change of the parameters between two temperatures is a split of θ too. Its bound reaches
     the LP value as soon as the moments settle, ties or not, while the path's own lags by O(α).
     """
     if not model.theta.any():  # Every allowed assignment ties, and cooling would move nothing.
-        yield model.constant, path.moments[-1]
+        yield model.constant, path.moments[-1], 0
         return
     entropy = path.entropy
-    follower = Continuation(entropy, model.theta, guess="warm")
+    follower = Continuation(entropy, model.theta, guess="warm", solver=Newton(thrifty=True))
     reached = end = min(1 / float(path.alphas[-1]), follower.longest)
     bound = split_bounds(model, entropy, path.displacement[None], np.array([reached]))[0]
-    yield bound + model.constant, path.moments[-1]
+    yield bound + model.constant, path.moments[-1], 0
     follower.restart(origin := 0 * follower.share)
     warm, scale = follower.warm_start, follower.scale
     # A path that is too cold is warmed again, to keep the difference clear of rounding.
@@ -328,10 +339,10 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats]]:
         reached = 0.0
     while reached * scale < 1e8:
         before, stop = warm.last, max(2 * reached, 1 / scale)
-        after = follower.solve(origin, reached, stop).parameters
+        after = (solution := follower.solve(origin, reached, stop)).parameters
         moves, lengths = np.array([after, after - before]), np.array([stop, stop - reached])
         bound = split_bounds(model, entropy, moves, lengths).min()
-        yield bound + model.constant, entropy.moments(after[None])[0]
+        yield bound + model.constant, entropy.moments(after[None])[0], solution.work
         reached = stop
 
 

@@ -16,7 +16,7 @@ from ..display.palette import GREY, PAPER, RELAXED
 from ..display.show import Paint
 from ..display.specs import Trace
 from ..scene.drawing import Drawing
-from .drawn import as_variable, feature_label, shades_of, variables_in
+from .drawn import as_variable, feature_label, shades_of
 from .space import Space
 
 MOST_LABELLED_VARIABLES = 4
@@ -134,6 +134,6 @@ def _impossibility(drawing: Drawing, model: mx.Model, space: Space, source: Floa
 
 
 def _paint(drawing: Drawing, model: mx.Model, space: Space, source: Floats) -> Paint:
-    seen = [set(space.variables).issuperset(variables_in(feature)) for feature in model.features]
+    seen = model.incidence @ ~np.isin(model.indicators[0], space.variables) == 0
     shades = shades_of(drawing, model, np.where(seen, source, np.nan))
     return Paint(**shades, numbers=True, legend="A vertex at the corner pointed at.")

@@ -321,7 +321,8 @@ def objective(space: Space, model: mx.Model, end: Floats | None = None) -> tuple
     Variables outside the space are held at their marginals in `end`, or else at 0.
     """
     theta, inside = model.theta.copy(), set(space.variables)
-    for feature, weight in zip(model.features, model.theta, strict=True):
+    for column in np.flatnonzero(model.incidence @ np.isin(model.indicators[0], space.variables)):
+        feature, weight = model.features[column], model.theta[column]
         part = tuple(term for term in feature if variable_of(term) in inside)
         if end is not None and 0 < len(part) < len(feature):
             held = [model.column((term,)) for term in feature if term not in part]

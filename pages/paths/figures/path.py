@@ -59,7 +59,7 @@ def marginals_panel(
     model, alphas = curve.entropy.model, curve.alphas
     features, kinds, pens, heights = plotted(model)
     count, lines = len(features), heights(curve.moments)
-    names = list(map(label, features))
+    names = list(map(label, features)) if count <= MOST_NAMED_LINES else []
     shown = np.unique(np.linspace(0, count - 1, _MOST_POINTS // len(alphas)).astype(int))
     data = [
         _lines(alphas, lines, names, columns, *pen)
@@ -109,9 +109,9 @@ def _lines(
 ) -> Trace:
     heights = values[:, columns].T.round(4)
     lines = np.stack(np.broadcast_arrays(alphas.astype("f4"), heights), axis=2)
-    width = 2.2 if len(names) < 20 else 0.8
+    width = 2.2 if 0 < len(names) < 20 else 0.8
     trace = charts.line(charts.segments(lines).round(12), colour, name, width, role=name)
-    if len(names) <= MOST_NAMED_LINES:
+    if names:
         texts = [literal(names[column]) for column in columns]
         trace |= {"hoverinfo": "text+y", "hovertext": np.repeat(texts, len(alphas) + 1)}
     return trace
