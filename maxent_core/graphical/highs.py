@@ -92,7 +92,8 @@ def _by_few_columns(program: Program, cost: Floats, seconds: float) -> _Result:
 def _operations(program: Program) -> float:
     """What it takes to factor the normal equations, which the interior-point method follows."""
     pattern = abs(program.matrix)
+    rows, columns = (pattern @ pattern.T).nonzero()
     try:
-        return System(*(pattern @ pattern.T).nonzero(), pattern.shape[0]).operations
+        return System(rows, columns, pattern.shape[0]).operations
     except InputError:
         return math.inf

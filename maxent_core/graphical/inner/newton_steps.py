@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +19,7 @@ from .system import Linear, System
 _MANY_TABLES = 12  # For each row of one.
 _LARGE_TABLE = 32
 _FEW_STATES = 64
+_HALF: Any = np.int32  # For the entries' indices, of which there are millions.
 _FEW_ENTRIES = 15_000  # In the hyperedges' inverses. Fewer are not worth a closed form.
 
 
@@ -88,8 +90,11 @@ class SparseStep:
         unknown &= ~pinned
         size = int(unknown.sum())
         numbers = np.where(unknown, unknown.cumsum() - 1, size)[entropy.slot_columns]
-        entries = [np.zeros((2, 0), np.int32), *(tables.entries() for tables in self.tables)]
-        rows, columns = numbers.astype(np.int32)[np.hstack(entries)]
+        entries: list[Any] = [
+            np.zeros((2, 0), _HALF),
+            *(tables.entries() for tables in self.tables),
+        ]
+        rows, columns = numbers.astype(_HALF)[np.hstack(entries)]
         whole = [tables for tables in self.tables if isinstance(tables, _WholeTables)]
         self.system = System(rows, columns, size, whole[0].sources(len(rows)) if whole else None)
         self.ranks = self.system.ranks[numbers]
@@ -199,7 +204,7 @@ class _WholeTables:
 
     def entries(self) -> tuple[Integers, Integers]:
         rows, columns, _ = self._places()
-        slots = self.slots.astype(np.int32)
+        slots = self.slots.astype(_HALF)
         return slots[rows], slots[columns]
 
     def sources(self, count: int) -> tuple[Integers, Floats]:
@@ -207,7 +212,7 @@ class _WholeTables:
         rows, columns, meets = self._places()
         signs, rest = (
             self.to_features @ self.constants,
-            np.arange(count - len(meets), dtype=np.int32),
+            np.arange(count - len(meets), dtype=_HALF),
         )
         places = np.concatenate([meets, 2 * len(self.slots) + rest])
         return places, np.concatenate([signs[rows] * signs[columns], np.ones(len(rest))])
@@ -215,7 +220,7 @@ class _WholeTables:
     def _places(self) -> Integers:
         parts, first = [], 0
         for shape, (count, states) in self.counts.items():
-            firsts = first + states * np.arange(count, dtype=np.int32)[:, None]
+            firsts = first + states * np.arange(count, dtype=_HALF)[:, None]
             parts.append((firsts + _meets(shape)[:, None]).reshape(3, -1))
             first += count * states
         return np.hstack(parts)
@@ -236,7 +241,7 @@ def _meets(shape: Shape) -> Integers:
     for size in shape:
         own, stride = np.diag(stride * np.arange(size)), stride * size
         meets = (own[:, None, :, None] + meets[:, None]).reshape(stride, stride)
-    return np.array([*np.indices(meets.shape), meets], np.int32)[:, 1:, 1:].reshape(3, -1)
+    return np.array([*np.indices(meets.shape), meets], _HALF)[:, 1:, 1:].reshape(3, -1)
 
 
 class _Pairs:
