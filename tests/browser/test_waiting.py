@@ -31,6 +31,7 @@ def test_a_cancelled_solve_keeps_the_work_and_can_be_undone_or_taken_up_again(vi
     def change_and_cancel():
         with held(server, jobs.solve):
             above.click()
+            expect(visitor.button("Save a figure")).to_be_hidden()
             visitor.button("Cancel").click()
             expect(visitor.notes).to_contain_text("Cancelled")
             expect(visitor.settle().nodes).to_have_count(10)
@@ -43,10 +44,18 @@ def test_a_cancelled_solve_keeps_the_work_and_can_be_undone_or_taken_up_again(vi
     expect(above).not_to_be_checked()
     assert visitor.sentence.inner_text() == before
     change_and_cancel()
-    with visitor.changing():
-        visitor.button("Solve again").click()
-    expect(above).to_be_checked()
-    assert visitor.readout("true count") == "2,000"
+    with held(server, jobs.solve), held(server, jobs.export):
+        visitor.button("Share").click()
+        expect(page.get_by_role("button", name="Scene file")).to_be_enabled()
+        expect(page.get_by_role("button", name="Offline player")).to_be_disabled()
+        page.keyboard.press("Escape")
+        visitor.settle().button("Solve again").click()
+        expect(visitor.button("Cancel")).to_be_visible()
+        visitor.button("Share").click()
+        expect(page.locator(".st-key-link")).to_contain_text("/counting?")
+    expect(page.get_by_role("button", name="Offline player")).to_be_enabled()
+    visitor.settle()
+    expect(page.locator('[data-readout="true count"]')).to_have_text("2,000")
 
 
 def test_open_can_be_cancelled_with_one_slow_click_from_its_popover(visitor, server):

@@ -39,7 +39,7 @@ def own_iterates(lab: Lab) -> None:
         _dialog(lab)
 
 
-@st.dialog("Compare your own iterates", width="large")
+@st.dialog("Compare your own iterates", width="large", on_dismiss="rerun")
 def _dialog(lab: Lab) -> None:
     with progress("progress-of-exercise"):
         asked = exercise(lab.scene)

@@ -181,13 +181,12 @@ class Lab:
         visitor, scene = session(), self.scene
         draft, alter = visitor.workspace.draft(self.page), str if self.is_cancelled else alter
         on_show = visitor.channel.on_show = OnShow(scene, f"{draft.epoch}:{draft.revision}", alter)
-        if self.is_cancelled:
-            self._play(solved := self._cancelled_hint(), on_show)
-        else:
-            solved = self._solve_and_play(on_show)
-        if sharing := st.session_state.pop("sharing", None):
-            share(scene.replace(step=sharing.step, cameras=sharing.cameras))
-        return solved
+        if sharing := st.session_state.pop("sharing", None):  # First, as a link needs no solve.
+            share(scene.replace(step=sharing.step, cameras=sharing.cameras), self.is_cancelled)
+        if not self.is_cancelled:
+            return self._solve_and_play(on_show)
+        self._play(hint := self._cancelled_hint(), on_show)
+        return hint
 
     def _solve_and_play(self, on_show: OnShow) -> Solved:
         visitor, early, order = session(), "", count()

@@ -11,8 +11,9 @@ import streamlit as st
 from ..display.view import PAGES
 from ..runtime.formats import MAX_LINK_CHARACTERS, check_size, encode_scene, link
 from ..runtime.hosting import LOOPBACK, ROOM_VARIABLE
+from ..runtime.jobs import Exported
 from ..runtime.offline import offline_page
-from ..runtime.solving import export
+from ..runtime.solving import export, solve
 from ..runtime.workspace import LESSON
 from ..scene.scene import Scene
 from .download import download_button
@@ -45,10 +46,10 @@ def qr_code(address: str, width: int) -> None:
     st.image(image, width=width, alt="QR code of the link")
 
 
-@st.dialog("Share this scene", width="large")
-def share(scene: Scene) -> None:
-    with progress("progress-of-share"):
-        exported, address = export(scene), link(scene, site())
+@st.dialog("Share this scene", width="large", on_dismiss="rerun")
+def share(scene: Scene, is_cancelled: bool) -> None:
+    """Closing it stops the wait for its files."""
+    address = link(scene, site())
     left, right = st.columns([2, 3], gap="medium")
     with left:
         if address:
@@ -68,10 +69,17 @@ def share(scene: Scene) -> None:
             st.markdown("**Link**, with the drawing, settings, seed, step and camera")
             with st.container(key="link"):
                 st.code(address, language=None)
+        if is_cancelled:
+            exported = Exported("", "", {})
+            st.caption("The other files need the picture, which you cancelled.")
+        else:
+            with progress("progress-of-share"):
+                solve(scene)  # If that is under way, leaving it would lose the work done.
+                exported = export(scene)
         files: dict[str, tuple[str, Callable[[], str | bytes], object]] = {
             "Scene file": ("scene.json", lambda: scene_file(scene), True),
             "Data as CSV": ("csv", lambda: exported.csv, exported.csv),
-            "Offline player": ("html", lambda: offline_page(scene), True),
+            "Offline player": ("html", lambda: offline_page(scene), not is_cancelled),
             "Python script": ("py", lambda: exported.code, exported.code),
         }
         with st.container(horizontal=True, gap="xsmall"):
