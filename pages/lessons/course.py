@@ -73,8 +73,13 @@ class Progress(msgspec.Struct):
     answers: Given = {}
     others: dict[str, Work] = {}  # by ID
     doubtful_id: str | None = None  # typed, and it is not yet known by whom
+    doubtful_name: str | None = None  # likewise
     files: dict[str, str] = {}
     visit: Visit | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.doubtful_id is not None or self.doubtful_name is not None
 
 
 def _merged(under: Given, over: Given) -> Given:
@@ -149,11 +154,24 @@ class Course:
         else:
             self._sign_in(student_id, is_correction=True)
 
+    def rename(self, name: str) -> None:
+        """The next student may as well begin with their name."""
+        now = self.progress
+        if now.is_in_doubt or (now.student_id and now.name.strip() not in ("", name.strip())):
+            now.doubtful_name = name
+        else:
+            now.name = name
+
     def settle_id(self, is_correction: bool | None) -> None:
-        """With None, the ID stays as it was."""
-        typed, self.progress.doubtful_id = self.progress.doubtful_id, None
-        if typed is not None and is_correction is not None:
-            self._sign_in(typed, is_correction)
+        """With None, the ID and the name stay as they were."""
+        now = self.progress
+        student_id, name = now.doubtful_id, now.doubtful_name
+        if now.is_in_doubt and is_correction is not None:
+            if student_id is None:
+                student_id = now.student_id if is_correction else ""
+            self._sign_in(student_id, is_correction)
+            now.name = now.name if name is None else name
+        now.doubtful_id = now.doubtful_name = None
 
     def _sign_in(self, student_id: str, is_correction: bool) -> None:
         """Each ID keeps its own name and answers. A correction takes a copy of them along."""

@@ -40,14 +40,18 @@ def who_is_this(course: Course) -> str:
     """On a shared computer, one student's answers must not become the next one's."""
     now = course.progress
     owner = f"{now.name}, with the ID" if now.name else "the ID"
+    what, typed = (
+        ("name", now.doubtful_name) if now.doubtful_id is None else ("ID", now.doubtful_id)
+    )
+    change = f"typed “{typed}”" if typed else f"cleared the {what}"
     words = (
-        f"The work here is that of {owner} “{now.student_id}”. You have typed "
-        f"“{now.doubtful_id}”. Each ID has its own numbers, and its answers come back with it."
+        f"The work here is that of {owner} “{now.student_id}”. You have {change}. "
+        "Each ID has its own numbers, and its answers come back with it."
     )
     replies = {
         "other": "I am another student",
-        "same": "I am correcting my ID",
-        "cancel": "Leave the ID as it was",
+        "same": f"I am correcting my {what}",
+        "cancel": f"Leave the {what} as it was",
     }
     choices = [button(f"who {reply}", label, kind="choice") for reply, label in replies.items()]
     parts = tag("h2", "Who is this?"), tag("p", escape(words)), *choices

@@ -28,7 +28,7 @@ def story(course: Course, scene: Scene | None, facts: Facts) -> str:
 
 def screen(course: Course) -> str:
     """Words for what is on show, by which the styles lay the page out."""
-    if not course.progress.lesson or course.progress.doubtful_id is not None:
+    if not course.progress.lesson or course.progress.is_in_doubt:
         return ""
     beat, now = course.beat, course.progress
     is_live = now.phase is not Phase.ASK

@@ -188,6 +188,15 @@ def test_two_students_work_from_disk_and_a_sub_path_and_are_marked(arrive, root,
         expect(page.get_by_label("Your name")).to_have_value(name)
         button(page, "Close").click()
 
+    # Nor does one who begins with the name.
+    button(page, "My answers").click()
+    page.get_by_label("Your name").fill("Cy")
+    page.keyboard.press("Enter")
+    button(page, "I am another student").click()
+    expect(page.locator(".site-tally")).to_contain_text("0 of 3")
+    expect(page.get_by_label("Student ID", exact=True)).to_have_value("")
+    assert '"name":"=1+1","id":"S-1002"' in page.evaluate("Object.values(localStorage).join()")
+
     # Another site on the same host sees none of it.
     shutil.copytree(root / "cs 101/lab", root / "other")
     phone.goto(f"{host}/other/#week-1/best-score")

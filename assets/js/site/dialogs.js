@@ -18,21 +18,23 @@ function open(title, ...content) {
 const primary = (label, attributes) => html("button", { class: "primary", ...attributes }, label);
 
 /** True for the same student, false for another, and null if they do not say. */
-function askWho(id) {
+function askWho(what, typed) {
   return new Promise((resolve) => {
     const { name, id: last } = work.student;
+    const change = typed ? `typed “${typed}”` : `cleared the ${what}`;
     open("Who is this?",
-      html("p", {}, `The work here is that of ${name ? `${name}, with ` : ""}the ID “${last}”. You have typed “${id}”.`),
+      html("p", {}, `The work here is that of ${name ? `${name}, with ` : ""}the ID “${last}”. You have ${change}.`),
       html("div", { class: "site-actions" },
-        button("I am another student", () => resolve(false)), button("I am correcting my ID", () => resolve(true))));
+        button("I am another student", () => resolve(false)), button(`I am correcting my ${what}`, () => resolve(true))));
     dialog.onclose = () => dialog.open || resolve(null);
   });
 }
 
 /** On a shared computer, one student's answers must not become the next one's. */
 async function signIn(id, name) {
-  const corrects = work.isInDoubt(id, name) && (await askWho(id));
-  if (corrects !== null) work.identify(id, name, corrects);
+  const doubt = work.doubt(id, name);
+  const corrects = doubt && (await askWho(doubt, doubt === "ID" ? id : name));
+  if (corrects !== null) work.identify(doubt === "name" && !corrects ? "" : id, name, corrects);
   return corrects !== null;
 }
 
@@ -49,7 +51,7 @@ function studentForm(changed) {
   // What the student must know before handing in, if anything.
   form.save = async () => {
     const [{ id }, before] = [work.student, answered().length];
-    if (!(await signIn(typed("id"), typed("name")))) return `The ID is still “${id}”.`;
+    if (!(await signIn(typed("id"), typed("name")))) return `The ID is still “${id}”, and the name is as it was.`;
     return answered().length < before ? `Some answers were for the ID “${id}”. Type it again to get them back.` : "";
   };
   // A sandboxed frame may not submit a form, so this listens for what would.

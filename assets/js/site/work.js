@@ -62,11 +62,12 @@ class Work {
     this.change((answers) => (answer ? (answers[placeOf(lesson, key)] = answer) : delete answers[placeOf(lesson, key)]));
   }
 
-  /** Whether only the student can say if this ID corrects the last one, or is someone else's. */
-  isInDoubt(id, name) {
+  /** Whether only the student can say if a new "ID" or "name" corrects the last one, or is someone else's. */
+  doubt(id, name = this.student.name) {
     const { kept, student } = this;
-    if (["#", shelfOf(id)].includes(kept.current)) return false;
-    return student.name ? !name || name === student.name : Object.keys(student.answers).length > 0;
+    if (kept.current === "#") return false;
+    if (kept.current === shelfOf(id)) return Boolean(student.name) && name !== student.name && "name";
+    return (student.name ? !name || name === student.name : Object.keys(student.answers).length > 0) && "ID";
   }
 
   /** Each ID has its own name and answers. They come along to one that `corrects` it. */

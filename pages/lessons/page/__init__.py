@@ -21,7 +21,7 @@ def page() -> None:
         st.html(f"<style>{asset('css/lessons.css')}</style>")
         listen()
     course = current_course()
-    if course.progress.doubtful_id is not None:
+    if course.progress.is_in_doubt:
         show(who_is_this(course), "who")
     elif course.progress.lesson:
         with progress("progress-of-lesson"):

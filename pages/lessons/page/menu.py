@@ -39,7 +39,7 @@ def menu(course: Course) -> None:
         name, student_id = now.name, now.student_id
         typed = bound("student-id", student_id, lambda text: apply(Course.identify, text))
         st.text_input("Student ID", student_id, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
-        typed = bound("student", name, lambda text: apply(_rename, text))
+        typed = bound("student", name, lambda text: apply(Course.rename, text))
         st.text_input("Your name", name, max_chars=answers.MAX_NAME_CHARACTERS, **typed)
         download_button("My answers", answers.file_name(name, student_id), _answers_file)
         st.caption("Your work is kept on this device. Download it to hand in or to take elsewhere.")
@@ -64,14 +64,9 @@ def _uploaded(key: str) -> Any:
 
 def _answers_file() -> bytes:
     now = current_course().progress
-    if now.doubtful_id is not None:
-        raise InputError("Say first whose ID this is.")
+    if now.is_in_doubt:
+        raise InputError("Say first who you are.")
     return answers.encode_answers(now.name, now.answers, now.student_id)
-
-
-def _rename(course: Course, name: str) -> None:
-    if course.progress.doubtful_id is None:  # Or it may be the next student's.
-        course.progress.name = name
 
 
 def _open(key: str) -> None:

@@ -215,6 +215,29 @@ def test_a_second_student_inherits_nothing_and_the_first_loses_nothing(course):
     assert become("s11", False) == ("s11", "<b>", [0.5, 4])
 
 
+@pytest.mark.parametrize("fields", [["name"], ["name", "ID"], ["ID", "name"]])
+def test_a_second_student_may_begin_with_their_name(course, fields):
+    now = course.progress
+    course.rename("An")
+    course.rename("Anne")
+    course.identify("s1")
+    for is_correction, name in (None, "Anne"), (True, "Ann"):
+        course.rename("Ann")
+        assert "correcting my name" in who_is_this(course)
+        course.settle_id(is_correction)
+        assert (now.student_id, now.name, now.is_in_doubt) == ("s1", name, False)
+    course.go(course.load(TEXT), 2)
+    course.choose(1)
+    for field in fields:
+        course.rename("Bo") if field == "name" else course.identify("s2")
+    course.settle_id(is_correction=False)
+    course.identify("s2")
+    assert (now.student_id, now.name, bool(course.answer)) == ("s2", "Bo", False)
+    course.identify("s1")
+    course.settle_id(is_correction=False)
+    assert (now.name, course.answer.choice) == ("Ann", "B")
+
+
 def test_a_marked_choice_can_be_changed_and_is_no_prediction(course):
     course.go(course.load(TEXT), 2)
     assert not course.waiting
