@@ -18,6 +18,7 @@ from ..graphical.inference.constraints import Impossible
 from ..graphical.model import Model, checked
 from ..graphical.states import by_shape, digits, moebius, places, strides
 from ..graphical.structure import variable_of
+from ..progress import report
 from .family import MAX_ELEMENTS, MAX_MEMBERS, Family
 from .subsets import MAX_TABLE, Subsets
 
@@ -112,6 +113,7 @@ class Configurations(Family):
         direction, last = ray / length, self._last_exit
         if last and abs(direction - last[0]).max() < 1e-14:  # One fit asks along its ray often.
             return last[1]
+        report("Searching for a violated inequality", 0)
         normal = tidy(self._tree.polytope.exit_normal(self.polytope.centre, direction)[None])
         facet = normal, (normal * self.maximize(normal)).sum(axis=1)
         self._last_exit = direction, facet

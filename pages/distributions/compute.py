@@ -160,12 +160,13 @@ class Meeting:
 
 def meeting(fitted: Fitted) -> Meeting:
     family, best = fitted.family, fitted.fit.log_weights
+    primals = rivals(fitted, 1).mixture_entropies
     points, count = np.outer(SHARES, best), family.log_partition_and_marginals
     log_partitions, marginals = map(np.array, zip(*map(count, points), strict=True))
     duals, rises = log_partitions - points @ fitted.fit.target, log_partitions - log_partitions[-1]
     return Meeting(
         duals=duals,
-        primals=rivals(fitted, 1).mixture_entropies,
+        primals=primals,
         gaps=np.maximum(duals - duals[-1], 0),
         from_optimum=np.maximum(rises - (points - best) @ marginals[-1], 0),
         to_optimum=np.maximum(((points - best) * marginals).sum(axis=1) - rises, 0),

@@ -40,7 +40,7 @@ _MOST_DRAWN_STATES = 600
 def show(scene: RelaxationsScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
-    stand_by(scene.drawing)
+    stand_by(scene.drawing, "exact" in (scene.entropy, *scene.beside))
     views = {"paths": _show_paths, "tightening": _show_tightening, "bounds": bounds.show}
     return views[scene.view](scene)
 

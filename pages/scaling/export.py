@@ -1,6 +1,7 @@
 """A matrix's results as facts for lessons, as tables, and as Python."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,22 @@ marginals = np.zeros_like(scaling.scaled)
 marginals[rows, columns] = family.marginals(np.log(np.array(matrix)[rows, columns]))
 print("scaled matrix B:", scaling.scaled, "marginals P:", marginals, sep="\\n")
 """
+
+
+class Later(Mapping[str, Any]):
+    """Facts that are worked out only if a lesson asks for one."""
+
+    def __init__(self, make: Callable[[], dict[str, Any]]) -> None:
+        self._made = cache(make)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._made()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made())
+
+    def __len__(self) -> int:
+        return len(self._made())
 
 
 def matrix_code(entries: Floats) -> str:

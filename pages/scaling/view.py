@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -37,12 +38,13 @@ def show(scene: ScalingScene) -> Show:
         best = mx.scale_matrix(entries)
     except mx.NoMatchingError as error:
         return _unmatched(matrix, error.obstacle)
-    bounds, exact = mx.permanent_bounds(entries), compute.log_permanent_of(entries)
+    bounds = mx.permanent_bounds(entries)
+    exact = cache(lambda: compute.log_permanent_of(entries))  # At 20 rows it is most of the work.
     match scene.picture:
         case "descent":
             shown = _descent(matrix, best, scene.steps)
         case "sandwich":
-            shown = _bounds(matrix, best, bounds, exact)
+            shown = _bounds(matrix, best, bounds, exact())
         case "proof":
             shown = _proof(matrix, best, scene.sparse)
         case "marginals":
@@ -52,12 +54,13 @@ def show(scene: ScalingScene) -> Show:
         notes.append("There are too many entries to draw: the graph has only each row's largest.")
     if not best.converged:
         notes.append(f"The scaling {best.status.value}: the capacity is approximate.")
+    facts = {"scaled": best.scaled, **shown.facts}
     return replace(
         shown,
         story=scene.picture,
         notes=[*notes, *shown.notes],
         offers={"prune": "Remove those entries"} if best.obstacle else {},
-        facts={**export.matrix_facts(entries, bounds, exact), "scaled": best.scaled, **shown.facts},
+        facts=export.Later(lambda: export.matrix_facts(entries, bounds, exact()) | facts),
         table={
             **shown.table,
             **export.cells_table(matrix.names, entry=entries, scaled=best.scaled),

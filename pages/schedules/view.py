@@ -213,7 +213,7 @@ _VIEWS = {
 def show(scene: SchedulesScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
-    stand_by(scene.drawing)
+    stand_by(scene.drawing, scene.entropy == "exact")
     shown = _VIEWS[scene.view](scene, model_of(scene.drawing))
     return replace(shown, formula=FORMULAS[scene.view])
 

@@ -7,7 +7,7 @@ import numpy as np
 import maxent_core as mx
 
 from ..display import charts
-from ..display.early import first_look, if_slow
+from ..display.early import first_look, if_slow, meanwhile
 from ..display.palette import PATH
 from ..display.show import Panel, Show
 from ..display.specs import Layout
@@ -17,16 +17,17 @@ from .drawn import model_of, shaded
 from .runs import scale_of
 
 _NEVER_SLOW, _QUICK = 100, 5_000  # Σ states × 2^size of edges
+_DENSE = 160  # edges
 _SENTENCE = (
     "This is how the edge-wise entropy's path begins: as α falls, the weights count for more."
 )
 
 
-def stand_by(drawing: Drawing) -> None:
-    """Only where this look is itself quick."""
+def stand_by(drawing: Drawing, exact: bool) -> None:
+    """Only where this look is itself quick. A dense graph's `exact` entropy is never so."""
     entries = sum(math.prod(drawing.shape(edge)) << len(edge.nodes) for edge in drawing.edges)
     if not drawing.file and _NEVER_SLOW < entries <= _QUICK:
-        if_slow(lambda: _hot_end(drawing))
+        (meanwhile if exact and len(drawing.edges) > _DENSE else if_slow)(lambda: _hot_end(drawing))
 
 
 def _hot_end(drawing: Drawing) -> Show:
