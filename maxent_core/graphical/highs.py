@@ -16,9 +16,9 @@ from .program import BY_PATH, OutOfReach, Program
 LP_SECONDS = 60.0
 UNSOLVED = "HiGHS could not solve this model."
 _TOLERANCE = 1e-10
-_WIDE = 8  # Columns for each row, past which most are left out until they are needed.
+_WIDE, _VERY_WIDE = 8, 50  # Large tables' states for each row.
 _ENTERING = 8  # States of each table in a round.
-_OPERATIONS_A_SECOND = 3e6  # Of one factorization, for each second that all the rounds take.
+_OPERATIONS_A_SECOND = 3e6  # Of one factorization, for each second that a wide program takes.
 _OUT_OF_TIME, _INFEASIBLE = 1, 2
 
 _Result = tuple[int, Floats, Floats]  # HiGHS's status, the vertex, and each row's multiplier.
@@ -26,12 +26,15 @@ _Result = tuple[int, Floats, Floats]  # HiGHS's status, the vertex, and each row
 
 def minimize(program: Program, cost: Floats, seconds: float) -> tuple[Floats, Floats]:
     """A vertex of least cost, and the multiplier of each row."""
-    scale, (rows, columns) = 2.0 ** math.frexp(abs(cost).max())[1], program.matrix.shape
+    scale, rows = 2.0 ** math.frexp(abs(cost).max())[1], len(program.floor)
     # The simplex method is the faster on most programs, but on some by far the slower.
     patience = min(seconds, 1 + program.matrix.nnz / 1e6)
     status, point, multipliers = _solve(program, cost := cost / scale, "highs-ds", patience)
     if status and (left := seconds - patience):
-        if columns > _WIDE * rows and len(program.owners):
+        width = len(program.owners) / rows
+        if width > _WIDE and _operations(program) > _OPERATIONS_A_SECOND * left:
+            status = _OUT_OF_TIME
+        elif width > _VERY_WIDE:
             status, point, multipliers = _by_few_columns(program, cost, left)
         else:
             status, point, multipliers = _solve(program, cost, "highs-ipm", left)
@@ -69,8 +72,6 @@ def _solve(
 
 def _by_few_columns(program: Program, cost: Floats, seconds: float) -> _Result:
     """Few of a large table's states are in use at a vertex. Each round adds those that pay best."""
-    if _operations(program) > _OPERATIONS_A_SECOND * seconds:
-        return _OUT_OF_TIME, cost, program.floor
     owners, deadline = program.owners, time.monotonic() + seconds
     first = len(cost) - len(owners)
     used = np.append(np.ones(first, bool), np.diff(owners, prepend=-1) > 0)

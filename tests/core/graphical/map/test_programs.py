@@ -106,6 +106,7 @@ def simplex_gives_up(monkeypatch):
 
     monkeypatch.setattr(highs, "_solve", solve)
     monkeypatch.setattr(highs, "_WIDE", 0)
+    monkeypatch.setattr(highs, "_VERY_WIDE", 0)
 
 
 @pytest.mark.parametrize("forbidden", [0, 0.6])
