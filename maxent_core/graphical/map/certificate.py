@@ -221,7 +221,9 @@ def _searched(model: Model, seconds: float) -> Certificate:
     with suppress(TooWide):
         return _known_best(model, solve_thin(model))
     try:
-        bound, moments = LocalPolytope(model, []).solve(max(seconds, _LP_SECONDS))
+        bound = model.constant
+        if model.theta.any():
+            bound, moments = LocalPolytope(model, []).solve(max(seconds, _LP_SECONDS))
     except OutOfReach:
         peaks = sum(table.max() for table in model.factors().values())
         bound = model.constant + peaks + 1e-12 * abs(model.theta).sum()
@@ -230,9 +232,10 @@ def _searched(model: Model, seconds: float) -> Certificate:
         found.append(_certificate(model, *later))
     if not best.optimal and time.process_time() < deadline:
         report("Branch and bound", 0.0)
-        limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
-        if point is not None:
-            best = _best_of(model, [best, _certificate(model, limit, rounded(model, point))])
+        with suppress(OutOfReach):
+            limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
+            if point is not None:
+                best = _best_of(model, [best, _certificate(model, limit, rounded(model, point))])
     return improved(model, best.upper_bound, moments, best)
 
 

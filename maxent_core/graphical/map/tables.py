@@ -77,6 +77,7 @@ def balanced(model: Model, stacks: Stacks) -> Iterator[tuple[float, Stacks, floa
         if (bound := math.fsum(np.concatenate(tops))) == -np.inf:
             raise Impossible
         sizes = sum(_greatest(np.where(t > -np.inf, abs(t), 0)).sum() for t in (*given, *now))
+        sizes += abs(model.theta).max()  # It may cancel in every entry that is allowed.
         yield bound, list(zip(groups, map(np.subtract, now, tops), strict=True)), 1e-15 * sizes
 
 

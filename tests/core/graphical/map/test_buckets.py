@@ -87,3 +87,11 @@ def test_a_search_that_cannot_end_reports_its_progress_and_is_cancelled():
 
     with mx.watching(cancel), pytest.raises(KeyboardInterrupt):
         mx.exact_map(spin_glass(nx.complete_graph(60), 0), seconds=1e6)
+
+
+def test_a_model_past_the_reach_of_highs_still_gets_a_bound(monkeypatch):
+    monkeypatch.setattr(buckets, "_LIMITS", (4,))
+    wide = spin_glass(nx.complete_graph(30), 0)
+    model = mx.Model(dict(zip(wide.features, wide.theta, strict=True)) | {tuple(range(11)): 1})
+    found = mx.exact_map(model, 1e6)
+    assert not found.optimal and model.score(found.assignment) == found.value < found.upper_bound
