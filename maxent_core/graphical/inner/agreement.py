@@ -253,8 +253,11 @@ class DualPoint:
             damping = max(damping, _LEAST_DAMPING)
             moments, ridge = self.moments, damping
             dual.tries += 1
-            if dual.tries > _QUICK_STEPS and dual.problem.thrifty and self.residual > _NOISY:
-                moments, ridge = self._softened(damping), max(damping * 1e-6, _LEAST_DAMPING)
+            if dual.problem.thrifty and self.residual > _NOISY:
+                if dual.tries > _QUICK_STEPS:
+                    moments, ridge = self._softened(damping), max(damping * 1e-6, _LEAST_DAMPING)
+                elif self.residual < _NEAR:  # After a good guess, a ridge only slows the steps.
+                    ridge = max(damping / 100, _LEAST_DAMPING)
             try:
                 dual.kept = dual.problem.newton_step.factor(moments, ridge)
             except np.linalg.LinAlgError:  # Rounding made a matrix indefinite.

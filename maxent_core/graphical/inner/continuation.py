@@ -188,7 +188,8 @@ class Continuation:
     def _correct(self, centre: Floats, guess: Floats, tol: float, rounding: float) -> Solution:
         """Solve as far as the parameters' rounding allows, and then polish."""
         solution = self.problem.solve(centre, guess, max(tol, rounding), self.max_work, self._tick)
-        if solution.residual > tol and rounding > tol:
+        stuck = solution.status is Status.STALLED and self.hides_steps  # A hub sums more rounding.
+        if solution.residual > tol and (rounding > tol or stuck):
             return self.problem.polish(solution, tol, self.max_work, self._tick)
         return solution
 

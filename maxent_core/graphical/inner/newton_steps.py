@@ -279,14 +279,16 @@ def _positive_inverse(matrices: Floats) -> Floats:
         return (root.mT @ root).T
     # LAPACK takes the matrices one by one. Here each row of the inverse factor is found for all.
     root = np.zeros_like(matrices)
-    for row in range(size):
-        known = root[:row, :row]
-        lower = np.einsum("ijt,jt->it", known, matrices[row, :row])
-        pivots = matrices[row, row] - np.einsum("it,it->t", lower, lower)
-        if not pivots.min() > 0:
-            raise np.linalg.LinAlgError
-        root[row, row] = pivots**-0.5
-        root[row, :row] = np.einsum("it,ijt->jt", lower * -root[row, row], known)
+    with np.errstate(all="ignore"):  # A bad pivot spoils every later one.
+        root[0, 0] = matrices[0, 0] ** -0.5
+        for row in range(1, size):
+            known = root[:row, :row]
+            lower = np.einsum("ijt,jt->it", known, matrices[row, :row])
+            pivots = matrices[row, row] - np.einsum("it,it->t", lower, lower)
+            np.divide(1, np.sqrt(pivots), out=root[row, row])
+            np.einsum("it,ijt->jt", lower * -root[row, row], known, out=root[row, :row])
+    if not pivots.min() > 0:
+        raise np.linalg.LinAlgError
     return np.einsum("kit,kjt->ijt", root, root)
 
 
