@@ -28,6 +28,7 @@ from ..common.models.drawn import (
     model_of,
     shaded,
 )
+from ..common.models.first_steps import DENSE, stand_by
 from ..common.models.objective import objective_handle, with_theta_moved
 from ..common.models.runs import unconverged
 from ..common.models.space import NoOutline
@@ -62,6 +63,8 @@ def show(scene: PathsScene) -> Show:
         return hint
     model = model_of(scene.drawing)
     typed_betas(scene)  # A fault in these is no fault of the entropy.
+    if scene.entropy == "exact" and len(scene.drawing.edges) > DENSE:  # Even one step is slow.
+        stand_by(scene.drawing, exact=True)
     try:
         entropy = affordable_entropy(scene, model)
     except mx.InputError as error:

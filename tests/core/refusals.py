@@ -99,7 +99,9 @@ REFUSALS = {
     "Members × elements², for `members`": lambda: mx.SpanningTrees(nx.cycle_graph(600)).members,
     "Nodes of Hamiltonian cycles": lambda: mx.HamiltonianCycles(nx.cycle_graph(61)),
     "Partial paths toward Hamiltonian cycles": lambda: mx.HamiltonianCycles(nx.complete_graph(12)),
-    "Partial paths × edges": lambda: mx.HamiltonianCycles(nx.complete_graph(60)),
+    "Partial paths × largest degree": lambda: mx.HamiltonianCycles(
+        [*nx.complete_graph(30).edges, *[(0, 0)] * 500]
+    ),
     "Samples": lambda: TRIANGLE.sample([0] * 3, 10**12),
     "Samples × elements": lambda: trees(30).sample([0] * 435, 10**6),
     "Size of a log-weight": lambda: TRIANGLE.marginals([2e12, 0, 0]),

@@ -16,8 +16,8 @@ from .charts import alpha_axis
 from .drawn import model_of, shaded
 from .runs import scale_of
 
-_NEVER_SLOW, _QUICK = 100, 5_000  # Σ states × 2^size of edges
-_DENSE = 160  # edges
+_NEVER_SLOW, _QUICK = 90, 5_000  # Σ states × 2^size of edges
+DENSE = 160  # edges
 _SENTENCE = (
     "This is how the edge-wise entropy's path begins: as α falls, the weights count for more."
 )
@@ -27,7 +27,7 @@ def stand_by(drawing: Drawing, exact: bool) -> None:
     """Only where this look is itself quick. A dense graph's `exact` entropy is never so."""
     entries = sum(math.prod(drawing.shape(edge)) << len(edge.nodes) for edge in drawing.edges)
     if not drawing.file and _NEVER_SLOW < entries <= _QUICK:
-        (meanwhile if exact and len(drawing.edges) > _DENSE else if_slow)(lambda: _hot_end(drawing))
+        (meanwhile if exact and len(drawing.edges) > DENSE else if_slow)(lambda: _hot_end(drawing))
 
 
 def _hot_end(drawing: Drawing) -> Show:
