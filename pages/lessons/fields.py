@@ -43,7 +43,7 @@ def who_is_this(course: Course) -> str:
     what, typed = (
         ("name", now.doubtful_name) if now.doubtful_id is None else ("ID", now.doubtful_id)
     )
-    change = f"typed “{typed}”" if typed else f"cleared the {what}"
+    change = f"typed the {what} “{typed}”" if typed else f"cleared the {what}"
     words = (
         f"The work here is that of {owner} “{now.student_id}”. You have {change}. "
         "Each ID has its own numbers, and its answers come back with it."

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from maxent_core.graphical.polytope import MAX_LP_BLOCK
 
-from ..common.display.early import meanwhile
-from ..common.display.motion import each
+from ..common.display.early import first_look, meanwhile
+from ..common.display.motion import at_step, each
 from ..common.display.show import Panel, Show
 from ..common.display.steady import steady
 from ..common.display.view import Pick, View
@@ -133,7 +133,8 @@ def _show_tightening(scene: RelaxationsScene) -> Show:
 
 
 def _unfinished(show: Show) -> Show:
-    return replace(show, notes=[], provisional=True)
+    """The LP before any block. How many will be added is not yet known."""
+    return first_look(show.panels["bounds"], at_step(show.sentence, 0), show.paint)
 
 
 def _show_steps(scene: RelaxationsScene, run: Tightened) -> Show:

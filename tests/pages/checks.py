@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import math
 import re
 from functools import cache, lru_cache
 
@@ -51,6 +52,9 @@ def check_show(scene, validate=True):
                 drawn = [v for trace in panel["data"] for key in "xz" for v in trace.get(key, [])]
                 assert any(value is not None for value in drawn), "a blank figure"
                 assert {trace["type"] for trace in panel["data"]} <= TRACES, "not in plotly_js.py"
+                for axis in panel["layout"].get("scene", panel["layout"]).values():
+                    if isinstance(axis, dict) and None not in (ends := axis.get("range", [None])):
+                        assert not math.isclose(*ends, rel_tol=1e-11), "it magnifies rounding"
                 if validate:
                     for trace in panel["data"]:
                         _validate(trace["type"], msgspec.json.encode(trace))

@@ -80,6 +80,13 @@ def test_the_first_proximal_steps_say_nothing_of_the_end(settings, monkeypatch):
         assert "picture" in settings or late["sentence"].startswith(early["sentence"])
 
 
+def test_the_first_bound_says_nothing_of_the_blocks_to_come(monkeypatch):
+    monkeypatch.setattr("pages.relaxations.view.MOST_FEATURES_BY_SCORE", 0)
+    first, whole = shows(example("relaxations").replace(view="tightening"))
+    assert first["sentence"] == f"{at_step(whole['sentence'], 0)} Computing more…"
+    assert whole["steps"] > 1 and "No block" not in str(first)
+
+
 @pytest.mark.parametrize("page", ["ellipsoid", "counting", "paths"])
 def test_a_short_run_is_shown_once(page):
     assert len(shows(example(page))) == 1

@@ -28,7 +28,9 @@ export class Heading {
     this.question.replaceChildren(...glossary.marked(heading.question));
   }
 
-  suggest(instead) {
+  /** The guide's own suggestion is about a picture that can be played. */
+  suggest(instead, hasPicture) {
+    this.suggestion.style.visibility = instead || hasPicture ? "" : "hidden";
     this.suggestion.replaceChildren(html("b", {}, "Try"), " ", instead || (this.heading?.suggestion ?? ""));
   }
 

@@ -137,7 +137,7 @@ export default class Player {
       }
       if (this.panels.has(name) || !show.provisional) this.away.delete(name);
     }
-    this.heading.suggest(show.suggestion);
+    this.heading.suggest(show.suggestion, this.panels.size && !(show.provisional && show.steps < 2));
     this.readouts.replaceChildren(...Object.keys(show.readouts).map((label) =>
       html("div", {}, html("dt", {}, this.glossary.explaining(this.glossary.termsFor(label), label)),
         html("dd", { "data-readout": label }))));

@@ -21,7 +21,7 @@ const primary = (label, attributes) => html("button", { class: "primary", ...att
 function askWho(what, typed) {
   return new Promise((resolve) => {
     const { name, id: last } = work.student;
-    const change = typed ? `typed “${typed}”` : `cleared the ${what}`;
+    const change = typed ? `typed the ${what} “${typed}”` : `cleared the ${what}`;
     open("Who is this?",
       html("p", {}, `The work here is that of ${name ? `${name}, with ` : ""}the ID “${last}”. You have ${change}.`),
       html("div", { class: "site-actions" },

@@ -105,10 +105,11 @@ def axis(title: str = "", span: Any = None, log: bool = False, **style: Any) -> 
 
 
 def padded(values: Any, share: float = 0.06) -> list[float]:
-    """A span that holds the finite `values` with a little room."""
+    """A span that holds the finite `values` with a little room. It never magnifies rounding."""
     values = np.asarray(values, dtype=float)
     low, high = (bound(values[np.isfinite(values)]) for bound in (np.min, np.max))
-    room = share * ((high - low) or abs(high) or 1.0)
+    is_level = high - low <= 1e-8 * abs(high)
+    room = share * ((abs(high) or 1.0) if is_level else high - low)
     return [float(low - room), float(high + room)]
 
 

@@ -146,7 +146,12 @@ def choose_space(
         travel = np.linalg.svd(space.of(moments - moments.mean(axis=0)), compute_uv=False)
         return float(travel @ [1, 3, 3][: len(travel)])
 
+    def is_still(axis: tuple[str, Terms]) -> bool:
+        return bool(np.ptp(_space(model, [axis]).of(moments)) < 1e-9)
+
     candidates = _candidates(drawing, model, moments)
+    if model.allowed and not drawing.file and dimension < 3:  # A rule can pin an axis.
+        candidates = [sorted(axes, key=is_still) for axes in candidates]
     return max((_space(model, axes[:dimension]) for axes in candidates), key=spread)
 
 

@@ -19,7 +19,7 @@ from pages.common.models.backdrop import backdrop
 from pages.common.models.drawn import model_of
 from pages.common.models.space import axis_choices, choose_space
 from pages.common.models.uai import load_model
-from pages.common.runtime.formats import decode_scene, encode_scene, presets
+from pages.common.runtime.formats import decode_scene, encode_scene, first_example, presets
 from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, File
 from pages.common.scene.edge_list import format_edge_list, parse_edge_list
@@ -332,3 +332,15 @@ def test_the_objective_turns_the_scores_of_a_three_state_node():
     turned = view_of("paths").act(scene, Action("objective", point=(x - 0.1, y + 0.1)))
     assert show_of(scene).facts["best_assignment"] == [1]
     assert show_of(turned).facts["best_assignment"] == [2]
+
+
+def test_no_picture_magnifies_rounding_or_spends_an_axis_on_what_a_rule_fixes():
+    rules = (
+        "a: 3 states\nb: 3 states\nc: 3 states\na b: must differ\nb c: potts 0.7\na c: potts -0.1"
+    )
+    drawing = parse_edge_list(rules, Drawing(), "weights")
+    check_show(first_example("paths").with_drawing(drawing).replace(picture="path"), False)
+    check_show(first_example("relaxations").with_drawing(drawing).replace(view="tightening"), False)
+    race = check_show(first_example("schedules").with_drawing(drawing), False)
+    layout = race["panels"]["path"]["layout"]
+    assert {layout[f"{x}axis"]["title"]["text"] for x in "xy"} == {"P(a ≠ c)", "P(b ≠ c)"}
