@@ -257,7 +257,7 @@ def regularized_path(
     alphas = temperatures(alphas, "α")
     check_entropy(model, entropy)
     follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
-    origin, reached = _origin(follower, start, len(alphas), 1 / alphas.min()), np.inf
+    origin, reached = _origin(model, follower, alphas, start), np.inf
     steps: list[Solution] = []
     for inverse_temperature in np.minimum(1 / alphas, follower.longest).tolist():
         if inverse_temperature < reached:
@@ -315,24 +315,25 @@ def proximal_path(
     betas = temperatures(betas, "β")
     check_entropy(model, entropy)
     follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
-    iterate = origin = _origin(follower, start, len(betas), (1 / betas).sum())
+    iterate = origin = _origin(model, follower, alphas := equivalent_alphas(betas), start)
     follower.restart(origin)
     steps: list[Solution] = []
     for length in _within(1 / betas, follower.longest).tolist():
         follower.progress = len(steps) / len(betas)
         steps.append(follower.step(iterate, 0.0, length))
         iterate = steps[-1].parameters
-    return _assemble(model, follower, equivalent_alphas(betas), origin, steps, betas)
+    return _assemble(model, follower, alphas, origin, steps, betas)
 
 
-def _origin(follower: Continuation, start: ArrayLike | None, steps: int, length: float) -> Floats:
-    """Where a path begins, if it is within the limits. `length` is its largest 1/α."""
+def _origin(
+    model: Model, follower: Continuation, alphas: Floats, start: ArrayLike | None
+) -> Floats:
+    """Where a path begins, if it is within the limits."""
     entropy = follower.entropy
-    entries = steps * len(entropy.slot_columns)
+    entries = len(alphas) * len(entropy.slot_columns)
     check_limit("Steps × parameters", entries, MAX_PATH_ENTRIES, "Use fewer steps.")
-    if entropy.exact or (isinstance(follower.problem.solver, Newton) and follower.share.any()):
-        coldest = min(length, follower.longest) * follower.scale
-        check_path(entropy, steps, coldest, follower.max_work)
+    if entropy.exact or isinstance(follower.problem.solver, Newton):
+        check_path(model, entropy, alphas, follower.max_work)
     return starting_parameters(entropy, start)
 
 

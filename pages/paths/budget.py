@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import maxent_core as mx
 from maxent_core.graphical.inference.constraints import Impossible
+from maxent_core.graphical.inner.cost import coldness
 from maxent_core.graphical.polytope import MAX_LP_BLOCK
 
 from ..common.display.show import Show
@@ -24,9 +25,14 @@ _TOO_LARGE = {
 
 
 def affordable_entropy(scene: PathsScene, model: mx.Model) -> mx.Entropy:
-    entropy, typed = ENTROPIES[scene.entropy](model), typed_betas(scene)
-    check_cost(entropy, cost_of(entropy, len(typed.alphas) if typed else scene.steps))
+    check_cost(entropy := ENTROPIES[scene.entropy](model), _cost(scene, entropy))
     return entropy
+
+
+def _cost(scene: PathsScene, entropy: mx.Entropy) -> float:
+    if typed := typed_betas(scene):
+        return cost_of(entropy, len(typed.alphas), coldness(entropy.model, typed.alphas))
+    return cost_of(entropy, scene.steps)
 
 
 def usual_entropy(scene: PathsScene, model: mx.Model) -> Kind:
@@ -40,9 +46,12 @@ def usual_entropy(scene: PathsScene, model: mx.Model) -> Kind:
     return "exact" if costs["exact"] <= MAX_OPERATIONS < costs["edgewise"] else "edgewise"
 
 
-def most_steps(entropy: mx.Entropy) -> int:
-    """How many steps are within the limit."""
-    return bisect_right(range(1, 201), MAX_OPERATIONS, key=lambda n: cost_of(entropy, n))
+def most_steps(scene: PathsScene, entropy: mx.Entropy) -> int:
+    """How many of the scene's steps are within the limit."""
+    counts = range(1, scene.steps + 1)
+    return bisect_right(
+        counts, MAX_OPERATIONS, key=lambda n: _cost(scene.replace(steps=n), entropy)
+    )
 
 
 def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
@@ -51,7 +60,7 @@ def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
         raise error
     other, offers = "edgewise" if scene.entropy == "exact" else "exact", {}
     reasons: dict[str, str] = {scene.entropy: _reason(scene.entropy, error)}
-    steps = most_steps(error.entropy) if isinstance(error, TooCostly) else 0
+    steps = most_steps(scene, error.entropy) if isinstance(error, TooCostly) else 0
     if steps >= _FEWEST_OFFERED and not _is_listed(scene):
         offers[FEWER_STEPS] = f"Take {counted(steps, 'step')}"
     try:

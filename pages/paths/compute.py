@@ -131,9 +131,11 @@ def is_slow(entropy: mx.Entropy, steps: int) -> bool:
     return cost_of(entropy, steps) > _UNNOTICED
 
 
-def cost_of(entropy: mx.Entropy, steps: int) -> float:
+def cost_of(entropy: mx.Entropy, steps: int, cold: float = 0) -> float:
     """Both methods, the search for their range, and the readouts. Short steps are easy to solve."""
-    return operations(entropy, 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps, 0.5)
+    return operations(
+        entropy, 30 + 4 * steps if entropy.exact else 60 + 1.2 * steps, 0.5 + 2 * cold
+    )
 
 
 def is_cut(path: mx.EntropyPath) -> bool:

@@ -223,7 +223,7 @@ def act(scene: PathsScene, action: Action) -> Scene:
     if action.name in ENTROPIES:
         return scene.replace(entropy=action.name)
     if action.name == FEWER_STEPS:
-        steps = most_steps(ENTROPIES[scene.entropy](model_of(scene.drawing)))
+        steps = most_steps(scene, ENTROPIES[scene.entropy](model_of(scene.drawing)))
         return scene.replace(steps=max(steps, 1))
     if action.name == "whole path":
         return scene.replace(picture="path")

@@ -2,13 +2,16 @@
 
 import math
 
+from ...arrays import Floats
 from ...errors import InputError
+from ..model import Model
 from ..regions import Entropy
 from .agreement import Agreement
 
 MAX_PATH_OPERATIONS = 200_000_000_000
 _SURELY_CHEAP = 1_000  # slots
 _COLD = 1e3  # max|θ|/α
+_HIDDEN = 3  # points
 _FAR_APART = 100  # Any more points lie so close together that each is easy.
 
 
@@ -22,15 +25,22 @@ def operations(entropy: Entropy, points: float, cold_paths: float = 0) -> float:
     return (4 * points + cold_paths * _cold_steps(entropy)) * _step(entropy)
 
 
-def check_path(entropy: Entropy, points: int, coldest: float, max_work: int) -> None:
-    """Refuse a path that would take many minutes. `coldest` is its largest max|θ|/α."""
+def coldness(model: Model, alphas: Floats) -> float:
+    """How many `cold_paths` these temperatures count as. Past the first few, each adds a little."""
+    count = int((alphas < abs(model.theta).max() / _COLD).sum())
+    return count and 1 + min(max(count - 5, 0), 200) / 20
+
+
+def check_path(model: Model, entropy: Entropy, alphas: Floats, max_work: int) -> None:
+    """Refuse a path that would take many minutes."""
+    points = len(alphas)
     if entropy.exact:
         count = operations(entropy, points)
-    elif len(entropy.slot_columns) < _SURELY_CHEAP:
+    elif len(entropy.slot_columns) < _SURELY_CHEAP or not model.theta.any():
         return
     else:
-        hard = min(points, _FAR_APART) + math.log(1 + min(coldest, 10 * _COLD), 3)
-        count = operations(entropy, hard + max(points - hard, 0) / 4, coldest > _COLD)
+        hard = min(points, _FAR_APART)
+        count = operations(entropy, _HIDDEN + hard + (points - hard) / 4, coldness(model, alphas))
         count = min(count, points * max_work * _step(entropy))
     if count > MAX_PATH_OPERATIONS:
         instead = "a relaxed entropy" if entropy.exact else 'solver="scaling" or mplp'

@@ -15,7 +15,7 @@ from ...common.models.drawn import model_of
 from ...common.models.runs import whole_path
 from ...common.models.start import Start, can_start
 from ..settings import Entry, SchedulesScene, entries_of
-from .options import backdrop_of, entropy_of, inner_options
+from .options import backdrop_of, cold_paths, entropy_of, inner_options
 
 _CURVE_POINTS = 40
 _LEAN = 0.6  # How far toward the assignment with most ones a start lies, until it is dragged.
@@ -52,7 +52,8 @@ def both_methods(scene: SchedulesScene, model: mx.Model) -> BothMethods:
     alphas, betas = entry.schedule.alphas, entry.schedule.betas
     if betas is None:
         raise mx.InputError(f"“{entry.label}”: {entry.schedule.no_twin}")
-    entropy = entropy_of(scene, model, 2 * (len(alphas) + _CURVE_POINTS), 2)
+    paths = 2 + 2 * cold_paths(model, [entry])
+    entropy = entropy_of(scene, model, 2 * (len(alphas) + _CURVE_POINTS), paths)
     inner = inner_options(scene, entropy, 2 * len(alphas))
     curve = mx.regularized_path(model, entropy, whole_path(model, _CURVE_POINTS))
     start = _other_start(scene, model, curve)

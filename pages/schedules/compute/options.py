@@ -1,8 +1,10 @@
 """What a scene asks of the core, within what a page can afford."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import maxent_core as mx
+from maxent_core.graphical.inner.cost import coldness
 from maxent_core.graphical.inner.projections import IterativeScaling
 
 from ...common.display.steady import steady
@@ -14,21 +16,25 @@ from ...common.models.runs import (
     operations,
     violated,
 )
-from ..settings import SchedulesScene
+from ..settings import Entry, SchedulesScene
 
 _MOST_SWEEPS = 400
 _SWEEP_BUDGET = 8_000_000  # sweeps × features, with a sweep's overhead counted as 150 features
 _COLD_COST = 24  # A cold guess follows the whole path again for each point.
 
 
-def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int, paths: int = 1) -> mx.Entropy:
-    """The scene's entropy, if `steps` steps in all, on so many `paths`, are affordable with it."""
+def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int, paths: float = 1) -> mx.Entropy:
+    """The scene's entropy, if `steps` steps in all, on so many cold `paths`, are affordable."""
     if scene.entropy == "exact" and scene.view != "projections":
         starts = 3 * (scene.view == "twins" and scene.moved != "neither")
         return affordable_exact_entropy(model, steps, starts, advice="Use a relaxed entropy.")
     entropy, repeats = mx.edgewise_entropy(model), _COLD_COST if scene.guess == "cold" else 1
     check_cost(entropy, operations(entropy, steps * repeats, paths))
     return entropy
+
+
+def cold_paths(model: mx.Model, entries: Sequence[Entry]) -> float:
+    return sum(coldness(model, entry.schedule.alphas) for entry in entries)
 
 
 def inner_options(scene: SchedulesScene, entropy: mx.Entropy, steps: int) -> dict[str, Any]:

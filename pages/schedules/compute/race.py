@@ -12,7 +12,7 @@ from maxent_core.arrays import Floats, Integers
 
 from ...common.models.runs import violated, whole_path
 from ..settings import Entry, SchedulesScene, entries_of
-from .options import entropy_of, inner_options
+from .options import cold_paths, entropy_of, inner_options
 
 _CURVE_POINTS = 48
 
@@ -81,7 +81,7 @@ class Course:
 def race_of(scene: SchedulesScene, model: mx.Model) -> Race:
     entries = entries_of(scene)
     total = sum(len(entry.schedule.alphas) for entry in entries)
-    entropy = entropy_of(scene, model, total + _CURVE_POINTS, 1 + len(entries))
+    entropy = entropy_of(scene, model, total + _CURVE_POINTS, 1 + cold_paths(model, entries))
     inner, best = inner_options(scene, entropy, total), entropy.lp_value()
     runs = [_run(entry, model, entropy, inner, best, scene.gap) for entry in entries]
     return Race(runs, best, inner)

@@ -14,7 +14,7 @@ from maxent_core.errors import check_limit
 
 from ...common.models.runs import table_size
 from ..settings import RIVALS, SchedulesScene, entries_of
-from .options import entropy_of, inner_options
+from .options import cold_paths, entropy_of, inner_options
 
 MAX_SIZE = 16_000
 MOST_SWEEPS = 500
@@ -80,7 +80,9 @@ def racers_of(scene: SchedulesScene, model: mx.Model) -> tuple[list[Racer], dict
     check_size(model)
     entries = entries_of(scene)
     total = sum(len(entry.schedule.alphas) for entry in entries)
-    entropy = entropy_of(scene.replace(entropy="edgewise"), model, total, len(entries))
+    entropy = entropy_of(
+        scene.replace(entropy="edgewise"), model, total, cold_paths(model, entries)
+    )
     inner, lp_value = inner_options(scene, entropy, total), entropy.lp_value()
     runs = [
         (entry.label, f"schedule {k}", mx.as_trace(model, entry.follow(model, entropy, inner)))

@@ -70,6 +70,18 @@ def test_a_web_of_hyperedges_is_refused():
         budget.affordable_entropy(PathsScene(entropy="edgewise"), model)
 
 
+def test_many_cold_steps_through_a_web_are_refused_and_fewer_are_offered(unsolved):
+    rng = np.random.default_rng(0)
+    ends = {tuple(sorted(rng.choice(30, 5, replace=False).tolist())) for _ in range(100)}
+    drawing = Drawing(drawn(nx.empty_graph(30)).nodes, tuple(Edge(e, -1.0) for e in sorted(ends)))
+    scene = PathsScene(drawing=drawing, entropy="edgewise", steps=200, beta="0.9^k")
+    assert budget.FEWER_STEPS in show(scene).offers
+    assert 40 < act(scene, Action(budget.FEWER_STEPS)).steps < 120
+    assert budget.affordable_entropy(scene.replace(beta="1"), model_of(drawing))
+    cooled = SchedulesScene(drawing=drawing, steps=200, schedules="α = 0.9^k")
+    assert "25 billion" in show_of(cooled).notes[0]
+
+
 def test_python_refuses_a_long_path_through_a_web_at_once(monkeypatch):
     rng = np.random.default_rng(0)
     model = mx.Model({tuple(rng.choice(40, 4, replace=False).tolist()): 1.0 for _ in range(60)})
