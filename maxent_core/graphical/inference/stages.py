@@ -19,6 +19,7 @@ from ..states import Domain, Shape, at, digits, feature_offsets, restriction
 
 _DENSE_ENTRIES = 20_000
 _FEW_ONES = 1_500
+_KEPT_ONES = 4_000  # With no more, a few stages are quicker as one.
 _LEAST_SAVING = 4  # How many times smaller than a table its two factors must be, to be used.
 _LEAST_TOTAL = 1e-250
 _ONES = np.ones(4_096)
@@ -51,7 +52,7 @@ class MatrixStage:
         self.width, self.outputs = width, outputs
         height = outputs.stop - outputs.start
         rows, columns = _entries(tables, width, outputs, log_zero)
-        self.entries = [rows, columns] if len(rows) <= _FEW_ONES else []
+        self.entries = [rows, columns] if len(rows) <= _KEPT_ONES else []
         used = np.zeros(columns.max(initial=0) + 1, dtype=bool)
         used[columns] = True
         self.inputs: Integers | slice = np.flatnonzero(used)
