@@ -145,6 +145,7 @@ export default class Player {
       gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
       gridTemplateColumns: show.columns.map((share) => `minmax(0, ${share}fr)`).join(" "),
     });
+    this.grid.classList.toggle("stacked", new Set(show.areas).size > 1);
     const offers = Object.entries(this.send ? show.offers : {})
       .map(([name, label]) => button(label, () => this.act(name)));
     for (const element of [this.element, this.notes]) element.classList.toggle("hint", !this.panels.size);

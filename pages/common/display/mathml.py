@@ -84,6 +84,8 @@ def _written(element: Element) -> str:
     if name in ("mi", "mo") and re.fullmatch("[a-z]{2,}", text) and "mathvariant" not in kept:
         # Browsers put no space round a named function, as in “ln Z”.
         name, kept = "mo", kept | {"lspace": "0.1em", "rspace": "0.15em"}
+    if name == "mo" and text in ("|", "‖", "/"):  # Browsers space them as relations. TeX does not.
+        kept |= {"lspace": "0", "rspace": "0"}
     for before, sign in pairwise(element if name == "mrow" else ()):
         if _is_sign(sign) and before.tag == "mo" and unescape(before.text or "") in "=,(<>≤≥[":
             sign.attrib |= {"lspace": "0", "rspace": "0"}  # It is the number's, not a subtraction.

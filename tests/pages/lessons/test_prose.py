@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pages.common.display.mathml import mathml
 from pages.lessons.facts import Facts
 from pages.lessons.markup import inline, paragraphs
 from pages.lessons.reading import parse_lesson
@@ -111,3 +112,8 @@ def test_no_formula_brings_markup_of_its_own():
             }
             assert not {*"".join(element.attrib.values())} & {*'<"(9'}
     assert typeset > 500
+
+
+def test_bars_and_slashes_sit_close_as_in_tex():
+    assert mathml(r"\ln|M| / \|x\|").count('lspace="0" rspace="0"') == 5
+    assert "lspace" not in mathml(r"P(a \mid b)")
