@@ -110,6 +110,13 @@ class Facts:
         return "\n".join(lines).strip()
 
 
+class Unsolved(Facts):
+    """For a scene whose solving was cancelled."""
+
+    def __getitem__(self, path: str) -> str:
+        return "…"
+
+
 def written(value: Any, style: str | None = None) -> str:
     """`style` is a count of decimals, "e" for two significant figures, or "%"."""
     if isinstance(value, list | dict):

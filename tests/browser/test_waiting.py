@@ -66,3 +66,17 @@ def test_open_can_be_cancelled_with_one_slow_click_from_its_popover(visitor, ser
         visitor.button("Cancel").click(delay=300)
         expect(visitor.notice).to_contain_text("Cancelled")
     expect(visitor.settle().nodes).to_have_count(2)
+
+
+def test_a_lesson_hides_the_last_question_while_it_waits_and_can_be_cancelled(visitor, server):
+    page = visitor.visit("lessons?lesson=counting").page
+    with held(server, jobs.facts):
+        with held(server, jobs.solve):
+            page.locator(".beats button").nth(4).click()
+            expect(page.locator(".choice").first).to_be_hidden()
+        page.locator(".st-key-progress-of-words button").click()
+        expect(page.locator(".story h2")).to_have_text("Hunt the lion")
+        expect(visitor.settle().notes).to_contain_text("Cancelled")
+    visitor.button("Solve again").click()
+    expect(page.locator(".panel").first).to_be_visible()
+    expect(page.locator(".story")).not_to_contain_text("…")

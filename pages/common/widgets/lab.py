@@ -1,7 +1,8 @@
 """A page's frame: the toolbar above, the problem on the left, the player on the right."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from html import escape
 from itertools import count
 from typing import Any
@@ -192,9 +193,6 @@ class Lab:
         visitor, early, order = session(), "", count()
         visitor.cancelled = None
 
-        def cancel() -> None:
-            visitor.cancelled = on_show.scene
-
         def follow(later: Solved) -> None:
             data = {"show": later.played, "early": early, "order": next(order)}
             browser.mount("player/rest", f"rest-{data['order']}", data)
@@ -206,7 +204,7 @@ class Lab:
             else:
                 self._play(provisional, on_show, early := token())
 
-        with progress("progress", cancel):
+        with self.waiting("progress"):
             solved = solve(on_show.scene, None if self.page == LESSON else show_early)
         visitor.last_solved = on_show.scene
         if early:
@@ -214,6 +212,10 @@ class Lab:
         else:
             self._play(solved, on_show)
         return solved
+
+    def waiting(self, key: str) -> AbstractContextManager[None]:
+        """Around what a worker does with this scene: progress, and Cancel."""
+        return progress(key, partial(setattr, session(), "cancelled", self.scene))
 
     @property
     def is_cancelled(self) -> bool:

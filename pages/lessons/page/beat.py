@@ -19,7 +19,7 @@ from ...common.widgets.session import noticing, session
 from ...common.widgets.tools import graph_tools
 from ..checking import submitted
 from ..course import Course, Phase
-from ..facts import Facts
+from ..facts import Facts, Unsolved
 from ..figure import first_step, played, revealed, staged
 from ..lesson import Beat
 from ..markup import panes, tag
@@ -83,11 +83,12 @@ def beat_screen(course: Course) -> None:
             above = st.container(key="lesson-task", horizontal=True, vertical_alignment="center")
             lab.player(partial(staged, beat, lab.scene, asking))
     try:
-        facts = Facts(revealed(beat))
-        with words:
-            _words(course, lab, facts)
-        with above:
-            _task(course, lab, facts)
+        with lab.waiting("progress-of-words"):
+            facts = Unsolved(lab.scene) if lab.is_cancelled else Facts(revealed(beat))
+            with words:
+                _words(course, lab, facts)
+            with above:
+                _task(course, lab, facts)
     except mx.InputError as error:
         words.html(_fault(error))
 
