@@ -80,3 +80,18 @@ def test_a_lesson_hides_the_last_question_while_it_waits_and_can_be_cancelled(vi
     visitor.button("Solve again").click()
     expect(page.locator(".panel").first).to_be_visible()
     expect(page.locator(".story")).not_to_contain_text("…")
+
+
+def test_a_drag_that_starts_from_a_hint_has_room_for_its_picture(visitor, server):
+    page = visitor.open(presets("paths")["One edge"]).page
+    with held(server, jobs.solve):
+        page.get_by_role("radio", name="Edge-wise").click()
+        visitor.button("Cancel").click()
+        expect(visitor.notes).to_contain_text("Cancelled")
+    expect(visitor.settle().page.get_by_test_id("suggestion")).to_be_hidden()
+    box = page.locator("[data-label=e0]").bounding_box()
+    page.mouse.move(x := box["x"] + box["width"] / 2, y := box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(x + 30, y, steps=2)
+    visitor.wait_for(".panel")
+    assert page.locator(".panels").bounding_box()["height"] > 300

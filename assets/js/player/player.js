@@ -90,7 +90,8 @@ export default class Player {
   hold() {
     this.clock.play(false);
     this.element.ariaBusy = "true";
-    this.grid.style.flex = `0 0 ${this.grid.getBoundingClientRect().height}px`;
+    const isWhole = this.panels.size && !this.show.provisional; // Or a preview is laid out otherwise.
+    if (isWhole) this.grid.style.flex = `0 0 ${this.grid.getBoundingClientRect().height}px`;
     for (const panel of this.panels.values()) panel.hold();
   }
 
@@ -112,7 +113,8 @@ export default class Player {
     const theme = themeOf(this.element, this.data.palette);
     if (show !== this.show || theme.id !== this.theme?.id) this.load(show, theme);
     if (this.panes) themeOf(this.element, this.data.palette, this.panes.element);
-    this.narrow = this.element.clientWidth < NARROW;
+    const isLow = getComputedStyle(this.element).getPropertyValue("--one-row"); // Its host says so.
+    this.narrow = this.element.clientWidth < NARROW || (Boolean(isLow) && new Set(show.areas).size > 1);
     this.frame ??= requestAnimationFrame(() => this.draw());
   }
 
@@ -145,7 +147,6 @@ export default class Player {
       gridTemplateAreas: show.areas.map((row) => `"${row}"`).join(" "),
       gridTemplateColumns: show.columns.map((share) => `minmax(0, ${share}fr)`).join(" "),
     });
-    this.grid.classList.toggle("stacked", new Set(show.areas).size > 1);
     const offers = Object.entries(this.send ? show.offers : {})
       .map(([name, label]) => button(label, () => this.act(name)));
     for (const element of [this.element, this.notes]) element.classList.toggle("hint", !this.panels.size);

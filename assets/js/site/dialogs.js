@@ -52,6 +52,7 @@ function studentForm(changed) {
   form.save = async () => {
     const [{ id }, before] = [work.student, answered().length];
     if (!(await signIn(typed("id"), typed("name")))) return `The ID is still “${id}”, and the name is as it was.`;
+    if (typed("id") && !work.student.id) return "Now type your own ID.";
     return answered().length < before ? `Some answers were for the ID “${id}”. Type it again to get them back.` : "";
   };
   // A sandboxed frame may not submit a form, so this listens for what would.
