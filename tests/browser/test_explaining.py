@@ -40,7 +40,7 @@ def test_terms_explain_themselves_and_the_question_stays_with_a_hint(visitor):
     visitor.open(scene.replace(drawing=Drawing()))
     expect(page.locator(".notes.hint")).to_be_visible()
     expect(page.get_by_test_id("question")).to_contain_text("?")
-    expect(page.get_by_test_id("suggestion")).to_be_visible()
+    expect(page.get_by_test_id("suggestion")).to_be_hidden()  # There is nothing to play.
 
 
 def test_a_key_lists_what_is_drawn_at_each_step_and_the_figure_stays_put(visitor):
