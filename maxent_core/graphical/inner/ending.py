@@ -14,6 +14,7 @@ from .agreement import Solution
 
 _EPSILON = float(np.finfo(float).eps)
 _TIED = 64 * _EPSILON  # Scores count as equal within this share of the terms that they sum.
+_MOST_TIED = 1e-9  # Of the largest weight that is paid. Past it, a penalty's traces hide real gaps.
 _COLD = 4e3  # Below this value of max|θ|/α, rounding is far under any tolerance.
 _COLD_IF_EXACT = 1e5  # With no solver to amplify it, rounding matters later.
 _MOST_ERROR = 1e-6  # How far rounding may have moved the moments of a converged step.
@@ -85,6 +86,8 @@ class Ending:
         tied = _TIED * max(_largest_term(split, solution.moments), float(abs(best).max()))
         if not self.entropy.exact:  # Balancing the regions leaves traces even of unpaid penalties.
             tied += 1e-19 * float(abs(split).max())
+            if paid := abs(self.share[solution.moments > self.negligible]).max(initial=0):
+                tied = min(tied, _MOST_TIED * paid)
         return not any(
             ((chance > self.negligible) & (loss < -tied)).any()
             for chance, loss in zip(chances, losses, strict=True)

@@ -308,6 +308,16 @@ def test_every_claim_of_a_long_cold_path(seed):
         assert paths[1].moments[-1] == pytest.approx(optimal.mean(axis=0), abs=1e-6)
 
 
+@pytest.mark.parametrize(("unit", "penalty"), [(1e-9, 1e15), (1e-5, 1e15)])
+def test_a_penalty_that_is_never_paid_does_not_end_a_path_early(unit, penalty):
+    weights = {(0,): unit, (1,): -unit, (2,): 2 * unit, (1, 2): 3 * unit, (0, 2): -unit}
+    hard = mx.Model(weights, forbidden=[{0: 1, 1: 1}])
+    soft = mx.Model(weights | {(0, 1): -penalty})
+    alphas = unit * np.array([10, 1, 0.1])
+    found, wanted = (mx.regularized_path(m, mx.edgewise_entropy(m), alphas) for m in (soft, hard))
+    assert found.converged and abs(found.moments - wanted.moments).max() < 1e-9
+
+
 def test_the_lesson_numbers():
     model = edge(1, 0.5, -2)
     path = mx.regularized_path(model, mx.exact_entropy(model), [1])
