@@ -33,7 +33,9 @@ def minimize(program: Program, cost: Floats, seconds: float) -> tuple[Floats, Fl
     if status and (left := seconds - patience):
         width = len(program.owners) / rows
         if width > _WIDE and _operations(program) > _OPERATIONS_A_SECOND * left:
-            status = _OUT_OF_TIME
+            # Only the simplex method is left, which ends soon or not for many minutes.
+            if (seconds := max(seconds / 5, patience)) > patience:
+                status, point, multipliers = _solve(program, cost, "highs-ds", seconds)
         elif width > _VERY_WIDE:
             status, point, multipliers = _by_few_columns(program, cost, left)
         else:
@@ -46,7 +48,7 @@ def check(status: int, seconds: float = LP_SECONDS) -> None:
     """Raise what a status of HiGHS's means, unless it is success."""
     if status == _OUT_OF_TIME:
         limit = f"the limit of {seconds:.3g} seconds"
-        raise OutOfReach(f"The linear program cannot be solved within {limit}. {BY_PATH}")
+        raise OutOfReach(f"The linear program was not solved within {limit}. {BY_PATH}")
     if status:
         raise Impossible if status == _INFEASIBLE else InputError(UNSOLVED)
 
@@ -59,9 +61,14 @@ def _solve(
     matrix = program.matrix if used is None else program.matrix[:, used]
     chosen = slice(None) if used is None else used
     rows = -matrix[free], -floor[free], matrix[~free], floor[~free]
-    options = {"dual_feasibility_tolerance": _TOLERANCE, "time_limit": max(seconds, 1e-9)}
-    options["presolve"] = not len(program.owners)  # It gains nothing on tables of probabilities.
-    result = linprog(cost[chosen], *rows, (0, 1), method, options=options)
+    deadline = time.monotonic() + seconds
+    for tolerance in _TOLERANCE, 1e-7:  # Very uneven costs can put the first out of reach.
+        left = max(deadline - time.monotonic(), 1e-9)
+        options = {"dual_feasibility_tolerance": tolerance, "time_limit": left}
+        options["presolve"] = not len(program.owners)  # It gains nothing on probabilities.
+        result = linprog(cost[chosen], *rows, (0, 1), method, options=options)
+        if result.status <= _INFEASIBLE:
+            break
     point, multipliers = np.zeros(len(cost)), np.zeros(len(free))
     if not result.status:
         point[chosen] = result.x

@@ -120,12 +120,32 @@ def test_a_few_columns_at_a_time_give_the_same_program(simplex_gives_up, forbidd
     assert [bound, point @ model.theta + model.constant] == pytest.approx([plain_value(model)] * 2)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_few_columns_at_a_time_take_very_uneven_tables(simplex_gives_up, seed):
+    rng = np.random.default_rng(seed)
+    scopes = [tuple(rng.choice(8, 5, replace=False).tolist()) for _ in range(5)]
+    model = mx.Model.from_factors(
+        {s: rng.normal(size=(2,) * 5) * 10.0 ** rng.integers(-9, 7) for s in scopes}
+    )
+    assert LocalPolytope(model, []).solve()[0] == pytest.approx(plain_value(model))
+
+
 def test_a_web_of_large_tables_is_refused_without_a_long_try(simplex_gives_up, monkeypatch):
     rng = np.random.default_rng(0)
     model = mx.Model({tuple(rng.choice(70, 6, replace=False).tolist()): 1 for _ in range(900)})
     monkeypatch.setattr(highs, "linprog", None)
-    with pytest.raises(mx.InputError, match="limit of 10 seconds"):
+    with pytest.raises(mx.InputError, match="limit of 2 seconds"):
         LocalPolytope(model, []).solve(10)
+
+
+def test_a_web_that_the_simplex_method_solves_in_some_seconds_is_not_refused(monkeypatch):
+    def solve(program, cost, method, seconds, solve=highs._solve):
+        return (1, None, None) if seconds < 6 else solve(program, cost, method, seconds)
+
+    monkeypatch.setattr(highs, "_solve", solve)
+    monkeypatch.setattr(highs, "_OPERATIONS_A_SECOND", 0)
+    model = mx.Model({(0, 1, 2, 3, 4, 5): 1, (5, 6, 7, 8, 9, 10): 2})
+    assert LocalPolytope(model, []).solve()[0] == pytest.approx(3)
 
 
 def test_a_large_program_is_tightened_a_step_a_call(monkeypatch):
