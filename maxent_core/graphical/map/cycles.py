@@ -164,7 +164,7 @@ def violated_cycles(
             if not (kept := useful[u] & useful[v] & (np.minimum(y, 1 - y) <= limit)).all():
                 u, v, y = u[kept], v[kept], y[kept]
                 graph = _doubled(u, v, y, nodes)
-            if not len(chosen := chosen[np.diff(graph.indptr)[chosen] > 0]):
+            if not len(chosen := chosen[np.isin(chosen, np.r_[u, v])]):
                 continue
         costs, parents = dijkstra(graph, False, chosen, True, limit=limit)
         for row in np.flatnonzero(np.isfinite(costs[np.arange(len(chosen)), chosen + nodes])):

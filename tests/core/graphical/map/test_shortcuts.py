@@ -6,6 +6,7 @@ import maxent_core as mx
 from maxent_core.graphical.map import certificate, cycles
 
 GRAPHS = [nx.wheel_graph(30), nx.complete_bipartite_graph(2, 30), nx.gnm_random_graph(40, 120, 0)]
+GRAPHS += [nx.complete_bipartite_graph(30, 2)]  # Its hubs are no edge's first end.
 
 
 @pytest.mark.parametrize("states", [2, 3])
