@@ -415,7 +415,8 @@ class Polytope:
 def _hull(matrix: Floats, values: Floats) -> tuple[Floats, Floats]:
     """Orthonormal columns normal to {x : matrix @ x = values}, and its point nearest to 0."""
     size = matrix.shape[1]
-    if size > _FEW and np.count_nonzero(matrix) == np.count_nonzero(matrix.any(axis=0)):
+    apart = size > _FEW and np.count_nonzero(matrix) == np.count_nonzero(matrix.any(axis=0))
+    if apart and matrix.any(axis=1).all():
         # The rows share no element, so they are orthogonal already.
         squares = np.square(matrix).sum(axis=1)
         return matrix.T / np.sqrt(squares), (values / squares).dot(matrix)

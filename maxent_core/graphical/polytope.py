@@ -124,7 +124,9 @@ class LocalPolytope:
         # The large scale makes HiGHS tell apart facets that the ray meets almost together.
         rows = -matrix[free], 1e6 * room[free], -matrix[~free], 1e6 * room[~free]
         result = linprog(cost, *rows, bounds=(0, None))
-        if result.status:  # Infeasibility would be the centre's fault here, not the model's.
+        if result.status:  # On a face, presolve can take the centre's rounding for infeasibility.
+            result = linprog(cost, *rows, bounds=(0, None), options={"presolve": False})
+        if result.status:
             raise InputError(UNSOLVED)
         return result.ineqlin.marginals @ features[free] + result.eqlin.marginals @ features[~free]
 

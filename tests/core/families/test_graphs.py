@@ -291,3 +291,11 @@ def test_a_large_fit_of_trees_takes_few_counts_and_keeps_to_the_laplacian(graph,
     fit = mx.max_entropy(family, target)
     assert fit.converged and len(counts) < 20 and all(counts)
     assert family.marginals(fit.log_weights) == pytest.approx(target, abs=2e-10)
+
+
+def test_a_familys_equations_may_have_a_row_of_zeros():
+    class OneOf(mx.Subsets):
+        def equations(self):
+            return np.array([np.ones(25), np.zeros(25)]), np.array([1.0, 0.0])
+
+    assert mx.max_entropy(OneOf(np.arange(25)[:, None].tolist()), [0.04] * 25).converged

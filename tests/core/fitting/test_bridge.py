@@ -1,8 +1,12 @@
 """A point η(α) of a path, handed to a fit, gives back θ/α only under the right premises."""
 
+from unittest.mock import Mock
+
+import networkx as nx
 import pytest
 
 import maxent_core as mx
+from maxent_core.graphical import polytope
 from tests.core.graphical.cases import TRIANGLE, edge
 
 EDGE = edge(1.0, 0.5, -2.0)
@@ -31,3 +35,12 @@ def test_each_broken_premise_spoils_them():
 def test_a_relaxed_path_leaves_the_marginal_polytope():
     with pytest.raises(mx.OutsideError, match=r"P\(0\) \+ P\(1\) \+ P\(2\) − P\(0 and 1\)"):
         miss(TRIANGLE, 0.2, mx.edgewise_entropy)
+
+
+def test_a_facet_is_found_although_presolve_calls_its_program_infeasible(monkeypatch):
+    def linprog(*rows, solve=polytope.linprog, **named):
+        return solve(*rows, **named) if "options" in named else Mock(status=2)
+
+    monkeypatch.setattr(polytope, "linprog", linprog)
+    cycle = mx.Configurations(mx.max_cut_model(nx.cycle_graph(17)))
+    assert cycle.polytope.separate([0.5] * 17 + [0.01] * 17) is not None
