@@ -257,6 +257,21 @@ def regularized_path(
     alphas = temperatures(alphas, "α")
     check_entropy(model, entropy)
     follower = Continuation(entropy, model.theta, guess, solver, max_work, tol)
+    return _regularized(model, follower, alphas, start)
+
+
+def path_within(model: Model, entropy: Entropy, alphas: Floats, work: float) -> EntropyPath:
+    """The regularized path, at as many of the first `alphas` as about so much `work` pays for."""
+    return _regularized(model, Continuation(entropy, model.theta), alphas, None, work)
+
+
+def _regularized(
+    model: Model,
+    follower: Continuation,
+    alphas: Floats,
+    start: ArrayLike | None,
+    work: float = np.inf,
+) -> EntropyPath:
     origin, reached = _origin(model, follower, alphas, start), np.inf
     steps: list[Solution] = []
     for inverse_temperature in np.minimum(1 / alphas, follower.longest).tolist():
@@ -265,8 +280,10 @@ def regularized_path(
             reached = 0.0
         follower.progress = len(steps) / len(alphas)
         steps.append(follower.step(origin, reached, inverse_temperature))
-        reached = inverse_temperature
-    return _assemble(model, follower, alphas, origin, steps)
+        reached, work = inverse_temperature, work - steps[-1].work
+        if work < steps[-1].work:
+            break
+    return _assemble(model, follower, alphas[: len(steps)], origin, steps)
 
 
 def proximal_path(

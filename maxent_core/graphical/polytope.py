@@ -64,6 +64,10 @@ class LocalPolytope:
         """The size of its linear program."""
         return int(self._program.matrix.nnz)
 
+    @property
+    def rows(self) -> int:
+        return len(self._program.floor)
+
     def maximize(self, directions: Floats) -> Floats:
         """A vertex furthest along each row of `directions`, in all of the coordinates."""
         program = self._program

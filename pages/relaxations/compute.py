@@ -13,11 +13,15 @@ import maxent_core as mx
 from maxent_core.arrays import Floats
 from maxent_core.errors import check_limit
 from maxent_core.graphical.inference.constraints import Impossible
-from maxent_core.graphical.map.certificate import against, proved_by, tied_assignment
+from maxent_core.graphical.inner.cost import step_operations
+from maxent_core.graphical.map.certificate import against, proved_by, sought, tied_assignment
 from maxent_core.graphical.map.tightening import TighteningStep
 from maxent_core.graphical.model import score_tolerance
+from maxent_core.graphical.paths import path_within
+from maxent_core.graphical.states import Scope
 from maxent_core.progress import report
 
+from ..common.display.text import number
 from ..common.models.backdrop import Backdrop, backdrop
 from ..common.models.departure import Departure, departure
 from ..common.models.drawn import model_of
@@ -38,6 +42,8 @@ MAX_BLOCK_ENTRIES = 300_000  # For the linear programs that outline a relaxed po
 MOST_FEATURES_FINELY = 400
 APART = 1e-3
 _MAP_SECONDS = 2.0
+_LP_SECONDS = 10.0
+_PATHS_OPERATIONS = 5e9  # As counted while solving. The rest of the limit is for the proofs.
 _PROOF_POINTS = 30  # For a path's proof, and for where it leaves the polytope.
 _MOST_FEATURES_ONE_AT_A_TIME = 400
 _MOST_ROUND_FEATURES = 12_000
@@ -67,6 +73,7 @@ class Comparison:
     leaving: Departure | None
     scenery: Backdrop
     notes: list[str]
+    stopped: bool  # Whether the paths ran out of operations before the coldest temperature.
 
     def scores(self, kind: Kind) -> Floats:
         scores = self.moments[kind] @ self.model.theta + self.model.constant
@@ -117,7 +124,7 @@ class Comparison:
 
 
 def compare(scene: RelaxationsScene) -> Comparison:
-    entropies, notes, followed, plain, leaving, scenery = _setting(scene)
+    entropies, notes, followed, plain, leaving, scenery, stopped = _setting(scene)
     model, alphas = scenery.model, plain.alphas
     start = None
     if scene.start and scenery.true:
@@ -133,8 +140,11 @@ def compare(scene: RelaxationsScene) -> Comparison:
         for kind, entropy in entropies.items()
     }
     found: dict[Kind, mx.Certificate] = {}
+    proofs: dict[frozenset[Scope] | None, mx.Certificate] = {}  # One for each polytope.
     for kind, path in paths.items():
-        found[kind] = proved_by(model, path, max(found.values(), key=_merit, default=None))
+        if (added := _added_blocks(path.entropy)) not in proofs:
+            proofs[added] = proved_by(model, path, max(found.values(), key=_merit, default=None))
+        found[kind] = proofs[added]
     truth = best_known(model, list(found.values()))
 
     # The clock skips to the end once every path has settled.
@@ -155,7 +165,15 @@ def compare(scene: RelaxationsScene) -> Comparison:
         leaving if start is None else departure(model, paths[followed], start),
         scenery,
         notes,
+        stopped,
     )
+
+
+def _added_blocks(entropy: mx.Entropy) -> frozenset[Scope] | None:
+    """What sets a relaxed entropy's polytope apart from the edge-wise one."""
+    if entropy.exact:
+        return None
+    return frozenset(c.scope for c in entropy.cliques if c.scope not in entropy.model.columns)
 
 
 def start_seen_at(scene: RelaxationsScene, place: Sequence[float]) -> Start:
@@ -180,6 +198,7 @@ class _Setting(NamedTuple):
     plain: mx.EntropyPath
     leaving: Departure | None
     scenery: Backdrop
+    stopped: bool
 
 
 def _setting(scene: RelaxationsScene) -> _Setting:
@@ -188,7 +207,14 @@ def _setting(scene: RelaxationsScene) -> _Setting:
     alphas = whole_path(model, 40 if len(model.features) <= MOST_FEATURES_FINELY else 10)
     entropies, notes = entropies_of(scene, model, len(alphas))
     followed = scene.entropy if scene.entropy in entropies else next(iter(entropies))
-    plain = mx.regularized_path(model, entropies[followed], alphas)
+    step = sum(step_operations(entropy) for entropy in entropies.values() if not entropy.exact)
+    plain = path_within(model, entropies[followed], alphas, _PATHS_OPERATIONS / max(step, 1))
+    if stopped := len(plain.alphas) < len(alphas):
+        notes.append(
+            f"Cut short: the paths stop at α = {number(plain.alphas[-1], 3)}, as colder steps "
+            f"would take over {_PATHS_OPERATIONS / 1e9:g} billion operations. Draw fewer entropies "
+            "or use Python to go further."
+        )
     leaving, relaxed = departure(model, plain), list(entropies) != ["exact"]
     cycle = leaving.cycle if leaving else None
     if relaxed and not cycle and followed in ("exact", "block"):
@@ -196,13 +222,14 @@ def _setting(scene: RelaxationsScene) -> _Setting:
     scenery = backdrop(
         scene.drawing, model, plain.moments, scene.axes, cycle, scene.picture, relaxed
     )
-    return _Setting(entropies, notes, followed, plain, leaving, scenery)
+    return _Setting(entropies, notes, followed, plain, leaving, scenery, stopped)
 
 
 def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:
     """The true MAP if a relaxation or an exact method proves one, or else the best assignment."""
     if not any(certificate.optimal for certificate in found):
-        found = [*found, mx.exact_map(model, _MAP_SECONDS)]
+        bound = min(certificate.upper_bound for certificate in found)
+        found = [*found, sought(model, _MAP_SECONDS, against(model, bound, max(found, key=_merit)))]
     return max(found, key=_merit)
 
 
@@ -285,7 +312,8 @@ def tightening_options(scene: RelaxationsScene, model: mx.Model) -> tuple[int, b
 
 
 def tightened(scene: RelaxationsScene, model: mx.Model, rounds: int, singly: bool) -> Tightened:
-    run = mx.tighten(model, list(blocks_of(scene, model)), max_steps=rounds, one_at_a_time=singly)
+    blocks = list(blocks_of(scene, model))
+    run = mx.tighten(model, blocks, max_steps=rounds, one_at_a_time=singly, seconds=_LP_SECONDS)
     truth = best_known(model, [run.certificate])
     found = [against(model, step.bound, truth) for step in run.steps]
     return Tightened(model, run.steps, run.status is mx.Status.STALLED, found, truth)

@@ -97,10 +97,11 @@ def against_alpha(
     title: str,
     alphas: Floats,
     columns: Mapping[Kind, Floats],
+    stopped: bool,
     level: tuple[str, float] | None = None,
 ) -> Panel:
-    """Each column begins at α = ∞ and ends at α → 0, which are drawn at the axis's two ends."""
-    xs = np.array([2 * alphas[1], *alphas[1:-1], alphas[-2] / 2])
+    """Each column runs from α = ∞ to α → 0, unless `stopped`. Both are drawn at the edges."""
+    xs = np.array([2 * alphas[1], *alphas[1:-1], alphas[-1] if stopped else alphas[-2] / 2])
     data, heights = [], np.concatenate(list(columns.values()))
     for kind, column in columns.items():
         colour, width = STROKES[kind]

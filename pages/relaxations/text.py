@@ -87,7 +87,7 @@ def scores_its_numbers(drawing: Drawing) -> bool:
 
 def _ending(drawing: Drawing, it: Comparison) -> str:
     name, end = _path_name(it.followed), it.moments[it.followed][-1]
-    if it.leaving and it.excess[-1]:
+    if it.leaving and it.excess[-1] and (it.arrived(it.followed) or not it.stopped):
         cycle = cycle_label(drawing, it.leaving.cycle.cycle)
         return (
             f"A path climbs to higher scores. {name.capitalize()} ends outside what is possible: "
@@ -136,7 +136,7 @@ def verdict_rows(it: Comparison) -> list[list[str]]:
 
 def paths_readouts(it: Comparison) -> dict[str, Text]:
     return {
-        "α": each([*map(number, it.alphas[:-1]), "→ 0"]),
+        "α": each([*map(number, it.alphas[:-1]), number(it.alphas[-1]) if it.stopped else "→ 0"]),
         "score θ·η": each([number(score, 5) for score in it.scores(it.followed)]),
         **gap_readouts([it.found[it.followed]], it.truth),
     }

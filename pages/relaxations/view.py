@@ -96,12 +96,15 @@ def _chart(scene: RelaxationsScene, it: Comparison) -> Panel:
             "The score, as each method gets less random",
             it.alphas,
             columns,
+            it.stopped,
             (text.truth_label(it.truth), it.truth.value),
         )
     column = it.parting[1]
     name = feature_label(scene.drawing, it.model.features[column])
     columns = {kind: moments[:, column] for kind, moments in it.moments.items()}
-    return figures.against_alpha(f"η({name}), where the ends differ", it.alphas, columns)
+    return figures.against_alpha(
+        f"η({name}), where the ends differ", it.alphas, columns, it.stopped
+    )
 
 
 def _refusal(scene: RelaxationsScene, error: NoEntropy) -> Show:

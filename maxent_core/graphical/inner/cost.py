@@ -22,7 +22,9 @@ def operations(entropy: Entropy, points: float, cold_paths: float = 0) -> float:
     """
     if entropy.exact:
         return entropy.messages.operations(math.ceil(points))
-    return (4 * points + cold_paths * _cold_steps(entropy)) * _step(entropy)
+    cold = _cold_steps(entropy)
+    cooling = min(cold / 100, 2) * min(points, _FAR_APART)  # What is hard when cold is so earlier.
+    return (4 * points + cooling + cold_paths * cold) * step_operations(entropy)
 
 
 def coldness(model: Model, alphas: Floats) -> float:
@@ -40,17 +42,20 @@ def check_path(model: Model, entropy: Entropy, alphas: Floats, max_work: int) ->
         return
     else:
         hard = min(points, _FAR_APART)
-        count = operations(entropy, _HIDDEN + hard + (points - hard) / 4, coldness(model, alphas))
-        count = min(count, points * max_work * _step(entropy))
+        cold = min(coldness(model, alphas), 1)  # Many paths end early, so they get the doubt.
+        count = operations(entropy, _HIDDEN + hard + (points - hard) / 4, cold)
+        count = min(count, points * max_work * step_operations(entropy))
     if count > MAX_PATH_OPERATIONS:
         instead = "a relaxed entropy" if entropy.exact else 'solver="scaling" or mplp'
         raise InputError(
-            f"Estimated operations in a path: {int(float(f'{count:.2g}')):,} is above the limit of "
-            f"{MAX_PATH_OPERATIONS:,}. Use fewer or warmer temperatures, or else {instead}."
+            f"Estimated operations in a path: {math.ceil(count / 1e9) * 10**9:,} is above the "
+            f"limit of {MAX_PATH_OPERATIONS:,}. Use fewer or warmer temperatures, or else "
+            f"{instead}."
         )
 
 
-def _step(entropy: Entropy) -> float:
+def step_operations(entropy: Entropy) -> float:
+    """Of one Newton step on a relaxed entropy."""
     return Agreement(entropy).newton_step.operations + 2.5 * entropy.messages.operations()
 
 
@@ -58,6 +63,8 @@ def _cold_steps(entropy: Entropy) -> float:
     """The further Newton steps below α = max|θ|/1,000, which cycles of large tables make many."""
     model, sizes = entropy.model, list(map(len, entropy.model.hyperedges))
     cycles = min(max(sum(sizes) - len(sizes) - len(model.sizes), 0), 100)
+    if sum((-1) ** len(scope) for scope in model.scopes) == -1 and max(sizes) > 2:
+        cycles = 0  # Euler's characteristic is a junction tree's, however far hyperedges overlap.
     large = sum(size > 3 for size in sizes)
     if max(model.sizes) == 2 and max(sizes) <= 2 and len(entropy.cliques) == len(entropy.weights):
         return cycles / 2

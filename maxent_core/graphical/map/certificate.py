@@ -193,8 +193,12 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     >>> mx.exact_map(mx.Model.from_factors({("a",): [0, 1, 0.5]})).assignment
     {'a': 1}
     """
-    seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
-    if len(checked(model).sizes) > 30 and (roof := roof_dual(model)):
+    return sought(checked(model), as_number(seconds, "The time allowed", 1e-3, 1e9))
+
+
+def sought(model: Model, seconds: float, known: Certificate | None = None) -> Certificate:
+    """`exact_map`. With what a relaxation has made `known`, its LP is not solved again."""
+    if len(model.sizes) > 30 and (roof := roof_dual(model)):
         states, loose = rounded(model, roof.moments), roof.moments[: len(model.sizes)] == 0.5
         if not loose.any():
             return _certificate(model, roof.bound, states)
@@ -203,10 +207,10 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
             states[loose] = _states(rest)
             bound = model.score_of(states) + max(rest.gap, 0) + roof.loss
             return _certificate(model, min(bound, roof.bound), states)
-    return _searched(model, seconds)
+    return _searched(model, seconds, known)
 
 
-def _searched(model: Model, seconds: float) -> Certificate:
+def _searched(model: Model, seconds: float, known: Certificate | None = None) -> Certificate:
     """By the cheapest method first."""
     moments = 0 * model.theta
     if not model.theta.any():  # Any allowed assignment is a best one.
@@ -222,7 +226,9 @@ def _searched(model: Model, seconds: float) -> Certificate:
         return _known_best(model, solve_thin(model))
     try:
         bound = model.constant
-        if model.theta.any():
+        if known:
+            bound, moments = known.upper_bound, model.vertex(_states(known))
+        elif model.theta.any():
             bound, moments = LocalPolytope(model, []).solve(max(seconds, _LP_SECONDS))
     except OutOfReach:
         peaks = sum(table.max() for table in model.factors().values())
@@ -330,7 +336,9 @@ def _cooling(model: Model, path: EntropyPath) -> Iterator[tuple[float, Floats, i
     follower = Continuation(entropy, model.theta, guess="warm", solver=Newton(thrifty=True))
     reached = end = min(1 / float(path.alphas[-1]), follower.longest)
     bound = split_bounds(model, entropy, path.displacement[None], np.array([reached]))[0]
-    yield bound + model.constant, path.moments[-1], 0
+    one_stride = len(path.alphas) > 1 and 1 < path.alphas[-2] / path.alphas[-1] < 11
+    work = int(path.work[-1]) if one_stride and path.by_newton else 0
+    yield bound + model.constant, path.moments[-1], work
     follower.restart(origin := 0 * follower.share)
     warm, scale = follower.warm_start, follower.scale
     # A path that is too cold is warmed again, to keep the difference clear of rounding.

@@ -11,7 +11,7 @@ import networkx as nx
 import numpy as np
 
 from ...arrays import Floats
-from ...checks import as_count
+from ...checks import as_count, as_number
 from ...progress import report
 from ...results import prints
 from ...status import Status
@@ -132,6 +132,7 @@ def tighten(
     *,
     max_steps: int = 50,
     one_at_a_time: bool = False,
+    seconds: float = LP_SECONDS,
 ) -> Tightening:
     """Add blocks until the LP's bound proves an assignment optimal, or nothing more can be added.
 
@@ -144,6 +145,8 @@ def tighten(
         The most rounds of adding. A large model gets fewer: pass the `blocks` back in to go on.
     one_at_a_time : bool
         Add only the best of `propose_blocks` in a round, and not every violated cycle found.
+    seconds : float
+        The most time for one LP. If the first needs more, there is no bound, and it is refused.
 
     Returns
     -------
@@ -156,13 +159,15 @@ def tighten(
     ([9.0, 8.0], True)
     """
     max_steps = as_count(max_steps, "Steps", np.inf)
-    here = _Relaxation(checked(model), block_scopes(model, blocks))
-    # With many states, a few blocks can make the LP so degenerate that HiGHS takes hours.
-    seconds = min(_LEAST_LP_SECONDS + here.polytope.size / 2_000, LP_SECONDS)
+    seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
+    here = _Relaxation(checked(model), block_scopes(model, blocks), seconds)
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
     room = here.polytope.size + MAX_TIGHTENED_COLUMNS
     if not best.optimal:
+        # With many states, a few blocks can make the LP so degenerate that HiGHS takes hours.
+        size = min(here.polytope.size, 2 * here.polytope.rows)
+        seconds = min(_LEAST_LP_SECONDS + size / 2_000, seconds)
         max_steps = min(max_steps, max(1, MAX_LP_ENTRIES // here.polytope.entries))
     status = Status.OUT_OF_STEPS
     while not best.optimal and len(steps) <= max_steps and here.polytope.size < room:

@@ -17,6 +17,7 @@ from .opening import options_of
 
 GRAPH_FILES = "A graph as text, CSV, Excel, GraphML, GEXF, GML, Pajek or DIMACS"
 
+_LONGEST_WRAPPED = 50_000  # characters. Wrapping deeply nested tables takes seconds.
 _MODELS: dict[str, tuple[Meaning, str]] = {
     "ising": ("ising", "It is an Ising model, whose score Σ h s + Σ J s s′ is maximized."),
     "qubo": ("weights", "A QUBO is minimized, so its signs are reversed: the score is −cost."),
@@ -63,5 +64,8 @@ def load_graph(scene: Scene, files: Sequence[File]) -> tuple[Scene, str]:
 def assignment(name: str, value: object) -> str:
     """`name = value` as Python. Users' text only ever enters generated code through `repr`."""
     margin = len(name) + 3
-    literal = pformat(value, width=96 - margin, compact=True, sort_dicts=False)
+    if isinstance(value, dict) and len(repr(value)) > _LONGEST_WRAPPED:
+        literal = "{" + ",\n ".join(f"{key!r}: {item!r}" for key, item in value.items()) + "}"
+    else:
+        literal = pformat(value, width=96 - margin, compact=True, sort_dicts=False)
     return f"{name} = " + literal.replace("\n", "\n" + " " * margin)

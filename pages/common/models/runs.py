@@ -13,7 +13,7 @@ from maxent_core.graphical.model import typical_weight
 
 from ..display.text import number
 
-MAX_OPERATIONS = 25e9  # About twenty seconds.
+MAX_OPERATIONS = 15e9  # About ten seconds.
 UNASKED_OPERATIONS = 2e9  # For an exact answer that is only set beside what was asked for.
 
 

@@ -1,5 +1,6 @@
 """What the page cannot afford is refused before any path is solved, with a way out."""
 
+from ast import literal_eval
 from unittest.mock import Mock
 
 import networkx as nx
@@ -7,9 +8,12 @@ import numpy as np
 import pytest
 
 import maxent_core as mx
+from maxent_core.graphical import polytope
 from maxent_core.graphical.inner import cost
+from maxent_core.graphical.map.certificate import sought
 from pages.common.models import departure, runs, space
 from pages.common.models.drawn import model_of
+from pages.common.models.graphs import assignment
 from pages.common.runtime.jobs import show_of
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.scene import Action
@@ -35,7 +39,7 @@ def unsolved(monkeypatch):
 def test_too_many_steps_are_refused_and_the_most_that_fit_are_offered(unsolved):
     scene = PathsScene(drawing=drawn(nx.complete_graph(22)), steps=200)
     refused, model = show(scene), model_of(scene.drawing)
-    assert "limit is 25 billion" in refused.notes[0]
+    assert "limit is 15 billion" in refused.notes[0]
     fewer = act(scene, Action(budget.FEWER_STEPS))
     assert refused.offers == {
         budget.FEWER_STEPS: f"Take {fewer.steps} steps",
@@ -79,7 +83,7 @@ def test_many_cold_steps_through_a_web_are_refused_and_fewer_are_offered(unsolve
     assert 40 < act(scene, Action(budget.FEWER_STEPS)).steps < 120
     assert budget.affordable_entropy(scene.replace(beta="1"), model_of(drawing))
     cooled = SchedulesScene(drawing=drawing, steps=200, schedules="α = 0.9^k")
-    assert "25 billion" in show_of(cooled).notes[0]
+    assert "15 billion" in show_of(cooled).notes[0]
 
 
 def test_python_refuses_a_long_path_through_a_web_at_once(monkeypatch):
@@ -103,7 +107,7 @@ def test_a_notebook_takes_the_exact_entropy_if_it_is_quick_or_the_only_way():
 
 def test_schedules_have_the_same_limit():
     model = mx.max_cut_model(nx.gnm_random_graph(4000, 20_000, 0))
-    with pytest.raises(mx.InputError, match="25 billion"):
+    with pytest.raises(mx.InputError, match="15 billion"):
         entropy_of(SchedulesScene(), model, 68)
 
 
@@ -124,3 +128,62 @@ def test_a_large_models_shortcuts_keep_the_bound_and_a_true_departure(monkeypatc
     assert "mx.certify(model)" in quick.code
     assert quick.facts["upper_bound"] == pytest.approx(thorough.facts["upper_bound"])
     assert thorough.facts["leaves_at"] / 3 < quick.facts["leaves_at"] <= thorough.facts["leaves_at"]
+
+
+def web(nodes, count, size):
+    rng = np.random.default_rng(0)
+    ends = {tuple(sorted(rng.choice(nodes, size, replace=False).tolist())) for _ in range(count)}
+    edges = tuple(Edge(scope, round(rng.normal(), 2)) for scope in sorted(ends))
+    return Drawing(drawn(nx.empty_graph(nodes)).nodes, edges)
+
+
+def test_thousands_of_triples_are_refused_with_a_way_on(unsolved):
+    (note,) = show(PathsScene(drawing=web(1000, 5000, 3), entropy="edgewise")).notes
+    assert "limit is 15 billion" in note and "Tightening" in note
+
+
+def test_hyperedges_in_a_row_are_not_charged_for_cycles():
+    row = {tuple(range(i, i + 4)): 1.0 for i in range(6)}
+    thin, ring = (mx.edgewise_entropy(mx.Model(t)) for t in (row, row | {(0, 8, 9): 1.0}))
+    assert cost.operations(thin, 10, 1) == cost.operations(thin, 10)
+    assert cost.operations(ring, 10, 1) > 2 * cost.operations(ring, 10)
+
+
+def test_relaxations_cut_short_say_so_and_keep_their_bounds(monkeypatch):
+    drawing = web(8, 14, 4)
+    scene = RelaxationsScene(drawing=drawing, entropy="edgewise", beside=["block", "tree"])
+    whole = show_of(scene)
+    step = cost.step_operations(mx.edgewise_entropy(model := model_of(drawing)))
+    monkeypatch.setattr("pages.relaxations.compute._PATHS_OPERATIONS", 80 * step)
+    short = show_of(scene)
+    assert "Cut short" in short.notes[-1] and "Cut short" not in str(whole.notes)
+    assert "short of its end" in str(short.sentence) and "→ 0" not in str(short.readouts["α"])
+    assert short.table["alpha"][-1] > 1e-3 > whole.table["alpha"][-1]
+    for bound in short.facts["bounds"].values():
+        assert bound == pytest.approx(mx.certify(model).upper_bound)
+
+
+def test_the_search_after_a_relaxation_does_not_solve_its_program_again(monkeypatch):
+    model = model_of(web(60, 400, 3))
+    known = mx.certify(model)
+    monkeypatch.setattr(polytope.LocalPolytope, "solve", Mock(side_effect=AssertionError))
+    found = sought(model, 1e-3, known)
+    assert known.value <= found.value <= found.upper_bound <= known.upper_bound
+
+
+def test_tightening_gives_large_tables_no_more_time_for_their_unshared_features(monkeypatch):
+    monkeypatch.setattr(polytope, "minimize", spy := Mock(wraps=polytope.minimize))
+    rng = np.random.default_rng(0)
+    tables = {(i, (i + 1) % 3, *range(3 + 6 * i, 9 + 6 * i)): -9.0 * np.eye(2) for i in range(3)}
+    for scope, table in tables.items():
+        tables[scope] = table.reshape(2, 2, *[1] * 6) + rng.random((2,) * 8)
+    for seconds in 10, 2:
+        assert mx.tighten(mx.Model.from_factors(tables), seconds=seconds).certificate.optimal
+    first, later, *hurried = (call.args[2] for call in spy.call_args_list)
+    assert first == 10 and 5 < later < 5.1 and hurried == [2, 2]
+
+
+def test_huge_tables_are_written_a_line_each_and_read_back():
+    tables = {(i, "a b"): np.arange(1024.0).reshape((2,) * 10).tolist() for i in range(8)}
+    lines = assignment("factors", tables)
+    assert lines.count("\n") == 7 and literal_eval(lines.removeprefix("factors = ")) == tables

@@ -200,7 +200,7 @@ def test_an_entropy_that_would_take_too_long_is_left_out_with_the_limit(monkeypa
     monkeypatch.setattr("pages.common.models.runs.MAX_OPERATIONS", 1e8)
     nodes = tuple(Node(f"n{i}", i / 7, i % 2, 1.0, i) for i in range(7))
     (note,) = show_of(VIEW.scene(drawing=Drawing(nodes, (Edge(tuple(range(7)), -2.0),)))).notes
-    assert note.startswith("Left out: edge-wise.") and "limit is 25 billion" in note
+    assert note.startswith("Left out: edge-wise.") and "limit is 15 billion" in note
 
 
 @pytest.mark.parametrize("view", ["paths", "tightening"])
