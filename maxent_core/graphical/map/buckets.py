@@ -24,9 +24,7 @@ Possible = list[list[int]]  # Each variable's states.
 
 _WIDEST = 64  # Beyond this, small tables bound too little to be worth their time.
 _LIMITS = 2**10, 2**13, 2**16, 2**19, 2**22, 2**25
-_FEW_LOOSE = (
-    100  # With more to search, HiGHS is as likely to succeed, and is left most of the time.
-)
+_FEW_LOOSE = 100  # With more to search, HiGHS is as likely to succeed, and gets most of the time.
 _SEARCH_BYTES, _MOST_ROWS = 100_000_000, 8_192
 
 
@@ -37,10 +35,11 @@ def solve_thin(model: Model) -> Integers:
     return _Buckets(tables_of(model), _listed(domains), order).completed()
 
 
-def search_rounds(model: Model, seconds: float) -> Iterator[tuple[float, Integers]]:
+def search_rounds(model: Model, seconds: float) -> Iterator[tuple[float, Integers] | None]:
     """An upper bound and the best assignment so far, from ever larger tables and longer searches.
 
-    They end with a complete search, or when the time or the memory runs out.
+    They end with a complete search, or when the time or the memory runs out. None warns that the
+    next search may take all of the time.
     """
     possible, stacks = _listed(possible_states(model)), tables_of(model)
     if (order := _order(stacks, possible, thin=True)) is not None:
@@ -69,6 +68,8 @@ def search_rounds(model: Model, seconds: float) -> Iterator[tuple[float, Integer
             work = np.inf
             if len(buckets.loose) > _FEW_LOOSE or floor == -np.inf:
                 deadline -= 0.75 * seconds
+            else:
+                yield None
         # Whole scores improve by 1 or more. Others tie if they are within rounding.
         unseen, floor, found = buckets.search(floor, 0.9 if whole else rounding, work, deadline)
         if (bound := max(unseen, floor) + rounding) == -np.inf:

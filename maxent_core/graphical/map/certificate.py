@@ -182,7 +182,7 @@ def exact_map(model: Model, seconds: float = 10.0) -> Certificate:
     model : Model
     seconds : float
         The time for the search. If it gives up sooner, HiGHS gets as long again. A result that
-        neither has proved is not `optimal`.
+        neither has proved is not `optimal`. With forbidden entries, HiGHS may first get a tenth.
 
     Returns
     -------
@@ -217,11 +217,21 @@ def _searched(model: Model, seconds: float, known: Certificate | None = None) ->
         states = satisfy(model.sizes, model.allowed, model.marginals(moments))
         if states is not None:
             return _known_best(model, states)
-    rounds, deadline, found = search_rounds(model, seconds), time.process_time() + seconds, []
-    for bound, states in islice(rounds, _QUICK_ROUNDS):
-        found.append(_certificate(model, bound, states))
-        if found[-1].optimal:
-            return found[-1]
+    rounds, deadline = search_rounds(model, seconds), time.process_time() + seconds
+    found: list[Certificate] = []
+
+    def proved(count: int | None) -> bool:
+        for result in islice(rounds, count):
+            if result:
+                found.append(_certificate(model, *result))
+            elif model.allowed:  # HiGHS combines hard rules into cuts, which no table can hold.
+                found.extend(_branched(model, seconds / 10))
+            if _best_of(model, found).optimal:
+                return True
+        return False
+
+    if proved(_QUICK_ROUNDS):
+        return _best_of(model, found)
     with suppress(TooWide):
         return _known_best(model, solve_thin(model))
     try:
@@ -234,21 +244,26 @@ def _searched(model: Model, seconds: float, known: Certificate | None = None) ->
         peaks = sum(table.max() for table in model.factors().values())
         bound = model.constant + peaks + 1e-12 * abs(model.theta).sum()
     found.append(_certificate(model, bound, rounded(model, moments)))
-    while not (best := _best_of(model, found)).optimal and (later := next(rounds, None)):
-        found.append(_certificate(model, *later))
-    if not best.optimal and time.process_time() < deadline:
-        report("Branch and bound", 0.0)
-        with suppress(OutOfReach):
-            limit, point = LocalPolytope(model, []).branch_and_bound(seconds)
-            if point is not None:
-                best = _best_of(model, [best, _certificate(model, limit, rounded(model, point))])
+    if not (_best_of(model, found).optimal or proved(None)) and time.process_time() < deadline:
+        found.extend(_branched(model, seconds))
+    best = _best_of(model, found)
     return improved(model, best.upper_bound, moments, best)
+
+
+def _branched(model: Model, seconds: float) -> Iterator[Certificate]:
+    """What HiGHS's branch and bound finds, if anything."""
+    report("Branch and bound", 0.0)
+    with suppress(OutOfReach):
+        bound, point = LocalPolytope(model, []).branch_and_bound(seconds)
+        if point is not None:
+            yield _certificate(model, bound, rounded(model, point))
 
 
 def _best_of(model: Model, found: list[Certificate]) -> Certificate:
     """The best of their assignments, against the least of their bounds."""
     best = max(found, key=lambda certificate: certificate.value)
-    return against(model, min(certificate.upper_bound for certificate in found), best)
+    bound = min(certificate.upper_bound for certificate in found)
+    return best if bound == best.upper_bound else against(model, bound, best)
 
 
 def tied_assignment(model: Model, best: Certificate, moments: Floats) -> Certificate | None:

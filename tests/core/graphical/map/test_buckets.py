@@ -5,6 +5,7 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pytest
+from scipy.optimize import linear_sum_assignment
 
 import maxent_core as mx
 from maxent_core.graphical.inference.constraints import Impossible
@@ -87,6 +88,20 @@ def test_a_search_that_cannot_end_reports_its_progress_and_is_cancelled():
 
     with mx.watching(cancel), pytest.raises(KeyboardInterrupt):
         mx.exact_map(spin_glass(nx.complete_graph(60), 0), seconds=1e6)
+
+
+def test_highs_proves_a_matching_before_a_long_search_is_begun(monkeypatch):
+    def search(self, floor, step, work, deadline, search=buckets._Buckets.search):
+        assert work < np.inf
+        return search(self, floor, step, work, deadline)
+
+    monkeypatch.setattr(buckets._Buckets, "search", search)
+    weights = 1 + 0.3 * np.random.default_rng(0).random((10, 10))
+    cells = list(np.ndindex(10, 10))
+    clashes = [{a: 1, b: 1} for a, b in combinations(cells, 2) if a[0] == b[0] or a[1] == b[1]]
+    found = mx.exact_map(mx.Model({(c,): weights[c] for c in cells}, forbidden=clashes), 1e6)
+    best = weights[linear_sum_assignment(-weights)].sum()
+    assert found.optimal and found.value == pytest.approx(best)
 
 
 def test_a_model_past_the_reach_of_highs_still_gets_a_bound(monkeypatch):
