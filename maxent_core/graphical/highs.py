@@ -32,7 +32,7 @@ def minimize(program: Program, cost: Floats, seconds: float) -> tuple[Floats, Fl
     status, point, multipliers = _solve(program, cost := cost / scale, "highs-ds", patience)
     if status and (left := seconds - patience):
         width = len(program.owners) / rows
-        if width > _WIDE and _operations(program) > _OPERATIONS_A_SECOND * left:
+        if width > _WIDE and _operations(program, width) > _OPERATIONS_A_SECOND * left:
             # Only the simplex method is left, which ends soon or not for many minutes.
             if (seconds := max(seconds / 5, patience)) > patience:
                 status, point, multipliers = _solve(program, cost, "highs-ds", seconds)
@@ -97,11 +97,14 @@ def _by_few_columns(program: Program, cost: Floats, seconds: float) -> _Result:
             return result
 
 
-def _operations(program: Program) -> float:
-    """What it takes to factor the normal equations, which the interior-point method follows."""
+def _operations(program: Program, width: float) -> float:
+    """What it takes to factor the normal equations, which the interior-point method follows.
+
+    As measured, a narrower program takes less, by the square of its width.
+    """
     pattern = abs(program.matrix)
     rows, columns = (pattern @ pattern.T).nonzero()
     try:
-        return System(rows, columns, pattern.shape[0]).operations
+        return System(rows, columns, pattern.shape[0]).operations * min(width / 32, 1) ** 2
     except InputError:
         return math.inf

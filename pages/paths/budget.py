@@ -12,7 +12,7 @@ from maxent_core.graphical.polytope import MAX_LP_BLOCK
 from ..common.display.show import Show
 from ..common.display.text import counted
 from ..common.models.runs import MAX_OPERATIONS, UNASKED_OPERATIONS, TooCostly, check_cost
-from .compute import ENTROPIES, cost_of, typed_betas
+from .compute import ENTROPIES, USUAL_STEPS, cost_of, typed_betas
 from .settings import Kind, PathsScene
 
 FEWER_STEPS = "fewer steps"
@@ -32,7 +32,8 @@ def affordable_entropy(scene: PathsScene, model: mx.Model) -> mx.Entropy:
 def _cost(scene: PathsScene, entropy: mx.Entropy) -> float:
     if typed := typed_betas(scene):
         return cost_of(entropy, len(typed.alphas), coldness(entropy.model, typed.alphas))
-    return cost_of(entropy, scene.steps)
+    # Fewer steps over the same range are longer, and a relaxed entropy finds them as hard.
+    return cost_of(entropy, scene.steps if entropy.exact else max(scene.steps, USUAL_STEPS))
 
 
 def usual_entropy(scene: PathsScene, model: mx.Model) -> Kind:

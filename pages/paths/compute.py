@@ -22,7 +22,7 @@ ENTROPIES = {"exact": mx.exact_entropy, "edgewise": mx.edgewise_entropy}
 _MOST_FEATURES_SMOOTHED = 400
 _MOST_FEATURES_SEARCHED = 20_000
 _UNNOTICED = 1e9  # operations
-_FIRST_STEPS, _USUAL_STEPS = 3, 24
+_FIRST_STEPS, USUAL_STEPS = 3, 24
 
 
 @dataclass(frozen=True)
@@ -180,5 +180,5 @@ def _curve_alphas(entropy: mx.Entropy, landings: Floats, hot: float, cold: float
     """The iterates' temperatures, and enough others to draw the whole curve."""
     count = 4
     if entropy.model.size <= _MOST_FEATURES_SMOOTHED:
-        count = 16 if is_slow(entropy, _USUAL_STEPS) else 48
+        count = 16 if is_slow(entropy, USUAL_STEPS) else 48
     return np.union1d(landings, np.geomspace(3 * max(hot, landings.max()), cold / 1.5, count))[::-1]

@@ -23,7 +23,7 @@ def operations(entropy: Entropy, points: float, cold_paths: float = 0) -> float:
     if entropy.exact:
         return entropy.messages.operations(math.ceil(points))
     cold = _cold_steps(entropy)
-    cooling = min(cold / 100, 2) * min(points, _FAR_APART)  # What is hard when cold is so earlier.
+    cooling = min(cold / 70, 3) * min(points, _FAR_APART)  # What is hard when cold is so earlier.
     return (4 * points + cooling + cold_paths * cold) * step_operations(entropy)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
@@ -146,7 +147,8 @@ def tighten(
     one_at_a_time : bool
         Add only the best of `propose_blocks` in a round, and not every violated cycle found.
     seconds : float
-        The most time for one LP. If the first needs more, there is no bound, and it is refused.
+        The most time for the first LP, without which there is no bound. Each later one gets at most
+        what that leaves.
 
     Returns
     -------
@@ -159,15 +161,16 @@ def tighten(
     ([9.0, 8.0], True)
     """
     max_steps = as_count(max_steps, "Steps", np.inf)
-    seconds = as_number(seconds, "The time allowed", 1e-3, 1e9)
+    seconds, began = as_number(seconds, "The time allowed", 1e-3, 1e9), time.monotonic()
     here = _Relaxation(checked(model), block_scopes(model, blocks), seconds)
+    left = max(seconds - (time.monotonic() - began), min(seconds, 1))
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
     room = here.polytope.size + MAX_TIGHTENED_COLUMNS
     if not best.optimal:
         # With many states, a few blocks can make the LP so degenerate that HiGHS takes hours.
         size = min(here.polytope.size, 2 * here.polytope.rows)
-        seconds = min(_LEAST_LP_SECONDS + size / 2_000, seconds)
+        seconds = min(_LEAST_LP_SECONDS + size / 2_000, left)
         max_steps = min(max_steps, max(1, MAX_LP_ENTRIES // here.polytope.entries))
     status = Status.OUT_OF_STEPS
     while not best.optimal and len(steps) <= max_steps and here.polytope.size < room:

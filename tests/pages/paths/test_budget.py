@@ -1,6 +1,7 @@
 """What the page cannot afford is refused before any path is solved, with a way out."""
 
 from ast import literal_eval
+from itertools import count
 from unittest.mock import Mock
 
 import networkx as nx
@@ -10,6 +11,7 @@ import pytest
 import maxent_core as mx
 from maxent_core.graphical import polytope
 from maxent_core.graphical.inner import cost
+from maxent_core.graphical.map import tightening
 from maxent_core.graphical.map.certificate import sought
 from pages.common.models import departure, runs, space
 from pages.common.models.drawn import model_of
@@ -130,15 +132,15 @@ def test_a_large_models_shortcuts_keep_the_bound_and_a_true_departure(monkeypatc
     assert thorough.facts["leaves_at"] / 3 < quick.facts["leaves_at"] <= thorough.facts["leaves_at"]
 
 
-def web(nodes, count, size):
+def web(nodes, tries, size):
     rng = np.random.default_rng(0)
-    ends = {tuple(sorted(rng.choice(nodes, size, replace=False).tolist())) for _ in range(count)}
+    ends = {tuple(sorted(rng.choice(nodes, size, replace=False).tolist())) for _ in range(tries)}
     edges = tuple(Edge(scope, round(rng.normal(), 2)) for scope in sorted(ends))
     return Drawing(drawn(nx.empty_graph(nodes)).nodes, edges)
 
 
 def test_thousands_of_triples_are_refused_with_a_way_on(unsolved):
-    (note,) = show(PathsScene(drawing=web(1000, 5000, 3), entropy="edgewise")).notes
+    (note,) = show(PathsScene(drawing=web(1000, 3500, 3), entropy="edgewise")).notes
     assert "limit is 15 billion" in note and "Tightening" in note
 
 
@@ -177,10 +179,11 @@ def test_tightening_gives_large_tables_no_more_time_for_their_unshared_features(
     tables = {(i, (i + 1) % 3, *range(3 + 6 * i, 9 + 6 * i)): -9.0 * np.eye(2) for i in range(3)}
     for scope, table in tables.items():
         tables[scope] = table.reshape(2, 2, *[1] * 6) + rng.random((2,) * 8)
-    for seconds in 10, 2:
+    monkeypatch.setattr(tightening, "time", Mock(monotonic=count().__next__))
+    for seconds in 10, 4:
         assert mx.tighten(mx.Model.from_factors(tables), seconds=seconds).certificate.optimal
     first, later, *hurried = (call.args[2] for call in spy.call_args_list)
-    assert first == 10 and 5 < later < 5.1 and hurried == [2, 2]
+    assert first == 10 and 5 < later < 5.1 and hurried == [4, 3]
 
 
 def test_huge_tables_are_written_a_line_each_and_read_back():
