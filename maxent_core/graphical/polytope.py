@@ -100,7 +100,7 @@ class LocalPolytope:
             return roof.bound, roof.moments
         model, program = self.model, self._program
         matrix, floor, cost = program.matrix, program.floor, program.costs(model.theta[None])[0]
-        settled = [model.constant]
+        settled, parts = [model.constant], [cost]
         for _ in range(_REFINEMENTS):
             point, multipliers = minimize(program, cost, seconds)
             moments, reduced = program.moments(point[None])[0], cost - multipliers @ matrix
@@ -114,7 +114,9 @@ class LocalPolytope:
                 break
             unit = 2.0 ** (math.frexp(abs(cost).max())[1] - 20)
             multipliers, reduced = _bulk(multipliers, unit), _bulk(reduced, unit)
-            cost = cost - (multipliers @ matrix + reduced)
+            parts.append(-(multipliers @ matrix + reduced))
+            # Summed afresh, since what one round leaves of the bulk can blur a small cost.
+            cost = np.array(list(map(math.fsum, np.transpose(parts).tolist())))
             settled += [-float(multipliers @ floor), -reduced[reduced < 0].sum()]
         return bound, moments
 

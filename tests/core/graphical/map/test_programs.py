@@ -130,6 +130,16 @@ def test_a_few_columns_at_a_time_take_very_uneven_tables(simplex_gives_up, seed)
     assert LocalPolytope(model, []).solve()[0] == pytest.approx(plain_value(model))
 
 
+def test_huge_multipliers_leave_the_small_costs_whole(simplex_gives_up):
+    rng = np.random.default_rng(277)
+    table = np.where(rng.random((2,) * 6) < 0.8, -np.inf, rng.normal(size=(2,) * 6))
+    model = mx.Model.from_factors({tuple(range(6)): table})
+    theta = model.theta.copy()
+    theta[rng.choice(20, 2)] = -1e12, -1e15
+    model = model.with_theta(theta)
+    assert LocalPolytope(model, []).solve()[0] == pytest.approx(cases.best_score(model), abs=1e-8)
+
+
 def test_a_web_of_large_tables_is_refused_without_a_long_try(simplex_gives_up, monkeypatch):
     rng = np.random.default_rng(0)
     model = mx.Model({tuple(rng.choice(70, 6, replace=False).tolist()): 1 for _ in range(900)})
