@@ -29,17 +29,20 @@ def minimize(program: Program, cost: Floats, seconds: float) -> tuple[Floats, Fl
     scale, rows = 2.0 ** math.frexp(abs(cost).max())[1], len(program.floor)
     # The simplex method is the faster on most programs, but on some by far the slower.
     patience = min(seconds, 1 + program.matrix.nnz / 1e6)
+    began = time.process_time()
     status, point, multipliers = _solve(program, cost := cost / scale, "highs-ds", patience)
     if status and (left := seconds - patience):
-        width = len(program.owners) / rows
+        # HiGHS goes by the clock, so on a busy machine a short limit is stretched to match.
+        share = min(max((time.process_time() - began) / patience, 0.2), 1)
+        width, stretched = len(program.owners) / rows, max(left, min(left / share, LP_SECONDS))
         if width > _WIDE and _operations(program, width) > _OPERATIONS_A_SECOND * left:
             # Only the simplex method is left, which ends soon or not for many minutes.
             if (seconds := max(seconds / 5, patience)) > patience:
                 status, point, multipliers = _solve(program, cost, "highs-ds", seconds)
         elif width > _VERY_WIDE:
-            status, point, multipliers = _by_few_columns(program, cost, left)
+            status, point, multipliers = _by_few_columns(program, cost, stretched)
         else:
-            status, point, multipliers = _solve(program, cost, "highs-ipm", left)
+            status, point, multipliers = _solve(program, cost, "highs-ipm", stretched)
     check(status, seconds)
     return point + 0.0, scale * multipliers
 

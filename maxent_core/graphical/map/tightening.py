@@ -161,9 +161,9 @@ def tighten(
     ([9.0, 8.0], True)
     """
     max_steps = as_count(max_steps, "Steps", np.inf)
-    seconds, began = as_number(seconds, "The time allowed", 1e-3, 1e9), time.monotonic()
+    seconds, began = as_number(seconds, "The time allowed", 1e-3, 1e9), time.process_time()
     here = _Relaxation(checked(model), block_scopes(model, blocks), seconds)
-    left = max(seconds - (time.monotonic() - began), min(seconds, 1))
+    left = max(seconds - (time.process_time() - began), min(seconds, 1))
     best = best_certificate(model, here.bound, here.moments)
     steps = [here.step([])]
     room = here.polytope.size + MAX_TIGHTENED_COLUMNS

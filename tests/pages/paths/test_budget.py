@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import maxent_core as mx
-from maxent_core.graphical import polytope
+from maxent_core.graphical import highs, polytope
 from maxent_core.graphical.inner import cost
 from maxent_core.graphical.map import tightening
 from maxent_core.graphical.map.certificate import sought
@@ -179,11 +179,20 @@ def test_tightening_gives_large_tables_no_more_time_for_their_unshared_features(
     tables = {(i, (i + 1) % 3, *range(3 + 6 * i, 9 + 6 * i)): -9.0 * np.eye(2) for i in range(3)}
     for scope, table in tables.items():
         tables[scope] = table.reshape(2, 2, *[1] * 6) + rng.random((2,) * 8)
-    monkeypatch.setattr(tightening, "time", Mock(monotonic=count().__next__))
+    monkeypatch.setattr(tightening, "time", Mock(process_time=count().__next__))
     for seconds in 10, 4:
         assert mx.tighten(mx.Model.from_factors(tables), seconds=seconds).certificate.optimal
     first, later, *hurried = (call.args[2] for call in spy.call_args_list)
     assert first == 10 and 5 < later < 5.1 and hurried == [4, 3]
+
+
+@pytest.mark.parametrize(("spent", "allowed"), [(1, 9), (0.25, 36)])
+def test_a_busy_machine_gives_a_program_as_much_of_its_processor(monkeypatch, spent, allowed):
+    monkeypatch.setattr(highs, "time", Mock(process_time=count(0, spent).__next__))
+    monkeypatch.setattr(highs, "_solve", solve := Mock(return_value=(1, None, None)))
+    with pytest.raises(mx.InputError, match="limit of 10 seconds"):
+        mx.tighten(mx.Model({(0, 1, 2): 1.0}), seconds=10)
+    assert solve.call_args.args[3] == pytest.approx(allowed, rel=1e-3)
 
 
 def test_huge_tables_are_written_a_line_each_and_read_back():
