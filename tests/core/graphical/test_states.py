@@ -9,6 +9,7 @@ import pytest
 from scipy.special import entr, logsumexp, softmax
 
 import maxent_core as mx
+from maxent_core.graphical import highs
 from maxent_core.graphical.inference import messages
 from maxent_core.graphical.inner import agreement, newton_steps
 from maxent_core.graphical.map import certificate, tightening
@@ -230,7 +231,7 @@ def test_a_frustration_that_no_cycle_inequality_sees_takes_its_cycle(monkeypatch
 
 
 def test_tightening_keeps_its_bound_when_an_lp_takes_too_long(monkeypatch):
-    monkeypatch.setattr(tightening, "LP_SECONDS", 1e-9)
+    monkeypatch.setattr(highs, "_solve", lambda *_: (highs._OUT_OF_TIME, None, None))
     run = mx.tighten(mx.max_cut_model(nx.complete_graph(9)))
     assert run.status is mx.Status.OUT_OF_STEPS and len(run.steps) == 1
     assert (run.certificate.value, run.certificate.upper_bound) == (20, pytest.approx(36))
