@@ -19,6 +19,9 @@ NOTE_ERRORS = """window.errors = [];
 addEventListener("error", ({ message }) => errors.push(message));
 addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));"""
 
+SHADES = """const items = document.querySelectorAll(`[data-testid=graph-${arguments[0]}]`);
+return [...items].map((item) => Number(item.dataset.shade ?? -1));"""
+
 CATCH_THE_FILE = """const reader = new FileReader();
 reader.onload = () => arguments[0](reader.result);
 HTMLAnchorElement.prototype.click = async function () {
@@ -80,9 +83,11 @@ class Driven:
         self.find(".export[aria-busy=false]")
         return self.driver.execute_async_script(CATCH_THE_FILE)
 
-    def shades(self, kind):
-        items = self.all(f"[data-testid=graph-{kind}]")
-        return [float(item.get_attribute("data-shade")) for item in items]
+    def expect_shades(self, kind, expected, within=1e-6):
+        """WebKit's driver can return before the page has heard its click or key."""
+        self.until(
+            lambda: self.driver.execute_script(SHADES, kind) == pytest.approx(expected, abs=within)
+        )
 
 
 @pytest.fixture(params=PROGRAMS)
@@ -102,7 +107,7 @@ def test_the_main_job(driven, server):
     driven.settle()
     driven.driver.execute_script(NOTE_ERRORS)
     driven.find(".editor .tools button:last-child").click()
-    assert driven.shades("node") == []
+    driven.expect_shades("node", [])
     for x, y in (0, -80), (-90, 70), (90, 70):
         driven.click("[data-testid=graph-editor]", x, y)
     for end in 0, 1, 0, 2, 1, 2:
@@ -110,13 +115,12 @@ def test_the_main_job(driven, server):
     for k in range(3):
         driven.type(f"e{k}", -2)
     driven.press(Keys.HOME)
-    assert driven.shades("edge") == pytest.approx([0.25] * 3)
+    driven.expect_shades("edge", [0.25] * 3)
     driven.find(".player").send_keys(Keys.SPACE)
     driven.find(".player:not([data-step='0'], [data-step='1'])")
     driven.press(Keys.END)
-    assert driven.shades("node") + driven.shades("edge") == pytest.approx(
-        [0.5] * 3 + [0] * 3, abs=0.01
-    )
+    driven.expect_shades("edge", [0] * 3, 0.01)
+    driven.expect_shades("node", [0.5] * 3, 0.01)
     assert driven.find("[data-panel=polytope] canvas")
     assert driven.all(".no-webgl") == []
     pdf = base64.b64decode(driven.saved_figure().partition(",")[2])
@@ -129,8 +133,8 @@ def test_the_main_job(driven, server):
         driven.type(f"e{k}", target)
     driven.press(Keys.HOME)
     driven.press(Keys.RIGHT)
-    assert driven.shades("edge") == pytest.approx([2 / 3] * 3, abs=1e-3)
+    driven.expect_shades("edge", [2 / 3] * 3, 1e-3)
     driven.press(Keys.END)
     driven.mouse("[data-label=e0]").click_and_hold().move_by_offset(-30, 0).perform()
-    driven.until(lambda: driven.shades("edge") == pytest.approx([0.7, 0.75, 0.55], abs=2e-3))
+    driven.expect_shades("edge", [0.7, 0.75, 0.55], 2e-3)
     assert driven.driver.execute_script("return errors") == []
