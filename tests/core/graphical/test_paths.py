@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 import maxent_core as mx
-from maxent_core.graphical.inner import system
+from maxent_core.graphical.inner import cost, system
 from maxent_core.progress import watching
 from tests.core.graphical import cases
 from tests.core.graphical.cases import ANSWERS, KINDS, TRIANGLE, edge, spin_glass
@@ -424,3 +424,11 @@ def test_entropies_are_those_of_the_tables():
         assert np.allclose(path.entropies, [-table @ np.log(table) for table in tables])
         assert np.array_equal(path.moments_from_start, [path.start, *path.moments])
         assert path.alphas_from_start.tolist() == [np.inf, 3, 1, 0.3]
+
+
+def test_a_path_too_long_for_a_page_is_begun_in_python():
+    model = spin_glass(nx.grid_2d_graph(14, 14), 0)
+    entropy, alphas = mx.exact_entropy(model), np.geomspace(10, 0.1, 1_000)
+    assert cost.operations(entropy, len(alphas)) > 40e9
+    with pytest.raises(KeyboardInterrupt), watching(Mock(side_effect=KeyboardInterrupt)):
+        mx.regularized_path(model, entropy, alphas)
