@@ -59,6 +59,8 @@ def main(arguments: list[str]) -> None:
     out: Path = options.out
     if out.is_dir() or not out.name:
         raise InputError(f"{out} is a folder. Give --out a file's name, such as grades.csv.")
+    if out.suffix.lower() != ".csv":
+        raise InputError(f"The gradebook is a CSV file. Call it {out.with_suffix('.csv')}.")
     details = out.with_name(f"{out.stem}-details.csv")
     manifest = out.with_name(f".{out.name}.sha256")
     destination = Folder(out.parent, manifest.name)
@@ -76,6 +78,11 @@ def main(arguments: list[str]) -> None:
         print("".join(x if x.isprintable() else " " for x in problem), file=sys.stderr)
     if not any(lesson.points for lesson in lessons):
         raise InputError("Nothing here carries points. Give the homework's file with --lesson.")
+    if book.students and not answered(lessons, inbox.files):
+        raise InputError(
+            f"No file answers “{lessons[0].title}”. Answers go by title, so give the lesson with "
+            "the title that it had when it was set."
+        )
     texts = {out.name: book.csv(options.platform), details.name: book.details()}
     destination.write({name: text.encode() for name, text in texts.items()})
     print(

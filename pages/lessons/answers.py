@@ -65,6 +65,9 @@ def file_name(name: str, student_id: str) -> str:
 
 def parse_answers(text: str) -> Answers:
     check_limit("Characters", len(text), MAX_ANSWERS_CHARACTERS, "Hand in smaller drawings.")
+    if not text.lstrip().startswith("{"):
+        cause = "it is other text" if text.strip() else "it is empty"
+        raise InputError(f"This is not a readable answers file: {cause}.")
     try:
         heading = msgspec.json.decode(text, type=_Heading)
         if heading.kind != KIND or not 1 <= heading.version <= VERSION:

@@ -39,6 +39,7 @@ _SOLUTION = re.compile(
 )
 _CHECK = re.compile(rf"({FACT})\s*({'|'.join(COMPARISONS)})\s*(\S+)")
 _TOLERANCE = re.compile(r"±|\+/?-|\bwithin\b", re.IGNORECASE)
+_PERCENT = re.compile(r"per ?cent|(?<![\d:\\])(?<!\d )\\?%", re.IGNORECASE)
 _ITERATES = re.compile(r"iterates\s+1\s*(?:to|-|–|\.\.)\s*([0-9]{1,6})", re.IGNORECASE)
 
 
@@ -49,7 +50,8 @@ def parse_beat(section: list[Entry], before: Scene | None, version: int) -> Beat
         with at_line(part.line):
             scene = _scene(part.text.strip(), version)
     if scene is None:
-        raise InputError(f"Line {heading.line}: The first beat needs a “scene:”.")
+        advice = " For words alone, write “scene: none”." if version > 1 else ""
+        raise InputError(f"Line {heading.line}: The first beat needs a “scene:”.{advice}")
     beat = Beat(heading.line, heading.text, scene, version, {})
     for key, part in entries:
         with at_line(part.line):
@@ -60,6 +62,7 @@ def parse_beat(section: list[Entry], before: Scene | None, version: int) -> Beat
         beat.points = _points(beat)
     with at_line(beat["answer"].line):
         beat.question = _question(beat)
+    beat.has_figure = not beat.question and scene is not _no_scene()
     with at_line(beat.line):
         if scene is _no_scene():
             _validate_words(beat)
@@ -148,7 +151,8 @@ def _question(beat: Beat) -> Question | None:
     if tolerance < 0:
         raise InputError("A tolerance cannot be negative.")
     if not iterates:
-        return Question(line, "number", source, tolerance, is_relative)
+        in_percent = bool(_PERCENT.search(f"{beat['prose'].text} {beat['ask'].text}"))
+        return Question(line, "number", source, tolerance, is_relative, is_percentage=in_percent)
     if is_relative or not tolerance or not 1 <= int(iterates[1]) <= MARKED_STEPS:
         raise InputError(f"Ask for 1 to {MARKED_STEPS} steps, with a tolerance such as 0.001.")
     return Question(line, "iterates", tolerance=tolerance, steps=int(iterates[1]))
@@ -158,10 +162,15 @@ def _validate_words(beat: Beat) -> None:
     shown = beat.parts.setdefault("show", Text(beat.line, "nothing"))
     uses_scene = beat.scene is not _no_scene() or shown.text.lower() != "nothing"
     quotes_facts = any(QUOTE.search(part.text) for part in beat.texts)
-    if not beat.question or beat.question.needs_solving or uses_scene or quotes_facts:
+    if beat.question:
+        needs_scene = beat.question.needs_solving
+    else:
+        extras = beat.parts.keys() - {"scene", "show", "prose", "formula"}
+        needs_scene = bool(extras or beat.choices or beat.checks or beat.then)
+    if needs_scene or uses_scene or quotes_facts:
         raise InputError(
-            "With “scene: none”, a beat is a marked question in words, whose answer you type. "
-            "Give this one a scene."
+            "With “scene: none”, a beat is prose alone, or a marked question whose answer you "
+            "type. Give this one a scene."
         )
 
 

@@ -9,21 +9,11 @@ from maxent_core.errors import InputError, counted
 from maxent_core.progress import report
 
 from ..common.runtime.pool import StoppedError
-from ..common.scene.drawing import Drawing
 from ..common.scene.scene import Scene
 from .facts import Facts
 from .figure import names_of, played, revealed
-from .lesson import (
-    COMPARISONS,
-    DRAWINGS,
-    QUOTE,
-    Beat,
-    Check,
-    Lesson,
-    at_line,
-    in_variant,
-    unknown,
-)
+from .giveaways import check_quotes, shown_solved
+from .lesson import COMPARISONS, DRAWINGS, Beat, Check, Lesson, at_line, in_variant, unknown
 from .markup import has_formula_or_link
 from .names import Names
 from .questions import Right, right_answer
@@ -86,15 +76,16 @@ def rehearse(lesson: Lesson) -> list[str]:
     Returns what else the author should know.
     """
     remarks = []
+    check_quotes(lesson)
     for index, first in enumerate(lesson.beats):
         variants = first.every_variant()
         for place, beat in enumerate(variants):
             report("trying each beat", (index + place / len(variants)) / len(lesson.beats))
             with in_variant(beat.numbers):
-                (_try_question if beat.question else _try_beat)(beat)
+                (_try_figure if beat.has_figure else _try_words)(beat)
         if first.question:
             remarks += [f"Line {first.question.line}: {doubt}" for doubt in _doubts(variants)]
-    return remarks + list(_given_away(lesson)) + list(_shown_as_typed(lesson))[:1]
+    return remarks + list(shown_solved(lesson)) + list(_shown_as_typed(lesson))[:1]
 
 
 def _shown_as_typed(lesson: Lesson) -> Iterator[str]:
@@ -103,21 +94,7 @@ def _shown_as_typed(lesson: Lesson) -> Iterator[str]:
             yield f"Line {part.line}: For formulas and links, put “format: 2” under the title."
 
 
-def _given_away(lesson: Lesson) -> Iterator[str]:
-    def problems(beat: Beat) -> set[tuple[str, Drawing]]:
-        return {(each.scene.page, each.scene.drawing) for each in beat.every_variant()}
-
-    solved = [(beat, problems(beat)) for beat in lesson.beats if not beat.question]
-    for beat in lesson.beats:
-        for other, shown in solved if beat.question and beat.question.needs_solving else ():
-            if shown & problems(beat):
-                yield (
-                    f"Line {beat.line}: “{other.title}” shows this question's drawing solved, so "
-                    "students may read the answer there."
-                )
-
-
-def _try_beat(beat: Beat) -> None:
+def _try_figure(beat: Beat) -> None:
     facts = Facts(revealed(beat))
     _check_names(beat, [names_of(beat, beat.scene), names_of(beat, facts.scene)])
     for check in beat.checks:
@@ -127,16 +104,12 @@ def _try_beat(beat: Beat) -> None:
         facts.fill(part)
 
 
-def _try_question(beat: Beat) -> None:
-    assert beat.question
-    right_answer(beat)
-    facts, source = Facts(beat.scene), beat.question.source
+def _try_words(beat: Beat) -> None:
+    if beat.question:
+        right_answer(beat)
+    facts = Facts(beat.scene)
     for part in beat.texts:
         facts.fill(part)
-    for part in beat["prose"], beat["ask"]:
-        for name, _ in QUOTE.findall(part.text):
-            if source == name or source.startswith(f"{name}["):
-                raise InputError(f"Line {part.line}: This quotes the answer, “{source}”.")
 
 
 def _doubts(variants: list[Beat]) -> Iterator[str]:

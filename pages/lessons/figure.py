@@ -49,11 +49,8 @@ def first_step(scene: Scene, show: Played) -> int:
 
 
 def staged(beat: Beat, scene: Scene, asking: bool, text: str) -> str:
-    """The player's JSON for this beat. While it is `asking`, the figure is still and silent.
-
-    A marked question has no figure: nothing that was solved may reach the browser.
-    """
-    if beat.question:
+    """The player's JSON for this beat. While it is `asking`, the figure is still and silent."""
+    if not beat.has_figure:
         return solved(Show()).played
     show = json.loads(text)
     names = names_for(scene.page, show, beat.version)

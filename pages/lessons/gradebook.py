@@ -215,8 +215,11 @@ def _age(paper: Paper) -> tuple[float, str]:
 def _notes(student: Student, lessons: Sequence[Lesson]) -> Iterator[str]:
     papers, marks = student.papers, student.marks.values()
     if papers[1:]:
-        files = ", ".join(paper.file for paper in papers)
-        yield f"Duplicate: {counted(len(papers), 'file')} ({files}). The last to answer counts."
+        files = ", ".join(f"{x.file}: {_tidy(Student([x]).total)}" for x in papers)
+        yield (
+            f"Duplicate: {counted(len(papers), 'file')}, oldest first, with points ({files}). "
+            "For each question, the last to answer counts."
+        )
     if not student.id:
         yield f"{papers[-1].file} has no ID."
     undecided = defaultdict(list)

@@ -68,6 +68,7 @@ class Question:
     tolerance: float = 0.0
     is_relative: bool = False
     steps: int = 0  # the iterates wanted are those of steps 1 to this
+    is_percentage: bool = False  # whether its words speak of one
 
     @property
     def needs_solving(self) -> bool:
@@ -99,12 +100,14 @@ class Beat:
     question: Question | None = None
     points: float = 0
     variants: Variants | None = field(default=None, compare=False)
-    numbers: str = ""  # those of this variant that a student sees, as "a = 1, b = 2"
+    has_figure: bool = True  # if not, nothing that was solved may reach the browser
+    numbers: str = ""  # those that set this variant's problem, as "a = 1, b = 2"
+    form: str = ""  # the same for a student's eyes: any that its words do not give are left out
 
     @property
     def key(self) -> str:
         """Where its answer is kept. Each variant has its own, so a new ID replaces nothing."""
-        return f"{self.title}\n{self.numbers}" if self.numbers else self.title
+        return f"{self.title}\n{self.form}" if self.form else self.title
 
     @property
     def predicts(self) -> bool:

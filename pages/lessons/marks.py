@@ -46,13 +46,16 @@ class Marker:
     def marks(self, lesson: Lesson, answers: Answers) -> list[Mark]:
         given = answers.lessons.get(lesson.title, {})
         beats = [beat for beat in lesson.beats if beat.choices or beat.points]
-        return [self._mark(beat.for_student(answers.id), given) for beat in beats]
+        has_strays = bool(unknown_beats([lesson], answers))
+        return [self._mark(beat.for_student(answers.id), given, has_strays) for beat in beats]
 
-    def _mark(self, beat: Beat, given: Mapping[str, Answer]) -> Mark:
+    def _mark(self, beat: Beat, given: Mapping[str, Answer], has_strays: bool) -> Mark:
         if not (answer := given.get(beat.key)):
             if any(title_of(key) == beat.title and other for key, other in given.items()):
                 cause = "The ID or the lesson has changed since."
                 return Mark(beat, None, f"Answered for other numbers than this ID's. {cause}")
+            if has_strays and beat.points:
+                return Mark(beat, None, "It may be answered under a title that has changed since.")
             return Mark(beat, None, "No answer.", is_answered=False)
         if not beat.question:
             return mark(beat, answer)
@@ -67,7 +70,7 @@ class Marker:
         except InputError as error:  # It may be right, in a form that only a person can read.
             return Mark(beat, None, f"Not readable: {error}")
         with suppress(InputError):
-            remark += "" if right else f" {Facts(beat.scene).fill(beat['reveal'])}"
+            remark += f" {Facts(beat.scene).fill(beat['reveal'])}" if right is False else ""
         return Mark(beat, right, remark.strip())
 
 

@@ -23,28 +23,35 @@ _SIGN, _DIGITS = r"[\-+−–]?", r"(\d{1,30}([.,]\d{1,30}|\.)?|\.\d{1,30})"
 # For a field where there is no Python. `readings` takes all that this does, and a little more.
 NUMBER_PATTERN = rf" *{_SIGN} *{_DIGITS}([eE]{_SIGN}\d\d?)?( *\/ *(?=[\d.,]*[1-9]){_DIGITS}| ?%)? *"
 _SLACK = 1e-9  # so that an answer on the very edge of the tolerance is inside it
+_ROUNDED_ZERO = 1e-14
 
 
 @dataclass(frozen=True)
 class RightNumber:
     value: float
     tolerance: float
+    is_percentage: bool = False
 
     def __str__(self) -> str:
         return f"{self.value:.8g} ± {self.tolerance:.3g}"
 
-    def judge(self, answer: Answer) -> tuple[bool, str]:
+    def judge(self, answer: Answer) -> tuple[bool | None, str]:
+        """None if only a percent sign is amiss, since the question may have asked for one."""
         typed = answer.text.strip()
-        right = any(self._takes(value) for value in readings(typed))
-        return right, f"Typed {typed[:40]}, and the answer is {self}."
+        remark = f"Typed {typed[:40]}, and the answer is {self}."
+        if any(map(self.takes, readings(typed, self.is_percentage))):
+            return True, remark
+        if any(map(self.takes, readings(typed, is_percentage=True))):
+            return None, "It is right without its percent sign."
+        return False, remark
 
-    def _takes(self, value: float, margin: float = 0) -> bool:
+    def takes(self, value: float, margin: float = 0) -> bool:
         slack = _SLACK * max(abs(self.value), self.tolerance) or _SLACK
         return abs(value - self.value) <= self.tolerance + margin + slack
 
     def overlaps(self, other: "Right") -> bool:
         """Whether some answer is right for both."""
-        return isinstance(other, RightNumber) and self._takes(other.value, other.tolerance)
+        return isinstance(other, RightNumber) and self.takes(other.value, other.tolerance)
 
 
 @dataclass(frozen=True)
@@ -89,9 +96,11 @@ class RightIterates:
 Right = RightNumber | RightChoices | RightIterates
 
 
-def readings(typed: str) -> list[float]:
-    """1,386 has two. They are a thousand times apart, so the one that is near was meant."""
+def readings(typed: str, is_percentage: bool = False) -> list[float]:
+    """1,386 has two, and so has 25% for a percentage. The one that is near was meant."""
     text = re.sub(" ?/ ?", "/", " ".join(typed.split()))
+    if is_percentage and text.endswith("%"):
+        return readings(text) + readings(text.removesuffix("%"))
     if doubtful_mark(text) == ",":
         return [parse_number(text, decimal=mark) for mark in ",."]
     return [parse_number(text)]
@@ -132,7 +141,10 @@ def right_answer(beat: Beat) -> Right:
             or not math.isfinite(value)
         ):
             raise InputError(f"The answer must be one number, and “{source}” is {written(value)}.")
-        return RightNumber(value, question.tolerance * (abs(value) if question.is_relative else 1))
+        if question.is_relative and abs(value) < _ROUNDED_ZERO:
+            raise InputError("The answer is 0, so give its tolerance as a number, such as ± 0.001.")
+        tolerance = question.tolerance * (abs(value) if question.is_relative else 1)
+        return RightNumber(value, tolerance, question.is_percentage)
 
 
 def _right_choices(beat: Beat, fact: str, facts: Facts) -> RightChoices:
@@ -170,7 +182,8 @@ def read_back(beat: Beat, typed: str) -> str:
     assert beat.question
     check_limit("Characters", len(typed), MAX_TYPED_CHARACTERS, "Keep only the steps asked for.")
     if beat.question.kind == "number":
-        return " or ".join(f"{value:.12g}".replace("-", "−") for value in readings(typed))
+        values = readings(typed, beat.question.is_percentage)
+        return " or ".join(f"{value:.12g}".replace("-", "−") for value in values)
     mine = parse_iterates(typed, columns_of(exercise_of(beat)))
     _check_steps(mine, beat.question.steps)
     return counted(len(mine.values), "row")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from zlib import crc32
 
 from maxent_core.errors import InputError, check_limit
 from maxent_core.numerals import is_number, parse_number
@@ -20,7 +21,7 @@ from .lesson import (
     at_line,
     in_variant,
 )
-from .markup import grouped
+from .markup import bracketed, grouped
 from .variants import Values, combined, parse_options, plain
 
 MAX_LESSON_CHARACTERS = 500_000
@@ -34,7 +35,23 @@ class _Draw:
 
     seed: str = ""
     values: Sequence[Values] = ({},)
-    shown: frozenset[str] = frozenset()  # the names whose values a student has seen
+    posed: frozenset[str] = frozenset()  # the names that the words or the scene have used so far
+    worded: frozenset[str] = frozenset()  # those of them that a student has read
+
+    def listed(self, index: int, names: frozenset[str]) -> str:
+        return ", ".join(f"{n} = {plain(x)}" for n, x in self.values[index].items() if n in names)
+
+    def form(self, index: int) -> str:
+        """A value that only the scene has may be the answer, so a variant's number stands for it.
+
+        The checksum tells when the list has changed, and is too short to give its values back.
+        """
+        if self.posed == self.worded:
+            return self.listed(index, self.worded)
+        forms = [self.listed(each, self.posed) for each in range(len(self.values))]
+        checksum = crc32("\n".join(forms).encode()) & 0xFFFF
+        variant = f"variant {forms.index(forms[index]) + 1} of list {checksum:04x}"
+        return ", ".join(filter(None, [self.listed(index, self.worded), variant]))
 
 
 @lru_cache(maxsize=64)
@@ -56,10 +73,11 @@ def _lesson(text: str, version: int) -> Lesson:
         count += len(draw.values)
         check_limit("Variants in a lesson", count, MAX_VARIANTS_IN_ALL, "List fewer.")
         beats.append(_first_variant(section, beats[-1] if beats else None, draw, version))
-        if beats[1:] and beats[-2].question and not (beats[-1].question or beats[-1]["scene"]):
+        if beats[1:] and beats[-2].question and beats[-1].has_figure and not beats[-1]["scene"]:
             raise InputError(
                 f"Line {beats[-1].line}: This beat would show the last question's scene solved, "
-                "and give its answer away. Give it a “scene:” of its own."
+                "and give its answer away. Give it a “scene:” of its own, or “scene: none” for "
+                "words alone."
             )
     title, *summary = (part.text.strip() for _, part in sections[0])
     return Lesson(title, " ".join(summary), beats)
@@ -77,11 +95,16 @@ def _draw(section: list[Entry], before: _Draw) -> _Draw:
                 )
             lines.append(parse_options(part.text))
             draw = _Draw(heading.text, combined(lines))
-    seen = " ".join(part.text for key, part in entries if key not in ("answer", "reveal"))
-    names = {name for name, _ in QUOTE.findall(seen)} & draw.values[0].keys()
-    if lines and not names:
+    used = [
+        (key, name)
+        for key, part in entries
+        for name, _ in QUOTE.findall(part.text)
+        if key not in ("answer", "reveal") and name in draw.values[0]
+    ]
+    if lines and not used:
         raise InputError(f"Line {heading.line}: Use what is varied, by its name in double braces.")
-    return replace(draw, shown=draw.shown | names)
+    posed, worded = {name for _, name in used}, {name for key, name in used if key in _WORDS}
+    return replace(draw, posed=draw.posed | posed, worded=draw.worded | worded)
 
 
 def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, version: int) -> Beat:
@@ -98,8 +121,7 @@ def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, versi
 
     @cache
     def make(index: int) -> Beat:
-        values = draw.values[index]
-        numbers = ", ".join(f"{n} = {plain(values[n])}" for n in values if n in draw.shown)
+        values, numbers = draw.values[index], draw.listed(index, draw.posed)
         entries = [(key, _with_values(key, part, values)) for key, part in typed]
         follows = before and before.variants and before.variants.seed == draw.seed
         last = before.variants.make(index) if before and before.variants and follows else before
@@ -107,7 +129,8 @@ def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, versi
             beat = parse_beat([section[0], *entries], last.scene if last else None, version)
         # A question in words alone is the same for all, whatever numbers pass through it.
         is_general = beat.question and not (quotes or beat.drawing or beat.question.needs_solving)
-        beat.numbers = "" if is_general else numbers
+        if not is_general:
+            beat.numbers, beat.form = numbers, draw.form(index)
         beat.variants = Variants(draw.seed, len(draw.values), make) if draw.seed else None
         return beat
 
@@ -120,6 +143,7 @@ def _with_values(key: str, part: Text, values: Values) -> Text:
             return quote[0]
         if key not in _WORDS or not is_number(typed):
             return plain(typed)
-        return written(parse_number(typed), quote[2]) if quote[2] else typed.replace("-", "−")
+        shown = written(parse_number(typed), quote[2]) if quote[2] else typed.replace("-", "−")
+        return bracketed(shown, part.text[: quote.start()], part.text[quote.end() :])
 
     return Text(part.line, QUOTE.sub(value, part.text))

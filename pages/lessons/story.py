@@ -19,9 +19,11 @@ def story(course: Course, scene: Scene | None, facts: Facts) -> str:
         parts += _body(course, scene, facts)
     if beat.numbers and beat.points and not course.progress.presenting:
         parts.append(id_field(course))
-    if beat.question and course.progress.beat == len(course.lesson.beats) - 1:
+    is_last = course.progress.beat == len(course.lesson.beats) - 1
+    if is_last and course.lesson.points and not beat.has_figure:
         parts.append(tag("p", _HAND_IN, kind="student"))
-    kind = "story marked" if beat.question else "story predicted" if _predicted(course) else "story"
+    kind = "story predicted" if _predicted(course) else "story"
+    kind = kind if beat.has_figure else "story marked"
     place = f"{course.progress.beat + 1} {phase.name.lower()}"
     return tag("article", *parts, kind=kind, data_place=place)
 

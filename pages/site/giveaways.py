@@ -1,18 +1,18 @@
 """Which scenes would give away the answer to a marked question."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-import msgspec
+import numpy as np
 
 from maxent_core.errors import InputError
 
 from ..common.scene.scene import Scene
 from ..lessons.facts import Facts
+from ..lessons.giveaways import problem_of
 from ..lessons.lesson import Beat, Lesson
-from ..lessons.questions import right_answer
+from ..lessons.questions import RightIterates, RightNumber, right_answer
 
 
 class Secrets:
@@ -22,15 +22,15 @@ class Secrets:
             for beat in (x for b in lesson.beats if b.question for x in b.every_variant()):
                 if not _is_about_its_scene(beat):
                     continue
-                self.asked.setdefault(_problem(beat.scene), []).append((lesson, beat))
+                self.asked.setdefault(problem_of(beat.scene), []).append((lesson, beat))
 
     def are_near(self, scene: Scene) -> bool:
         """In the app, it would be a setting or two away from an answer."""
-        return _problem(scene) in self.asked
+        return problem_of(scene) in self.asked
 
     def told_by(self, scene: Scene) -> str:
         """The question, in words, that has the same drawing and that this scene's solve answers."""
-        for lesson, beat in self.asked.get(_problem(scene), ()):
+        for lesson, beat in self.asked.get(problem_of(scene), ()):
             with suppress(InputError):  # This scene has no such fact, or no such run.
                 if scene.page == beat.scene.page and _answers(scene, beat):
                     variant = f", with {beat.numbers}" if beat.numbers else ""
@@ -44,18 +44,21 @@ def _is_about_its_scene(beat: Beat) -> bool:
     return bool(beat.drawing or beat.question.needs_solving)
 
 
-def _problem(scene: Scene) -> bytes:
-    """What is drawn, wherever its nodes lie, unless they are cities."""
-    drawn = getattr(scene, scene.drawn)
-    if scene.drawn == "drawing" and scene.mode != "cities":
-        nodes = [msgspec.structs.replace(node, x=0.0, y=0.0, id=0) for node in drawn.nodes]
-        drawn = [nodes, drawn.edges, drawn.meaning, drawn.file]
-    return msgspec.json.encode(drawn)
-
-
 def _answers(scene: Scene, beat: Beat) -> bool:
-    """An answer that its author typed, or a count of the drawing's parts, is not the solver's."""
+    """With its nodes in another order, a scene has the same numbers in other places.
+
+    An answer that its author typed, or a count of the drawing's parts, is not the solver's.
+    """
     assert beat.question
-    fact = re.split(r"\[", beat.question.source)[0]
-    is_solved = beat.question.kind == "iterates" or fact in Facts(scene).of_the_page
-    return is_solved and right_answer(replace(beat, scene=scene)).overlaps(right_answer(beat))
+    facts, source = Facts(scene), beat.question.source
+    if beat.question.kind != "iterates" and source.partition("[")[0] not in facts.of_the_page:
+        return False
+    right, listed = right_answer(beat), source.rpartition("[")[0]
+    if isinstance(right, RightNumber) and listed:
+        entries = facts[listed]
+        entries = entries.values() if isinstance(entries, dict) else entries
+        return any(right.takes(x) for x in entries if isinstance(x, int | float))
+    found = right_answer(replace(beat, scene=scene))
+    if isinstance(right, RightIterates) and isinstance(found, RightIterates):
+        right, found = (replace(x, rows=np.sort(x.rows)) for x in (right, found))
+    return found.overlaps(right)

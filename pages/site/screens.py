@@ -107,7 +107,7 @@ def _figures(
 ) -> tuple[list[Figure], dict[Phase, int]]:
     """With the one that each phase opens on."""
     drawn = bool(beat.drawing)
-    if beat.question:
+    if not beat.has_figure:
         return [press.figure(beat.scene, None, drawn, headed=False)], {Phase.ACT: 0}
 
     def shown(scene: Scene, asking: bool = False) -> Played:
@@ -143,7 +143,7 @@ def form(press: Press, place: Place, variant: int) -> dict[str, Any]:
     course = place.visited(variant)
     beat = course.beat
     with in_variant(beat.numbers):
-        facts = Facts(beat.scene if beat.question else revealed(beat))
+        facts = Facts(revealed(beat))
         # Each setting of a challenge would be an attempt at it, and its figure the verdict.
         controls = [] if beat.points else controls_ahead(beat.controls, [beat.scene, facts.scene])
         figures, opens_on = _figures(press, beat, controls)

@@ -33,7 +33,7 @@ def bar(course: Course, lab: Lab) -> None:
             return
         _tool("All lessons", "apps", partial(apply, Course.go))
         st.html(beats(course), width="stretch")
-        if not course.beat.question and not course.needs_id:
+        if course.beat.has_figure and not course.needs_id:
             _tool("Full page", "open_in_full", partial(_open_page, lab))
         _tool("Present", "co_present", partial(apply, Course.present, True))
         lab.fold("More", "more_horiz", partial(_more, course), type="tertiary")
@@ -63,7 +63,7 @@ def _more(course: Course) -> None:
     with st.container(horizontal=True):
         st.button("Reset the figure", on_click=apply, args=(Course.reset,))
         st.button("Clear my predictions", on_click=apply, args=(Course.forget_predictions,))
-    if not course.beat.question and st.toggle("Names for lesson authors"):
+    if course.beat.has_figure and st.toggle("Names for lesson authors"):
         with suppress(InputError):
             st.html(tag("pre", escape(_names(course.beat)), kind="names", tabindex="0"))
     elif query := query_of(course):

@@ -70,7 +70,7 @@ def beat_screen(course: Course) -> None:
     lab = BeatLab(beat, asking)
     with st.container(key="presenting" if now.presenting else "studying", gap="xsmall"):
         bar(course, lab)
-        if beat.question or course.needs_id:
+        if not beat.has_figure or course.needs_id:
             _question_screen(course, lab)
             return
         with st.container(key="lesson-stage", horizontal=True):

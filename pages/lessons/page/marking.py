@@ -71,7 +71,8 @@ def marking(course: Course) -> None:
     allowed = {x.title for name, x in course.lessons.items() if _may_mark(course, name)}
     lessons, held = [], []
     for lesson in answered(known, files):
-        open_beats = [beat for beat in lesson.beats if not beat.question]
+        # A question that is held back stays, worth nothing, so that its answer is no stray.
+        open_beats = [replace(x, points=0, choices=[]) if x.question else x for x in lesson.beats]
         if open_beats != lesson.beats and not (wanted and lesson.title in allowed):
             held.append(lesson.title)
             lesson = replace(lesson, beats=open_beats)

@@ -85,7 +85,7 @@ def test_the_latest_answer_counts_and_a_borrowed_id_costs_its_owner_nothing(mark
         ("Lee, Änn", "S1", "3.5"),
     ]
     assert "Duplicate ID, also given by Bo Lee" in rows[4]["Notes"]
-    assert "Duplicate: 2 files (2.json, 1.json)" in rows[4]["Notes"]
+    assert "2 files, oldest first, with points (2.json: 5.5, 1.json: 0.5)" in rows[4]["Notes"]
     assert "Duplicate name, also with s1" in rows[3]["Notes"]
 
 
@@ -153,3 +153,17 @@ def test_other_weeks_answers_are_mentioned_once_and_a_renamed_beat_for_each_stud
     assert notes[:2] == ["", ""]
     assert "“Week 1: Choose”" in notes[2]
     assert capsys.readouterr().err.count("“Week 0”") == 1
+
+
+def test_a_title_changed_since_gives_nobody_a_zero(mark, tmp_path):
+    answers = answers_file("Ann", "s1", Pick=None)
+    with pytest.raises(InputError, match="No file answers “Week 1”"):
+        mark({"a.json": answers.replace("Week 1", "week 1")})
+    assert not (tmp_path / "grades.csv").exists()
+    (row,) = mark({"a.json": answers.replace("Warm", "Hot")})
+    assert (row["Warm [2]"], row["Table [3]"]) == ("", "3") and "Week 1: Hot" in row["Notes"]
+
+
+def test_a_gradebook_is_not_named_as_a_workbook(tmp_path):
+    with pytest.raises(InputError, match=r"Call it .*g\.csv"):
+        main([str(tmp_path), "--out", str(tmp_path / "g.xlsx")])

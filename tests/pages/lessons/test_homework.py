@@ -396,3 +396,62 @@ def test_the_student_chooses_between_a_file_s_answers_and_the_tab_s(course, repl
         == f"A{kept}AA"
     )
     assert (course.progress.name, course.progress.student_id) == ("Ada", "s1")
+
+
+def asking(words, answer, vary=""):
+    text = f"# T\nformat: 2\n## Q\nscene: none\n{vary}\nask: {words}\nanswer: {answer}\n"
+    return parse_lesson(text).beats[0]
+
+
+@pytest.mark.parametrize(
+    ("words", "answer", "verdicts"),
+    [
+        ("What percentage?", 25, [True, True, False]),
+        ("How many, in %?", 25, [True, True, False]),
+        ("What per cent?", 0.25, [True, False, True]),
+        ("Wie viel Prozent?", 25, [None, True, False]),
+        ("To within 1%, how many?", 25, [None, True, False]),
+        ("What chance?", 0.25, [True, False, True]),
+        ("What percentage?", 26, [False, False, False]),
+    ],
+)
+def test_a_percent_sign_never_costs_a_right_answer_its_points(words, answer, verdicts):
+    right = right_answer(asking(words, f"{answer} ± 0.01"))
+    assert [right.judge(Answer(text=typed))[0] for typed in ("25 %", "25", "0.25")] == verdicts
+
+
+def test_no_percentage_of_zero_is_a_tolerance():
+    with pytest.raises(InputError, match="Line 7: The answer is 0"):
+        right_answer(asking("How much?", "0 ± 1%"))
+
+
+@pytest.mark.parametrize(
+    ("words", "value", "read"),
+    [
+        ("${{u}}^2$", "-1.3", "$(−1.3)^2$"),
+        ("$1-{{u}}$, 1 + {{u}}, 2{{u}}", "-1", "$1-(−1)$, 1 + (−1), 2(−1)"),
+        (r"$2 \cdot {{u}} = e^{{u}}$", "-1", r"$2 \cdot (−1) = e^{−1}$"),
+        ("{{u}}², 1/{{u}}, 1 + {{u}}", "1/4", "(1/4)², 1/(1/4), 1 + 1/4"),
+        ("({{u}}, {{u}}) = {{u}}:\n- {{u}}", "-1", "(−1, −1) = −1:\n- −1"),
+        ("$1-{{u}}^2$", "3", "$1-3^2$"),
+    ],
+)
+def test_a_varied_number_keeps_its_meaning_in_a_formula(words, value, read):
+    assert asking(words, "1 ± 1", f"vary: u = {value}")["ask"].text == read
+
+
+def test_a_question_may_not_quote_the_answer_to_the_one_before():
+    with pytest.raises(InputError, match="Line 17: This quotes the answer to “Warm”"):
+        rehearse(parse_lesson(TEXT.replace("Give two steps", "Go on from {{moments[1][0]}}")))
+    rehearse(parse_lesson(TEXT.replace("Give two steps", "Go on from {{moments[0][0]}}")))
+
+
+def test_a_beat_of_words_alone_may_open_or_close_homework():
+    words = "## {}\nscene: none\nDo it by *Friday*.\n"
+    text = TEXT.replace("## Warm", words.format("First") + "## Warm") + words.format("Last")
+    lesson = parse_lesson(text)
+    assert rehearse(lesson) == [] and lesson.points == LESSON.points
+    assert [beat.has_figure for beat in lesson.beats] == [False] * 4 + [True, False]
+    for extra in "try: Play.", "show: polytope", "{{best_value}}", "then: step = 1":
+        with pytest.raises(InputError, match="prose alone"):
+            parse_lesson(f"{text}{extra}\n")

@@ -209,3 +209,33 @@ def test_formulas_that_the_app_typesets_are_not_garbled_on_a_site():
     story = form["screens"]["1 "]["story"]
     assert story.count("<mtr>") == 2
     assert re.sub("<[^>]*>", "", story) == "Bx=argmaxℳfy=2"
+
+
+def test_a_varied_number_that_is_not_shown_is_not_in_the_site_and_is_still_marked():
+    text = (
+        "# T\nformat: 2\n## Q\nvary: w = 0.31733, 0.74311\nvary: b = 1, 2\nscene: paths, One edge\n"
+        "set: edges = a: {{w}}; b: {{b}}; a b: -1\nshow: nothing\n"
+        "ask: With {{b}} on b we see {{moments[1][0]}}. What is on a?\nanswer: {{w}} ± 0.01\n"
+        "## Done\nscene: none\nWell done.\n"
+    )
+    site = site_of(text)
+    assert "31733" not in site.ours and "74311" not in site.ours
+    keys = site.catalogue["lessons"][0]["beats"][0]["keys"]
+    assert len(set(keys)) == 4 and keys[1].startswith("Q\nb = 2, variant 2 of list")
+    changed = parse_lesson(text.replace("0.74311", "0.8")).beats[0].every_variant()
+    assert not {beat.key for beat in changed} & set(keys)
+    (last,) = site.beat(1)["forms"]
+    assert last["figures"][0]["file"] == "" and "To hand in" in last["screens"]["1 "]["story"]
+
+
+@pytest.mark.parametrize("answer", ["moments[1][0]", "iterates 1 to 2"])
+@pytest.mark.parametrize("edges", ["b: -0.6; a: 0.7; b a: 1.3", "y: -0.6; x: 0.70; x y: 1.3"])
+def test_another_order_or_other_names_do_not_hide_a_giveaway(edges, answer):
+    text = (
+        "# T\nformat: 2\n## Q\nscene: paths, One edge\nset: edges = a: 0.7; b: -0.6; a b: 1.3\n"
+        f"set: beta = 1\nask: Well?\nanswer: {answer} ± 0.001\n"
+        f"## Look\nscene: paths, One edge\nset: edges = {edges}\nset: beta = 1\n"
+    )
+    with pytest.raises(InputError, match="would put the answer to “Q”"):
+        site_of(text)
+    assert site_of(text.replace("x y: 1.3", "x y: 1").replace("b a: 1.3", "b a: 1"))
