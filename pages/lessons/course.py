@@ -201,8 +201,17 @@ class Course:
         return now.phase is Phase.ASK and not self.answer.choice and not now.presenting
 
     def intended(self) -> Scene:
-        """The scene that the lesson has at this point."""
-        return revealed(self.beat) if self.progress.phase is Phase.REVEAL else self.beat.scene
+        """The scene that the lesson has at this point.
+
+        The browser keeps a copy, so a question has only what it shows: the rest may be its answer.
+        """
+        beat, scene = self.beat, self.beat.scene
+        if beat.has_figure:
+            return revealed(beat) if self.progress.phase is Phase.REVEAL else scene
+        blank = type(scene)()
+        return (
+            blank.with_drawing(scene.drawing, scene.drawing_settings()) if beat.drawing else blank
+        )
 
     def present(self, presenting: bool) -> None:
         self.progress.presenting = presenting and bool(self.progress.lesson)

@@ -15,6 +15,7 @@ from maxent_core import InputError
 from pages.common.iterates.table import Columns, parse_iterates
 from pages.common.runtime.solving import solve
 from pages.common.runtime.workspace import LESSON as PAGE
+from pages.common.runtime.workspace import Workspace
 from pages.lessons.answers import Answer, encode_answers, file_name, parse_answers
 from pages.lessons.checking import rehearse
 from pages.lessons.course import Course
@@ -444,6 +445,18 @@ def test_a_question_may_not_quote_the_answer_to_the_one_before():
     with pytest.raises(InputError, match="Line 17: This quotes the answer to “Warm”"):
         rehearse(parse_lesson(TEXT.replace("Give two steps", "Go on from {{moments[1][0]}}")))
     rehearse(parse_lesson(TEXT.replace("Give two steps", "Go on from {{moments[0][0]}}")))
+
+
+@pytest.mark.parametrize("show", ["drawing", "nothing"])
+def test_the_browser_keeps_no_more_of_a_question_than_it_shows(show):
+    course = Course(Workspace())
+    course.lessons["t"] = parse_lesson(
+        "# T\nformat: 2\n## Q\nscene: paths\nset: edges = a: 0.317; b: 0; a b: 1\n"
+        f"set: beta = 2.719\nshow: {show}\nask: What is β?\nanswer: 2.719 ± 0.01\n"
+    )
+    course.go("t")
+    kept = repr((course.workspace.scenes, course.workspace.drafts))
+    assert "2.719" not in kept and ("0.317" in kept) == (show == "drawing")
 
 
 def test_a_beat_of_words_alone_may_open_or_close_homework():
