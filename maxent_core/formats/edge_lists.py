@@ -61,15 +61,42 @@ def named_layout(table: Table) -> Layout | None:
 def worded_layout(table: Table) -> Layout | None:
     """Under a header in any language: two columns of ends, and the only other one of numbers."""
     header, *body = table.rows[table.top :]
-    indexed = has_row_numbers(table)
+    if not (indexed := has_row_numbers(table)) and (layout := _indexed_layout(table)):
+        return layout
     ends = [1, 2] if indexed else [0, 1]
     if len(header.cells) <= (2 if indexed else 3):
         return None
     if len(numeric := _numeric_columns(header, body, ends)) > 1:
         return None
+    if not indexed and WEIGHT_NAME.fullmatch(_keywords(header)[0]) and numeric:
+        raise InputError(
+            f"The first column of {header} seems to hold weights. Choose the columns, or name them "
+            "source, target and weight."
+        )
     names = {row.cell(column) for row in body for column in ends}
     worded = not any(map(is_number, header.cells)) and names.isdisjoint(header.filled)
     return Layout(table.top, ends + numeric) if indexed or (worded and numeric) else None
+
+
+def _indexed_layout(table: Table) -> Layout | None:
+    """Columns like `edge,u,v,w`. In `id,parent,length` the first is an end instead."""
+    header, *body = table.rows[table.top :]
+    if len(header.cells) not in (3, 4) or any(map(is_number, header.cells)):
+        return None
+    if not _INDEX.fullmatch(name := _keywords(header)[0]):
+        return None
+    numbers, sources, targets, last = ({row.cell(k) for row in body} for k in range(4))
+    are_ends = sources & targets and all(_is_whole(x) for x in sources | targets if is_number(x))
+    if not (are_ends and len(numbers) == len(body) and all(map(_is_whole, numbers))):
+        return None
+    if any(map(is_number, last)):
+        return Layout(table.top, [1, 2, 3])
+    may_be_an_end = not name.startswith(("edge", "row")) and all(map(_is_whole, sources))
+    return None if may_be_an_end else Layout(table.top, [1, 2])
+
+
+def _is_whole(cell: str) -> bool:
+    return is_count(cell) or bool(whole_number(cell))
 
 
 def header_index(table: Table) -> int:
@@ -104,7 +131,7 @@ def has_row_numbers(table: Table) -> bool:
     numbers = {row.cells[0] for row in body}
     return (
         len(numbers) == len(body) > 0
-        and all(is_count(number) or whole_number(number) for number in numbers)
+        and all(map(_is_whole, numbers))
         and numbers != {*header.filled}
     )
 
@@ -164,9 +191,21 @@ def plain_edges(table: Table, header: bool | None = None) -> Listing:
     listing = listed_edges(table, rows[start:])
     listing.directed = directed
     listing.notes += [f"Skipped {row} as a heading." for row in rows[:start]]
+    if header is None and not start and table.separator != " " and _stands_apart(rows):
+        listing.notes.append(
+            f"Read {rows[0]} as an edge, though no other line has its names. If it is a header, "
+            "say so, or write source and target there."
+        )
     columns = (0, 1, 2) if any(row.cell(2) for row in rows) else (0, 1)
     listing.about |= {"columns": columns, "header": start > table.top}
     return listing
+
+
+def _stands_apart(rows: list[Row]) -> bool:
+    """Whether the first row is two words that stand nowhere else, above a graph with paths."""
+    first, names = rows[0].filled, [name for row in rows[1:] for name in row.cells[:2]]
+    is_worded = len(first) == 2 and not any(map(is_number, first))
+    return is_worded and len({*names}) < len(names) and {*names}.isdisjoint(first)
 
 
 def check_columns_are_named(table: Table) -> None:
@@ -230,10 +269,11 @@ def listed_edges(table: Table, rows: list[Row]) -> Listing:
     listing, alone = Listing(), []
     for row in rows:
         if any(row.cells[3:]):
+            commas = "Put commas between names with spaces. " if table.separator == " " else ""
             raise InputError(
-                f"An edge is two names and perhaps a weight, but {row} has more. Put commas "
-                "between names with spaces. Of more columns, choose three, or name them source, "
-                "target and weight. An adjacency matrix must be square."
+                f"An edge is two names and perhaps a weight, but {row} has more. {commas}Of more "
+                "columns, choose three, or name them source, target and weight. An adjacency "
+                "matrix must be square."
             )
     weights = table.numbers((row.line, row.cells[2:3]) for row in rows if row.cell(2))
     names = {name for row in rows for name in row.cells[:2]}

@@ -248,3 +248,35 @@ def test_garbage_is_collected_again_after_a_graph_or_a_refusal():
     with pytest.raises(mx.InputError):
         mx.parse_graph("")
     assert gc.isenabled()
+
+
+@pytest.mark.parametrize("count", [3, 4, 5])
+@pytest.mark.parametrize("header", ["edge,u,v,w", "ID,Von,Nach,km"])
+def test_a_named_column_of_row_numbers_is_left_out(header, count):
+    edges = [("1", "2", 5.0), ("2", "3", -1.0), ("1", "3", 2.0), ("3", "4", 1.0), ("4", "5", 7.0)]
+    rows = [f"{k},{u},{v},{w}" for k, (u, v, w) in enumerate(edges[:count], 1)]
+    graph = mx.parse_graph("\n".join([header, *rows]))
+    assert sorted(graph.edges(data="weight")) == sorted(edges[:count])
+    assert any("Columns left out" in note for note in graph.graph["notes"])
+
+
+def test_a_first_column_is_neither_taken_for_an_index_nor_for_an_end_on_a_guess():
+    def edges(text):
+        return list(mx.parse_graph(text).edges(data="weight"))
+
+    assert edges("id,parent,len,label\n1,3,3,x\n2,3,1,y") == [("1", "3", 3), ("3", "2", 1)]
+    assert edges("edge,u,v\n1.0,1.0,2.0\n2.0,2.0,3.0") == [("1", "2", None), ("2", "3", None)]
+    assert edges("Nr;Von;Nach;km\n1;a;b;5\n2;b;c;6") == [("a", "b", 5), ("b", "c", 6)]
+    with pytest.raises(mx.InputError, match="Line 3: “n/a” is not a number"):
+        edges("id,u,v,w\n1,1,2,5\n2,2,3,n/a")
+    with pytest.raises(mx.InputError, match="seems to hold weights"):
+        edges("w,v,u,edge\n0.5,2,1,1\n2,3,2,2")
+
+
+def test_a_first_edge_that_may_be_a_header_is_pointed_out():
+    body = "Köln,Oslo\nOslo,Rom\n"
+    (note,) = mx.parse_graph(f"Person,Friend\n{body}").graph["notes"]
+    assert "line 1" in note and "header" in note
+    assert list(mx.parse_graph(f"Person,Friend\n{body}", header=True)) == ["Köln", "Oslo", "Rom"]
+    for text in f"Bern,Köln\n{body}", "a,b\nc,d\ne,f":
+        assert mx.parse_graph(text).graph["notes"] == []
