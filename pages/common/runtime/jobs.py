@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
@@ -25,21 +26,23 @@ from ..scene.scene import Action, Scene
 from .calls import builtin
 
 _PATIENCE = 0.06  # seconds
+_SLOW_SECONDS, _MOST_CELLS_BROUGHT = 2.0, 100_000
 _SERVER_SIDE = {"formula", "facts", "table", "tables", "code", "exercise"}
 _send_early: ContextVar[Callable[["Solved"], None] | None] = ContextVar("send_early", default=None)
-
-
-class Solved(msgspec.Struct, frozen=True):
-    """`played` is the JSON that the player reads."""
-
-    played: str
-    formula: str = ""
 
 
 class Exported(msgspec.Struct, frozen=True):
     csv: str
     code: str
     tables: dict[str, str]
+
+
+class Solved(msgspec.Struct, frozen=True):
+    """`played` is the JSON that the player reads. A slow solve brings its exports along."""
+
+    played: str
+    formula: str = ""
+    exported: Exported | None = None
 
 
 def to_json(value: Any) -> str:
@@ -101,9 +104,13 @@ def sending_early(send: Callable[[Solved], None] | None) -> Iterator[None]:
 
 
 def solve(scene: Scene) -> Solved:
-    send = _send_early.get()
+    send, began = _send_early.get(), time.process_time()
     with listening(lambda make: send(solved(make())), _PATIENCE) if send else nullcontext():
-        return solved(show_of(scene))
+        show = show_of(scene)
+    is_slow = time.process_time() - began > _SLOW_SECONDS
+    if is_slow and sum(map(len, show.table.values())) <= _MOST_CELLS_BROUGHT:
+        return msgspec.structs.replace(solved(show), exported=exported(show))
+    return solved(show)
 
 
 def facts(scene: Scene) -> dict[str, Any]:

@@ -68,7 +68,8 @@ def exercise(scene: Scene) -> Exercise | str:
 
 
 def export(scene: Scene) -> Exported:
-    return _about(scene, jobs.export, jobs.exported)
+    """The solve comes first: if it is under way, leaving it would lose the work done."""
+    return solve(scene).exported or _about(scene, jobs.export, jobs.exported)
 
 
 def act(scene: Scene, action: Action) -> Scene:

@@ -13,7 +13,7 @@ from ..runtime.formats import MAX_LINK_CHARACTERS, check_size, encode_scene, lin
 from ..runtime.hosting import LOOPBACK, ROOM_VARIABLE
 from ..runtime.jobs import Exported
 from ..runtime.offline import offline_page
-from ..runtime.solving import export, solve
+from ..runtime.solving import export
 from ..runtime.workspace import LESSON
 from ..scene.scene import Scene
 from .download import download_button
@@ -74,7 +74,6 @@ def share(scene: Scene, is_cancelled: bool) -> None:
             st.caption("The other files need the picture, which you cancelled.")
         else:
             with progress("progress-of-share"):
-                solve(scene)  # If that is under way, leaving it would lose the work done.
                 exported = export(scene)
         files: dict[str, tuple[str, Callable[[], str | bytes], object]] = {
             "Scene file": ("scene.json", lambda: scene_file(scene), True),

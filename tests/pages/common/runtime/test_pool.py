@@ -107,3 +107,17 @@ def test_a_waiter_is_told_once_of_each_early_picture():
         job.early, job.outcome = b"steps", ("done", b"") if picture == b"steps" else None
 
     assert pools._wait(job, early) == ("done", b"") and told == [b"look", b"steps"]
+
+
+def test_a_slow_scene_is_not_solved_again_for_its_exports(monkeypatch):
+    scene, asked = presets("paths")["One edge"], []
+
+    def ask_here(job, scene, early):
+        asked.append(job.__name__)
+        return decode_result(job, make_call(encode_call(job, scene)))
+
+    monkeypatch.setattr(solving, "ask", ask_here)
+    for slow, jobs_asked in (math.inf, ["solve", "export"]), (-1, ["solve"]):
+        monkeypatch.setattr(jobs, "_SLOW_SECONDS", slow)
+        asked.clear()
+        assert solving.export(scene) == jobs.export(scene) and asked == jobs_asked
