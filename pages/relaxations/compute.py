@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,6 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats
-from maxent_core.errors import check_limit
 from maxent_core.graphical.inference.constraints import Impossible
 from maxent_core.graphical.inner.cost import step_operations
 from maxent_core.graphical.map.certificate import against, proved_by, sought, tied_assignment
@@ -210,10 +209,11 @@ def _setting(scene: RelaxationsScene) -> _Setting:
     step = sum(step_operations(entropy) for entropy in entropies.values() if not entropy.exact)
     plain = path_within(model, entropies[followed], alphas, _PATHS_OPERATIONS / max(step, 1))
     if stopped := len(plain.alphas) < len(alphas):
+        several = sum(not entropy.exact for entropy in entropies.values()) > 1
         notes.append(
             f"Cut short: the paths stop at α = {number(plain.alphas[-1], 3)}, as colder steps "
-            f"would take over {_PATHS_OPERATIONS / 1e9:g} billion operations. Draw fewer entropies "
-            "or use Python to go further."
+            f"would take over {_PATHS_OPERATIONS / 1e9:g} billion operations. "
+            f"{'Draw fewer entropies or use' if several else 'Use'} Python to go further."
         )
     leaving, relaxed = departure(model, plain), list(entropies) != ["exact"]
     cycle = leaving.cycle if leaving else None
@@ -226,11 +226,19 @@ def _setting(scene: RelaxationsScene) -> _Setting:
 
 
 def best_known(model: mx.Model, found: list[mx.Certificate]) -> mx.Certificate:
-    """The true MAP if a relaxation or an exact method proves one, or else the best assignment."""
-    if not any(certificate.optimal for certificate in found):
-        bound = min(certificate.upper_bound for certificate in found)
-        found = [*found, sought(model, _MAP_SECONDS, against(model, bound, max(found, key=_merit)))]
-    return max(found, key=_merit)
+    """The true MAP if a relaxation or an exact method proves one, or else the best of each side."""
+    if (best := max(found, key=_merit)).optimal:
+        return best
+    bound = min(certificate.upper_bound for certificate in found)
+    searched = sought(model, _MAP_SECONDS, against(model, bound, best))
+    best = max(best, searched, key=_merit)
+    return best if best.optimal else against(model, min(bound, searched.upper_bound), best)
+
+
+def is_loose(found: mx.Certificate, truth: mx.Certificate) -> bool:
+    """Whether a bound is proved to be above the best score. A search that fails proves nothing."""
+    lower = truth.upper_bound < found.upper_bound - 1e-6 * max(abs(truth.upper_bound), 1)
+    return not found.optimal and (truth.optimal or lower)
 
 
 def _merit(found: mx.Certificate) -> tuple[bool, float]:
@@ -249,13 +257,13 @@ def entropies_of(
         try:
             if kind == "exact":
                 limit = MAX_OPERATIONS if kind == scene.entropy else UNASKED_OPERATIONS
-                entropy = affordable_exact_entropy(model, 3 * steps, bool(scene.start), limit)
+                advice = "" if kind == scene.entropy else "Follow it to raise that limit."
+                entropy = affordable_exact_entropy(
+                    model, 3 * steps, bool(scene.start), limit, advice
+                )
                 entropies[kind], spent = entropy, spent + operations(entropy, 3 * steps)
                 continue
-            blocks = {*model.hyperedges, *(blocks_of(scene, model) if kind == "block" else ())}
-            entries = sum(math.prod(model.shape(block)) << len(block) for block in blocks)
-            what = "Σ states × 2^size of edges and blocks"
-            check_limit(what, entries, MAX_BLOCK_ENTRIES, "Split the largest.")
+            _check_tables(model, blocks_of(scene, model) if kind == "block" else ())
             make = getattr(mx, f"{kind}_entropy")
             entropy = make(model, *arguments_of(scene, model, kind))
             paths = 1 + (kind == scene.entropy and bool(scene.start))
@@ -274,7 +282,20 @@ def entropies_of(
     notes = [f"Left out: {', '.join(kinds)}. {reason}" for reason, kinds in refusals.items()]
     if not entropies:
         raise NoEntropy(" ".join(notes))
-    return {kind: entropies[kind] for kind in asked if kind in entropies}, notes
+    drawn = {kind: entropies[kind] for kind in asked if kind in entropies}
+    if scene.entropy not in drawn:
+        notes[0] += f" The page follows “{LABELS[next(iter(drawn))]}” instead."
+    return drawn, notes
+
+
+def _check_tables(model: mx.Model, blocks: Iterable[Scope]) -> None:
+    scopes = {*model.hyperedges, *blocks}
+    entries = sum(math.prod(model.shape(scope)) << len(scope) for scope in scopes)
+    if entries > MAX_BLOCK_ENTRIES:
+        raise mx.InputError(
+            f"The edges and blocks, of up to {max(map(len, scopes))} nodes, need {entries:,} table "
+            f"entries, and the limit is {MAX_BLOCK_ENTRIES:,}. Use fewer or smaller ones."
+        )
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ def _step_axis(count: int) -> Axis:
     return charts.axis("tightening step", [-0.5, count - 0.5], dtick=1 + count // 12)
 
 
-def bounds_panel(bounds: Floats, name: str, best: float) -> Panel:
+def bounds_panel(bounds: Floats, name: str, best: float, is_proved: bool) -> Panel:
     """The LP values coming down on the `best` score, with the current gap between them."""
     steps = np.arange(len(bounds))
     points = np.column_stack([steps, bounds])
@@ -160,7 +160,8 @@ def bounds_panel(bounds: Floats, name: str, best: float) -> Panel:
     ]
     heights = charts.axis("score", charts.padded([*bounds, best], 0.1))
     layout: Layout = {"xaxis": _step_axis(len(steps)), "yaxis": heights}
-    return Panel("The integrality gap", data, layout, tab="Gap")
+    title = "The integrality gap" if is_proved else "The gap to the best found"
+    return Panel(title, data, layout, tab="Gap")
 
 
 def counts_panel(counts: Sequence[int]) -> Panel:

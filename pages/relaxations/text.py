@@ -9,10 +9,10 @@ from ..common.display.motion import each
 from ..common.display.specs import Text
 from ..common.display.text import counted, number
 from ..common.models.about import words_for
-from ..common.models.answer import bound_text, scoring, value_text
+from ..common.models.answer import bound_text, score_text, scoring, value_text
 from ..common.models.drawn import cycle_label, feature_label, has_many_states
 from ..common.scene.drawing import Drawing
-from .compute import APART, Comparison, Tightened
+from .compute import APART, Comparison, Tightened, is_loose
 from .settings import LABELS, Kind
 
 
@@ -31,11 +31,13 @@ def gap_readouts(found: Sequence[mx.Certificate], truth: mx.Certificate) -> dict
     }
 
 
-def verdict(drawing: Drawing, model: mx.Model, found: mx.Certificate) -> str:
+def verdict(drawing: Drawing, model: mx.Model, found: mx.Certificate, truth: mx.Certificate) -> str:
     clause = scoring(drawing, model, found)
     if found.optimal:
         return f"Proved optimal: {clause}, which meets the bound."
-    return f"Not tight: the bound is {bound_text(found)}, but {clause}."
+    if is_loose(found, truth):
+        return f"Not tight: the bound is {bound_text(found)}, but {clause}."
+    return f"Not proved: the bound is {bound_text(found)}, and {clause}. A better one may exist."
 
 
 def _no_cycle(model: mx.Model) -> str:
@@ -65,7 +67,8 @@ def sentences(drawing: Drawing, it: Comparison) -> list[str]:
                 f"violates {cycle_label(drawing, it.leaving.cycle.cycle)} by {number(excess, 3)}: "
                 "no distribution has these marginals."
             )
-    return [*said, f"{_ending(drawing, it)} {verdict(drawing, it.model, it.found[it.followed])}"]
+    outcome = verdict(drawing, it.model, it.found[it.followed], it.truth)
+    return [*said, f"{_ending(drawing, it)} {outcome}"]
 
 
 def contrast_sentences(drawing: Drawing, it: Comparison) -> list[str]:
@@ -76,7 +79,7 @@ def contrast_sentences(drawing: Drawing, it: Comparison) -> list[str]:
     last = (
         "A node set to 1 earns its number, and so does an edge with all ends at 1. The shortcut "
         "checks small pieces alone, and ends at something impossible. "
-        f"{verdict(drawing, it.model, found)}"
+        f"{verdict(drawing, it.model, found, it.truth)}"
     )
     return [*said[:-1], last]
 
@@ -88,9 +91,12 @@ def scores_its_numbers(drawing: Drawing) -> bool:
 def _ending(drawing: Drawing, it: Comparison) -> str:
     name, end = _path_name(it.followed), it.moments[it.followed][-1]
     if it.leaving and it.excess[-1] and (it.arrived(it.followed) or not it.stopped):
-        cycle = cycle_label(drawing, it.leaving.cycle.cycle)
+        cycle, ends = (
+            cycle_label(drawing, it.leaving.cycle.cycle),
+            "stops" if it.stopped else "ends",
+        )
         return (
-            f"A path climbs to higher scores. {name.capitalize()} ends outside what is possible: "
+            f"A path climbs to higher scores. {name.capitalize()} {ends} outside what is possible: "
             f"this shortcut checks small pieces alone, and misses a clash on {cycle}."
         )
     if not it.arrived(it.followed):
@@ -129,16 +135,19 @@ def _parting(drawing: Drawing, it: Comparison, other: Kind, column: int) -> str:
 def verdict_rows(it: Comparison) -> list[list[str]]:
     rows = [["Entropy", "Bound", "Gap", "Verdict"]]
     for kind, found in it.found.items():
-        outcome = ["0", "proved optimal"] if found.optimal else [number(found.gap, 3), "not tight"]
+        gap = number(found.gap, 3) if it.truth.optimal else f"up to {number(found.gap, 3)}"
+        outcome = [gap, "not tight" if is_loose(found, it.truth) else "not proved"]
+        outcome = ["0", "proved optimal"] if found.optimal else outcome
         rows.append([LABELS[kind], bound_text(found), *outcome])
     return rows
 
 
 def paths_readouts(it: Comparison) -> dict[str, Text]:
+    found = it.found[it.followed]
     return {
         "α": each([*map(number, it.alphas[:-1]), number(it.alphas[-1]) if it.stopped else "→ 0"]),
-        "score θ·η": each([number(score, 5) for score in it.scores(it.followed)]),
-        **gap_readouts([it.found[it.followed]], it.truth),
+        "score θ·η": each([score_text(score, found) for score in it.scores(it.followed)]),
+        **gap_readouts([found], it.truth),
     }
 
 
@@ -160,7 +169,7 @@ TIGHTENING_FORMULA = (
 def tightening_sentences(drawing: Drawing, run: Tightened) -> list[str]:
     pairs = zip(run.steps, run.found, strict=True)
     return [
-        f"{_change(drawing, run.model, step)} {verdict(drawing, run.model, found)}"
+        f"{_change(drawing, run.model, step)} {verdict(drawing, run.model, found, run.truth)}"
         for step, found in pairs
     ]
 

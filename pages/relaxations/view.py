@@ -141,9 +141,11 @@ def _unfinished(show: Show) -> Show:
 
 
 def _show_steps(scene: RelaxationsScene, run: Tightened) -> Show:
-    drawing, model, steps = scene.drawing, run.model, run.steps
+    drawing, model, steps, truth = scene.drawing, run.model, run.steps, run.truth
     panels = {
-        "bounds": figures.bounds_panel(run.bounds, text.truth_label(run.truth), run.truth.value),
+        "bounds": figures.bounds_panel(
+            run.bounds, text.truth_label(truth), truth.value, truth.optimal
+        ),
         "blocks": figures.counts_panel(run.counts),
     }
     areas = ["bounds blocks"]
@@ -161,7 +163,7 @@ def _show_steps(scene: RelaxationsScene, run: Tightened) -> Show:
         sentence=each(text.tightening_sentences(drawing, run)),
         readouts={
             "blocks": each([f"{count:,}" for count in run.counts]),
-            **text.gap_readouts(run.found, run.truth),
+            **text.gap_readouts(run.found, truth),
         },
         notes=text.tightening_notes(run, hurried),
         offers={"keep": "Keep these blocks"} if len(steps) > 1 else {},
@@ -169,7 +171,7 @@ def _show_steps(scene: RelaxationsScene, run: Tightened) -> Show:
         formula=text.TIGHTENING_FORMULA,
         facts=export.tightening_facts(run),
         table=export.tightening_table(drawing, run),
-        tables=assignment_tables(drawing, run.truth),
+        tables=assignment_tables(drawing, truth),
         code=export.tightening_code(scene, run),
     )
 

@@ -24,6 +24,11 @@ def value_text(found: mx.Certificate) -> str:
     return number(found.value, _digits(found))
 
 
+def score_text(score: float, found: mx.Certificate) -> str:
+    """Five digits, or as many as its bound has if five would round it to above that."""
+    return number(score, 5 if float(f"{score:.5g}") <= found.upper_bound else _digits(found))
+
+
 def _digits(found: mx.Certificate) -> int:
     """Enough for a sum of typed weights in full, and to tell it from a bound that differs."""
     value = found.value
@@ -68,7 +73,8 @@ def ringed(
         )
     if not (ones := _ones(found)):
         return paint
-    role = "a side of the cut" if _meaning(drawing) == "maxcut" else "set to 1 in the best answer"
+    best = "the best answer" if found.optimal else "the best found"
+    role = "a side of the cut" if _meaning(drawing) == "maxcut" else f"set to 1 in {best}"
     return replace(
         paint,
         ringed_nodes=each([[], ones], shown),

@@ -41,7 +41,10 @@ def factors_of(drawing: Drawing) -> dict[tuple[int, ...], Floats]:
     for edge in sorted(drawing.edges, key=lambda edge: min(edge.nodes)):
         if edge.kind == "plain" and meaning != "weights" and len(edge.nodes) > 2:
             members = ", ".join(drawing.nodes[end].name for end in edge.nodes)
-            raise InputError(f"This needs a plain graph. Delete the hyperedge on {members}.")
+            raise InputError(
+                "An Ising model or a cut needs a plain graph. Choose “Plain weights θ” under "
+                f"Edges, or delete the hyperedge on {members}."
+            )
         factors[edge.nodes] = edge_table(edge, drawing.shape(edge), meaning)
     return factors
 

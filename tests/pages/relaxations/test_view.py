@@ -1,5 +1,6 @@
 import itertools
 import math
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from pages.common.runtime.formats import presets
 from pages.common.scene.drawing import Drawing, Edge, File, Node
 from pages.common.scene.graphs import generate
 from pages.common.scene.scene import Action
+from pages.relaxations import compute
 from pages.relaxations.view import VIEW
 from tests.pages.checks import at_step, check_show, played, run_code, show_of
 
@@ -211,3 +213,20 @@ def test_a_proved_bound_is_not_rounded_to_below_the_best_score(view):
     last = check_show(TRIANGLE.with_drawing(Drawing(nodes, edges)).replace(view=view))
     assert last["readouts"]["true best"] == "100000.002"
     assert "'100000'" not in str([last["readouts"], [p["rows"] for p in last["panels"].values()]])
+
+
+@pytest.mark.parametrize("view", ["paths", "tightening"])
+def test_a_search_that_fails_does_not_make_a_bound_loose(view, monkeypatch):
+    """The bound of a chain is met, by an assignment that nothing here is allowed to find."""
+    nodes = tuple(Node(name, k / 4, 0.5, 1.0) for k, name in enumerate("abc"))
+    scene = VIEW.scene(drawing=Drawing(nodes, (Edge((0, 1), 1.0), Edge((1, 2), 1.0))), view=view)
+    poor = mx.Certificate(5.0, 0.0, False, dict.fromkeys(range(3), 0))
+    run = mx.Tightening(mx.tighten(model_of(scene.drawing)).steps, poor, mx.Status.STALLED)
+    monkeypatch.setattr(mx, "tighten", lambda *_, **__: run)
+    for name in "proved_by", "sought":
+        monkeypatch.setattr(compute, name, lambda *_: poor)
+    said = str(check_show(scene.replace(entropy="edgewise", beside=["edgewise"], plain_key=False)))
+    assert "Not proved: the bound is 5" in said
+    assert not re.search("(?i)not tight|integrality gap|best answer", said)
+    assert view == "tightening" or "'up to 5', 'not proved'" in said
+    assert compute.is_loose(mx.Certificate(5.1, 0.0, False, poor.assignment), poor)
