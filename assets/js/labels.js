@@ -17,13 +17,15 @@ export class Space {
     return [clamp(x, width / 2 + 1, this.width - width / 2 - 1), clamp(y, height / 2 + 1, this.height - height / 2 - 1)];
   }
 
-  /** The first of `places` where a box of this size fits, now taken. */
-  claim(places, width, height, insist) {
-    const free = ([x, y]) =>
-      Math.min(x, this.width - x) >= width / 2 && Math.min(y, this.height - y) >= height / 2 &&
+  fits([x, y], width, height) {
+    return Math.min(x, this.width - x) >= width / 2 && Math.min(y, this.height - y) >= height / 2 &&
       this.taken.every((box) =>
         Math.abs(x - box.x) >= (width + box.width) / 2 || Math.abs(y - box.y) >= (height + box.height) / 2);
-    const place = places.find(free) ?? (insist ? places[0] : null);
+  }
+
+  /** The first of `places` where a box of this size fits, now taken. */
+  claim(places, width, height, insist) {
+    const place = places.find((each) => this.fits(each, width, height)) ?? (insist ? places[0] : null);
     if (place) this.take(place, width, height);
     return place;
   }

@@ -12,7 +12,7 @@ from PIL import Image, ImageFilter, ImageSequence
 from playwright.sync_api import expect
 
 from pages.common.display import charts, polytope
-from pages.common.display.motion import each
+from pages.common.display.motion import each, upto
 from pages.common.display.show import Panel, Show
 from pages.common.display.typeset import explanations
 from pages.common.display.view import PAGES
@@ -200,6 +200,16 @@ def test_every_figure_fits_a_small_size_with_large_type(page, offline):
         assert (page, name) == ("tours", "drawing") or faults(pdf) == [], name
 
 
+def crowd():
+    """Marks arrive at the second step, and leave room only to the lower right of “free”."""
+    grid = np.mgrid[-9:10, -9:10].reshape(2, -1)
+    columns = grid[:, (grid[0] <= 0) | (grid[1] >= 0)]
+    trail = [upto(column, [0, len(column) - 1]) for column in columns]
+    marks = charts.dots(trail, "#0000ff", size=30, symbol="square")
+    labels = charts.labels([[0, 5], [0, 5]], ["free", "hemmed in"])
+    return Panel("", [marks, labels], polytope.space("xy", grid.T))
+
+
 def test_nearer_things_hide_or_tint_those_behind(offline):
     """Two squares cross. Seen from x > 0, red is nearer on the left, and blue on the right."""
 
@@ -213,7 +223,8 @@ def test_nearer_things_hide_or_tint_those_behind(offline):
         layout["scene"][name]["visible"] = False
     rod = charts.line([[0.25, 0.25], [-1, 1], [0.5, 0.5]], "#00ff00", width=12)
     data = [square(1, "#ff0000", 1), square(-1, "#0000ff", 0.5), rod]
-    show = Show(panels={"solid": Panel("", data, layout)}, areas=["solid"])
+    panels = {"solid": Panel("", data, layout), "crowd": crowd()}
+    show = Show(steps=2, panels=panels, areas=["solid crowd"], columns=(1, 1))
     scene = EDGE.replace(cameras=[Camera("solid", (100, 0, 0))])
     dialog = Dialog(offline(scene, show))
     pdf = rendered(dialog.save(width=10, height=10), (400, 400))
@@ -230,6 +241,12 @@ def test_nearer_things_hide_or_tint_those_behind(offline):
             row = np.interp(-z, [-1, 1], [rows.min(), rows.max()])
             column = np.interp(y, [-1, 1], [columns.min(), columns.max()])
             assert pixels[round(row), round(column)] == pytest.approx(colour, abs=6), (y, z)
+
+    # A label keeps off marks, or else only tints them.
+    expect(dialog.page.locator("[data-panel=crowd] .tags .sheer")).to_have_text(["hemmed in"])
+    saved_crowd = Image.open(io.BytesIO(dialog.save(figure="crowd"))).convert("RGB")
+    tinted = np.abs(np.asarray(saved_crowd, dtype=int) - (115, 115, 255)).max(axis=2) < 4
+    assert tinted.mean() > 0.002
 
 
 def test_steps_share_one_frame_as_files_and_as_an_animation(offline):

@@ -27,5 +27,12 @@ export function atStep(spec, step, recolour = new Map()) {
     Object.entries(spec).map(([key, value]) => [key, atStep(value, step, recolour)]));
 }
 
+/** Through how many steps `spec` moves: 1 if it is still. */
+export function stepsOf(spec) {
+  if (!isObject(spec)) return 1;
+  if (moverOf(spec)) return (spec.at ?? spec.rows ?? spec.$each ?? spec.$upto).length;
+  return Object.values(spec).reduce((most, part) => Math.max(most, stepsOf(part)), 1);
+}
+
 export const moves = (spec) =>
   isObject(spec) && (Array.isArray(spec) ? spec.some(moves) : Boolean(moverOf(spec)) || Object.values(spec).some(moves));

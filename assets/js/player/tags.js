@@ -2,18 +2,11 @@
 import { html } from "../dom.js";
 import { Space, aroundNode } from "../labels.js";
 import { outerAxes, textBoxes } from "./axes.js";
+import { Obstacles } from "./obstacles.js";
 
 const PROBES = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
 
 export const isTags = (trace) => Boolean(trace.meta?.tags);
-
-/** Points along the figure's bold lines, such as a path or an arrow, which labels keep clear of. */
-function along({ x, y, z, line }) {
-  if (!(line?.width >= (z ? 4 : 2)) || !Array.isArray(x) || !Array.isArray(y) || x.length > 400) return [];
-  const points = x.map((_, i) => (z ? [x[i], y[i], z[i]] : [x[i], y[i]]));
-  return points.slice(1).flatMap((to, i) => (x[i] === null || to[0] === null ? []
-    : [0.3, 0.6, 1].map((t) => to.map((end, k) => points[i][k] + t * (end - points[i][k])))));
-}
 
 const sizeOf = (element) => [element.offsetWidth, element.offsetHeight];
 
@@ -28,6 +21,15 @@ function beyond(point, outward, gap, size) {
   return point.map((x, k) => x + reach * outward[k]);
 }
 
+/** Places for a box that touches `point`, those away from `centre` first. */
+function placesBy(point, centre, [width, height], space) {
+  const around = aroundNode(point, [centre], 7 + width / 2, 7 + height / 2);
+  // Between those, the box slides along the point.
+  const slid = [1, -1].flatMap((u) => [1, -1].flatMap((v) =>
+    [[width / 2 - 7, 7 + height / 2], [7 + width / 2, height / 2]].map(([x, y]) => [point[0] + u * x, point[1] + v * y])));
+  return [...around, ...slid, ...around.map((place) => space.within(place, width, height))];
+}
+
 export class Tags {
   corners = html("div", { class: "tags" });
   axes = html("div", { class: "axes" });
@@ -40,7 +42,7 @@ export class Tags {
 
   load(traces, others, layout) {
     this.layout = layout;
-    this.lines = traces.length ? others.flatMap(along) : [];
+    this.obstacles = new Obstacles(traces.length ? others : []);
     this.tags = traces.flatMap(({ x, y, z, meta, textfont }) => meta.tags.map((text, i) => ({
       point: z ? [x[i], y[i], z[i]] : [x[i], y[i]],
       element: html("span", { style: `color: ${textfont.color}` }, text),
@@ -65,7 +67,7 @@ export class Tags {
     for (const point of points) space.take(point, 8, 8);
     if (solid) this.placeAxes(space, view);
     else for (const box of words) space.take(...box);
-    this.placeCorners(space, points, this.lines.map((point) => project(point)));
+    this.placeCorners(space, points, this.obstacles.seenBy(project));
   }
 
   placeAxes(space, view) {
@@ -89,15 +91,20 @@ export class Tags {
     });
   }
 
-  placeCorners(space, points, lines) {
+  placeCorners(space, points, covered) {
     const centre = [0, 1].map((k) => points.reduce((sum, point) => sum + point[k], 0) / points.length);
-    const sizes = this.tags.map(({ element }) => sizeOf(element));
-    this.tags.forEach(({ element }, i) => {
-      const [width, height] = sizes[i];
-      const covers = ([x, y]) => lines.some(([u, v]) => Math.abs(u - x) < 6 + width / 2 && Math.abs(v - y) < 6 + height / 2);
-      const near = aroundNode(points[i], [centre], 7 + width / 2, 7 + height / 2);
-      const places = [...near, ...near.map((place) => space.within(place, width, height))];
-      put(element, space.claim(places.sort((a, b) => covers(a) - covers(b)), width, height), sizes[i]);
+    const labels = this.tags.map(({ element }, i) => {
+      const size = sizeOf(element);
+      const places = placesBy(points[i], centre, size, space).filter((place) => space.fits(place, ...size));
+      const harm = new Map(places.map((place) => [place, covered(place, ...size)]));
+      places.sort((a, b) => harm.get(a) - harm.get(b));
+      return { element, size, places, harm, clear: places.filter((place) => !harm.get(place)).length };
     });
+    // Those with the fewest clear places choose first.
+    for (const { element, size, places, harm } of labels.sort((a, b) => a.clear - b.clear)) {
+      const place = space.claim(places, ...size);
+      element.classList.toggle("sheer", harm.get(place) > 0);
+      put(element, place, size);
+    }
   }
 }
