@@ -1,12 +1,15 @@
 """LaTeX as MathML, without the raw text, links and styles of the converter."""
 
 import re
+import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 from html import escape, unescape
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
+from latex2mathml.symbols_parser import convert_symbol
 
 from maxent_core.errors import InputError, quoted
 
@@ -36,6 +39,8 @@ _ATTRIBUTES = dict.fromkeys(
 ) | dict.fromkeys(
     ["linethickness", "lspace", "maxsize", "minsize", "rspace", "scriptlevel", "width"], _LENGTH
 )
+_FENCES = set("|‖()[]{}⟨⟩⌊⌋⌈⌉")
+_MATRICES = {"p": "()", "b": "[]", "B": (r"\\{", r"\\}"), "v": "||", "V": (r"\\|", r"\\|")}
 # Common LaTeX that the converter would garble, and how to say it to the converter.
 _RESPELLED = {
     "−": "-",
@@ -48,6 +53,9 @@ _RESPELLED = {
     r"\\begin\{gathered\}": r"\\begin{array}{c}",
     r"\\end\{(aligned|gathered)\}": r"\\end{array}",
 }
+for _kind, (_left, _right) in _MATRICES.items():
+    _RESPELLED[rf"\\begin\{{{_kind}(matrix\*?)\}}"] = rf"\\left{_left}\\begin{{\1}}"
+    _RESPELLED[rf"\\end\{{{_kind}(matrix\*?)\}}"] = rf"\\end{{\1}}\\right{_right}"
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "mroot": 2, "msubsup": 3}
 
 
@@ -73,9 +81,22 @@ def _is_sign(element: Element) -> bool:
     return element.tag == "mo" and unescape(element.text or "") in ("−", "+", "±")
 
 
+def _styled(letter: str, variant: str) -> str:
+    """Unicode's own letter in that typeface, if it has one. Chromium ignores `mathvariant`."""
+    face = variant.upper().replace("-ITALIC", " ITALIC")
+    name = re.sub("LATIN |GREEK |LETTER |LUNATE ", "", unicodedata.name(letter, ""))
+    # A few, such as ℝ and ℭ, are older than the mathematical alphabets, and named otherwise.
+    for prefix in f"MATHEMATICAL {face}", face.replace("FRAKTUR", "BLACK-LETTER"):
+        with suppress(KeyError):
+            return unicodedata.lookup(f"{prefix} {name}")
+    return letter
+
+
 def _written(element: Element) -> str:
     name = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     text = unescape(element.text or "")
+    if "minsize" in element.attrib and text.startswith("\\") and (code := convert_symbol(text)):
+        text = chr(int(code, 16))  # After \big, the converter leaves a fence's name as typed.
     if name == "mi" and re.match(r"\\.", text):
         raise InputError(f"A formula has {quoted(text)}, which is not known here.")
     if len(element) != _PARTS.get(name, len(element)):
@@ -86,8 +107,12 @@ def _written(element: Element) -> str:
         name, kept = "mo", kept | {"lspace": "0.1em", "rspace": "0.15em"}
     if name == "mo" and text in ("|", "‖", "/"):  # Browsers space them as relations. TeX does not.
         kept |= {"lspace": "0", "rspace": "0"}
+    if name == "mo" and text in _FENCES and "minsize" not in kept:
+        kept.setdefault("stretchy", "false")  # As in TeX, only \left and \right make it grow.
     for before, sign in pairwise(element if name == "mrow" else ()):
         if _is_sign(sign) and before.tag == "mo" and unescape(before.text or "") in "=,(<>≤≥[":
             sign.attrib |= {"lspace": "0", "rspace": "0"}  # It is the number's, not a subtraction.
+    if name != "mtext" and (variant := kept.get("mathvariant")):  # Words are styled by lab.css.
+        text = "".join(_styled(letter, variant) for letter in text)
     attributes = "".join(f' {key}="{value}"' for key, value in kept.items())
     return f"<{name}{attributes}>{escape(text)}{''.join(map(_written, element))}</{name}>"
