@@ -12,16 +12,26 @@ from threading import Thread
 import pytest
 from playwright.sync_api import expect
 
+from pages.common.display.mathml import mathml
 from pages.lessons.answers import file_name
 from pages.lessons.questions import right_answer
 from pages.lessons.reading import parse_lesson
 from pages.lessons.variants import pick
 from tests.browser.server import ROOT
+from tests.browser.test_exporting import EYE
 from tests.browser.visitor import PHONE
 
 WEEK_1 = ROOT / "tests/pages/site/week_1.md"
 TITLE = "Week 1: <b>x</b> & =1+1"
 COMMAND = [sys.executable, "-m", "pages.command"]
+CELL_EDGES = """(markup) => {
+  const box = document.body.appendChild(document.createElement("div"));
+  box.innerHTML = markup;
+  const edges = [...box.querySelectorAll("mtd")].map(({ firstChild, lastChild }) =>
+    [firstChild.getBoundingClientRect().left, lastChild.getBoundingClientRect().right]);
+  box.remove();
+  return edges;
+}"""
 
 
 def run(*arguments):
@@ -218,6 +228,11 @@ def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host)
     )
     assert twins == [[pick(id, "Best scöre", 36), file_name("Zoë O'Neil", id)] for id in ids]
 
+    aligned = mathml(r"\begin{aligned} a &= b+c+d \\ a+b+c &= d \end{aligned}", True)
+    edges = page.evaluate(CELL_EDGES, aligned)
+    assert edges[0][1] == pytest.approx(edges[2][1], abs=1)
+    assert edges[1][0] == pytest.approx(edges[3][0], abs=1)
+
     button(page, "Start").click()
     formula = page.locator(".site-formula")
     formula.evaluate("box => box.style.width = `${0.8 * box.firstChild.scrollWidth}px`")
@@ -228,6 +243,21 @@ def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host)
     page.get_by_text("More", exact=True).click()
     button(page, "Link and embed").click()
     assert page.get_by_label("Link").input_value() == f"{site}#week-1/which-state-wins"
+    button(page, "Close").click()
+
+    # A malformed camera is passed over, and a turned one goes into the link and the frames.
+    first, plot = page.url, page.locator("[data-panel=polytope] .plot")
+    faulty = ["", "%", "polytope,1,2", "polytope,1,x,1,0,0,0", "polytope,0,0,1,0,0,0"]
+    faulty += ["polytope,1e9,1,1,0,0,0", "%26,1,1,1,0,0,0"]
+    page.evaluate("url => location.replace(url)", "&camera=".join([first, *faulty]))
+    page.wait_for_function("url => location.href === url", arg=first)
+    drawn(page, 0)
+    plot.dispatch_event("pointerdown")
+    plot.evaluate("plot => Plotly.relayout(plot, {'scene.camera.eye': {x: 2, y: 1, z: 0.5}})")
+    page.wait_for_function(f"plot => ({EYE})(plot)[0] > 1.99999", arg=plot.element_handle())
+    page.get_by_text("More", exact=True).click()
+    button(page, "Link and embed").click()
+    assert page.get_by_label("Link").input_value() == f"{first}&camera=polytope,2,1,0.5,0,0,-0.16"
     beat, figure = (page.get_by_label(x).input_value() for x in ("this beat", "figure alone"))
     button(page, "Close").click()
     button(page, "Present").click()
@@ -252,3 +282,6 @@ def test_presenting_addresses_frames_and_the_twins_of_python(arrive, root, host)
     expect(button(one, "Next")).to_be_disabled()
     drawn(other, 0)
     expect(other.locator(".story, .choice")).to_have_count(0)
+    for frame in one, other:
+        x, y, _ = frame.locator("[data-panel=polytope] .plot").evaluate(EYE)
+        assert x / y == pytest.approx(2, abs=1e-3)  # The distance depends on the panel's shape.

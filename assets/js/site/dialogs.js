@@ -129,8 +129,8 @@ function copyable(label, text) {
 }
 
 /** `frames` are the ways to embed it: the value of `embed` in the address, by label. */
-export function openShare(title, frames) {
-  const address = (search) => Object.assign(new URL(location.href), { search }).href;
+export function openShare(title, hash, frames) {
+  const address = (search) => Object.assign(new URL(location.href), { search, hash }).href;
   const frame = (embed) => html("iframe", {
     src: address(`embed=${embed}`), title, width: "100%", height: 640, style: "border: 0", loading: "lazy", allowfullscreen: true,
   }).outerHTML;

@@ -3,6 +3,7 @@ import { openAnswers, openShare, takeId } from "./dialogs.js";
 import { catalogue, load, preload } from "./files.js";
 import Lessons from "../lessons.js";
 import { notify } from "./notice.js";
+import { cameraText, parseCamera } from "../player/camera.js";
 import { answerTo, keyOf } from "./progress.js";
 import { Sheet } from "./sheet.js";
 import { work } from "./work.js";
@@ -15,7 +16,7 @@ const embed = new URLSearchParams(location.search).get("embed");
 const sheet = new Sheet(embed === "figure");
 if (embed !== null) body.dataset.embed = embed;
 
-/** A `figure`; or a `lesson`, with the `index` of a beat and a `phase`; or neither, at the contents. */
+/** A `figure`; or a `lesson`, with the `index` of a beat and a `phase`; or neither, at the contents. A link may add `cameras`. */
 let now = {};
 let scrolled; // where the contents were left
 let presenting = Boolean(history.state?.presenting);
@@ -26,19 +27,22 @@ const queue = (task) => (last = last.then(task).catch((error) => notify(error.me
 addEventListener("unhandledrejection", ({ reason }) => notify(reason.message));
 
 const addressOf = ({ figure, lesson, index }) => figure?.address ?? (lesson ? `${lesson.name}/${lesson.beats[index].slug}` : "");
+const hashOf = (place, cameras = []) => [`#${addressOf(place)}`, ...cameras.map(cameraText)].join("&camera=");
 const startOf = (lesson, index) => ({ lesson, index, phase: lesson.beats[index].phases[0] });
 
 /** Nothing if the address names nothing. */
 function addressed() {
-  const address = new URLSearchParams(`a=${location.hash.slice(1)}`).get("a");
+  const parts = new URLSearchParams(`a=${location.hash.slice(1)}`);
+  const address = parts.get("a");
+  const cameras = parts.getAll("camera").map(parseCamera).filter(Boolean);
   const [name, slug] = address.split("/");
   const figure = catalogue.figures.find((each) => each.address === address);
   const lesson = catalogue.lessons.find((each) => each.name === name);
   const index = lesson?.beats.findIndex((beat) => !slug || beat.slug === slug);
-  if (figure) return { figure };
+  if (figure) return { figure, cameras };
   if (!(index >= 0)) return !address || document.getElementById(address) ? {} : null;
   const phase = sheet.bare ? catalogue.livePhase : history.state?.phase;
-  return { ...startOf(lesson, index), ...(lesson.beats[index].phases.includes(phase) && { phase }) };
+  return { ...startOf(lesson, index), cameras, ...(lesson.beats[index].phases.includes(phase) && { phase }) };
 }
 
 function showContents() {
@@ -56,7 +60,7 @@ function showContents() {
 }
 
 async function show() {
-  const { figure, lesson, index, phase } = now;
+  const { figure, lesson, index, phase, cameras = [] } = now;
   const subject = figure ?? lesson?.beats[index];
   const data = subject && (await load(subject.file));
   presenting &&= Boolean(subject);
@@ -66,7 +70,8 @@ async function show() {
   body.dataset.view = subject ? "sheet" : "contents";
   if (turning) scrollTo(0, subject ? 0 : (scrolled ?? document.getElementById(location.hash.slice(1))?.offsetTop));
   document.title = subject ? `${subject.title} · ${siteTitle}` : siteTitle;
-  history.replaceState({ phase, presenting }, "", subject && `#${addressOf(now)}`);
+  history.replaceState({ phase, presenting }, "", subject && hashOf(now, cameras));
+  sheet.cameras = cameras;
   if (figure) sheet.showFigure(figure, data);
   else if (lesson) sheet.showBeat({ ...now, presenting, alone: embed !== null }, data);
   else showContents();
@@ -78,7 +83,7 @@ async function go(to) {
   const [left, address] = [addressOf(now), addressOf(to)];
   // The browser's Back leads to the contents, and not through every beat.
   if (left !== address) history[left && address ? "replaceState" : "pushState"](null, "", `#${address}`);
-  now = to;
+  now = left === address ? { ...to, cameras: now.cameras } : to;
   await show();
   if (address && left !== address) scrollTo(0, 0);
 }
@@ -100,7 +105,7 @@ function obey(command) {
   if (verb === "share") {
     const frames = figure ? {} : { "Embed this beat": "beat" };
     if (sheet.figure.file) frames["Embed the figure alone"] = "figure";
-    return openShare((figure ?? lesson.beats[index]).title, frames);
+    return openShare((figure ?? lesson.beats[index]).title, hashOf(now, sheet.stage.player?.cameras), frames);
   }
   if (verb === "clear") {
     for (const beat of lesson.beats) if (!beat.marked) work.give(lesson.title, keyOf(beat), null);

@@ -27,6 +27,8 @@ export class Sheet {
   whole = html("a", { class: "site-whole", target: "_blank" }, "Open in a new tab");
   live = html("a", { target: "_blank" }, "Full page, in the app");
   openings = 0;
+  /** Those of the address, which come before the figure's own. */
+  cameras = [];
 
   /** A `bare` sheet shows a beat's figure with no story. */
   constructor(bare) {
@@ -149,7 +151,7 @@ export class Sheet {
     Object.assign(this.live, { href: figure.link, hidden: !figure.link });
     this.whole.href = location.pathname + location.hash;
     const press = (name) => this.open(figure.offers[name]);
-    return this.stage.show(figure, { opening: this.openings, clicker: !this.beat || this.bare, press });
+    return this.stage.show(figure, { opening: this.openings, cameras: this.cameras, clicker: !this.beat || this.bare, press });
   }
 
   close() {

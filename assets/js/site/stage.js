@@ -42,7 +42,7 @@ export class Stage {
   drawing = new StillDrawing(this.problem);
 
   /** A new `opening` sends the player to the figure's own step. */
-  async show(figure, { opening, clicker = false, press }) {
+  async show(figure, { opening, cameras, clicker = false, press }) {
     const turn = (this.turn = {});
     const { palette, plotly } = catalogue;
     this.needs.innerHTML = figure.needs;
@@ -58,7 +58,8 @@ export class Stage {
     }
     this.player ??= new SitePlayer(this.figure, window.Plotly);
     if (opening !== this.player.data?.opening) this.player.clock.play(false);
-    this.player.update({ ...figure.data, ...solved, palette, opening, clicker, press }, null);
+    const data = { ...figure.data, ...solved, palette, opening, clicker, press };
+    this.player.update({ ...data, cameras: [...cameras, ...(data.cameras ?? [])] }, null);
   }
 
   /** It would take the keys that scroll the page. */
