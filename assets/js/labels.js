@@ -51,11 +51,12 @@ export function besideEdge([ax, ay], [bx, by], reachX, reachY) {
     [(ax + bx) / 2 + side * reachX * Math.cos(across), (ay + by) / 2 + side * reachY * Math.sin(across)]);
 }
 
-/** Places around a node, those furthest from its edges first. */
-export function aroundNode([x, y], neighbours, reachX, reachY) {
+/** Places around a node, those furthest from its edges first. `slantX` is the reach at a corner. */
+export function aroundNode([x, y], neighbours, reachX, reachY, slantX = reachX) {
   const edges = neighbours.map(([nx, ny]) => Math.atan2(ny - y, nx - x));
   const crowding = (angle) => Math.max(-1, ...edges.map((edge) => Math.cos(angle - edge)));
   return [2, 6, 0, 4, 1, 3, 5, 7].map((eighth) => (eighth * Math.PI) / 4)
     .sort((a, b) => crowding(a) - crowding(b))
-    .map((angle) => [x + reachX * Math.round(Math.cos(angle)), y + reachY * Math.round(Math.sin(angle))]);
+    .map((angle) => [Math.round(Math.cos(angle)), Math.round(Math.sin(angle))])
+    .map(([dx, dy]) => [x + dx * (dy ? slantX : reachX), y + dy * reachY]);
 }

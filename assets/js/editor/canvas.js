@@ -61,6 +61,14 @@ const ellipsis = (id, place, size) =>
 
 const holdsName = (name, radius) => radius >= 8 && [...name].length <= (radius >= 12 ? 3 : 2);
 
+/** The share of their colour that hyperedges get, so that many on one spot do not hide the rest. */
+function thinning(edges, points) {
+  const extent = (near, k) => Math.max(...near.map((p) => p[k])) - Math.min(...near.map((p) => p[k]));
+  const area = (near) => extent(near, 0) * extent(near, 1);
+  const covered = edges.reduce((sum, [ends]) => sum + (ends.length > 2 ? area(ends.map((end) => points[end])) : 0), 0);
+  return covered ? clamp(3 * area(points) / covered, 0.03, 1) : 1;
+}
+
 /** The edges and the nodes, as shapes. */
 function shapes({ nodes, edges }, points, radius, em, { paint, selected, editable, ruled, sliced }) {
   const control = (id, label) => editable && {
@@ -70,6 +78,7 @@ function shapes({ nodes, edges }, points, radius, em, { paint, selected, editabl
   const classes = (kind, id, marks) =>
     [kind, selected.has(id) && "selected", marks?.includes(Number(id.slice(1))) && "marked"].filter(Boolean).join(" ");
 
+  const thin = thinning(edges, points);
   const edgeShapes = edges.map((edge, i) => {
     const [[ends], kind] = [edge, ruled ? kindOf(edge) : "plain"];
     const [id, shade] = [`e${i}`, ruled && !isWeighted(edge) && kind !== "table" ? null : paint?.edges?.[i]];
@@ -77,7 +86,7 @@ function shapes({ nodes, edges }, points, radius, em, { paint, selected, editabl
     const thickness = ends.length > 2 ? 2 * radius + 10 : clamp(radius / 8, 0.6, 2) * (1 + 2.5 * (shade ?? 0.1));
     return svg("g", {
       class: classes(ends.length > 2 ? "hyperedge" : "edge", id, paint?.marked_edges),
-      "data-testid": "graph-edge", "data-kind": kind, "data-shade": shade, style: `--shade: ${shade ?? 0}; --width: ${thickness}px`,
+      "data-testid": "graph-edge", "data-kind": kind, "data-shade": shade, style: `--shade: ${shade ?? 0}; --width: ${thickness}px; --thin: ${thin}`,
       ...control(id, `Edge ${ends.map((end) => nodes[end][0]).join(", ")}`),
     }, svg("path", { d, class: "halo" }), svg("path", { d, class: "line" }),
     kind === "potts" && ends.length === 2 && svg("path", { d, class: "gap" }));
@@ -117,7 +126,9 @@ function placesFor(id, { edges }, points, radius, [width, height], crowded) {
   const i = Number(id.slice(1));
   if (id[0] === "n") {
     const near = edges.flatMap(([ends]) => (ends.includes(i) ? ends.filter((end) => end !== i) : []));
-    return aroundNode(points[i], near.map((end) => points[end]), radius + 2 + width / 2, radius + 2 + height / 2);
+    const [reachX, reachY] = [radius + 2 + width / 2, radius + 2 + height / 2];
+    // Corner to corner, a long name would seem to be another node's.
+    return aroundNode(points[i], near.map((end) => points[end]), reachX, reachY, Math.min(reachX, 1.2 * reachY));
   }
   const cornersOf = ([ends]) => ends.map((end) => points[end]);
   const near = cornersOf(edges[i]);
