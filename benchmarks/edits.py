@@ -22,6 +22,7 @@ SIZES = {"3 nodes": (3, False), "8 nodes": (8, False), "K8": (8, True), "20 node
 GRAPHS = 5
 HEAD = ["Page", *SIZES]
 
+_REST_MS = 700  # A page that has just loaded still keeps the browser busy.
 _REDRAWN = """(goal) => {
   const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
   return player.dataset.revision === editor.dataset.revision
@@ -43,6 +44,7 @@ def _edit_times(visitor: Visitor, page: str, size: int, complete: bool) -> Itera
         example, drawing = next(iter(presets(page).values())), _drawing(page, size, complete, rng)
         if page == "tours":
             visitor.open(example.with_drawing(drawing))
+            visitor.page.wait_for_timeout(_REST_MS)
             yield lap(visitor.nodes.first, "ArrowDown", _REDRAWN, 1)
             continue
         u, v = nx.find_cycle(nx.Graph(edge.nodes for edge in drawing.edges))[0]
@@ -51,6 +53,7 @@ def _edit_times(visitor: Visitor, page: str, size: int, complete: bool) -> Itera
         scene = encode_scene(example.with_drawing(replace(drawing, edges=others)))
         visitor.visit(f"{page}?{PARAMETER}={pack(scene)}")
         visitor.nodes.nth(u).press("Enter")
+        visitor.page.wait_for_timeout(_REST_MS)
         yield lap(visitor.nodes.nth(v), "Enter", _REDRAWN, 1)
 
 
