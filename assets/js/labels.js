@@ -41,7 +41,8 @@ function distanceToEdge([x, y], [[ax, ay], [bx, by]]) {
 export function alongEdge([ax, ay], [bx, by], others = []) {
   const room = (place) => Math.min(24, ...others.map((edge) => distanceToEdge(place, edge)));
   return [0.5, 0.4, 0.6, 0.32, 0.68, 0.25, 0.75, 0.18, 0.82]
-    .map((t) => [ax + t * (bx - ax), ay + t * (by - ay)]).sort((a, b) => room(b) - room(a));
+    .map((t) => [ax + t * (bx - ax), ay + t * (by - ay)])
+    .map((place) => [room(place), place]).sort(([a], [b]) => b - a).map(([, place]) => place);
 }
 
 /** The two places that touch the middle of an edge too short to carry its label. */

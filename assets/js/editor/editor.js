@@ -88,7 +88,7 @@ export default class Editor {
   /** Apply `edit`, or show why not. Moves keep the selection. */
   commit(edit, { moved = false, dragged = false } = {}) {
     if (drag.landing) return drag.afterLanding(() => this.commit(edit, { moved, dragged }));
-    if (!dragged) this.abandon();
+    if (!dragged) this.letGo();
     try {
       const drawing = edit(this.draft.drawing);
       if (!drawing) return this.render();
@@ -222,10 +222,14 @@ export default class Editor {
   }
 
   /** Drop whatever is being dragged, and any preview still on its way. */
-  abandon() {
+  letGo() {
     Object.assign(this, { grip: null, number: null });
     drag.cancel();
     drag.end();
+  }
+
+  abandon() {
+    this.letGo();
     this.render();
   }
 
