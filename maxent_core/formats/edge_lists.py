@@ -83,15 +83,21 @@ def _indexed_layout(table: Table) -> Layout | None:
     header, *body = table.rows[table.top :]
     if len(header.cells) not in (3, 4) or any(map(is_number, header.cells)):
         return None
-    if not _INDEX.fullmatch(name := _keywords(header)[0]):
+    name, *ends = _keywords(header)[:3]
+    if WEIGHT_NAME.fullmatch(ends[1]) or ends[0].startswith("col"):
         return None
     numbers, sources, targets, last = ({row.cell(k) for row in body} for k in range(4))
     are_ends = sources & targets and all(_is_whole(x) for x in sources | targets if is_number(x))
-    if not (are_ends and len(numbers) == len(body) and all(map(_is_whole, numbers))):
+    is_index = _INDEX.fullmatch(name) and all(map(_is_whole, numbers))
+    is_apart = len(header.cells) == 4 and not any(
+        is_number(end) or end in numbers for end in sources | targets
+    )
+    if not (are_ends and len(numbers) == len(body) and (is_index or is_apart)):
         return None
     if any(map(is_number, last)):
         return Layout(table.top, [1, 2, 3])
-    may_be_an_end = not name.startswith(("edge", "row")) and all(map(_is_whole, sources))
+    is_plain = name.startswith(("edge", "row")) or ends == ["u", "v"]
+    may_be_an_end = not is_index or (not is_plain and all(map(_is_whole, sources)))
     return None if may_be_an_end else Layout(table.top, [1, 2])
 
 

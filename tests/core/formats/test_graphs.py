@@ -266,6 +266,9 @@ def test_a_first_column_is_neither_taken_for_an_index_nor_for_an_end_on_a_guess(
 
     assert edges("id,parent,len,label\n1,3,3,x\n2,3,1,y") == [("1", "3", 3), ("3", "2", 1)]
     assert edges("edge,u,v\n1.0,1.0,2.0\n2.0,2.0,3.0") == [("1", "2", None), ("2", "3", None)]
+    assert edges("row,col,val\n0,1,2\n1,2,3") == [("0", "1", 2), ("1", "2", 3)]
+    assert edges("id,u,v\n1,1,2\n2,2,3") == [("1", "2", None), ("2", "3", None)]
+    assert edges("game,home,away,goals\nG1,a,b,3\nG2,b,c,1") == [("a", "b", 3), ("b", "c", 1)]
     assert edges("Nr;Von;Nach;km\n1;a;b;5\n2;b;c;6") == [("a", "b", 5), ("b", "c", 6)]
     with pytest.raises(mx.InputError, match="Line 3: “n/a” is not a number"):
         edges("id,u,v,w\n1,1,2,5\n2,2,3,n/a")
