@@ -39,7 +39,7 @@ _SOLUTION = re.compile(
 )
 _CHECK = re.compile(rf"({FACT})\s*({'|'.join(COMPARISONS)})\s*(\S+)")
 _TOLERANCE = re.compile(r"±|\+/?-|\bwithin\b", re.IGNORECASE)
-_PERCENT = re.compile(r"per ?cent|(?<![\d:\\])(?<!\d )\\?%", re.IGNORECASE)
+_PERCENT = re.compile(r"\bper ?cent(age)?\b|(?<![\d:\\])(?<!\d )\\?%", re.IGNORECASE)
 _ITERATES = re.compile(r"iterates\s+1\s*(?:to|-|–|\.\.)\s*([0-9]{1,6})", re.IGNORECASE)
 
 
@@ -147,11 +147,16 @@ def _question(beat: Beat) -> Question | None:
             "Write the answer and its tolerance like “answer: entropy ± 0.001”, "
             "“answer: 2.5 ± 1%” or “answer: iterates 1 to 5 ± 0.001”."
         )
+    if source.endswith("%"):
+        raise InputError(
+            "Write the answer as students should type it, without a percent sign: 25 for a "
+            "percentage, or 0.25 for a chance."
+        )
     tolerance, is_relative = parse_number(rest[0]), rest[0].endswith("%")
     if tolerance < 0:
         raise InputError("A tolerance cannot be negative.")
     if not iterates:
-        in_percent = bool(_PERCENT.search(f"{beat['prose'].text} {beat['ask'].text}"))
+        in_percent = bool(_PERCENT.search(beat["ask"].text))
         return Question(line, "number", source, tolerance, is_relative, is_percentage=in_percent)
     if is_relative or not tolerance or not 1 <= int(iterates[1]) <= MARKED_STEPS:
         raise InputError(f"Ask for 1 to {MARKED_STEPS} steps, with a tolerance such as 0.001.")

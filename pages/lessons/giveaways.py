@@ -43,12 +43,23 @@ def check_quotes(lesson: Lesson) -> None:
         asked.setdefault(beat.scene.unwatched(), {})[beat.question.source] = beat
     for beat in questions:
         for source, other in asked[beat.scene.unwatched()].items():
+            if beat.question and beat.question.kind == "iterates" and _is_hidden(source, other):
+                raise InputError(
+                    f"Line {beat.line}: A table of iterates gives its scene's numbers, and one is "
+                    f"the answer to “{other.title}”. Give this beat a scene of its own."
+                )
             # The right one of a question's own choices has to read as its answer does.
             for part in beat["prose"], beat["ask"], *(() if other is beat else beat.choices):
                 if any(f"{source}[".startswith(f"{x}[") for x, _ in QUOTE.findall(part.text)):
                     raise InputError(
                         f"Line {part.line}: This quotes the answer to “{other.title}”, “{source}”."
                     )
+
+
+def _is_hidden(number: str, beat: Beat) -> bool:
+    """Whether it is a varied number that the beat's scene has, and its words have not given."""
+    hidden = set(beat.numbers.split(", ")) - set(beat.form.split(", "))
+    return any(each.endswith(f" = {number}") for each in hidden)
 
 
 def shown_solved(lesson: Lesson) -> Iterator[str]:

@@ -33,8 +33,6 @@ _SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
 _ITEM = re.compile(r"(?m)^(?:[-*•]|(\d\d?)[.)]) +")
 _SCRIPT = re.compile(rf"(?<=[_^]){QUOTE.pattern}")
 _ARGUMENT = re.compile(rf"(\\[a-zA-Z]+|(?<=[]_^}}]))({QUOTE.pattern})")
-_OPERATOR = re.compile(r"(?:\S *[-+−·×/]|\\cdot|\\times|\\pm) *\Z|[\w)]\Z")
-_DIVIDES = re.compile(r"/ *\Z|\d\Z")
 _PLACE = "\ufffc"  # stands for a formula or a link, so that no emphasis is found inside it
 
 
@@ -102,16 +100,6 @@ def grouped(text: str, is_latex: bool = False) -> str:
         return _ARGUMENT.sub(r"\1{\2}", text)
     text = _RICH.sub(lambda x: grouped(x[0], True) if x["block"] or x["inline"] else x[0], text)
     return _SCRIPT.sub(r"{\g<0>}", text)
-
-
-def bracketed(number: str, before: str, after: str) -> str:
-    """With brackets where its place would change its meaning, as in −1², 1 − −1 or 1/1/4."""
-    is_negative, is_fraction = number.startswith("−"), "/" in number
-    is_raised = (is_negative or is_fraction) and after.startswith(("^", "²", "³"))
-    follows = (is_negative and _OPERATOR.search(before)) or (
-        is_fraction and _DIVIDES.search(before)
-    )
-    return f"({number})" if is_raised or follows else number
 
 
 def paragraphs(text: str, version: int = 1) -> str:

@@ -39,7 +39,8 @@ class RightNumber:
         """None if only a percent sign is amiss, since the question may have asked for one."""
         typed = answer.text.strip()
         remark = f"Typed {typed[:40]}, and the answer is {self}."
-        if any(map(self.takes, readings(typed, self.is_percentage))):
+        # An answer below 1 may be a chance, which a stray percent sign makes wrong.
+        if any(map(self.takes, readings(typed, self.is_percentage and abs(self.value) > 1))):
             return True, remark
         if any(map(self.takes, readings(typed, is_percentage=True))):
             return None, "It is right without its percent sign."

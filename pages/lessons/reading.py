@@ -10,6 +10,7 @@ from maxent_core.errors import InputError, check_limit
 from maxent_core.numerals import is_number, parse_number
 
 from .beats import parse_beat
+from .brackets import bracketed
 from .entries import Entry, check_format_line, sections_of, version_of
 from .facts import written
 from .lesson import (
@@ -21,7 +22,7 @@ from .lesson import (
     at_line,
     in_variant,
 )
-from .markup import bracketed, grouped
+from .markup import grouped
 from .variants import Values, combined, parse_options, plain
 
 MAX_LESSON_CHARACTERS = 500_000
@@ -144,6 +145,7 @@ def _with_values(key: str, part: Text, values: Values) -> Text:
         if key not in _WORDS or not is_number(typed):
             return plain(typed)
         shown = written(parse_number(typed), quote[2]) if quote[2] else typed.replace("-", "−")
-        return bracketed(shown, part.text[: quote.start()], part.text[quote.end() :])
+        before, after = part.text[: quote.start()], part.text[quote.end() :]
+        return bracketed(shown, before, after, key == "formula")
 
     return Text(part.line, QUOTE.sub(value, part.text))

@@ -410,6 +410,7 @@ def asking(words, answer, vary=""):
         ("What percentage?", 25, [True, True, False]),
         ("How many, in %?", 25, [True, True, False]),
         ("What per cent?", 0.25, [True, False, True]),
+        ("Which percentile?", 25, [None, True, False]),
         ("Wie viel Prozent?", 25, [None, True, False]),
         ("To within 1%, how many?", 25, [None, True, False]),
         ("What chance?", 0.25, [True, False, True]),
@@ -419,6 +420,23 @@ def asking(words, answer, vary=""):
 def test_a_percent_sign_never_costs_a_right_answer_its_points(words, answer, verdicts):
     right = right_answer(asking(words, f"{answer} ± 0.01"))
     assert [right.judge(Answer(text=typed))[0] for typed in ("25 %", "25", "0.25")] == verdicts
+
+
+def test_a_percent_sign_wins_no_points_for_a_wrong_answer():
+    right = right_answer(asking("It fails 5 percent of the time. What chance?", "0.25 ± 0.001"))
+    assert right.judge(Answer(text="0.25%"))[0] is None
+    with pytest.raises(InputError, match="without a percent sign"):
+        asking("What percentage?", "25% ± 0.5")
+
+
+def test_a_table_of_iterates_may_not_give_the_number_that_another_question_hides():
+    text = (
+        "# T\nformat: 2\n## Q\nvary: w = 2.5, 3\nscene: paths, One edge\nset: beta = {{w}}\n"
+        "ask: What β gives {{moments[1][0]}}?\nanswer: {{w}} ± 0.01\n"
+        "## Table\nask: Two steps.\nanswer: iterates 1 to 2 ± 0.001\n"
+    )
+    with pytest.raises(InputError, match=r"Line 9: .* the answer to “Q”"):
+        rehearse(parse_lesson(text))
 
 
 def test_no_percentage_of_zero_is_a_tolerance():
@@ -434,7 +452,12 @@ def test_no_percentage_of_zero_is_a_tolerance():
         (r"$2 \cdot {{u}} = e^{{u}}$", "-1", r"$2 \cdot (−1) = e^{−1}$"),
         ("{{u}}², 1/{{u}}, 1 + {{u}}", "1/4", "(1/4)², 1/(1/4), 1 + 1/4"),
         ("({{u}}, {{u}}) = {{u}}:\n- {{u}}", "-1", "(−1, −1) = −1:\n- −1"),
-        ("$1-{{u}}^2$", "3", "$1-3^2$"),
+        ("$1-{{u}}^2$, $2{{u}}$, $2 {{u}}$, 2 {{u}}", "3", "$1-3^2$, $2(3)$, $2 (3)$, 2 3"),
+        (r"$\pi {{u}} + a\,{{u}} + {{u}} ^2$", "-3", r"$\pi (−3) + a\,(−3) + (−3) ^2$"),
+        (r"$\alpha{{u}}, { {{u}} }^2$", "-3", r"$\alpha{(−3)}, { (−3) }^2$"),
+        (r"$\frac{{u}}{{u}}{{u}} \le {{u}}$", "-3", r"$\frac{−3}{−3}{(−3)} \le −3$"),
+        (r"$\frac{ {{u}} + 1}{2} = {{u}}$", "-3", r"$\frac{ −3 + 1}{2} = −3$"),
+        (r"$1 \div {{u}} + {{u}}x + {{u}}$", "1/4", r"$1 \div (1/4) + (1/4)x + 1/4$"),
     ],
 )
 def test_a_varied_number_keeps_its_meaning_in_a_formula(words, value, read):
