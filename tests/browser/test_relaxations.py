@@ -23,6 +23,12 @@ def test_a_block_picked_on_the_drawing_closes_the_gap_and_a_tree_does_not(visito
     assert bounds(visitor) == [3, 2, 1]
     expect(visitor.sentence).to_contain_text("on the cycle a–b–c. Not tight")
     expect(visitor.canvas.locator(".marked")).to_have_count(3)
+    label = visitor.page.locator(".tags span", has_text="start").bounding_box()
+    handle = visitor.page.get_by_role("button", name="Start η₀").bounding_box()
+    assert any(
+        label[k] + label[side] <= handle[k] + 1 or handle[k] + handle[side] <= label[k] + 1
+        for k, side in (("x", "width"), ("y", "height"))
+    )
     pick(visitor, "Tree", visitor.edges.all()[:2])
     expect(visitor.sentence).to_contain_text("The tree path ends outside")
     assert bounds(visitor) == [3, 2, 1]

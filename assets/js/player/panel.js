@@ -53,7 +53,7 @@ export class Panel {
     Object.assign(this, { spec, theme, plotted, moving, marked, drawn: null });
     this.explain(spec);
     this.legend.load(spec.data, theme, this.glossary);
-    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), [...plotted, ...marked], atStep(spec.layout, 0));
+    this.tags.load(atStep(spec.data.filter(isTags), 0, theme.recolour), [...plotted, ...marked], atStep(spec.layout, 0), atStep(spec.handles, 0));
     if (!spec.data.length) this.destroy();
     else if (this.plot.dataset.text) this.plot.replaceChildren();
     this.plot.dataset.text = spec.data.length ? "" : "yes";

@@ -5,6 +5,8 @@ import { outerAxes, textBoxes } from "./axes.js";
 import { Obstacles } from "./obstacles.js";
 
 const PROBES = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
+// From a point to its label, in pixels. A handle is wider than a dot.
+const [GAP, HANDLE_GAP] = [7, 16];
 
 export const isTags = (trace) => Boolean(trace.meta?.tags);
 
@@ -21,12 +23,12 @@ function beyond(point, outward, gap, size) {
   return point.map((x, k) => x + reach * outward[k]);
 }
 
-/** Places for a box that touches `point`, those away from `centre` first. */
-function placesBy(point, centre, [width, height], space) {
-  const around = aroundNode(point, [centre], 7 + width / 2, 7 + height / 2);
+/** Places for a box that is `gap` from `point`, those away from `centre` first. */
+function placesBy(point, gap, centre, [width, height], space) {
+  const around = aroundNode(point, [centre], gap + width / 2, gap + height / 2);
   // Between those, the box slides along the point.
   const slid = [1, -1].flatMap((u) => [1, -1].flatMap((v) =>
-    [[width / 2 - 7, 7 + height / 2], [7 + width / 2, height / 2]].map(([x, y]) => [point[0] + u * x, point[1] + v * y])));
+    [[width / 2 - gap, gap + height / 2], [gap + width / 2, height / 2]].map(([x, y]) => [point[0] + u * x, point[1] + v * y])));
   return [...around, ...slid, ...around.map((place) => space.within(place, width, height))];
 }
 
@@ -40,11 +42,12 @@ export class Tags {
     Object.assign(this, { plot, glossary });
   }
 
-  load(traces, others, layout) {
+  load(traces, others, layout, handles) {
     this.layout = layout;
     this.obstacles = new Obstacles(traces.length ? others : []);
     this.tags = traces.flatMap(({ x, y, z, meta, textfont }) => meta.tags.map((text, i) => ({
       point: z ? [x[i], y[i], z[i]] : [x[i], y[i]],
+      gap: handles.some(({ point }) => point[0] === x[i] && point[1] === y[i]) ? HANDLE_GAP : GAP,
       element: html("span", { style: `color: ${textfont.color}` }, text),
     })));
     this.corners.replaceChildren(...this.tags.map(({ element }) => element));
@@ -93,9 +96,9 @@ export class Tags {
 
   placeCorners(space, points, covered) {
     const centre = [0, 1].map((k) => points.reduce((sum, point) => sum + point[k], 0) / points.length);
-    const labels = this.tags.map(({ element }, i) => {
+    const labels = this.tags.map(({ element, gap }, i) => {
       const size = sizeOf(element);
-      const places = placesBy(points[i], centre, size, space).filter((place) => space.fits(place, ...size));
+      const places = placesBy(points[i], gap, centre, size, space).filter((place) => space.fits(place, ...size));
       const harm = new Map(places.map((place) => [place, covered(place, ...size)]));
       places.sort((a, b) => harm.get(a) - harm.get(b));
       return { element, size, places, harm, clear: places.filter((place) => !harm.get(place)).length };
