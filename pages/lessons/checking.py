@@ -12,7 +12,7 @@ from ..common.runtime.pool import StoppedError
 from ..common.scene.scene import Scene
 from .facts import Facts
 from .figure import names_of, played, revealed
-from .giveaways import check_quotes, shown_solved
+from .giveaways import check_questions, shown_solved
 from .lesson import COMPARISONS, DRAWINGS, Beat, Check, Lesson, at_line, in_variant, unknown
 from .markup import has_formula_or_link
 from .names import Names
@@ -76,7 +76,7 @@ def rehearse(lesson: Lesson) -> list[str]:
     Returns what else the author should know.
     """
     remarks = []
-    check_quotes(lesson)
+    check_questions(lesson)
     for index, first in enumerate(lesson.beats):
         variants = first.every_variant()
         for place, beat in enumerate(variants):

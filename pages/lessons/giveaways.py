@@ -31,11 +31,12 @@ def problem_of(scene: Scene) -> bytes:
 
 
 def _label(kind: str, numbers: Iterable[float | None]) -> str:
+    """1 and 1.0 read alike, and so do 0 and −0."""
     return f"{kind} {[x if x is None else x + 0.0 for x in numbers]}"
 
 
-def check_quotes(lesson: Lesson) -> None:
-    """Refuse a question whose words quote the fact that answers it, or another on its scene."""
+def check_questions(lesson: Lesson) -> None:
+    """Refuse a question that prints its own answer, or that of another on its scene."""
     questions = [x for beat in lesson.beats if beat.question for x in beat.every_variant()]
     asked: dict[Scene, dict[str, Beat]] = {}
     for beat in questions:

@@ -257,7 +257,7 @@ def entropies_of(
         try:
             if kind == "exact":
                 limit = MAX_OPERATIONS if kind == scene.entropy else UNASKED_OPERATIONS
-                advice = "" if kind == scene.entropy else "Follow it to raise that limit."
+                advice = "" if kind == scene.entropy else "Choose Exact to raise that limit."
                 entropy = affordable_exact_entropy(
                     model, 3 * steps, bool(scene.start), limit, advice
                 )

@@ -91,10 +91,8 @@ def scores_its_numbers(drawing: Drawing) -> bool:
 def _ending(drawing: Drawing, it: Comparison) -> str:
     name, end = _path_name(it.followed), it.moments[it.followed][-1]
     if it.leaving and it.excess[-1] and (it.arrived(it.followed) or not it.stopped):
-        cycle, ends = (
-            cycle_label(drawing, it.leaving.cycle.cycle),
-            "stops" if it.stopped else "ends",
-        )
+        cycle = cycle_label(drawing, it.leaving.cycle.cycle)
+        ends = "stops" if it.stopped else "ends"
         return (
             f"A path climbs to higher scores. {name.capitalize()} {ends} outside what is possible: "
             f"this shortcut checks small pieces alone, and misses a clash on {cycle}."
@@ -135,11 +133,15 @@ def _parting(drawing: Drawing, it: Comparison, other: Kind, column: int) -> str:
 def verdict_rows(it: Comparison) -> list[list[str]]:
     rows = [["Entropy", "Bound", "Gap", "Verdict"]]
     for kind, found in it.found.items():
-        gap = number(found.gap, 3) if it.truth.optimal else f"up to {number(found.gap, 3)}"
-        outcome = [gap, "not tight" if is_loose(found, it.truth) else "not proved"]
-        outcome = ["0", "proved optimal"] if found.optimal else outcome
-        rows.append([LABELS[kind], bound_text(found), *outcome])
+        rows.append([LABELS[kind], bound_text(found), *_gap_and_verdict(found, it.truth)])
     return rows
+
+
+def _gap_and_verdict(found: mx.Certificate, truth: mx.Certificate) -> tuple[str, str]:
+    if found.optimal:
+        return "0", "proved optimal"
+    gap = number(found.gap, 3) if truth.optimal else f"up to {number(found.gap, 3)}"
+    return gap, "not tight" if is_loose(found, truth) else "not proved"
 
 
 def paths_readouts(it: Comparison) -> dict[str, Text]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 import maxent_core as mx
 from pages.common.display.steady import holding
+from pages.common.models.answer import score_text
 from pages.common.models.drawn import model_of
 from pages.common.runtime.formats import presets
 from pages.common.scene.drawing import Drawing, Edge, File, Node
@@ -230,3 +231,8 @@ def test_a_search_that_fails_does_not_make_a_bound_loose(view, monkeypatch):
     assert not re.search("(?i)not tight|integrality gap|best answer", said)
     assert view == "tightening" or "'up to 5', 'not proved'" in said
     assert compute.is_loose(mx.Certificate(5.1, 0.0, False, poor.assignment), poor)
+
+
+def test_a_score_is_not_rounded_to_above_its_bound():
+    found = mx.Certificate(72.67171, 45.5, False, {})
+    assert [score_text(x, found) for x in (72.6717, 70.12345)] == ["72.6717", "70.123"]
