@@ -5,6 +5,7 @@ test can keep a call waiting for as long as it likes, whether or not its answer 
 """
 
 import os
+import random
 import tempfile
 import time
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ from maxent_core.progress import report
 from maxent_core.solvers.ellipsoid import ellipsoid_steps
 from maxent_core.solvers.newton import newton
 from pages.common.families.drawn import family_of
+from pages.common.runtime import assets
 from pages.common.runtime.jobs import show_of
 from pages.common.runtime.solving import POOL
 from pages.common.scene.graphs import layout
@@ -51,8 +53,16 @@ def run_unless_held(call, *options, run=POOL.run):
     return answer
 
 
+def script_served_late(*arguments, serve=assets._compressed):
+    if random.random() < 0.1:
+        time.sleep(1.5 * random.random())
+    return serve(*arguments)
+
+
 if __name__ == "__main__":
     for heavy in linprog, junction_tree, ellipsoid_steps, newton, family_of, show_of, layout:
         heavy.__code__ = refuse.__code__  # Under whatever name it has been imported.
     POOL.run = run_unless_held
+    if os.environ.get("LAG"):
+        assets._compressed = script_served_late
     cli.main()

@@ -15,11 +15,18 @@ function loadPlotly(folder) {
   }));
 }
 
+/** Streamlit can apply app.css after it has mounted us, and what we had shown would jump. */
+async function styled() {
+  const applied = () => getComputedStyle(document.documentElement).getPropertyValue("--lab-type");
+  while (!applied()) await new Promise((resolve) => setTimeout(resolve, 10));
+}
+
 async function create(parent, { module, folder }) {
   const base = new URL(folder, location.href);
   // The editor comes before the solve, so it gives Plotly a head start. Home needs none.
   const plotly = module.startsWith("host/") ? null : loadPlotly(base);
   const { default: Widget } = await import(new URL(`${module}.js`, base));
+  if (module !== "host/keeper") await styled(); // Kept work should start on its way back at once.
   return new Widget(parent, module === "player/player" ? await plotly : undefined);
 }
 

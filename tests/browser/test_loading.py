@@ -1,0 +1,27 @@
+"""A first visit, on which Streamlit fetches the parts of the page in no fixed order."""
+
+import pytest
+
+from tests.browser.visitor import PHONE
+
+NOTE_PLACES = """window.places = new Set();
+(function look() {
+  const box = document.querySelector("%s")?.getBoundingClientRect();
+  if (box) places.add([box.x, box.y].map(Math.round).join());
+  requestAnimationFrame(look);
+})();"""
+
+
+@pytest.mark.parametrize(("widget", "options"), [(".editor", {}), (".player", PHONE)])
+def test_nothing_is_shown_and_then_moved_by_styles_that_come_late(arrive, server, widget, options):
+    visitor = arrive(f"{server.url}/", **options)  # With the slash, a tab that has loaded nothing.
+    page, held = visitor.page, []
+    page.add_init_script(NOTE_PLACES % widget)
+    page.route("**/static/js/Html.*.js", lambda route: held.append(route))
+    page.goto(f"{server.url}/paths")
+    page.wait_for_function("window.maxentPlotly?.then(() => true)")
+    page.wait_for_timeout(500)
+    (script,) = held
+    script.continue_()
+    visitor.settle()
+    assert len(places := page.evaluate("[...places]")) == 1, places
