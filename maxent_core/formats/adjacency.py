@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import AmbiguousError, InputError
 from ..numerals import is_number
-from .edge_lists import TITLE_ROWS, has_row_numbers, whole_number
+from .columns import TITLE_ROWS, has_row_numbers, whole_number
 from .listing import Listing, check_graph_size
 from .matrices import Grid, find_grid
 from .tables import Row, Table, is_count

@@ -14,6 +14,13 @@ import networkx as nx
 from ..errors import InputError
 from . import edge_lists, markup, numbered
 from .adjacency import adjacency_list, adjacency_matrix
+from .columns import (
+    check_columns_are_named,
+    chosen_layout,
+    has_row_numbers,
+    named_layout,
+    worded_layout,
+)
 from .listing import MAX_EDGES, Listing, check_graph_size
 from .matrices import without_brackets
 from .tables import Table, parse_table, plain_text
@@ -246,24 +253,24 @@ def _table_listing(
             return format, listing
         raise InputError("Expected the numbers of nodes and edges, then edges between numbers.")
     if columns:
-        layout = edge_lists.chosen_layout(table, columns, header)
+        layout = chosen_layout(table, columns, header)
         return "edges", edge_lists.edges_in_columns(table, layout)
     return _guessed_listing(table, header, only_edges=bool(format) or header is not None)
 
 
 def _guessed_listing(table: Table, header: bool | None, only_edges: bool) -> tuple[str, Listing]:
     named = worded = None
-    if header is not False and not (named := edge_lists.named_layout(table)):
-        worded = edge_lists.worded_layout(table)
+    if header is not False and not (named := named_layout(table)):
+        worded = worded_layout(table)
     if not (named or only_edges):
         if not worded and (listing := numbered.counted_edges(table)):
             return "counted", listing
-        maybe_matrix = not worded or edge_lists.has_row_numbers(table)
+        maybe_matrix = not worded or has_row_numbers(table)
         if maybe_matrix and (listing := adjacency_matrix(table)):
             return "matrix", listing
     if layout := named or worded:
         return "edges", edge_lists.edges_in_columns(table, layout)
     if not only_edges:
-        edge_lists.check_columns_are_named(table)
+        check_columns_are_named(table)
         edge_lists.check_no_node_weights(table)
     return "edges", edge_lists.plain_edges(table, header)

@@ -12,7 +12,7 @@ import networkx as nx
 
 from ..errors import InputError, check_limit, quoted
 from ..numerals import is_number, parse_number
-from .edge_lists import WEIGHT_NAME
+from .columns import WEIGHT_NAME
 from .listing import Listing, check_graph_size
 from .tables import NOT_TEXT, is_count
 

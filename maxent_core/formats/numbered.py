@@ -5,7 +5,8 @@ from itertools import dropwhile
 
 from ..errors import AmbiguousError, InputError, counted
 from ..numerals import is_number, parse_number
-from .edge_lists import TITLE_ROWS, listed_edges
+from .columns import TITLE_ROWS
+from .edge_lists import listed_edges
 from .listing import Listing, check_graph_size
 from .tables import Row, Table, is_count
 

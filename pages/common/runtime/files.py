@@ -5,7 +5,7 @@ from typing import Any
 import networkx as nx
 from msgspec import Struct
 
-from maxent_core.formats.edge_lists import header_index
+from maxent_core.formats.columns import header_index
 from maxent_core.formats.graphs import graph_table, parse_graph
 from maxent_core.formats.tables import plain_text
 from maxent_core.formats.text import decode
