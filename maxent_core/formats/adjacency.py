@@ -44,6 +44,10 @@ def adjacency_matrix(table: Table, declared: bool = False) -> Listing | None:
     matrix = grid.values(table)
     if guessed and narrow and not _is_small_matrix(grid, matrix):
         return None
+    # An edge list can have as many rows as its header has names.
+    is_lopsided = matrix.diagonal().any() and not np.array_equal(matrix, matrix.T)
+    if guessed and columns and not rows and is_lopsided and _is_simple(_ends(grid)):
+        raise _matrix_or_edges()
     names = rows or columns or [str(node + 1) for node in range(side)]
     if len({*names}) < side or "" in names or (rows and columns and not named):
         raise InputError("An adjacency matrix needs the same names, once each, across and down.")
@@ -91,21 +95,32 @@ def _mostly_numbers(grid: Grid) -> bool:
     return words <= (len(grid.body) > 3)
 
 
+def _ends(grid: Grid) -> list[frozenset[str]]:
+    """The first two cells of each row, if all of them could number nodes."""
+    ends = [frozenset(map(_as_count, row.cells[:2])) for row in grid.body]
+    return ends if all(is_count(end) for pair in ends for end in pair) else []
+
+
+def _is_simple(ends: list[frozenset[str]]) -> bool:
+    return len({*ends}) == len(ends) > 0 and all(len(pair) == 2 for pair in ends)
+
+
+def _matrix_or_edges() -> AmbiguousError:
+    return AmbiguousError(
+        "This could be an adjacency matrix or an edge list. Put “source target weight” above "
+        "an edge list, or name the rows and columns of a matrix.",
+        "format",
+        ["edges", "matrix"],
+    )
+
+
 def _is_small_matrix(grid: Grid, matrix: Floats) -> bool:
     """Two or three short rows of numbers could be either a matrix or an edge list."""
-    ends = [[_as_count(cell) for cell in row.cells[:2]] for row in grid.body]
-    if not all(is_count(end) for pair in ends for end in pair):
+    if not (ends := _ends(grid)):
         return True
-    pairs = set(map(frozenset, ends))
-    simple_list = len(pairs) == len(matrix) and all(len(pair) == 2 for pair in pairs)
-    loopless = not matrix.diagonal().any()
+    simple_list, loopless = _is_simple(ends), not matrix.diagonal().any()
     if simple_list and loopless and not np.array_equal(matrix, matrix.T):
-        raise AmbiguousError(
-            "This could be an adjacency matrix or an edge list. Put “source target weight” above "
-            "an edge list, or name the rows and columns of a matrix.",
-            "format",
-            ["edges", "matrix"],
-        )
+        raise _matrix_or_edges()
     symmetric = len(matrix) == 3 and np.array_equal(matrix, matrix.T)
     return loopless or (not simple_list and (symmetric or bool(np.isin(matrix, (0, 1)).all())))
 

@@ -85,7 +85,10 @@ def _indexed_layout(table: Table) -> Layout | None:
     if WEIGHT_NAME.fullmatch(ends[1]) or ends[0].startswith("col"):
         return None
     numbers, sources, targets, last = ({row.cell(k) for row in body} for k in range(4))
-    are_ends = sources & targets and all(_is_whole(x) for x in sources | targets if is_number(x))
+    is_pair = _are_a_pair(*ends)
+    are_ends = (is_pair or sources & targets) and all(
+        _is_whole(end) for end in sources | targets if is_number(end)
+    )
     is_index = _INDEX.fullmatch(name) and all(map(_is_whole, numbers))
     is_apart = len(header.cells) == 4 and not any(
         is_number(end) or end in numbers for end in sources | targets
@@ -94,9 +97,21 @@ def _indexed_layout(table: Table) -> Layout | None:
         return None
     if any(map(is_number, last)):
         return Layout(table.top, [1, 2, 3])
-    is_plain = name.startswith(("edge", "row")) or ends == ["u", "v"]
-    may_be_an_end = not is_index or (not is_plain and all(map(_is_whole, sources)))
-    return None if may_be_an_end else Layout(table.top, [1, 2])
+    if not is_index:
+        return None
+    if is_pair or name.startswith(("edge", "row")) or not all(map(_is_whole, sources)):
+        return Layout(table.top, [1, 2])
+    if ends[0].startswith("parent"):
+        return None
+    raise InputError(
+        f"The first column of {header} could number the edges or be one of their ends. Choose the "
+        "columns, or name them source, target and weight."
+    )
+
+
+def _are_a_pair(first: str, second: str) -> bool:
+    """Names like `u` and `v`, or `town1` and `town2`."""
+    return bool(first) and second == first[:-1] + chr(ord(first[-1]) + 1)
 
 
 def _is_whole(cell: str) -> bool:
@@ -123,8 +138,36 @@ def chosen_layout(table: Table, columns: Sequence[int | str], header: bool | Non
         )
     if header is None:
         by_name = any(isinstance(column, str) for column in columns)
-        header = by_name or bool(named_layout(table) or worded_layout(table))
+        header = (
+            by_name or heads_numbers(table) or bool(named_layout(table) or worded_layout(table))
+        )
     return Layout(index if header else None, chosen)
+
+
+def heads_numbers(table: Table) -> bool:
+    """Whether the top row is words alone, one of them above a column of numbers."""
+    header, *body = table.rows[header_index(table) :]
+    return not any(map(is_number, header.cells)) and any(
+        body and word and all(is_number(row.cell(column)) for row in body)
+        for column, word in enumerate(header.cells)
+    )
+
+
+def restore_corner(table: Table, text: str) -> None:
+    """R's `write.table` numbers the rows, and leaves no cell for the numbers in the header."""
+    header, *body = table.rows[table.top :]
+    if any(map(is_number, header.cells)) or any(
+        len(row.cells) != len(header.filled) + 1 for row in body
+    ):
+        return
+    lines = text.split("\n")
+    is_quoted = all(re.match(r'"\d+"', lines[row.line - 1]) for row in body)
+    counts_up = all(row.cells[0] == str(number) for number, row in enumerate(body, 1))
+    # Two other words above three columns may be a title, or a header that omits the weight.
+    is_header = len(header.cells) > 2 or header.cells in (["V1", "V2"], ["X1", "X2"])
+    is_distinct = len({row.cells[0] for row in body}) == len(body) > 1
+    if is_distinct and (is_quoted or (counts_up and is_header)) and header.cells == header.filled:
+        header.cells.insert(0, "")
 
 
 def has_row_numbers(table: Table) -> bool:

@@ -19,6 +19,7 @@ from .columns import (
     chosen_layout,
     has_row_numbers,
     named_layout,
+    restore_corner,
     worded_layout,
 )
 from .listing import MAX_EDGES, Listing, check_graph_size
@@ -221,6 +222,7 @@ def graph_table(text: str, decimal: str | None = None, comments: bool = True) ->
     text = _ATTRIBUTES.sub(lambda found: "".join(_WEIGHT.findall(found[0])), without_brackets(text))
     table = parse_table(text, "Edges", MAX_EDGES, decimal, comments)
     check_graph_size(0, len(table.rows) - 1)
+    restore_corner(table, text)
     return table
 
 

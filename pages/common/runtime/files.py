@@ -5,12 +5,11 @@ from typing import Any
 import networkx as nx
 from msgspec import Struct
 
-from maxent_core.formats.columns import header_index
+from maxent_core.formats.columns import header_index, heads_numbers
 from maxent_core.formats.graphs import graph_table, parse_graph
 from maxent_core.formats.tables import plain_text
 from maxent_core.formats.text import decode
 from maxent_core.formats.uai import format_uai
-from maxent_core.numerals import is_number
 
 from ..display.view import view_of
 from ..iterates.table import has_headings
@@ -101,5 +100,6 @@ def outline(text: str, comments: bool) -> Outline:
     table = graph_table(plain_text(text), comments=comments)
     top = table.rows[header_index(table)]
     width = min(max(len(row.cells) for row in table.rows), MOST_COLUMNS)
-    worded = not any(map(is_number, top.cells)) and any(map(is_number, table.rows[-1].cells))
-    return Outline([top.cell(c)[:20] for c in range(width)], worded, bool(table.hidden))
+    return Outline(
+        [top.cell(c)[:20] for c in range(width)], heads_numbers(table), bool(table.hidden)
+    )
