@@ -61,6 +61,8 @@ def worded_layout(table: Table) -> Layout | None:
     header, *body = table.rows[table.top :]
     if not (indexed := has_row_numbers(table)) and (layout := _indexed_layout(table)):
         return layout
+    if not indexed and _keywords(header)[2:] in (["id"], ["edgeid"], ["index"]):
+        return Layout(table.top, [0, 1])
     ends = [1, 2] if indexed else [0, 1]
     if len(header.cells) <= (2 if indexed else 3):
         return None

@@ -57,6 +57,10 @@ def test_a_pair_of_names_after_an_index_are_the_ends(header):
         assert read([[header], *body]) == unweighted(edges)
 
 
+def test_an_index_after_the_ends_is_no_weight():
+    assert read([["a,b,ID"], (1, 2, 1), (2, 3, 2)]) == {("1", "2", None), ("2", "3", None)}
+
+
 def test_an_index_that_may_be_an_end_is_asked_about():
     rows = [["id,von,nach"], (1, 2, 3), (2, 3, 4), (3, 4, 2)]
     with pytest.raises(mx.InputError, match="could number the edges or be one of their ends"):
