@@ -29,6 +29,7 @@ ask: <iframe src="//example.invalid/d"></iframe>
 - [x] "><img src=x onerror="window.hit = 1">
 - [ ] ![x](http://example.invalid/e)
 """
+CURRENT = ":not([data-stale=true] *)"  # Until its run ends, a replaced button is there too.
 
 
 def reach(visitor, place):
@@ -39,7 +40,7 @@ def reach(visitor, place):
 
 
 def press(visitor, name):
-    visitor.page.get_by_role("button", name=name).click()
+    visitor.page.get_by_role("button", name=name).and_(visitor.page.locator(CURRENT)).click()
 
 
 def upload(visitor, label, *paths):

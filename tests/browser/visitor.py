@@ -236,7 +236,8 @@ class Visitor:
         main.evaluate("(main) => main.scrollTo(0, 0)")
 
     def assert_fits_the_screen(self):
-        overflow = self.page.get_by_test_id("stMain").evaluate(
+        main = self.rest().page.get_by_test_id("stMain")
+        overflow = main.evaluate(
             "main => [main.scrollWidth - main.clientWidth, main.scrollHeight - main.clientHeight]"
         )
         assert max(overflow) <= 0, f"the page scrolls by {overflow} pixels"

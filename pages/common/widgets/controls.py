@@ -19,15 +19,19 @@ def bound(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, A
     When something else changes `value`, the widget is replaced rather than overwritten, or its
     old value, still on its way from the browser, would look like a change. Refused text stays.
     """
-    count, before = st.session_state.get(f"{key}:bound", (0, value))
-    if value != before and value != st.session_state.get(f"{key}:{count}", before):
-        count += 1
-    st.session_state[f"{key}:bound"] = count, value
+    count, before, _ = st.session_state.get(f"{key}:bound", (0, value, value))
+    shown = st.session_state.get(f"{key}:{count}", before)
+    if value != before and value != shown:
+        count, shown = count + 1, value
+    st.session_state[f"{key}:bound"] = count, value, shown
     own, visitor = f"{key}:{count}", session()
 
     def apply() -> None:
-        if st.session_state[f"{key}:bound"][0] == count and own in st.session_state:
-            on_change(st.session_state[own])
+        latest, drawn, heard = st.session_state[f"{key}:bound"]
+        # Streamlit calls it a change when a widget that has just gone sends its old value again.
+        if latest == count and (now := st.session_state.get(own, heard)) != heard:
+            on_change(now)
+            st.session_state[f"{key}:bound"] = count, drawn, now
 
     def changed() -> None:
         # Noted before `st.session_state` is touched, which is where a run can be stopped.
