@@ -145,7 +145,7 @@ def _question(beat: Beat) -> Question | None:
     if len(rest) != 1 or not (iterates or is_number(source) or re.fullmatch(FACT, source)):
         raise InputError(
             "Write the answer and its tolerance like “answer: entropy ± 0.001”, "
-            "“answer: 2.5 ± 1%” or “answer: iterates 1 to 5 ± 0.001”."
+            "“answer: 2.5 ± 1%” or “answer: iterates 1 to 5 ± 0.001”, always from step 1."
         )
     if source.endswith("%"):
         raise InputError(

@@ -101,6 +101,15 @@ class Facts:
                 raise mx.InputError(f"The fact “{name}” has no entry [{index}].") from error
         return value
 
+    def counted_forward(self, path: str) -> str:
+        """Such as "moments[-1]" as "moments[3]", if there are four."""
+        forward, *indices = re.findall(r"[-\w]+", path)
+        for index in indices:
+            if re.fullmatch(r"-\d+", index) and isinstance(entries := self[forward], list):
+                index = str(len(entries) + int(index))
+            forward += f"[{index}]"
+        return forward
+
     def fill(self, part: Text) -> str:
         """The text with the value of each fact that it quotes."""
         lines = []

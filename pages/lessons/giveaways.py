@@ -8,7 +8,8 @@ import networkx as nx
 from maxent_core.errors import InputError
 
 from ..common.scene.scene import Scene
-from .lesson import QUOTE, Beat, Lesson
+from .facts import Facts
+from .lesson import QUOTE, Beat, Lesson, at_line
 
 
 def problem_of(scene: Scene) -> bytes:
@@ -44,23 +45,27 @@ def check_questions(lesson: Lesson) -> None:
         asked.setdefault(beat.scene.unwatched(), {})[beat.question.source] = beat
     for beat in questions:
         for source, other in asked[beat.scene.unwatched()].items():
-            if beat.question and beat.question.kind == "iterates" and _is_hidden(source, other):
+            if beat.question and beat.question.kind == "iterates" and source in other.hidden:
                 raise InputError(
                     f"Line {beat.line}: A table of iterates gives its scene's numbers, and one is "
                     f"the answer to “{other.title}”. Give this beat a scene of its own."
                 )
             # The right one of a question's own choices has to read as its answer does.
             for part in beat["prose"], beat["ask"], *(() if other is beat else beat.choices):
-                if any(f"{source}[".startswith(f"{x}[") for x, _ in QUOTE.findall(part.text)):
+                with at_line(part.line):
+                    quotes = QUOTE.findall(part.text)
+                    is_told = any(_holds(x, source, Facts(beat.scene)) for x, _ in quotes)
+                if is_told:
                     raise InputError(
                         f"Line {part.line}: This quotes the answer to “{other.title}”, “{source}”."
                     )
 
 
-def _is_hidden(number: str, beat: Beat) -> bool:
-    """Whether it is a varied number that the beat's scene has, and its words have not given."""
-    hidden = set(beat.numbers.split(", ")) - set(beat.form.split(", "))
-    return any(each.endswith(f" = {number}") for each in hidden)
+def _holds(quoted: str, source: str, facts: Facts) -> bool:
+    """Whether one fact is, or is a list that has, the other, from whichever end they count."""
+    if quoted.partition("[")[0] != source.partition("[")[0]:
+        return False
+    return f"{facts.counted_forward(source)}[".startswith(f"{facts.counted_forward(quoted)}[")
 
 
 def shown_solved(lesson: Lesson) -> Iterator[str]:

@@ -32,6 +32,9 @@ _RICH = re.compile(rf"\\\$|`(?P<code>[^`\n]+)`|(?:{_FORMULA})(?P<stop>[.,;:?!)]*
 _SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
 _ITEM = re.compile(r"(?m)^(?:[-*•]|(\d\d?)[.)]) +")
 _SCRIPT = re.compile(rf"(?<=[_^]){QUOTE.pattern}")
+_SPACED = re.compile(
+    rf"([_^]|\\sqrt|\\(?:[dt]?frac|binom)(?: *(?:{QUOTE.pattern}|\{{[^{{}}]*\}}))?) +(?=\{{\{{)"
+)
 _ARGUMENT = re.compile(rf"(\\[a-zA-Z]+|(?<=[]_^}}]))({QUOTE.pattern})")
 _PLACE = "\ufffc"  # stands for a formula or a link, so that no emphasis is found inside it
 
@@ -97,7 +100,8 @@ def check_formulas(text: str) -> None:
 def grouped(text: str, is_latex: bool = False) -> str:
     """With braces round a quote that is a script or an argument, or e^{{w}} would be e^0.5."""
     if is_latex:
-        return _ARGUMENT.sub(r"\1{\2}", text)
+        # Twice, for a fraction's two arguments.
+        return _ARGUMENT.sub(r"\1{\2}", _SPACED.sub(r"\1", _SPACED.sub(r"\1", text)))
     text = _RICH.sub(lambda x: grouped(x[0], True) if x["block"] or x["inline"] else x[0], text)
     return _SCRIPT.sub(r"{\g<0>}", text)
 

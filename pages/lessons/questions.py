@@ -31,19 +31,27 @@ class RightNumber:
     value: float
     tolerance: float
     is_percentage: bool = False
+    is_constant: bool = False  # typed by the author, who may mean 0.5 as 50% or as 0.5%
 
     def __str__(self) -> str:
         return f"{self.value:.8g} ± {self.tolerance:.3g}"
 
     def judge(self, answer: Answer) -> tuple[bool | None, str]:
-        """None if only a percent sign is amiss, since the question may have asked for one."""
+        """None if it is right in a reading that only the lecturer can allow."""
         typed = answer.text.strip()
         remark = f"Typed {typed[:40]}, and the answer is {self}."
-        # An answer below 1 may be a chance, which a stray percent sign makes wrong.
-        if any(map(self.takes, readings(typed, self.is_percentage and abs(self.value) > 1))):
+        # An answer up to 1 may be a chance, which a stray percent sign makes wrong.
+        may_be_chance = self.is_percentage and abs(self.value) <= 1
+        if any(map(self.takes, readings(typed, self.is_percentage and not may_be_chance))):
+            if may_be_chance and self.is_constant and self.value and typed.endswith("%"):
+                return None, "It is right if the answer is a chance, and not a percentage."
             return True, remark
         if any(map(self.takes, readings(typed, is_percentage=True))):
             return None, "It is right without its percent sign."
+        if may_be_chance and any(self.takes(value / 100) for value in readings(typed)):
+            return None, "It is right with a percent sign."
+        if doubtful_mark(typed) == "." and self.takes(parse_number(typed, decimal=",")):
+            return None, "It is right if its point groups thousands."
         return False, remark
 
     def takes(self, value: float, margin: float = 0) -> bool:
@@ -86,7 +94,9 @@ class RightIterates:
         found = compare(mine, self.columns, self.rows, lambda _: offsets(self.rows), self.basis)
         missing = sorted(set(range(1, len(self.rows))) - set(found.steps.tolist()))
         remark = f"Step {missing[0]} is missing. " if missing else ""
-        return not missing and not found.first, remark + verdict(found)
+        if missing or found.differs[found.steps > 0].any():
+            return False, remark + verdict(found)
+        return True, "Only step 0 differs, which was not asked." if found.first else verdict(found)
 
     def overlaps(self, other: "Right") -> bool:
         if not isinstance(other, RightIterates) or other.rows.shape != self.rows.shape:
@@ -145,7 +155,7 @@ def right_answer(beat: Beat) -> Right:
         if question.is_relative and abs(value) < _ROUNDED_ZERO:
             raise InputError("The answer is 0, so give its tolerance as a number, such as ± 0.001.")
         tolerance = question.tolerance * (abs(value) if question.is_relative else 1)
-        return RightNumber(value, tolerance, question.is_percentage)
+        return RightNumber(value, tolerance, question.is_percentage, is_number(source))
 
 
 def _right_choices(beat: Beat, fact: str, facts: Facts) -> RightChoices:

@@ -10,7 +10,7 @@ from maxent_core.errors import InputError, check_limit
 from maxent_core.numerals import is_number, parse_number
 
 from .beats import parse_beat
-from .brackets import bracketed
+from .brackets import in_scene, in_words
 from .entries import Entry, check_format_line, sections_of, version_of
 from .facts import written
 from .lesson import (
@@ -39,8 +39,12 @@ class _Draw:
     posed: frozenset[str] = frozenset()  # the names that the words or the scene have used so far
     worded: frozenset[str] = frozenset()  # those of them that a student has read
 
+    def named(self, index: int) -> str:
+        return ", ".join(f"{n} = {x}" for n, x in self.values[index].items() if n in self.posed)
+
     def listed(self, index: int, names: frozenset[str]) -> str:
-        return ", ".join(f"{n} = {plain(x)}" for n, x in self.values[index].items() if n in names)
+        """Without the names, which students never see, and which may be “right” and “wrong”."""
+        return ", ".join(plain(self.values[index][name]) for name in sorted(names))
 
     def form(self, index: int) -> str:
         """A value that only the scene has may be the answer, so a variant's number stands for it.
@@ -122,7 +126,7 @@ def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, versi
 
     @cache
     def make(index: int) -> Beat:
-        values, numbers = draw.values[index], draw.listed(index, draw.posed)
+        values, numbers = draw.values[index], draw.named(index)
         entries = [(key, _with_values(key, part, values)) for key, part in typed]
         follows = before and before.variants and before.variants.seed == draw.seed
         last = before.variants.make(index) if before and before.variants and follows else before
@@ -132,6 +136,7 @@ def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, versi
         is_general = beat.question and not (quotes or beat.drawing or beat.question.needs_solving)
         if not is_general:
             beat.numbers, beat.form = numbers, draw.form(index)
+            beat.hidden = [plain(values[name]) for name in draw.posed - draw.worded]
         beat.variants = Variants(draw.seed, len(draw.values), make) if draw.seed else None
         return beat
 
@@ -142,10 +147,12 @@ def _with_values(key: str, part: Text, values: Values) -> Text:
     def value(quote: re.Match[str]) -> str:
         if (typed := values.get(quote[1])) is None:
             return quote[0]
-        if key not in _WORDS or not is_number(typed):
-            return plain(typed)
-        shown = written(parse_number(typed), quote[2]) if quote[2] else typed.replace("-", "−")
+        if not is_number(typed):
+            return typed
         before, after = part.text[: quote.start()], part.text[quote.end() :]
-        return bracketed(shown, before, after, key == "formula")
+        if key not in _WORDS:
+            return in_scene(plain(typed), before)
+        shown = written(parse_number(typed), quote[2]) if quote[2] else typed.replace("-", "−")
+        return in_words(shown, before, after, key == "formula")
 
     return Text(part.line, QUOTE.sub(value, part.text))

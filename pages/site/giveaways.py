@@ -1,6 +1,6 @@
 """Which scenes would give away the answer to a marked question."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,6 +13,8 @@ from ..lessons.facts import Facts
 from ..lessons.giveaways import problem_of
 from ..lessons.lesson import Beat, Lesson
 from ..lessons.questions import RightIterates, RightNumber, right_answer
+
+_SAME = 1e-7  # Among all the steps, one could be within the tolerance by chance.
 
 
 class Secrets:
@@ -44,8 +46,17 @@ def _is_about_its_scene(beat: Beat) -> bool:
     return bool(beat.drawing or beat.question.needs_solving)
 
 
+def _numbers(fact: object) -> Iterator[float]:
+    if isinstance(fact, list | dict):
+        for entry in fact.values() if isinstance(fact, dict) else fact:
+            yield from _numbers(entry)
+    elif isinstance(fact, int | float):
+        yield fact
+
+
 def _answers(scene: Scene, beat: Beat) -> bool:
-    """With its nodes in another order, a scene has the same numbers in other places.
+    """With its nodes in another order, a scene has the same numbers in other places. With another
+    schedule, it has them at other steps.
 
     An answer that its author typed, or a count of the drawing's parts, is not the solver's.
     """
@@ -55,9 +66,9 @@ def _answers(scene: Scene, beat: Beat) -> bool:
         return False
     right, listed = right_answer(beat), source.rpartition("[")[0]
     if isinstance(right, RightNumber) and listed:
-        entries = facts[listed]
-        entries = entries.values() if isinstance(entries, dict) else entries
-        return any(right.takes(x) for x in entries if isinstance(x, int | float))
+        anywhere = _numbers(facts[source.partition("[")[0]])
+        same = (x for x in anywhere if abs(x - right.value) < _SAME)
+        return any(map(right.takes, [*_numbers(facts[listed]), *same]))
     found = right_answer(replace(beat, scene=scene))
     if isinstance(right, RightIterates) and isinstance(found, RightIterates):
         right, found = (replace(x, rows=np.sort(x.rows)) for x in (right, found))

@@ -35,6 +35,6 @@ def answers_file(name, student_id, saved="2027-01-01T10:00:00Z", **changes):
         "Table": {"text": table(iterates(w))},
         "Pick": {"choice": "B"},
     } | changes
-    keyed = {x if x == "Pick" else f"{x}\nw = {w}": y for x, y in given.items() if y is not None}
+    keyed = {x if x == "Pick" else f"{x}\n{w}": y for x, y in given.items() if y is not None}
     heading = {"kind": "MaxEnt Lab answers", "version": 2, "name": name, "id": student_id}
     return json.dumps(heading | {"saved": saved, "lessons": {"Week 1": keyed}})

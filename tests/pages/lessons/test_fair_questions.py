@@ -11,7 +11,7 @@ from pages.lessons.questions import (
     right_answer,
 )
 from pages.lessons.reading import parse_lesson
-from tests.pages.lessons.homework import LESSON, TEXT
+from tests.pages.lessons.homework import LESSON, TEXT, iterates, logistic, table
 
 
 def asking(words, answer, vary=""):
@@ -24,7 +24,7 @@ def asking(words, answer, vary=""):
     [
         ("What percentage?", 25, [True, True, False]),
         ("How many, in %?", 25, [True, True, False]),
-        ("What per cent?", 0.25, [True, False, True]),
+        ("What per cent?", 0.25, [None, None, True]),
         ("Which percentile?", 25, [None, True, False]),
         ("Wie viel Prozent?", 25, [None, True, False]),
         ("To within 1%, how many?", 25, [None, True, False]),
@@ -73,10 +73,80 @@ def test_no_percentage_of_zero_is_a_tolerance():
         (r"$\frac{{u}}{{u}}{{u}} \le {{u}}$", "-3", r"$\frac{−3}{−3}{(−3)} \le −3$"),
         (r"$\frac{ {{u}} + 1}{2} = {{u}}$", "-3", r"$\frac{ −3 + 1}{2} = −3$"),
         (r"$1 \div {{u}} + {{u}}x + {{u}}$", "1/4", r"$1 \div (1/4) + (1/4)x + 1/4$"),
+        (r"${{u}} 2^x + {{u}}\frac{1}{2} + {{u}}x$", "4", r"$(4) 2^x + (4)\frac{1}{2} + 4x$"),
+        (r"$|x|{{u}} + |{{u}}| + \sqrt {{u}}$", "-3", r"$|x|(−3) + |−3| + \sqrt{−3}$"),
+        (r"$\frac {{u}} {{u}} + \frac{1} {{u}}$", "12", r"$\frac{12}{12} + \frac{1}{12}$"),
+        (r"$\ln {{u}} = {{u}}\beta = {{u}}!$", "2/9", r"$\ln (2/9) = (2/9)\beta = (2/9)!$"),
+        (r"$({{u}}, {{u}}) \le {{u}} \cdot 2$", "2/9", r"$(2/9, 2/9) \le 2/9 \cdot 2$"),
+        ("${{u}}^2 = {{u}}$", "2e-5", r"$(2\times 10^{−5})^2 = 2\times 10^{−5}$"),
+        ("√{{u}}", "2/9", "√(2/9)"),
+        ("`{{u}}**2` and **{{u}}**", "-3", "`(-3)**2` and **−3**"),
+        ("[p](https://example.org/2{{u}}) 2{{u}}", "-3", "[p](https://example.org/2-3) 2(−3)"),
     ],
 )
 def test_a_varied_number_keeps_its_meaning_in_a_formula(words, value, read):
     assert asking(words, "1 ± 1", f"vary: u = {value}")["ask"].text == read
+
+
+@pytest.mark.parametrize(
+    ("formula", "value", "beta"),
+    [("{{u}}^2 + 1", -3, 10), ("2{{u}}", 2, 4), ("k {{u}} + 9", -3, 6), ("{{u}}{{u}}", 3, 9)],
+)
+@pytest.mark.parametrize(
+    "scene",
+    ["scene: paths, One edge\nset: beta = @", 'scene: {"page": "paths", "version": 2, @@}'],
+)
+def test_a_formula_means_in_the_scene_what_it_does_in_the_words(scene, formula, value, beta):
+    drawing = '"steps": 2, "drawing": {"nodes": [["a", 0.5, 0.5, 1]]}'
+    lines = scene.replace("@@", f'"beta": "@", {drawing}').replace("@", formula)
+    text = f"# T\nformat: 2\n## Q\nvary: u = {value}\n{lines}\nset: steps = 2\nask: α?\n"
+    (beat,) = parse_lesson(f"{text}answer: alphas[1] ± 0.1").beats
+    assert right_answer(beat).value == pytest.approx(beta)
+
+
+def test_the_names_of_varied_values_stay_with_the_author():
+    (beat,) = parse_lesson(
+        "# T\nformat: 2\n## Q\nscene: none\nvary: n, right, wrong = (3, 8, 6), (4, 16, 1/3)\n"
+        "ask: Subsets of {{n}}?\n- [ ] {{wrong}}\n- [x] {{right}}\npoints: 1\n"
+    ).beats
+    first, second = beat.every_variant()
+    assert (first.key, second.numbers) == ("Q\n3, 8, 6", "n = 4, right = 16, wrong = 1/3")
+
+
+def test_a_percentage_is_not_lost_against_a_fact_that_is_a_chance():
+    (beat,) = parse_lesson(
+        "# T\nformat: 2\n## Q\nscene: paths\nset: edges = a: 1; b: 0; a b: 0\nset: beta = 1\n"
+        "ask: What percentage of the time is a on?\nanswer: moments[1][0] ± 0.001\n"
+    ).beats
+    right, chance = right_answer(beat), logistic(1)
+    typed = f"{100 * chance:.2f}%", f"{chance:.4f}", f"{100 * chance:.2f}", "50", "50%"
+    assert [right.judge(Answer(text=x))[0] for x in typed] == [True, True, None, False, False]
+
+
+def test_a_point_that_may_group_thousands_is_left_to_the_lecturer():
+    right = right_answer(asking("How many?", "1296 ± 0"))
+    assert [right.judge(Answer(text=x))[0] for x in ("1.296", "1.297")] == [None, False]
+
+
+def test_only_the_steps_asked_for_are_marked():
+    right, (one, two), start = right_answer(LESSON.beats[1]), iterates(1), (0.5, 0.5, 0.5)
+    assert right.judge(Answer(text=table([start, one, two])))[0] is True
+    assert right.judge(Answer(text=table([start, one, one])))[0] is False
+    assert right.judge(Answer(text=table([start, two])))[0] is False
+
+
+@pytest.mark.parametrize(("asked", "quoted"), [(1, -2), (-2, 1)])
+def test_an_answer_may_not_be_quoted_from_the_other_end(asked, quoted):
+    def lesson(quoted):
+        return parse_lesson(
+            "# T\nformat: 2\n## Q\nscene: paths, One edge\nset: steps = 2\nask: η?\n"
+            f"answer: moments[{asked}][0] ± 0.01\n"
+            f"## R\nask: Add up {{{{moments[{quoted}]}}}}.\nanswer: 1 ± 0.1\n"
+        )
+
+    with pytest.raises(InputError, match="Line 9: This quotes the answer to “Q”"):
+        rehearse(lesson(quoted))
+    rehearse(lesson(-1))
 
 
 def test_a_question_may_not_quote_the_answer_to_the_one_before():

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 
 import pytest
@@ -90,7 +91,8 @@ def test_the_latest_answer_counts_and_a_borrowed_id_costs_its_owner_nothing(mark
 
 
 def test_questions_that_are_not_marked_for_one_cause_share_a_note(mark):
-    (row,) = mark({"a.json": answers_file("Ann", "1").replace("w = ", "w = 1")})
+    other_numbers = re.sub(r"(Warm|Table)\\n", r"\g<0>1", answers_file("Ann", "1"))
+    (row,) = mark({"a.json": other_numbers})
     assert row["Notes"].startswith("“Warm”, “Table” are not marked. Answered for other numbers")
 
 

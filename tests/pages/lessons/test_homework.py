@@ -251,8 +251,8 @@ def test_a_number_that_only_the_answer_uses_is_not_in_the_key():
     text = TEXT.replace("w = 1, 2, 3", "w, x = (1, 1/4), (2, 5)").replace("moments[1][0]", "{{x}}")
     beats = parse_lesson(text).beats[0].every_variant()
     assert [(b.key, right_answer(b).value) for b in beats] == [
-        ("Warm\nw = 1", 0.25),
-        ("Warm\nw = 2", 5),
+        ("Warm\n1", 0.25),
+        ("Warm\n2", 5),
     ]
 
 
@@ -338,9 +338,9 @@ def test_questions_in_words_need_no_scene_and_vary_only_if_they_quote():
     lesson = parse_lesson(text)
     assert rehearse(lesson) == []
     assert [(b.key, b.drawing) for b in (beat.every_variant()[1] for beat in lesson.beats)] == [
-        ("Bits\nn = 8", None),
+        ("Bits\n8", None),
         ("Concave?", None),
-        ("Again\nn = 8", None),
+        ("Again\n8", None),
     ]
     for old, new in [
         ("{{h}} ± 0", "entropy ± 0"),

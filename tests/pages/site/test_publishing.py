@@ -221,7 +221,7 @@ def test_a_varied_number_that_is_not_shown_is_not_in_the_site_and_is_still_marke
     site = site_of(text)
     assert "31733" not in site.ours and "74311" not in site.ours
     keys = site.catalogue["lessons"][0]["beats"][0]["keys"]
-    assert len(set(keys)) == 4 and keys[1].startswith("Q\nb = 2, variant 2 of list")
+    assert len(set(keys)) == 4 and keys[1].startswith("Q\n2, variant 2 of list")
     changed = parse_lesson(text.replace("0.74311", "0.8")).beats[0].every_variant()
     assert not {beat.key for beat in changed} & set(keys)
     (last,) = site.beat(1)["forms"]
@@ -239,3 +239,12 @@ def test_another_order_or_other_names_do_not_hide_a_giveaway(edges, answer):
     with pytest.raises(InputError, match="would put the answer to “Q”"):
         site_of(text)
     assert site_of(text.replace("x y: 1.3", "x y: 1").replace("b a: 1.3", "b a: 1"))
+
+
+@pytest.mark.parametrize(("beta", "is_told"), [(2, True), (1.7, False)])
+def test_another_schedule_gives_the_answer_away_if_it_passes_the_same_temperature(beta, is_told):
+    lesson = parse_lesson(
+        "# T\nformat: 2\n## Q\nscene: paths\nset: edges = a: 1.1; b: 0.3; a b: -1\nset: beta = 1\n"
+        "ask: η at α = 1?\nanswer: moments[1][0] ± 0.001\n"
+    )
+    assert bool(Secrets([lesson]).told_by(lesson.beats[0].scene.replace(beta=str(beta)))) == is_told
