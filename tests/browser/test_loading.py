@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import PHONE, SETTLED
 
 NOTE_PLACES = """window.places = new Set();
 (function look() {
@@ -25,3 +25,15 @@ def test_nothing_is_shown_and_then_moved_by_styles_that_come_late(arrive, server
     script.continue_()
     visitor.settle()
     assert len(places := page.evaluate("[...places]")) == 1, places
+
+
+def test_a_widget_is_busy_until_its_script_has_come(arrive, server):
+    visitor = arrive(f"{server.url}/")
+    page, held = visitor.page, []
+    page.route("**/editor/editor.js", lambda route: held.append(route))
+    page.goto(f"{server.url}/paths")
+    visitor.wait_for(".player[aria-busy=false]").rest()
+    assert page.locator(".st-key-paths-editor [aria-busy=true]").count() == 1
+    assert not page.evaluate(SETTLED)
+    held[0].continue_()
+    assert visitor.settle().nodes.count() == 2

@@ -17,6 +17,7 @@ SETTLED = """() => {
   const [player, editor] = [".player", ".editor"].map((s) => document.querySelector(s));
   return player?.ariaBusy === "false" && !window.running?.()
     && (!editor || editor.dataset.revision === player.dataset.revision)
+    && !document.querySelector("[data-testid=stBidiComponentRegular]:not([aria-busy=false])")
     && !document.querySelector("[data-testid=stSkeleton]") && document.fonts.status === "loaded"
     && document.querySelector("[data-testid=stApp]")?.dataset.testScriptState !== "running";
 }"""

@@ -22,6 +22,7 @@ async function styled() {
 }
 
 async function create(parent, { module, folder }) {
+  parent.ariaBusy = "true";
   const base = new URL(folder, location.href);
   // The editor comes before the solve, so it gives Plotly a head start. Home needs none.
   const plotly = module.startsWith("host/") ? null : loadPlotly(base);
@@ -35,7 +36,10 @@ export default function ({ parentElement, data: [data], setStateValue, setTrigge
   const widget = mounted.get(parentElement);
   // Edits and commands are state, so that the last always arrives. Everything else is an event.
   const send = (name, value) => (["edit", "commands"].includes(name) ? setStateValue : setTriggerValue)(name, value);
-  widget.then((ready) => ready.update(data, send));
+  widget.then((ready) => {
+    ready.update(data, send);
+    parentElement.ariaBusy = "false";
+  });
   return () => {
     mounted.delete(parentElement);
     widget.then((ready) => ready.destroy());
