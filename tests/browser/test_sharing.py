@@ -146,7 +146,7 @@ def test_a_scene_file_opens_on_its_own_page(visitor):
 
 
 def test_a_broken_link_or_file_leaves_the_work_alone(visitor, tmp_path):
-    visitor.visit("paths").draw(TRIANGLE, SIDES)
+    expect(visitor.visit("paths").draw(TRIANGLE, SIDES).edges).to_have_count(3)
     visitor.page.goto(link(EDGE, visitor.url)[:-9])
     expect(visitor.notice).to_contain_text("cut short")
     expect(visitor.edges).to_have_count(3)
