@@ -11,17 +11,19 @@ from maxent_core.graphical.polytope import MAX_LP_BLOCK
 
 from ..common.display.show import Show
 from ..common.display.text import counted
-from ..common.models.runs import MAX_OPERATIONS, UNASKED_OPERATIONS, TooCostly, check_cost
+from ..common.models.runs import (
+    ENTROPY_NAMES,
+    MAX_OPERATIONS,
+    TOO_LARGE,
+    UNASKED_OPERATIONS,
+    TooCostly,
+    check_cost,
+)
 from .compute import ENTROPIES, USUAL_STEPS, cost_of, typed_betas
 from .settings import Kind, PathsScene
 
 FEWER_STEPS = "fewer steps"
 _FEWEST_OFFERED = 4
-_NAMES = {"exact": "the exact entropy", "edgewise": "the edge-wise entropy"}
-_TOO_LARGE = {
-    "exact": "is too wide for the exact entropy",
-    "edgewise": "has too many large hyperedges for the edge-wise entropy",
-}
 
 
 def affordable_entropy(scene: PathsScene, model: mx.Model) -> mx.Entropy:
@@ -66,11 +68,11 @@ def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
         offers[FEWER_STEPS] = f"Take {counted(steps, 'step')}"
     try:
         affordable_entropy(scene.replace(entropy=other), model)
-        offers[other] = f"Use {_NAMES[other]}"
+        offers[other] = f"Use {ENTROPY_NAMES[other]}"
     except mx.InputError as second:
         if not offers:
             reasons[other] = _reason(other, second)
-    note = f"This model {', and '.join(reasons[kind] for kind in _NAMES if kind in reasons)}."
+    note = f"This model {', and '.join(reasons[x] for x in ENTROPY_NAMES if x in reasons)}."
     if not offers and max(map(len, model.hyperedges)) <= MAX_LP_BLOCK:
         note += " On Relaxations, the Tightening view needs neither to look for a best assignment."
     return Show(notes=[note], offers=offers)
@@ -78,8 +80,8 @@ def refusal(scene: PathsScene, model: mx.Model, error: mx.InputError) -> Show:
 
 def _reason(kind: str, error: mx.InputError) -> str:
     if isinstance(error, TooCostly):
-        return f"would take {error.needs} with {_NAMES[kind]} ({error.limit})"
-    return _TOO_LARGE[kind]
+        return f"would take {error.needs} with {ENTROPY_NAMES[kind]} ({error.limit})"
+    return TOO_LARGE[kind]
 
 
 def _is_listed(scene: PathsScene) -> bool:

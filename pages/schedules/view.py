@@ -14,14 +14,14 @@ from ..common.display.view import View
 from ..common.models.conflicts import conflict_hint
 from ..common.models.drawn import feature_label, model_of, shaded
 from ..common.models.first_steps import stand_by
-from ..common.models.runs import unconverged
+from ..common.models.runs import ENTROPY_NAMES, unconverged
 from ..common.models.uai import MODEL_FILES, load_model
 from ..common.scene.scene import Action
 from . import export
 from .compute.ends import ends_of
 from .compute.fan import fan_of
 from .compute.methods import both_methods, start_seen_at
-from .compute.options import backdrop_of, entropy_of, work_unit
+from .compute.options import OnlyOther, backdrop_of, entropy_of, work_unit
 from .compute.projections import MOST_PROJECTIONS, projections
 from .compute.race import Race, course_of, race_of
 from .compute.rivals import clock_of, racers_of
@@ -214,7 +214,11 @@ def show(scene: SchedulesScene) -> Show:
     if hint := conflict_hint(scene.drawing):
         return hint
     stand_by(scene.drawing, scene.entropy == "exact")
-    shown = _VIEWS[scene.view](scene, model_of(scene.drawing))
+    try:
+        shown = _VIEWS[scene.view](scene, model_of(scene.drawing))
+    except OnlyOther as error:
+        other = "edgewise" if scene.entropy == "exact" else "exact"
+        return Show(notes=[str(error)], offers={other: f"Use {ENTROPY_NAMES[other]}"})
     return replace(shown, formula=FORMULAS[scene.view])
 
 
@@ -222,7 +226,7 @@ def act(scene: SchedulesScene, action: Action) -> SchedulesScene:
     if action.name == "start":
         moved = "proximal" if scene.moved == "neither" else scene.moved
         return scene.replace(start=start_seen_at(scene, action.point), moved=moved)
-    return scene.replace(entropy="edgewise") if action.name == "edgewise" else scene
+    return scene.replace(entropy=action.name) if action.name in ENTROPY_NAMES else scene
 
 
 VIEW = View(

@@ -15,6 +15,12 @@ from ..display.text import number
 
 MAX_OPERATIONS = 15e9  # About ten seconds.
 UNASKED_OPERATIONS = 2e9  # For an exact answer that is only set beside what was asked for.
+ENTROPY_NAMES = {"exact": "the exact entropy", "edgewise": "the edge-wise entropy"}
+TOO_LARGE = {
+    "exact": "is too wide for the exact entropy",
+    "edgewise": "has edges with too many nodes or states for the edge-wise entropy",
+}
+_PLAIN_EDGE = 16  # its `table_size`
 
 
 class TooCostly(mx.InputError):
@@ -70,6 +76,15 @@ def violated(model: mx.Model, moments: Floats) -> mx.CycleInequality | None:
 def table_size(model: mx.Model) -> int:
     """Σ states × 2^size over the edges, which the cost of a step on their tables follows."""
     return sum(math.prod(model.shape(scope)) << len(scope) for scope in model.hyperedges)
+
+
+def check_edges(model: mx.Model, most: int, advice: str) -> None:
+    """Refuse a model whose tables cost more than those of the `most` plain edges."""
+    if (count := math.ceil(table_size(model) / _PLAIN_EDGE)) > most:
+        raise mx.InputError(
+            f"This view takes up to {most:,} edges, and this model counts as {count:,}. An edge "
+            f"counts for more if it joins over two nodes, or nodes of over two states. {advice}"
+        )
 
 
 def scale_of(model: mx.Model) -> float:

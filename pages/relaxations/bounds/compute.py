@@ -11,7 +11,6 @@ import numpy as np
 import maxent_core as mx
 from maxent_core.arrays import Booleans, Floats
 from maxent_core.baselines.membership import products
-from maxent_core.errors import check_limit
 from maxent_core.graphical.structure import variable_of
 
 from ...common.display.steady import steady
@@ -20,6 +19,7 @@ from ...common.models.drawn import state_in
 from ...common.models.runs import (
     UNASKED_OPERATIONS,
     affordable_exact_entropy,
+    check_edges,
     scale_of,
     table_size,
     violated,
@@ -27,7 +27,7 @@ from ...common.models.runs import (
 from ...common.models.space import Axis, ids_of
 from ..settings import METHODS, Method, RelaxationsScene
 
-MAX_SIZE = 40_000
+MOST_EDGES = 2_500
 SWEEPS = 200
 SETTLED = 1e-6
 _LARGEST_FINELY = 2_500
@@ -114,8 +114,7 @@ class Estimates:
 
 
 def estimates_of(model: mx.Model, methods: Sequence[Method], damping: float) -> Estimates:
-    advice = "Use mx.log_partition_bounds from Python."
-    check_limit("Σ states × 2^size of edges", table_size(model), MAX_SIZE, advice)
+    check_edges(model, MOST_EDGES, "Use mx.log_partition_bounds from Python.")
     alphas = temperatures(model)
     exact = propagation = before = None
     bounds = mx.log_partition_bounds(model, alphas)

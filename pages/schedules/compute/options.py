@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import maxent_core as mx
+from maxent_core.graphical.inference.constraints import Impossible
 from maxent_core.graphical.inner.cost import coldness
 from maxent_core.graphical.inner.projections import IterativeScaling
 
@@ -11,6 +12,7 @@ from ...common.display.steady import steady
 from ...common.models.backdrop import Backdrop, backdrop
 from ...common.models.runs import (
     MAX_OPERATIONS,
+    TOO_LARGE,
     affordable_exact_entropy,
     check_cost,
     operations,
@@ -23,13 +25,45 @@ _SWEEP_BUDGET = 8_000_000  # sweeps × features, with a sweep's overhead counted
 _COLD_COST = 24  # A cold guess follows the whole path again for each point.
 
 
+class OnlyOther(mx.InputError):
+    """The scene's entropy is refused, and the other one is within the limit."""
+
+
 def entropy_of(scene: SchedulesScene, model: mx.Model, steps: int, paths: float = 1) -> mx.Entropy:
     """The scene's entropy, if `steps` steps in all, on so many cold `paths`, are affordable."""
-    if scene.entropy == "exact" and scene.view != "projections":
+
+    def exact() -> mx.Entropy:
         starts = 3 * (scene.view == "twins" and scene.moved != "neither")
         return affordable_exact_entropy(model, steps, starts, advice="Use a relaxed entropy.")
-    entropy, repeats = mx.edgewise_entropy(model), _COLD_COST if scene.guess == "cold" else 1
-    check_cost(entropy, operations(entropy, steps * repeats, paths))
+
+    def edgewise() -> mx.Entropy:
+        return _affordable_edgewise(
+            model, steps * (_COLD_COST if scene.guess == "cold" else 1), paths
+        )
+
+    if scene.view in ("projections", "rivals"):
+        return edgewise()
+    own, other = (exact, edgewise) if scene.entropy == "exact" else (edgewise, exact)
+    try:
+        return own()
+    except Impossible:
+        raise
+    except mx.InputError as error:
+        try:
+            other()
+        except mx.InputError:
+            raise error from None
+        raise OnlyOther(str(error)) from error
+
+
+def _affordable_edgewise(model: mx.Model, steps: int, paths: float) -> mx.Entropy:
+    try:
+        entropy = mx.edgewise_entropy(model)
+    except Impossible:
+        raise
+    except mx.InputError as error:
+        raise mx.InputError(f"This model {TOO_LARGE['edgewise']}.") from error
+    check_cost(entropy, operations(entropy, steps, paths))
     return entropy
 
 

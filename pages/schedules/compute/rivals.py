@@ -10,13 +10,12 @@ import numpy as np
 
 import maxent_core as mx
 from maxent_core.arrays import Floats, Integers
-from maxent_core.errors import check_limit
 
-from ...common.models.runs import table_size
+from ...common.models.runs import check_edges
 from ..settings import RIVALS, SchedulesScene, entries_of
 from .options import cold_paths, entropy_of, inner_options
 
-MAX_SIZE = 16_000
+MOST_EDGES = 1_000
 MOST_SWEEPS = 500
 _TICKS = 40
 
@@ -71,8 +70,7 @@ class Racer:
 
 
 def check_size(model: mx.Model) -> None:
-    advice = "Run the methods of maxent_core from Python."
-    check_limit("Σ states × 2^size of edges", table_size(model), MAX_SIZE, advice)
+    check_edges(model, MOST_EDGES, "Run the methods of maxent_core from Python.")
 
 
 def racers_of(scene: SchedulesScene, model: mx.Model) -> tuple[list[Racer], dict[str, Any]]:
@@ -80,9 +78,7 @@ def racers_of(scene: SchedulesScene, model: mx.Model) -> tuple[list[Racer], dict
     check_size(model)
     entries = entries_of(scene)
     total = sum(len(entry.schedule.alphas) for entry in entries)
-    entropy = entropy_of(
-        scene.replace(entropy="edgewise"), model, total, cold_paths(model, entries)
-    )
+    entropy = entropy_of(scene, model, total, cold_paths(model, entries))
     inner, lp_value = inner_options(scene, entropy, total), entropy.lp_value()
     runs = [
         (entry.label, f"schedule {k}", mx.as_trace(model, entry.follow(model, entropy, inner)))

@@ -10,6 +10,7 @@ import pytest
 from scipy.optimize import linprog
 
 from pages.common.runtime.formats import presets
+from pages.common.scene.drawing import Drawing, Edge
 from pages.common.scene.graphs import generate
 from pages.common.scene.tables import factors_of
 from tests.pages.checks import check_show, run_code, show_of
@@ -131,3 +132,6 @@ def test_the_tied_face_is_drawn_and_a_near_tie_is_no_tie():
 def test_a_huge_model_is_refused(scene):
     shown = check_show(scene.replace(drawing=generate("complete", 60, 0, True, "ising")))
     assert not shown["panels"] and "from Python" in shown["notes"][0]
+    assert "up to 1,000 edges, and this model counts as 1,770." in shown["notes"][0]
+    large = Drawing(generate("path", 8).nodes, (Edge(tuple(range(8))),))
+    assert "counts as 4,096" in check_show(scene.replace(drawing=large))["notes"][0]

@@ -320,6 +320,25 @@ def test_what_is_too_large_is_refused_by_name():
     assert "Use fewer steps" in check_show(long)["notes"][0]
 
 
+@pytest.mark.parametrize("view", VIEWS)
+def test_a_refused_entropy_offers_the_other_only_where_that_works(view):
+    def with_edges(nodes, edges, entropy):
+        drawing = Drawing(generate("path", nodes).nodes, tuple(Edge(tuple(x)) for x in edges))
+        return EDGE.replace(drawing=drawing, entropy=entropy, view=view)
+
+    tens = [range(k, k + 10) for k in range(0, 45, 9)]
+    clique = list(itertools.combinations(range(26), 2))
+    for scene, other in [
+        (with_edges(46, tens, "edgewise"), "exact"),
+        (with_edges(26, clique, "exact"), "edgewise"),
+    ]:
+        refused = show_of(scene)
+        assert not refused.panels and list(refused.offers) == [other]
+        assert show_of(VIEW.act(scene, Action(other))).panels
+    neither = show_of(with_edges(46, tens + clique, "edgewise"))
+    assert "too many nodes or states" in neither.notes[0] and not neither.offers
+
+
 def test_no_schedule_has_the_colour_of_another_or_of_a_stall():
     scene = EDGE.replace(schedules="; ".join(f"β = {n}^k" for n in range(1, 7)), view="race")
     traces = [trace for panel in show_of(scene).panels.values() for trace in panel.data]
