@@ -5,14 +5,15 @@ import re
 from .lesson import QUOTE
 
 _NEAR = 80  # characters
-_SPACE = r"(?:\s|~|\\[,;:! ])*"
+_SPACE = r"(?:\s|~|(?<!\\)\\[,;:! ])*"
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _ARGUMENT = re.compile(
     rf"(?:[_^]|\\(?:[dt]?frac|binom)(?:{_GROUP})?|\\(?:sqrt|boldsymbol|math\w+|text\w*))\{{\Z"
 )
 _RELATION = r"[$=<>≤≥≈,;:&.]|\\\\|\\(?:[lgn]eq?|[lg]t|approx|equiv|sim|to|in|mapsto|q?quad)"
 _SIGN = r"[-+−·×]|\\(?:cdot|times|pm|mp)"
-_OPENING = re.compile(rf"(?:\A|{_RELATION}|[(\[{{]|\\(?:[dt]?frac|langle|lvert))\Z")
+_TABLE = r"\\begin(?:\{[a-zA-Z*|]+\})+"
+_OPENING = re.compile(rf"(?:\A|{_RELATION}|{_TABLE}|[(\[{{]|\\(?:[dt]?frac|langle|lvert))\Z")
 _AFTER_A_SIGN = re.compile(rf"(?:{_SIGN})\Z")
 _CLOSING = re.compile(rf"\Z|{_RELATION}|{_SIGN}|[)\]}}|]|\\(?:[}}|]|r(?:ight|angle|vert)|end|text)")
 _OPERATOR = re.compile(r"\S *[-+−·×/÷] *\Z|[\w)√]\Z")
@@ -43,13 +44,14 @@ def in_words(number: str, before: str, after: str, is_latex: bool) -> str:
 
 
 def _is_changed(number: str, before: str, after: str) -> bool:
+    tighter = ("/", "÷", "√", "^", "**") if before.count("`") % 2 else ("/", "÷", "√", "^")
     before = before[-_NEAR:]
     is_raised = bool(_RAISED.match(after))
-    is_divisor = before.rstrip().endswith(("/", "÷", "√"))
+    is_bound = before.rstrip().endswith(tighter) or after[:1].isalpha() or after[:1] == "("
     return (
         before[-1:].isdigit()
         or (number.startswith("−") and (is_raised or bool(_OPERATOR.search(before))))
-        or ("/" in number and (is_raised or is_divisor))
+        or ("/" in number and (is_raised or is_bound))
         or ("e" in number.lower() and is_raised)
     )
 

@@ -102,7 +102,7 @@ class Beat:
     variants: Variants | None = field(default=None, compare=False)
     has_figure: bool = True  # if not, nothing that was solved may reach the browser
     numbers: str = ""  # those that set this variant's problem, as "a = 1, b = 2"
-    form: str = ""  # the same for a student's eyes: no names, and none of the `hidden`
+    form: str = ""  # the same for a student's eyes: no names, and only what they are given
     hidden: list[str] = field(default_factory=list)  # those that its scene has and its words lack
 
     @property

@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from maxent_core.errors import InputError
 
-from ..common.display.mathml import mathml
+from ..common.display.mathml import mathml, mathml_pieces
 from .lesson import QUOTE
 
 SIGNS = {True: "✓", False: "✗", None: "–"}
@@ -31,7 +31,7 @@ _RICH = re.compile(rf"\\\$|`(?P<code>[^`\n]+)`|(?:{_FORMULA})(?P<stop>[.,;:?!)]*
 # Of the web, or relative: with no scheme, and no host after two slashes of either kind.
 _SAFE_ADDRESS = re.compile(r"(?i)https?://[^\\]+|(?!//)(?![^/?#]*:)[^\\]+")
 _ITEM = re.compile(r"(?m)^(?:[-*•]|(\d\d?)[.)]) +")
-_SCRIPT = re.compile(rf"(?<=[_^]){QUOTE.pattern}")
+_SCRIPT = re.compile(rf"(?P<code>`[^`\n]+`)|(?<=[_^]){QUOTE.pattern}")
 _SPACED = re.compile(
     rf"([_^]|\\sqrt|\\(?:[dt]?frac|binom)(?: *(?:{QUOTE.pattern}|\{{[^{{}}]*\}}))?) +(?=\{{\{{)"
 )
@@ -81,10 +81,17 @@ def _piece(found: re.Match[str]) -> str:
         return tag("a", label, href=address, target="_blank", rel="noopener noreferrer")
     if latex := found["block"] or found["inline"]:
         with suppress(InputError):
-            formula = mathml(latex, bool(found["block"])) + found["stop"]
-            return tag("span", formula, kind="tight") if found["inline"] else formula
+            return _formula(latex, bool(found["block"]), found["stop"])
         return escape(found[0])
     return "$"
+
+
+def _formula(latex: str, is_block: bool, stop: str) -> str:
+    *pieces, last = mathml_pieces(latex, is_block)
+    if is_block and not pieces:
+        return last + stop
+    line = "<wbr/>".join(tag("span", piece, kind="tight") for piece in (*pieces, last + stop))
+    return tag("span", line, kind="displayed") if is_block else line
 
 
 def has_formula_or_link(text: str) -> bool:
@@ -103,7 +110,7 @@ def grouped(text: str, is_latex: bool = False) -> str:
         # Twice, for a fraction's two arguments.
         return _ARGUMENT.sub(r"\1{\2}", _SPACED.sub(r"\1", _SPACED.sub(r"\1", text)))
     text = _RICH.sub(lambda x: grouped(x[0], True) if x["block"] or x["inline"] else x[0], text)
-    return _SCRIPT.sub(r"{\g<0>}", text)
+    return _SCRIPT.sub(lambda x: x[0] if x["code"] else f"{{{x[0]}}}", text)
 
 
 def paragraphs(text: str, version: int = 1) -> str:

@@ -28,6 +28,7 @@ from .variants import Values, combined, parse_options, plain
 MAX_LESSON_CHARACTERS = 500_000
 MAX_VARIANTS_IN_ALL = 400
 _WORDS = ("prose", "ask", "choice", "right choice", "try", "reveal", "hint", "formula")
+_DRAWS = re.compile(r"(?i)\s*(edges|matrix)\s*=")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class _Draw:
     values: Sequence[Values] = ({},)
     posed: frozenset[str] = frozenset()  # the names that the words or the scene have used so far
     worded: frozenset[str] = frozenset()  # those of them that a student has read
+    drawn: frozenset[str] = frozenset()  # those of them that are on the drawing
 
     def named(self, index: int) -> str:
         return ", ".join(f"{n} = {x}" for n, x in self.values[index].items() if n in self.posed)
@@ -46,17 +48,23 @@ class _Draw:
         """Without the names, which students never see, and which may be “right” and “wrong”."""
         return ", ".join(plain(self.values[index][name]) for name in sorted(names))
 
-    def form(self, index: int) -> str:
-        """A value that only the scene has may be the answer, so a variant's number stands for it.
+    def seen_in(self, beat: Beat) -> frozenset[str]:
+        """Wherever a student gets them, so that rewording a beat leaves its key as it is."""
+        if beat.question and beat.question.kind == "iterates":
+            return self.posed
+        return self.worded | self.drawn if beat.drawing else self.worded
+
+    def form(self, index: int, seen: frozenset[str]) -> str:
+        """A value that is not `seen` may be the answer, so a variant's number stands for it.
 
         The checksum tells when the list has changed, and is too short to give its values back.
         """
-        if self.posed == self.worded:
-            return self.listed(index, self.worded)
+        if self.posed == seen:
+            return self.listed(index, seen)
         forms = [self.listed(each, self.posed) for each in range(len(self.values))]
         checksum = crc32("\n".join(forms).encode()) & 0xFFFF
         variant = f"variant {forms.index(forms[index]) + 1} of list {checksum:04x}"
-        return ", ".join(filter(None, [self.listed(index, self.worded), variant]))
+        return ", ".join(filter(None, [self.listed(index, seen), variant]))
 
 
 @lru_cache(maxsize=64)
@@ -101,15 +109,19 @@ def _draw(section: list[Entry], before: _Draw) -> _Draw:
             lines.append(parse_options(part.text))
             draw = _Draw(heading.text, combined(lines))
     used = [
-        (key, name)
+        ("drawing" if key == "set" and _DRAWS.match(part.text) else key, name)
         for key, part in entries
         for name, _ in QUOTE.findall(part.text)
         if key not in ("answer", "reveal") and name in draw.values[0]
     ]
     if lines and not used:
         raise InputError(f"Line {heading.line}: Use what is varied, by its name in double braces.")
-    posed, worded = {name for _, name in used}, {name for key, name in used if key in _WORDS}
-    return replace(draw, posed=draw.posed | posed, worded=draw.worded | worded)
+    return replace(
+        draw,
+        posed=draw.posed | {name for _, name in used},
+        worded=draw.worded | {name for key, name in used if key in _WORDS},
+        drawn=draw.drawn | {name for key, name in used if key == "drawing"},
+    )
 
 
 def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, version: int) -> Beat:
@@ -135,7 +147,7 @@ def _first_variant(section: list[Entry], before: Beat | None, draw: _Draw, versi
         # A question in words alone is the same for all, whatever numbers pass through it.
         is_general = beat.question and not (quotes or beat.drawing or beat.question.needs_solving)
         if not is_general:
-            beat.numbers, beat.form = numbers, draw.form(index)
+            beat.numbers, beat.form = numbers, draw.form(index, draw.seen_in(beat))
             beat.hidden = [plain(values[name]) for name in draw.posed - draw.worded]
         beat.variants = Variants(draw.seed, len(draw.values), make) if draw.seed else None
         return beat

@@ -62,6 +62,8 @@ def _body(course: Course, scene: Scene | None, facts: Facts) -> list[str]:
 
     if not (phase is Phase.REVEAL and beat["reveal"]):
         parts.append(block("prose", "prose"))
+    if beat.question and beat["formula"]:  # Any other beat has it last.
+        parts.append(tag("div", inline(f"$${beat['formula'].text}$$", beat.version), kind="prose"))
     if beat["ask"]:
         parts.append(block("ask", "question"))
     parts += [_choice(course, index, facts.fill(text)) for index, text in enumerate(beat.choices)]

@@ -83,7 +83,7 @@ def _moves(place: Place) -> dict[str, list[dict[str, Any]]]:
 
 def _formula(beat: Beat) -> str:
     """One that cannot be typeset is shown as it was typed."""
-    if not (latex := beat["formula"].text):
+    if beat.question or not (latex := beat["formula"].text):
         return ""
     with suppress(InputError):
         return tag("div", mathml(latex, True), kind="site-formula")

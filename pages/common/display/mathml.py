@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from html import escape, unescape
 from itertools import pairwise
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
 from latex2mathml.converter import convert_to_element
 from latex2mathml.symbols_parser import convert_symbol
@@ -57,28 +57,55 @@ for _kind, (_left, _right) in _MATRICES.items():
     _RESPELLED[rf"\\begin\{{{_kind}(matrix\*?)\}}"] = rf"\\left{_left}\\begin{{\1}}"
     _RESPELLED[rf"\\end\{{{_kind}(matrix\*?)\}}"] = rf"\\end{{\1}}\\right{_right}"
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "mroot": 2, "msubsup": 3}
+_BREAKS_AFTER = set("+−±=<>≤≥≈≠,;")
+_SHORT = 12  # symbols in a row
 
 
 @lru_cache(maxsize=2048)
 def mathml(latex: str, is_block: bool = False) -> str:
+    return _written(_converted(latex, is_block))
+
+
+@lru_cache(maxsize=2048)
+def mathml_pieces(latex: str, is_block: bool = False) -> tuple[str, ...]:
+    """A browser never breaks a formula, so a long one is cut after its signs, as TeX would."""
+    (row,) = _converted(latex, is_block)
+    pieces: list[list[Element]] = [[]]
+    for symbol in row:
+        has_operand = bool(pieces[-1]) and _sign_of(pieces[-1][-1]) not in list("([{⟨")
+        pieces[-1].append(symbol)
+        if has_operand and _sign_of(symbol) in _BREAKS_AFTER:
+            symbol.set("form", "infix")
+            pieces.append([])
+    if len(row) <= _SHORT or not pieces[1:]:
+        return (mathml(latex, is_block),)
+    formulas = [Element("math", displaystyle=str(is_block).lower()) for _ in pieces]
+    for formula, piece in zip(formulas, pieces, strict=True):
+        SubElement(formula, "mrow").extend(piece)
+    return tuple(map(_written, formulas))
+
+
+def _converted(latex: str, is_block: bool) -> Element:
     if refused := _REFUSED.search(latex):
         raise InputError(f"A formula cannot use {refused[0]}.")
     braces = re.sub(r"\\.", "", latex)
     if braces.count("{") != braces.count("}"):
         raise InputError(f"The braces of {quoted(latex)} do not match.")
-    typed = latex
+    typed, display = latex, "block" if is_block else "inline"
     for pattern, known in _RESPELLED.items():
         latex = re.sub(pattern, known, latex)
     try:
-        return _written(convert_to_element(latex, display="block" if is_block else "inline"))
-    except InputError:
-        raise
+        formula = convert_to_element(latex, display=display)
+        if formula.find("mrow/mspace[@linebreak]") is None:
+            return formula
+        # Chromium would run the lines together.
+        return convert_to_element(rf"\begin{{array}}{{c}}{latex}\end{{array}}", display=display)
     except Exception as error:  # The converter has no error of its own for bad input.
         raise InputError(f"The formula {quoted(typed)} cannot be typeset.") from error
 
 
-def _is_sign(element: Element) -> bool:
-    return element.tag == "mo" and unescape(element.text or "") in ("−", "+", "±")
+def _sign_of(element: Element) -> str | None:
+    return unescape(element.text or "") if element.tag == "mo" else None
 
 
 def _styled(letter: str, variant: str) -> str:
@@ -110,7 +137,7 @@ def _written(element: Element) -> str:
     if name == "mo" and text in _FENCES and "minsize" not in kept:
         kept.setdefault("stretchy", "false")  # As in TeX, only \left and \right make it grow.
     for before, sign in pairwise(element if name == "mrow" else ()):
-        if _is_sign(sign) and before.tag == "mo" and unescape(before.text or "") in "=,(<>≤≥[":
+        if _sign_of(sign) in list("−+±") and _sign_of(before) in list("=,(<>≤≥["):
             sign.attrib |= {"lspace": "0", "rspace": "0"}  # It is the number's, not a subtraction.
     if name != "mtext" and (variant := kept.get("mathvariant")):  # Words are styled by lab.css.
         text = "".join(_styled(letter, variant) for letter in text)

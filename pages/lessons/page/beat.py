@@ -96,7 +96,7 @@ def beat_screen(course: Course) -> None:
 def _words(course: Course, lab: Lab, facts: Facts) -> None:
     # Judging a scene would solve it.
     show(story(course, None if lab.is_cancelled else lab.scene, facts), "story")
-    if course.beat["formula"] and not course.needs_id:
+    if course.beat["formula"] and not course.beat.question and not course.needs_id:
         st.latex(course.beat["formula"].text)
 
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pages.common.display.mathml import mathml
+from pages.common.display.mathml import mathml, mathml_pieces
 
 
 def parsed(latex):
@@ -39,3 +39,15 @@ def test_a_fence_grows_only_where_it_would_in_tex(latex, growing):
 )
 def test_a_typeface_is_in_the_letters(latex, letters):
     assert "".join(parsed(latex).itertext()) == letters
+
+
+def test_only_a_long_formula_is_cut_and_only_after_a_sign_between_terms():
+    pieces = mathml_pieces(r"s = -2 x + (-3) y - \frac{a + b}{c} \le \left(u + v\right) + 9")
+    texts = ["".join(ElementTree.fromstring(piece).itertext()) for piece in pieces]
+    assert texts == ["s=", "−2x+", "(−3)y−", "a+bc≤", "(u+v)+", "9"]
+    assert mathml_pieces("a + b = c") == (mathml("a + b = c"),)
+
+
+def test_a_bare_line_break_gives_two_rows():
+    rows = parsed(r"a = b \\ c = d").iter("mtr")
+    assert ["".join(row.itertext()) for row in rows] == ["a=b", "c=d"]

@@ -80,6 +80,13 @@ def test_no_percentage_of_zero_is_a_tolerance():
         (r"$({{u}}, {{u}}) \le {{u}} \cdot 2$", "2/9", r"$(2/9, 2/9) \le 2/9 \cdot 2$"),
         ("${{u}}^2 = {{u}}$", "2e-5", r"$(2\times 10^{−5})^2 = 2\times 10^{−5}$"),
         ("√{{u}}", "2/9", "√(2/9)"),
+        ("`k**{{u}}`, `k^{{u}}`, k^{{u}}", "1/2", "`k**(1/2)`, `k^(1/2)`, k^{1/2}"),
+        ("{{u}}k, {{u}}(k), **of** {{u}} of", "1/2", "(1/2)k, (1/2)(k), **of** 1/2 of"),
+        (
+            r"$\begin{matrix} {{u}} \\ {{u}} \end{matrix}$",
+            "-2",
+            r"$\begin{matrix} −2 \\ −2 \end{matrix}$",
+        ),
         ("`{{u}}**2` and **{{u}}**", "-3", "`(-3)**2` and **−3**"),
         ("[p](https://example.org/2{{u}}) 2{{u}}", "-3", "[p](https://example.org/2-3) 2(−3)"),
     ],
@@ -111,6 +118,19 @@ def test_the_names_of_varied_values_stay_with_the_author():
     ).beats
     first, second = beat.every_variant()
     assert (first.key, second.numbers) == ("Q\n3, 8, 6", "n = 4, right = 16, wrong = 1/3")
+
+
+@pytest.mark.parametrize(
+    ("setting", "answer"),
+    [("edges = a: 1; b: 0.5; a b: {{w}}", "best_value"), ("beta = {{w}}", "iterates 1 to 2")],
+)
+def test_saying_in_words_what_a_student_has_anyway_keeps_their_answer(setting, answer):
+    def keys(words):
+        text = f"# T\nformat: 2\n## Q\nvary: w = 3, 2\nscene: paths, One edge\nset: {setting}\n"
+        (beat,) = parse_lesson(f"{text}ask: {words}\nanswer: {answer} ± 0.01\n").beats
+        return [variant.key for variant in beat.every_variant()]
+
+    assert keys("Well?") == keys("It is {{w}}. Well?") == ["Q\n3", "Q\n2"]
 
 
 def test_a_percentage_is_not_lost_against_a_fact_that_is_a_chance():

@@ -52,7 +52,7 @@ def test_prose_has_only_our_own_markup(seed=0, trials=600):
             tags.add(element.tag)
             assert not any(name.startswith(("on", "src", "style")) for name in element.attrib)
             assert not element.get("href", "").lower().startswith("javascript:")
-    assert {tag for tag in tags if not tag.startswith("m")} == {"p", "a", "span", "ul", "li"}
+    assert {x for x in tags if not x.startswith("m")} == {"p", "a", "span", "wbr", "ul", "li"}
 
 
 def test_typed_answers(seed=0, trials=300):
