@@ -1,5 +1,8 @@
 // Sends a clicker's keys, the presses of the lessons' own buttons and the text of their fields to the
 // server, and keeps the address at the current beat.
+import { otherWorkspaces } from "./host/device.js";
+
+const RECALLED = "maxent-recalled"; // the ID whose earlier answers this tab has asked for
 const KEYS = { PageDown: "move 1", PageUp: "move -1", Escape: "leave" };
 
 // Streamlit merges messages that come close together, so each command is numbered, and sent again
@@ -40,12 +43,20 @@ export default class Lessons {
     }, { signal, capture: true });
   }
 
-  update({ session, obeyed, query, screen }, send) {
+  update({ session, obeyed, query, screen, student }, send) {
     Object.assign(this, { session, send });
     history.replaceState(history.state, "", location.pathname + query);
     count = Math.max(count, obeyed);
     pending = pending.filter(([to, number]) => to === session && number > obeyed);
     Object.assign(document.body.dataset, { lessons: "listening", screen });
+    if (student !== sessionStorage.getItem(RECALLED)) this.recall(student);
+  }
+
+  /** Homework is done over several evenings, each in a new tab. */
+  recall(student) {
+    sessionStorage.setItem(RECALLED, student);
+    const earlier = student ? otherWorkspaces() : [];
+    if (earlier.length) this.command(`recall ${earlier.join(",")}`);
   }
 
   handIn(field) {

@@ -1,5 +1,6 @@
 """One visitor's way through the lessons. It is kept in the workspace, so it survives a refresh."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import IntEnum
 from zlib import crc32
@@ -81,6 +82,16 @@ class Progress(msgspec.Struct):
     def is_in_doubt(self) -> bool:
         return self.doubtful_id is not None or self.doubtful_name is not None
 
+    def work_of(self, student_id: str) -> Work:
+        """Work that has no ID is nobody's."""
+        if (wanted := normal_id(student_id)) and wanted == normal_id(self.student_id):
+            return Work(self.name, self.answers)
+        return self.others.get(wanted, Work())
+
+
+def _progress_in(workspace: Workspace) -> Progress:
+    return msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
+
 
 def _merged(under: Given, over: Given) -> Given:
     return {title: under.get(title, {}) | over.get(title, {}) for title in under | over}
@@ -91,7 +102,7 @@ class Course:
         self.workspace = workspace
         self.variant: int | None = None  # in place of the one that the ID picks
         self.remarks: list[str] = []  # for the author of the lesson just loaded
-        self.progress = msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
+        self.progress = _progress_in(workspace)
         self.shelf = served(built_in())
         self.lessons = self.shelf.lessons | built_in()
         for name, text in self.progress.files.items():
@@ -185,6 +196,18 @@ class Course:
         now.student_id, now.name = student_id.strip(), own.name or brought.name
         now.answers = _merged(brought.answers, own.answers)
         if now.lesson:
+            self._open(now.lesson, now.beat)
+
+    def recall(self, workspaces: Iterable[str]) -> None:
+        """Add this ID's answers from the packed work of other tabs. The first to have one wins."""
+        now = self.progress
+        self._keep_construction()
+        had_answer = not now.lesson or self.answer
+        for packed in workspaces:
+            with suppress(InputError, msgspec.DecodeError):
+                work = _progress_in(Workspace.unpacked(packed)).work_of(now.student_id)
+                now.name, now.answers = now.name or work.name, _merged(work.answers, now.answers)
+        if not had_answer and self.answer.built:
             self._open(now.lesson, now.beat)
 
     def answers(self, lesson: Lesson) -> dict[str, Answer]:

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.server import Server
 from tests.browser.test_lessons import download, press, upload
+from tests.browser.visitor import PHONE
 from tests.pages.lessons.homework import (
     FILE,
     TEXT,
@@ -94,3 +95,27 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
         )
         assert visitor.notice.is_visible()
         page.goto("about:blank")
+
+
+def test_a_student_comes_back_on_another_evening_and_a_long_formula_wraps(arrive, tmp_path):
+    score = "s(x) = 0.75 x_a + 1.25 x_b - 2 x_c - 1.5 x_a x_b - 2 x_b x_c + 0.5 x_a x_c + 9"
+    text = TEXT.replace("The weight", f"${score}$ and $${score}$$ The weight")
+    (tmp_path / "week.md").write_text(text, encoding="utf-8")
+    with Server([sys.executable, "-m", "pages.command", "--lessons", str(tmp_path)]) as server:
+        visitor = arrive(server.url, **PHONE)
+
+        def sign_in():
+            visitor.page.goto(f"{server.url}/lessons?lesson=week&beat=warm")
+            visitor.page.get_by_label("Your student ID").fill("s1")
+            press(visitor, "Show my numbers")
+            return visitor.page.get_by_label("Your answer")
+
+        sign_in().fill("0.937")
+        press(visitor, "Save")
+        expect(visitor.page.locator(".receipt")).to_contain_text("Saved: 0.937")
+        prose = visitor.page.locator(".prose")
+        assert prose.evaluate("box => box.scrollWidth <= box.clientWidth")
+        visitor.wait_for("[data-field]").rest().page.close()
+        visitor.watch(visitor.context.new_page())
+        expect(sign_in()).to_have_value("0.937")
+        visitor.page.goto("about:blank")

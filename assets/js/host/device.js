@@ -7,6 +7,7 @@ const OURS = "maxent-";
 const COPY = "maxent-kept-";
 const SOURCE = "maxent-source"; // in the tab: the copy that holds its work
 const TAKEN = "maxent-taken"; // on the device: the copy that was last taken over, and by which
+export const WORKSPACE = "maxent-workspace"; // in the tab
 export const MOST_COPIES = 50;
 
 const keysOf = (storage, prefix) => Object.keys(storage).filter((key) => key.startsWith(prefix));
@@ -22,6 +23,12 @@ export const copies = () =>
   keysOf(localStorage, COPY)
     .map((key) => ({ key, ...JSON.parse(localStorage.getItem(key)) }))
     .sort((a, b) => b.saved - a.saved);
+
+/** Those of the other tabs that have been in the lessons, packed, and newest first. */
+export const otherWorkspaces = () =>
+  copies()
+    .filter(({ key, contents, items }) => key !== sessionStorage.getItem(SOURCE) && /^lessons\b/.test(contents) && items[WORKSPACE])
+    .map(({ items }) => JSON.parse(items[WORKSPACE]).workspace);
 
 export class Device {
   key = COPY + crypto.getRandomValues(new Uint32Array(2)).join("-");

@@ -1,6 +1,6 @@
 // Keeps the session's work in this tab and on the device, hands it to a server that has lost it,
 // and shows notices.
-import { Device, MOST_COPIES } from "./device.js";
+import { Device, MOST_COPIES, WORKSPACE } from "./device.js";
 import { html } from "../dom.js";
 import { KeptWork } from "./kept_work.js";
 import { Notice } from "./notice.js";
@@ -8,14 +8,13 @@ import { repairStreamlit } from "./repairs.js";
 import { themeOf } from "../theme.js";
 import { Typing } from "./typing.js";
 
-const KEY = "maxent-workspace";
 const TOO_LARGE = "This work is too large for the browser to keep, even through a refresh. Save it with Share.";
 const NO_ROOM = "The latest changes will go when this tab closes: the browser has room for the work of "
   + `${MOST_COPIES} tabs, and about 5 MB. Forget some under Kept work, or save this with Share.`;
 
 /** Work from an earlier session that this one has yet to take back. */
 export function unrestored({ session, restored }) {
-  const kept = restored ? null : JSON.parse(sessionStorage.getItem(KEY));
+  const kept = restored ? null : JSON.parse(sessionStorage.getItem(WORKSPACE));
   return kept?.session === session ? undefined : kept?.workspace;
 }
 
@@ -58,7 +57,7 @@ class Keeping {
     Object.assign(this, { session, workspace, contents });
     this.typing.answered(notice);
     try {
-      sessionStorage.setItem(KEY, JSON.stringify({ session, workspace }));
+      sessionStorage.setItem(WORKSPACE, JSON.stringify({ session, workspace }));
     } catch {
       return this.warn(TOO_LARGE);
     }

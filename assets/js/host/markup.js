@@ -2,7 +2,7 @@
 import { html } from "../dom.js";
 
 export default class Markup {
-  element = html("div", { class: "markup" });
+  element = html("div", { class: "markup", oninput: ({ target }) => (this.typedIn = target.dataset.field) });
 
   constructor(parent) {
     parent.append(this.element);
@@ -16,7 +16,7 @@ export default class Markup {
     this.element.innerHTML = this.markup = markup;
     const again = [...this.element.querySelectorAll("[data-field]")].find((other) => other.dataset.field === dataset?.field);
     if (!again) return;
-    again.value = value;
+    if (this.typedIn === dataset.field) again.value = value;
     again.focus();
     again.setSelectionRange(selectionStart, selectionEnd);
   }

@@ -17,6 +17,7 @@ from ..links import query_of
 from ..story import screen
 
 _WIDGET = "lesson-commands"
+_MOST_RECALLED = 50  # the copies that a device keeps
 
 Command = tuple[str, int, str]  # the session that it was meant for, its number, and its text
 
@@ -45,6 +46,8 @@ def _obey(course: Course, command: str) -> None:
                     course.identify(text)
                 case ["answer", str(lesson), str(key), str(text)]:
                     course.write(lesson, key, text)
+        case ["recall", packed]:
+            course.recall(packed.split(",", _MOST_RECALLED)[:_MOST_RECALLED])
         case ["who", reply]:
             course.settle_id({"same": True, "other": False}.get(reply))
         case ["go", beat, lesson]:
@@ -92,4 +95,5 @@ def listen() -> None:
         st.rerun()
     course = current_course()
     data = {"obeyed": inbox.obeyed, "query": query_of(course), "screen": screen(course)}
+    data["student"] = course.progress.student_id
     browser.mount("lessons", _WIDGET, data, commands=take)
