@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from enum import IntEnum
 from zlib import crc32
 
 import msgspec
@@ -19,6 +18,7 @@ from .entries import check_format_line
 from .figure import revealed
 from .lesson import LETTERS, Beat, Lesson
 from .marks import title_of
+from .progress import Phase, Visit, Work, merged, progress_in
 from .reading import parse_lesson
 from .shelf import served
 from .variants import normal_id
@@ -29,17 +29,9 @@ PROBLEM_SETS = tuple(f"{name}-problems" for name in LECTURES)
 BUILT_IN = (*LECTURES, "challenges", *PROBLEM_SETS)
 MAX_OPEN_FILES = 8
 
-Given = dict[str, dict[str, Answer]]  # by the lesson's title, then the beat's key
-
 
 def built_in() -> dict[str, Lesson]:
     return {name: parse_lesson(asset(f"lessons/{name}.md")) for name in BUILT_IN}
-
-
-class Phase(IntEnum):
-    ASK = 0
-    ACT = 1
-    REVEAL = 2
 
 
 def phases_of(beat: Beat) -> list[Phase]:
@@ -48,61 +40,12 @@ def phases_of(beat: Beat) -> list[Phase]:
     return [phase for phase in Phase if has[phase]]
 
 
-class Visit(msgspec.Struct):
-    """A challenge that is open on its full page too."""
-
-    opening: str  # changes when that page opens anything else
-    seen: int  # the checksum of what was last found there
-
-
-class Work(msgspec.Struct):
-    """That of a student who has made way for another."""
-
-    name: str = ""
-    answers: Given = {}
-
-
-class Progress(msgspec.Struct):
-    lesson: str = ""  # a lesson's name, an opened file's key, or nothing at the menu
-    beat: int = 0
-    title: str = ""  # the beat's, by which it is found again after an upgrade
-    edition: str = ""  # of a served lesson, whose file may be edited meanwhile
-    phase: Phase = Phase.ASK
-    presenting: bool = False
-    name: str = ""
-    student_id: str = ""
-    answers: Given = {}
-    others: dict[str, Work] = {}  # by ID
-    doubtful_id: str | None = None  # typed, and it is not yet known by whom
-    doubtful_name: str | None = None  # likewise
-    files: dict[str, str] = {}
-    visit: Visit | None = None
-
-    @property
-    def is_in_doubt(self) -> bool:
-        return self.doubtful_id is not None or self.doubtful_name is not None
-
-    def work_of(self, student_id: str) -> Work:
-        """Work that has no ID is nobody's."""
-        if (wanted := normal_id(student_id)) and wanted == normal_id(self.student_id):
-            return Work(self.name, self.answers)
-        return self.others.get(wanted, Work())
-
-
-def _progress_in(workspace: Workspace) -> Progress:
-    return msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
-
-
-def _merged(under: Given, over: Given) -> Given:
-    return {title: under.get(title, {}) | over.get(title, {}) for title in under | over}
-
-
 class Course:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.variant: int | None = None  # in place of the one that the ID picks
         self.remarks: list[str] = []  # for the author of the lesson just loaded
-        self.progress = _progress_in(workspace)
+        self.progress = progress_in(workspace)
         self.shelf = served(built_in())
         self.lessons = self.shelf.lessons | built_in()
         for name, text in self.progress.files.items():
@@ -194,7 +137,7 @@ class Course:
         own = now.others.pop(normal_id(student_id), Work())
         brought = last if is_correction or self._is_signed_in(student_id) else Work()
         now.student_id, now.name = student_id.strip(), own.name or brought.name
-        now.answers = _merged(brought.answers, own.answers)
+        now.answers = merged(brought.answers, own.answers)
         if now.lesson:
             self._open(now.lesson, now.beat)
 
@@ -205,8 +148,8 @@ class Course:
         had_answer = not now.lesson or self.answer
         for packed in workspaces:
             with suppress(InputError, msgspec.DecodeError):
-                work = _progress_in(Workspace.unpacked(packed)).work_of(now.student_id)
-                now.name, now.answers = now.name or work.name, _merged(work.answers, now.answers)
+                work = progress_in(Workspace.unpacked(packed)).work_of(now.student_id)
+                now.name, now.answers = now.name or work.name, merged(work.answers, now.answers)
         if not had_answer and self.answer.built:
             self._open(now.lesson, now.beat)
 
@@ -335,7 +278,7 @@ class Course:
         """The beats that a file answers otherwise than this tab. Either may be the later."""
         now = self.progress
         kept = now.others.get(normal_id(answers.id), Work()).answers
-        here = _merged(now.answers if self._wrote(answers) else {}, kept)
+        here = merged(now.answers if self._wrote(answers) else {}, kept)
         return [
             title_of(key)
             for title, given in answers.lessons.items()
@@ -354,7 +297,7 @@ class Course:
         self._sign_in(answers.id or now.student_id, self._wrote(answers))
         now.name = answers.name or now.name
         own, given = now.answers, answers.lessons  # Also of lessons that are not open yet.
-        now.answers = _merged(own, given) if replacing else _merged(given, own)
+        now.answers = merged(own, given) if replacing else merged(given, own)
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""

@@ -4,10 +4,11 @@ from html import escape
 from urllib.parse import quote
 
 from .answers import Answer
-from .course import BUILT_IN, PROBLEM_SETS, Course, Phase, phases_of
+from .course import BUILT_IN, PROBLEM_SETS, Course, phases_of
 from .lesson import Beat, Lesson
 from .marks import mark
 from .markup import SIGNS, TONES, button, inline, tag
+from .progress import Phase
 
 _WELCOME = (
     "Guided lessons: what can randomness solve?",

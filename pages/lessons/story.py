@@ -2,11 +2,12 @@
 
 from ..common.scene.scene import Scene
 from .checking import Verdict, verdict
-from .course import Course, Phase
+from .course import Course
 from .facts import Facts
 from .fields import answer_field, id_field
 from .lesson import LETTERS, Beat
 from .markup import button, inline, paragraphs, tag
+from .progress import Phase
 
 _HAND_IN = "To hand in, press Finish and download “My answers”."
 

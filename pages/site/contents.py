@@ -19,9 +19,10 @@ from ..common.runtime.offline import import_map
 from ..common.runtime.workspace import Workspace
 from ..common.scene.scene import Scene
 from ..lessons import answers, outline
-from ..lessons.course import BUILT_IN, Course, Phase
+from ..lessons.course import BUILT_IN, Course
 from ..lessons.lesson import Lesson
 from ..lessons.markup import button, tag
+from ..lessons.progress import Phase
 from .figures import Press
 from .files import Files
 

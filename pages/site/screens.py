@@ -19,13 +19,14 @@ from ..common.runtime.workspace import Workspace
 from ..common.scene.scene import Scene, settings_of
 from ..lessons import outline
 from ..lessons.answers import Answer
-from ..lessons.course import Course, Phase, phases_of
+from ..lessons.course import Course, phases_of
 from ..lessons.facts import Facts
 from ..lessons.figure import revealed, staged
 from ..lessons.lesson import LETTERS, Beat, Lesson, in_variant
 from ..lessons.links import query_of
 from ..lessons.markup import panes, tag
 from ..lessons.names import Played
+from ..lessons.progress import Phase
 from ..lessons.story import story, task
 from .ahead import Control, Stop, controls_ahead, explore
 from .figures import Figure, Press, needs_solver, offering

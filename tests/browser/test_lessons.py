@@ -4,8 +4,9 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from pages.common.runtime.formats import decode_shared
-from pages.lessons.course import BUILT_IN, Phase, phases_of
+from pages.lessons.course import BUILT_IN, phases_of
 from pages.lessons.figure import first_step, played
+from pages.lessons.progress import Phase
 from tests.browser.visitor import PHONE
 from tests.pages.lessons.constructions import FIXTURES, built_in
 

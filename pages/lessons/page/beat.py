@@ -18,11 +18,12 @@ from ...common.widgets.matrix import matrix_box
 from ...common.widgets.session import noticing, session
 from ...common.widgets.tools import graph_tools
 from ..checking import submitted
-from ..course import Course, Phase
+from ..course import Course
 from ..facts import Facts, Unsolved
 from ..figure import first_step, played, revealed, staged
 from ..lesson import Beat
 from ..markup import panes, tag
+from ..progress import Phase
 from ..story import story, task
 from .bar import bar
 from .commands import apply, show

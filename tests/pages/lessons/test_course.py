@@ -9,9 +9,10 @@ import pytest
 from maxent_core import InputError
 from pages.common.runtime.workspace import LESSON, Workspace
 from pages.lessons.answers import encode_answers, parse_answers
-from pages.lessons.course import BUILT_IN, Course, Phase
+from pages.lessons.course import BUILT_IN, Course
 from pages.lessons.links import follow, query_of
 from pages.lessons.marks import Marker, unknown_beats
+from pages.lessons.progress import Phase
 from tests.pages.lessons.constructions import TRIANGLE, built_in, model
 
 

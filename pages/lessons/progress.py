@@ -1,0 +1,66 @@
+"""What is kept of a visitor's way through the lessons: their place, their ID and their answers."""
+
+from enum import IntEnum
+
+import msgspec
+
+from ..common.runtime.workspace import LESSON, Workspace
+from .answers import Answer
+from .variants import normal_id
+
+Given = dict[str, dict[str, Answer]]  # by the lesson's title, then the beat's key
+
+
+class Phase(IntEnum):
+    ASK = 0
+    ACT = 1
+    REVEAL = 2
+
+
+class Visit(msgspec.Struct):
+    """A challenge that is open on its full page too."""
+
+    opening: str  # changes when that page opens anything else
+    seen: int  # the checksum of what was last found there
+
+
+class Work(msgspec.Struct):
+    """That of a student who has made way for another."""
+
+    name: str = ""
+    answers: Given = {}
+
+
+class Progress(msgspec.Struct):
+    lesson: str = ""  # a lesson's name, an opened file's key, or nothing at the menu
+    beat: int = 0
+    title: str = ""  # the beat's, by which it is found again after an upgrade
+    edition: str = ""  # of a served lesson, whose file may be edited meanwhile
+    phase: Phase = Phase.ASK
+    presenting: bool = False
+    name: str = ""
+    student_id: str = ""
+    answers: Given = {}
+    others: dict[str, Work] = {}  # by ID
+    doubtful_id: str | None = None  # typed, and it is not yet known by whom
+    doubtful_name: str | None = None  # likewise
+    files: dict[str, str] = {}
+    visit: Visit | None = None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.doubtful_id is not None or self.doubtful_name is not None
+
+    def work_of(self, student_id: str) -> Work:
+        """Work that has no ID is nobody's."""
+        if (wanted := normal_id(student_id)) and wanted == normal_id(self.student_id):
+            return Work(self.name, self.answers)
+        return self.others.get(wanted, Work())
+
+
+def progress_in(workspace: Workspace) -> Progress:
+    return msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
+
+
+def merged(under: Given, over: Given) -> Given:
+    return {title: under.get(title, {}) | over.get(title, {}) for title in under | over}
