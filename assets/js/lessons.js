@@ -2,13 +2,13 @@
 // server, and keeps the address at the current beat.
 import { otherWorkspaces } from "./host/device.js";
 
-const RECALLED = "maxent-recalled"; // the ID whose earlier answers this tab has asked for
 const KEYS = { PageDown: "move 1", PageUp: "move -1", Escape: "leave" };
 
 // Streamlit merges messages that come close together, so each command is numbered, and sent again
 // with every later one until the server has obeyed it. They outlast a widget that is remounted.
 let count = 0;
 let pending = [];
+let recalled; // for whom the other tabs have been read
 
 function wantsKey(event) {
   const { key, target } = event;
@@ -28,6 +28,10 @@ export default class Lessons {
       const command = target.closest?.("[data-command]")?.dataset.command;
       if (command) this.command(command);
     }, { signal });
+    document.addEventListener("visibilitychange", () => {
+      recalled = null;
+      if (!document.hidden) this.recall();
+    }, { signal });
     document.addEventListener("focusout", ({ target }) => this.handIn(target), { signal });
     document.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && event.target.matches?.("input[data-field]")) {
@@ -44,19 +48,21 @@ export default class Lessons {
   }
 
   update({ session, obeyed, query, screen, student }, send) {
-    Object.assign(this, { session, send });
+    Object.assign(this, { session, student, send });
     history.replaceState(history.state, "", location.pathname + query);
     count = Math.max(count, obeyed);
     pending = pending.filter(([to, number]) => to === session && number > obeyed);
     Object.assign(document.body.dataset, { lessons: "listening", screen });
-    if (student !== sessionStorage.getItem(RECALLED)) this.recall(student);
+    this.recall();
   }
 
-  /** Homework is done over several evenings, each in a new tab. */
-  recall(student) {
-    sessionStorage.setItem(RECALLED, student);
-    const earlier = student ? otherWorkspaces() : [];
-    if (earlier.length) this.command(`recall ${earlier.join(",")}`);
+  /** Homework is done over several evenings, in several tabs. */
+  recall() {
+    const { session, student } = this;
+    if (recalled === session + student) return;
+    recalled = session + student;
+    const others = student ? otherWorkspaces() : [];
+    if (others.length) this.command(`recall ${others.join(",")}`);
   }
 
   handIn(field) {

@@ -28,6 +28,7 @@ LECTURES = ("curve", "counting", "applications", "variational")
 PROBLEM_SETS = tuple(f"{name}-problems" for name in LECTURES)
 BUILT_IN = (*LECTURES, "challenges", *PROBLEM_SETS)
 MAX_OPEN_FILES = 8
+_MOMENT = 1e-3  # seconds
 
 
 def built_in() -> dict[str, Lesson]:
@@ -131,26 +132,30 @@ class Course:
         """Each ID keeps its own name and answers. A correction takes a copy of them along."""
         now = self.progress
         self._keep_construction()
-        last = Work(now.name, now.answers)
+        last = now.work
         if not self._is_signed_in(student_id) and (last.name or any(last.answers.values())):
             now.others[normal_id(now.student_id)] = last
         own = now.others.pop(normal_id(student_id), Work())
         brought = last if is_correction or self._is_signed_in(student_id) else Work()
         now.student_id, now.name = student_id.strip(), own.name or brought.name
-        now.answers = merged(brought.answers, own.answers)
+        now.answers, now.times = (
+            merged(brought.answers, own.answers),
+            merged(brought.times, own.times),
+        )
         if now.lesson:
             self._open(now.lesson, now.beat)
 
     def recall(self, workspaces: Iterable[str]) -> None:
-        """Add this ID's answers from the packed work of other tabs. The first to have one wins."""
+        """Catch up with what this ID did in other tabs, from their packed work."""
         now = self.progress
         self._keep_construction()
-        had_answer = not now.lesson or self.answer
         for packed in workspaces:
             with suppress(InputError, msgspec.DecodeError):
-                work = progress_in(Workspace.unpacked(packed)).work_of(now.student_id)
-                now.name, now.answers = now.name or work.name, merged(work.answers, now.answers)
-        if not had_answer and self.answer.built:
+                other = Course(Workspace.unpacked(packed))
+                # It may have closed on a challenge, which is later than all that it knew of.
+                other._keep_construction(other.progress.last_change + _MOMENT)
+                now.catch_up(other.progress.work_of(now.student_id))
+        if now.lesson and self.beat.checks and not self._is_kept():
             self._open(now.lesson, now.beat)
 
     def answers(self, lesson: Lesson) -> dict[str, Answer]:
@@ -200,8 +205,17 @@ class Course:
         self.progress.phase = phases_of(self.beat)[-1 if ended else 0]
         self.reset()
         if self.beat.checks and self.answer.built:
-            built = decode_scene(self.answer.scene, self.beat.scene.drawing)
-            self.workspace.open(LESSON, submitted(self.beat, built))
+            self.workspace.open(LESSON, self._built())
+
+    def _built(self) -> Scene:
+        return submitted(self.beat, decode_scene(self.answer.scene, self.beat.scene.drawing))
+
+    def _is_kept(self) -> bool:
+        """Whether a challenge is still as its answer opens it."""
+        kept = self.beat.scene
+        with suppress(InputError):
+            kept = self._built() if self.answer.built else kept
+        return self.workspace.scene(LESSON) == kept
 
     def visit_page(self) -> None:
         """Note that the scene has just been opened on its full page."""
@@ -228,12 +242,12 @@ class Course:
             self.workspace.open(LESSON, built)
             self._keep_construction()
 
-    def _keep_construction(self) -> None:
-        if self.progress.lesson and self.beat.checks:
-            scene, given = self.workspace.scene(LESSON), self.answers(self.lesson)
-            given.pop(self.beat.key, None)
-            if scene != self.beat.scene:
-                given[self.beat.key] = Answer(scene=msgspec.Raw(encode_scene(scene)))
+    def _keep_construction(self, when: float | None = None) -> None:
+        if self.progress.lesson and self.beat.checks and not self._is_kept():
+            scene = self.workspace.scene(LESSON)
+            built = Answer(scene=msgspec.Raw(encode_scene(scene)))
+            answer = Answer() if scene == self.beat.scene else built
+            self.progress.keep(self.lesson.title, self.beat.key, answer, when)
 
     def move(self, by: int) -> None:
         """One press of the clicker: 1 is forward and -1 back."""
@@ -253,9 +267,9 @@ class Course:
         if not self.progress.lesson or not 0 <= index < len(self.beat.choices):
             return
         if self.beat.question:
-            self.answers(self.lesson)[self.beat.key] = Answer(LETTERS[index])
+            self.progress.keep(self.lesson.title, self.beat.key, Answer(LETTERS[index]))
         elif self.progress.phase is Phase.ASK and not self.answer.choice:
-            self.answers(self.lesson)[self.beat.key] = Answer(LETTERS[index])
+            self.progress.keep(self.lesson.title, self.beat.key, Answer(LETTERS[index]))
             self.move(1)
 
     def write(self, lesson: str, key: str, text: str) -> None:
@@ -263,15 +277,12 @@ class Course:
         check_limit("Characters", len(text), MAX_TYPED_CHARACTERS, "Keep only what is asked for.")
         beats = self.lessons[lesson].beats if lesson in self.lessons else []
         if any(beat.question and beat.title == title_of(key) for beat in beats):
-            given = self.answers(self.lessons[lesson])
-            given.pop(key, None)
-            if text.strip():
-                given[key] = Answer(text=text)
+            self.progress.keep(self.lessons[lesson].title, key, Answer(text=text))
 
     def forget_predictions(self) -> None:
         for beat in self.own_beats(self.lesson):
             if beat.predicts:
-                self.answers(self.lesson).pop(beat.key, None)
+                self.progress.keep(self.lesson.title, beat.key, Answer())
         self.go(self.progress.lesson)
 
     def differences(self, answers: Answers) -> list[str]:
@@ -296,8 +307,10 @@ class Course:
         now = self.progress
         self._sign_in(answers.id or now.student_id, self._wrote(answers))
         now.name = answers.name or now.name
-        own, given = now.answers, answers.lessons  # Also of lessons that are not open yet.
-        now.answers = merged(own, given) if replacing else merged(given, own)
+        for title, given in answers.lessons.items():  # Also of lessons that are not open yet.
+            for key, answer in given.items():
+                if replacing or key not in now.answers.get(title, {}):
+                    now.keep(title, key, answer)
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""

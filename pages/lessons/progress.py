@@ -1,6 +1,8 @@
 """What is kept of a visitor's way through the lessons: their place, their ID and their answers."""
 
+import time
 from enum import IntEnum
+from typing import TypeVar
 
 import msgspec
 
@@ -8,7 +10,8 @@ from ..common.runtime.workspace import LESSON, Workspace
 from .answers import Answer
 from .variants import normal_id
 
-Given = dict[str, dict[str, Answer]]  # by the lesson's title, then the beat's key
+T = TypeVar("T")
+ByBeat = dict[str, dict[str, T]]  # by the lesson's title, then the beat's key
 
 
 class Phase(IntEnum):
@@ -28,7 +31,8 @@ class Work(msgspec.Struct):
     """That of a student who has made way for another."""
 
     name: str = ""
-    answers: Given = {}
+    answers: ByBeat[Answer] = {}
+    times: ByBeat[float] = {}
 
 
 class Progress(msgspec.Struct):
@@ -40,7 +44,8 @@ class Progress(msgspec.Struct):
     presenting: bool = False
     name: str = ""
     student_id: str = ""
-    answers: Given = {}
+    answers: ByBeat[Answer] = {}
+    times: ByBeat[float] = {}  # when each was last given or cleared
     others: dict[str, Work] = {}  # by ID
     doubtful_id: str | None = None  # typed, and it is not yet known by whom
     doubtful_name: str | None = None  # likewise
@@ -51,16 +56,40 @@ class Progress(msgspec.Struct):
     def is_in_doubt(self) -> bool:
         return self.doubtful_id is not None or self.doubtful_name is not None
 
+    @property
+    def work(self) -> Work:
+        return Work(self.name, self.answers, self.times)
+
+    @property
+    def last_change(self) -> float:
+        return max((when for times in self.times.values() for when in times.values()), default=0)
+
     def work_of(self, student_id: str) -> Work:
         """Work that has no ID is nobody's."""
         if (wanted := normal_id(student_id)) and wanted == normal_id(self.student_id):
-            return Work(self.name, self.answers)
+            return self.work
         return self.others.get(wanted, Work())
+
+    def keep(self, title: str, key: str, answer: Answer, when: float | None = None) -> None:
+        """An empty answer clears the one before."""
+        self.times.setdefault(title, {})[key] = time.time() if when is None else when
+        given = self.answers.setdefault(title, {})
+        given.pop(key, None)
+        if answer:
+            given[key] = answer
+
+    def catch_up(self, work: Work) -> None:
+        """Take what the same student gave or cleared elsewhere, if that was later."""
+        self.name = self.name or work.name
+        for title, times in work.times.items():
+            for key, when in times.items():
+                if when > self.times.get(title, {}).get(key, 0):
+                    self.keep(title, key, work.answers.get(title, {}).get(key, Answer()), when)
 
 
 def progress_in(workspace: Workspace) -> Progress:
     return msgspec.json.decode(workspace.memory.get(LESSON, "{}"), type=Progress)
 
 
-def merged(under: Given, over: Given) -> Given:
+def merged(under: ByBeat[T], over: ByBeat[T]) -> ByBeat[T]:
     return {title: under.get(title, {}) | over.get(title, {}) for title in under | over}

@@ -73,6 +73,8 @@ def test_served_homework_keeps_its_answers_and_is_marked_for_its_author(arrive, 
 
         upload(visitor, "answers", Path(started.value.path()))
         expect(page.locator(".marking")).to_contain_text("only for whoever has its file")
+        expect(page.locator(".marking")).to_contain_text("=Zoë <b> (S1): 3 answers.")
+        expect(page.locator(".marking table")).to_have_count(0)
         expect(page.get_by_role("button", name="Moodle gradebook")).to_be_disabled()
         assert b"the answer is" not in b"".join(frames)
         upload(visitor, "lesson file", FILE)

@@ -58,7 +58,7 @@ for _kind, (_left, _right) in _MATRICES.items():
     _RESPELLED[rf"\\end\{{{_kind}(matrix\*?)\}}"] = rf"\\end{{\1}}\\right{_right}"
 _PARTS = {"mfrac": 2, "msub": 2, "msup": 2, "mroot": 2, "msubsup": 3}
 _BREAKS_AFTER = set("+−±=<>≤≥≈≠,;")
-_SHORT = 12  # symbols in a row
+_SHORT = 12  # symbols
 
 
 @lru_cache(maxsize=2048)
@@ -77,7 +77,7 @@ def mathml_pieces(latex: str, is_block: bool = False) -> tuple[str, ...]:
         if has_operand and _sign_of(symbol) in _BREAKS_AFTER:
             symbol.set("form", "infix")
             pieces.append([])
-    if len(row) <= _SHORT or not pieces[1:]:
+    if len(list(row.itertext())) <= _SHORT or not pieces[1:]:
         return (mathml(latex, is_block),)
     formulas = [Element("math", displaystyle=str(is_block).lower()) for _ in pieces]
     for formula, piece in zip(formulas, pieces, strict=True):

@@ -71,7 +71,9 @@ class _Inbox:
             new = [(n, text) for to, n, text in commands if to == visitor.id and n > self.obeyed]
             for number, command in new:
                 self.obeyed = number
-                course, visitor.notice = Course(visitor.workspace), None
+                course = Course(visitor.workspace)
+                if not command.startswith("recall"):  # Nobody pressed anything.
+                    visitor.notice = None
                 try:
                     _obey(course, command)
                 except InputError as error:

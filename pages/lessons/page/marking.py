@@ -8,6 +8,8 @@ from html import escape
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from maxent_core.errors import counted
+
 from ...common.runtime.hosting import LOOPBACK, REPLICA_VARIABLE
 from ...common.scene.scene import Scene
 from ...common.widgets.download import download_button
@@ -78,6 +80,8 @@ def marking(course: Course) -> None:
             lesson = replace(lesson, beats=open_beats)
         lessons.append(lesson)
     marked = [lesson for lesson in lessons if any(b.points or b.choices for b in lesson.beats)]
+    if len(readable) == 1:  # A student would take a part of their score for the whole.
+        marked = [lesson for lesson in marked if lesson.title not in held]
     with progress("progress-of-marking"):
         book = gradebook(marked, files, known)
     remarks = [_why_held(title, title in allowed) for title in held]
@@ -87,13 +91,14 @@ def marking(course: Course) -> None:
         listed = "”, “".join(differing)
         remarks.insert(0, f"This tab has other answers to “{listed}”. Going on replaces them.")
     table = _table(book) if book.students and marked else ""
-    st.html(
-        tag("div", tag("h2", "Answers, checked afresh"), _remarks(remarks), table, kind="marking")
-    )
+    heading = tag("h2", "Answers, checked afresh" if table else "Saved answers")
+    contents = _contents(readable[0]) if len(readable) == 1 else ""
+    st.html(tag("div", heading, contents, _remarks(remarks), table, kind="marking"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Close", on_click=_close)
         if len(readable) == 1:
-            st.button("Go on from these answers", on_click=apply, args=(_resume, readable[0], True))
+            resuming = (_resume, readable[0], True)
+            st.button("Go on from these answers", type="primary", on_click=apply, args=resuming)
         if differing:
             st.button("Add only what is missing", on_click=apply, args=(_resume, *readable, False))
         if allowed.intersection(held):
@@ -106,6 +111,12 @@ def marking(course: Course) -> None:
         download_button("Marks as CSV", "marks.csv", book.details)
         if st.session_state.get("constructions"):
             st.caption("Press a framed mark to see the student’s construction.")
+
+
+def _contents(given: Answers) -> str:
+    count = sum(bool(answer) for lesson in given.lessons.values() for answer in lesson.values())
+    whose = f"{given.name or 'No name'} ({given.id or NO_ID})"
+    return tag("p", escape(f"{whose}: {counted(count, 'answer')}."))
 
 
 def _why_held(title: str, is_allowed: bool) -> str:

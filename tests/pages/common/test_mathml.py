@@ -45,6 +45,7 @@ def test_only_a_long_formula_is_cut_and_only_after_a_sign_between_terms():
     pieces = mathml_pieces(r"s = -2 x + (-3) y - \frac{a + b}{c} \le \left(u + v\right) + 9")
     texts = ["".join(ElementTree.fromstring(piece).itertext()) for piece in pieces]
     assert texts == ["s=", "−2x+", "(−3)y−", "a+bc≤", "(u+v)+", "9"]
+    assert len(mathml_pieces(r"\frac{a + b + c + d}{2} = \left(u + v + w\right)")) == 2
     assert mathml_pieces("a + b = c") == (mathml("a + b = c"),)
 
 

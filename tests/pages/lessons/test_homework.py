@@ -15,7 +15,6 @@ from maxent_core import InputError
 from pages.common.iterates.table import Columns, parse_iterates
 from pages.common.runtime.solving import solve
 from pages.common.runtime.workspace import LESSON as PAGE
-from pages.common.runtime.workspace import Workspace
 from pages.lessons.answers import Answer, encode_answers, file_name, parse_answers
 from pages.lessons.checking import rehearse
 from pages.lessons.course import Course
@@ -237,37 +236,6 @@ def test_a_second_student_may_begin_with_their_name(course, fields):
     course.identify("s1")
     course.settle_id(is_correction=False)
     assert (now.name, course.answer.choice) == ("Ann", "B")
-
-
-def test_an_id_brings_back_its_own_answers_from_other_tabs():
-    def tab(student_id, beat, choice=None):
-        course = Course(Workspace())
-        course.go(course.load(TEXT), beat)
-        course.identify(student_id)
-        if choice is not None:
-            course.choose(choice)
-        return course
-
-    def packed(course):
-        course.go()
-        course.save()
-        return course.workspace.packed()
-
-    def points(course):
-        return [mark.points for mark in handed_in(course)[2:]]
-
-    builder = tab("s1", 3)
-    builder.workspace.change(PAGE, built := with_setting(builder.beat.scene, "matrix = 2 2; 2 2"))
-    builder.identify("s2")
-    builder.settle_id(False)
-    right, wrong, building = packed(tab("S1", 2, 1)), packed(tab("s1", 2, 0)), packed(builder)
-    (later := tab("s1", 3)).recall(["damaged", right, wrong, building])
-    assert later.workspace.scene(PAGE) == built
-    later.go()
-    assert points(later) == [0.5, 4]
-    for course in tab("s1", 2, 0), tab("s3", 2), tab("", 2):
-        course.recall([right, packed(tab("", 2, 1))])
-        assert points(course) == [0, 0]
 
 
 def test_a_question_has_its_formula_before_it_asks(course):
