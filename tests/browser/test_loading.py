@@ -2,6 +2,8 @@
 
 import pytest
 
+from pages.common.runtime.formats import link, presets
+from tests.browser.test_editor import SIDES, TRIANGLE
 from tests.browser.visitor import PHONE, SETTLED
 
 NOTE_PLACES = """window.places = new Set();
@@ -37,3 +39,18 @@ def test_a_widget_is_busy_until_its_script_has_come(arrive, server):
     assert not page.evaluate(SETTLED)
     held[0].continue_()
     assert visitor.settle().nodes.count() == 2
+
+
+def test_an_editor_that_comes_late_skips_what_was_sent_before_the_kept_work_was_back(visitor):
+    page, held = visitor.visit("paths").draw(TRIANGLE, SIDES).page, []
+    page.route("**/editor/editor.js", lambda route: held.append(route))
+    page.route("**/host/keeper.js", lambda route: held.append(route))
+    page.goto(link(presets("paths")["One edge"], visitor.url))
+    for script, then in ("keeper", ".player[aria-busy=false]"), ("editor", ".editor"):
+        while not (routes := [x for x in held if script in x.request.url.rpartition("/")[2]]):
+            page.wait_for_timeout(20)
+        visitor.wait_for(".st-key-paths-editor [aria-busy]").rest()
+        routes[0].continue_()
+        visitor.wait_for(then)
+    visitor.settle().button("Undo").click()
+    assert visitor.settle().edges.count() == 3

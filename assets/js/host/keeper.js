@@ -12,10 +12,14 @@ const TOO_LARGE = "This work is too large for the browser to keep, even through 
 const NO_ROOM = "The latest changes will go when this tab closes: the browser has room for the work of "
   + `${MOST_COPIES} tabs, and about 5 MB. Forget some under Kept work, or save this with Share.`;
 
-/** Work from an earlier session that this one has yet to take back. */
+const owed = new Map(); // by session, since a widget that loads late is given its old data first
+
+/** Work from an earlier session that this one had yet to take back when it sent this data. */
 export function unrestored({ session, restored }) {
-  const kept = restored ? null : JSON.parse(sessionStorage.getItem(WORKSPACE));
-  return kept?.session === session ? undefined : kept?.workspace;
+  if (restored) return undefined;
+  const kept = JSON.parse(sessionStorage.getItem(WORKSPACE));
+  if (kept && kept.session !== session) owed.set(session, kept.workspace);
+  return owed.get(session);
 }
 
 /** One for the life of the page, though Streamlit may mount its widget again. */

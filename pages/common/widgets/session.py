@@ -46,6 +46,8 @@ class Session:
 
     def restore(self, packed: str) -> None:
         """Take back the work that the browser kept. A link just followed goes on top of it."""
+        if self.restored:  # The browser asks until it has heard.
+            return
         self.restored = True
         try:
             self.workspace = Workspace.unpacked(packed)
