@@ -108,7 +108,7 @@ def marking(course: Course) -> None:
         off = bool(held) or not any(lesson.points for lesson in marked)
         download_button("Moodle gradebook", "grades.csv", book.csv, disabled=off)
         download_button("Canvas gradebook", "grades.csv", lambda: book.csv("canvas"), disabled=off)
-        download_button("Marks as CSV", "marks.csv", book.details)
+        download_button("Marks as CSV", "marks.csv", book.details, disabled=not marked)
         if st.session_state.get("constructions"):
             st.caption("Press a framed mark to see the student’s construction.")
 
