@@ -8,7 +8,7 @@ const KEYS = { PageDown: "move 1", PageUp: "move -1", Escape: "leave" };
 // with every later one until the server has obeyed it. They outlast a widget that is remounted.
 let count = 0;
 let pending = [];
-let recalled; // for whom the other tabs have been read
+let recalled; // what the server was last told of the other tabs
 
 function wantsKey(event) {
   const { key, target } = event;
@@ -28,10 +28,8 @@ export default class Lessons {
       const command = target.closest?.("[data-command]")?.dataset.command;
       if (command) this.command(command);
     }, { signal });
-    document.addEventListener("visibilitychange", () => {
-      recalled = null;
-      if (!document.hidden) this.recall();
-    }, { signal });
+    // A tab in the background may sleep through the first.
+    for (const name of ["storage", "visibilitychange"]) addEventListener(name, this.recall, { signal });
     document.addEventListener("focusout", ({ target }) => this.handIn(target), { signal });
     document.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && event.target.matches?.("input[data-field]")) {
@@ -57,13 +55,12 @@ export default class Lessons {
   }
 
   /** Homework is done over several evenings, in several tabs. */
-  recall() {
-    const { session, student } = this;
-    if (recalled === session + student) return;
-    recalled = session + student;
-    const others = student ? otherWorkspaces() : [];
-    if (others.length) this.command(`recall ${others.join(",")}`);
-  }
+  recall = () => {
+    const others = this.student ? otherWorkspaces().join(",") : "";
+    const command = `recall ${others} ${this.student}`;
+    if (others && recalled !== this.session + command) this.command(command);
+    recalled = this.session + command;
+  };
 
   handIn(field) {
     if (!field.dataset?.field || field.value === field.defaultValue) return;

@@ -28,7 +28,6 @@ LECTURES = ("curve", "counting", "applications", "variational")
 PROBLEM_SETS = tuple(f"{name}-problems" for name in LECTURES)
 BUILT_IN = (*LECTURES, "challenges", *PROBLEM_SETS)
 MAX_OPEN_FILES = 8
-_MOMENT = 1e-3  # seconds
 
 
 def built_in() -> dict[str, Lesson]:
@@ -145,16 +144,19 @@ class Course:
         if now.lesson:
             self._open(now.lesson, now.beat)
 
-    def recall(self, workspaces: Iterable[str]) -> None:
-        """Catch up with what this ID did in other tabs, from their packed work."""
-        now = self.progress
+    def recall(self, student_id: str, workspaces: Iterable[str]) -> None:
+        """Catch up with what an ID did in other tabs, from their packed work."""
+        now, work = self.progress, self.progress.work_of(student_id)
         self._keep_construction()
         for packed in workspaces:
             with suppress(InputError, msgspec.DecodeError):
                 other = Course(Workspace.unpacked(packed))
-                # It may have closed on a challenge, which is later than all that it knew of.
-                other._keep_construction(other.progress.last_change + _MOMENT)
-                now.catch_up(other.progress.work_of(now.student_id))
+                other._keep_construction()  # It may have closed on a challenge.
+                work.catch_up(other.progress.work_of(student_id))
+        if work.answers is now.answers:
+            now.name = work.name
+        elif work.answers:
+            now.others[normal_id(student_id)] = work
         if now.lesson and self.beat.checks and not self._is_kept():
             self._open(now.lesson, now.beat)
 
@@ -242,12 +244,13 @@ class Course:
             self.workspace.open(LESSON, built)
             self._keep_construction()
 
-    def _keep_construction(self, when: float | None = None) -> None:
+    def _keep_construction(self) -> None:
         if self.progress.lesson and self.beat.checks and not self._is_kept():
             scene = self.workspace.scene(LESSON)
             built = Answer(scene=msgspec.Raw(encode_scene(scene)))
             answer = Answer() if scene == self.beat.scene else built
-            self.progress.keep(self.lesson.title, self.beat.key, answer, when)
+            when = self.workspace.lesson_changed
+            self.progress.work.keep(self.lesson.title, self.beat.key, answer, when)
 
     def move(self, by: int) -> None:
         """One press of the clicker: 1 is forward and -1 back."""
@@ -267,9 +270,9 @@ class Course:
         if not self.progress.lesson or not 0 <= index < len(self.beat.choices):
             return
         if self.beat.question:
-            self.progress.keep(self.lesson.title, self.beat.key, Answer(LETTERS[index]))
+            self.progress.work.keep(self.lesson.title, self.beat.key, Answer(LETTERS[index]))
         elif self.progress.phase is Phase.ASK and not self.answer.choice:
-            self.progress.keep(self.lesson.title, self.beat.key, Answer(LETTERS[index]))
+            self.progress.work.keep(self.lesson.title, self.beat.key, Answer(LETTERS[index]))
             self.move(1)
 
     def write(self, lesson: str, key: str, text: str) -> None:
@@ -277,12 +280,12 @@ class Course:
         check_limit("Characters", len(text), MAX_TYPED_CHARACTERS, "Keep only what is asked for.")
         beats = self.lessons[lesson].beats if lesson in self.lessons else []
         if any(beat.question and beat.title == title_of(key) for beat in beats):
-            self.progress.keep(self.lessons[lesson].title, key, Answer(text=text))
+            self.progress.work.keep(self.lessons[lesson].title, key, Answer(text=text))
 
     def forget_predictions(self) -> None:
         for beat in self.own_beats(self.lesson):
             if beat.predicts:
-                self.progress.keep(self.lesson.title, beat.key, Answer())
+                self.progress.work.keep(self.lesson.title, beat.key, Answer())
         self.go(self.progress.lesson)
 
     def differences(self, answers: Answers) -> list[str]:
@@ -310,7 +313,7 @@ class Course:
         for title, given in answers.lessons.items():  # Also of lessons that are not open yet.
             for key, answer in given.items():
                 if replacing or key not in now.answers.get(title, {}):
-                    now.keep(title, key, answer)
+                    now.work.keep(title, key, answer)
 
     def load(self, text: str) -> str:
         """Add a lesson file, in place of an earlier one with its title. Returns its key."""

@@ -28,11 +28,27 @@ class Visit(msgspec.Struct):
 
 
 class Work(msgspec.Struct):
-    """That of a student who has made way for another."""
+    """One student's."""
 
     name: str = ""
     answers: ByBeat[Answer] = {}
-    times: ByBeat[float] = {}
+    times: ByBeat[float] = {}  # when each was last given or cleared
+
+    def keep(self, title: str, key: str, answer: Answer, when: float | None = None) -> None:
+        """An empty answer clears the one before."""
+        self.times.setdefault(title, {})[key] = time.time() if when is None else when
+        given = self.answers.setdefault(title, {})
+        given.pop(key, None)
+        if answer:
+            given[key] = answer
+
+    def catch_up(self, work: "Work") -> None:
+        """Take what the same student gave or cleared elsewhere, if that was later."""
+        self.name = self.name or work.name
+        for title, times in work.times.items():
+            for key, when in times.items():
+                if when > self.times.get(title, {}).get(key, 0):
+                    self.keep(title, key, work.answers.get(title, {}).get(key, Answer()), when)
 
 
 class Progress(msgspec.Struct):
@@ -45,7 +61,7 @@ class Progress(msgspec.Struct):
     name: str = ""
     student_id: str = ""
     answers: ByBeat[Answer] = {}
-    times: ByBeat[float] = {}  # when each was last given or cleared
+    times: ByBeat[float] = {}
     others: dict[str, Work] = {}  # by ID
     doubtful_id: str | None = None  # typed, and it is not yet known by whom
     doubtful_name: str | None = None  # likewise
@@ -58,33 +74,14 @@ class Progress(msgspec.Struct):
 
     @property
     def work(self) -> Work:
+        """It shares its answers and times with this."""
         return Work(self.name, self.answers, self.times)
-
-    @property
-    def last_change(self) -> float:
-        return max((when for times in self.times.values() for when in times.values()), default=0)
 
     def work_of(self, student_id: str) -> Work:
         """Work that has no ID is nobody's."""
         if (wanted := normal_id(student_id)) and wanted == normal_id(self.student_id):
             return self.work
         return self.others.get(wanted, Work())
-
-    def keep(self, title: str, key: str, answer: Answer, when: float | None = None) -> None:
-        """An empty answer clears the one before."""
-        self.times.setdefault(title, {})[key] = time.time() if when is None else when
-        given = self.answers.setdefault(title, {})
-        given.pop(key, None)
-        if answer:
-            given[key] = answer
-
-    def catch_up(self, work: Work) -> None:
-        """Take what the same student gave or cleared elsewhere, if that was later."""
-        self.name = self.name or work.name
-        for title, times in work.times.items():
-            for key, when in times.items():
-                if when > self.times.get(title, {}).get(key, 0):
-                    self.keep(title, key, work.answers.get(title, {}).get(key, Answer()), when)
 
 
 def progress_in(workspace: Workspace) -> Progress:

@@ -117,7 +117,11 @@ def test_a_student_comes_back_on_another_evening_and_a_long_formula_wraps(arrive
         expect(visitor.page.locator(".receipt")).to_contain_text("Saved: 0.937")
         prose = visitor.page.locator(".prose")
         assert prose.evaluate("box => box.scrollWidth <= box.clientWidth")
-        visitor.wait_for("[data-field]").rest().page.close()
+        first = visitor.page
         visitor.watch(visitor.context.new_page())
-        expect(sign_in()).to_have_value("0.937")
+        expect(field := sign_in()).to_have_value("0.937")
+        field.fill("0.5")
+        press(visitor, "Save")
+        expect(first.locator(".receipt")).to_contain_text("Saved: 0.5")
+        first.close()
         visitor.page.goto("about:blank")

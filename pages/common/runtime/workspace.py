@@ -1,6 +1,7 @@
 """One visitor's work: a scene for each page, and the drawings that the pages share."""
 
 import secrets
+import time
 from dataclasses import dataclass, field
 
 import msgspec
@@ -50,6 +51,7 @@ class _Packed(msgspec.Struct):
     memory: dict[str, str]
     drafts: dict[str, Draft] = {}
     version_1_drafts: dict[str, _Version1Draft] = msgspec.field(name="sheets", default_factory=dict)
+    lesson_changed: float = 0
     version: int = 1
 
 
@@ -61,6 +63,7 @@ class Workspace:
     drafts: dict[str, Draft] = field(default_factory=dict)  # by draft_name
     openings: dict[str, str] = field(default_factory=dict)  # by page; changes rewind the player
     memory: dict[str, str] = field(default_factory=dict)  # any other text to keep
+    lesson_changed: float = 0  # when its scene last did, to tell which tab has the later work
     _made: tuple[object, Scene] | None = field(default=None, init=False, repr=False, compare=False)
 
     def _without_drawing(self, page: str) -> Scene:
@@ -95,6 +98,7 @@ class Workspace:
             settings.setdefault(LASTING, before.settings[LASTING])
         self.drafts[self.draft_name(page)] = Draft(scene.drawing, token(), settings=settings)
         self.openings[page] = token()
+        self._note_change(page)
 
     def change(self, page: str, scene: Scene) -> None:
         """Alter the scene on show. The player keeps its place."""
@@ -103,6 +107,7 @@ class Workspace:
             settings = self.draft(page).settings | settings
             self.drafts[self.draft_name(page)] = Draft(scene.drawing, token(), settings=settings)
         self.scenes[page] = replace(scene, drawing=Drawing())
+        self._note_change(page)
 
     def edit(self, page: str, message: object) -> None:
         """Take the editor's draft, unless Python has since replaced the drawing."""
@@ -115,6 +120,11 @@ class Workspace:
         if draft.epoch == held.epoch and draft.revision > held.revision:
             self.drafts[self.draft_name(page)] = draft
             self._prune(page)
+            self._note_change(page)
+
+    def _note_change(self, page: str) -> None:
+        if page == LESSON:
+            self.lesson_changed = time.time()
 
     def _prune(self, page: str) -> None:
         """Let the settings follow this edit, so that the next one starts from what is on show.
@@ -141,7 +151,7 @@ class Workspace:
         except msgspec.DecodeError as error:
             raise InputError(str(error)) from error
         scenes = {page: decode_scene(scene) for page, scene in kept.scenes.items()}
-        return cls(scenes, kept.drafts, kept.openings, kept.memory)
+        return cls(scenes, kept.drafts, kept.openings, kept.memory, kept.lesson_changed)
 
 
 def _from_version_1(kept: _Packed) -> Workspace:

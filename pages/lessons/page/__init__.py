@@ -10,6 +10,7 @@ from ..fields import who_is_this
 from ..links import follow
 from .beat import beat_screen
 from .commands import apply, current_course, listen, show
+from .marking import id_of_loaded_file
 from .menu import menu
 
 
@@ -19,7 +20,7 @@ def page() -> None:
     _follow_address()
     with st.container(key="lesson-unseen"):
         st.html(f"<style>{asset('css/lessons.css')}</style>")
-        listen()
+        listen(id_of_loaded_file())
     course = current_course()
     if course.progress.is_in_doubt:
         show(who_is_this(course), "who")

@@ -46,8 +46,8 @@ def _obey(course: Course, command: str) -> None:
                     course.identify(text)
                 case ["answer", str(lesson), str(key), str(text)]:
                     course.write(lesson, key, text)
-        case ["recall", packed]:
-            course.recall(packed.split(",", _MOST_RECALLED)[:_MOST_RECALLED])
+        case ["recall", packed, student_id]:
+            course.recall(student_id, packed.split(",", _MOST_RECALLED)[:_MOST_RECALLED])
         case ["who", reply]:
             course.settle_id({"same": True, "other": False}.get(reply))
         case ["go", beat, lesson]:
@@ -90,12 +90,13 @@ def show(markup: str, key: str) -> None:
         st.html(markup, width="stretch")
 
 
-def listen() -> None:
+def listen(guest_id: str) -> None:
+    """`guest_id` is that of a loaded file, which is compared with its student's work here."""
     visitor, inbox = session(), st.session_state.setdefault("lesson-inbox", _Inbox())
     take = partial(inbox.take, visitor)
     if take(st.session_state.get(_WIDGET, {}).get("commands") or ()):  # Its callback was cut short.
         st.rerun()
     course = current_course()
     data = {"obeyed": inbox.obeyed, "query": query_of(course), "screen": screen(course)}
-    data["student"] = course.progress.student_id
+    data["student"] = guest_id or course.progress.student_id
     browser.mount("lessons", _WIDGET, data, commands=take)

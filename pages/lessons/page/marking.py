@@ -36,6 +36,12 @@ def handed_in() -> list[HandedIn]:
     return _inbox().files
 
 
+def id_of_loaded_file() -> str:
+    """If there is just one."""
+    readable = [given for _, given in handed_in() if isinstance(given, Answers)]
+    return readable[0].id if len(readable) == 1 else ""
+
+
 def hand_in(uploads: Sequence[UploadedFile]) -> None:
     """All of them or, past a limit, none. A file that is opened twice counts once."""
     inbox, seen = _inbox().copy(), st.session_state.get("uploads-seen", set())
@@ -89,7 +95,7 @@ def marking(course: Course) -> None:
     differing = course.differences(readable[0]) if len(readable) == 1 else []
     if differing:
         listed = "”, “".join(differing)
-        remarks.insert(0, f"This tab has other answers to “{listed}”. Going on replaces them.")
+        remarks.insert(0, f"This device has other answers to “{listed}”. Going on replaces them.")
     table = _table(book) if book.students and marked else ""
     heading = tag("h2", "Answers, checked afresh" if table else "Saved answers")
     contents = _contents(readable[0]) if len(readable) == 1 else ""

@@ -1,5 +1,6 @@
 """One student's homework, done in several tabs of one browser."""
 
+import time
 from itertools import count, permutations
 
 import msgspec
@@ -7,7 +8,6 @@ import pytest
 
 from maxent_core import InputError
 from pages.common.runtime.workspace import LESSON, Workspace
-from pages.lessons import progress
 from pages.lessons.answers import Answer, encode_answers, parse_answers
 from pages.lessons.course import Course
 from pages.lessons.lesson import with_setting
@@ -18,7 +18,7 @@ NUMBER, CHOICE, CHALLENGE = 0, 2, 3
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
-    monkeypatch.setattr(progress, "time", type("Clock", (), {"time": count(1).__next__}))
+    monkeypatch.setattr(time, "time", count(1).__next__)
 
 
 def tab(student_id, beat, *others):
@@ -29,10 +29,11 @@ def tab(student_id, beat, *others):
     return course
 
 
-def recall(course, *others):
+def recall(course, *others, student_id=None):
     for other in others:
         other.save()
-    course.recall(["damaged", *(other.workspace.packed() for other in others)])
+    packed = ["damaged", *(other.workspace.packed() for other in others)]
+    course.recall(student_id or course.progress.student_id, packed)
 
 
 def typed(course, text):
@@ -79,6 +80,22 @@ def test_leaving_a_challenge_untouched_replaces_nothing_and_an_edit_outlasts_a_r
     looker.go()
     assert builder.workspace.scene(LESSON) == scene
     assert tab("s1", CHALLENGE, looker, builder, first).workspace.scene(LESSON) == scene
+
+
+def test_an_early_attempt_does_not_become_late_when_its_tab_is_left():
+    built(first := tab("s1", CHALLENGE), "1 2; 1 1")
+    scene = built(second := tab("s1", CHALLENGE, first), "3 3; 3 3")
+    first.go()
+    assert tab("s1", CHALLENGE, first, second).workspace.scene(LESSON) == scene
+
+
+def test_a_file_is_compared_with_its_students_work_in_other_tabs():
+    (first := tab("s1", CHOICE)).choose(0)
+    file = parse_answers(encode_answers("", {"Week 1": {"Pick": Answer("B")}}, "s1").decode())
+    recall(second := tab("", CHOICE), first, student_id=file.id)
+    assert not second.answer and second.differences(file) == ["Pick"]
+    second.resume(file)
+    assert second.answer.choice == "A"
 
 
 def test_only_the_same_id_gets_them_even_after_another_student_has_taken_the_tab():
