@@ -28,7 +28,7 @@ export default class Lessons {
       const command = target.closest?.("[data-command]")?.dataset.command;
       if (command) this.command(command);
     }, { signal });
-    // A tab in the background may sleep through the first.
+    // A tab in the background may sleep through a storage event.
     for (const name of ["storage", "visibilitychange"]) addEventListener(name, this.recall, { signal });
     document.addEventListener("focusout", ({ target }) => this.handIn(target), { signal });
     document.addEventListener("keydown", (event) => {

@@ -24,7 +24,7 @@ export const copies = () =>
     .map((key) => ({ key, ...JSON.parse(localStorage.getItem(key)) }))
     .sort((a, b) => b.saved - a.saved);
 
-/** Those of the other tabs that have been in the lessons, packed, and newest first. */
+/** The packed work of the other tabs that have been in the lessons. */
 export const otherWorkspaces = () =>
   copies()
     .filter(({ key, contents, items }) => key !== sessionStorage.getItem(SOURCE) && /^lessons\b/.test(contents) && items[WORKSPACE])

@@ -79,7 +79,7 @@ def table_size(model: mx.Model) -> int:
 
 
 def check_edges(model: mx.Model, most: int, advice: str) -> None:
-    """Refuse a model whose tables cost more than those of the `most` plain edges."""
+    """Refuse a model whose tables cost more than `most` edges between two-state nodes would."""
     if (count := math.ceil(table_size(model) / _PLAIN_EDGE)) > most:
         raise mx.InputError(
             f"This view takes up to {most:,} edges, and this model counts as {count:,}. An edge "

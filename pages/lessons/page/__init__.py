@@ -10,7 +10,7 @@ from ..fields import who_is_this
 from ..links import follow
 from .beat import beat_screen
 from .commands import apply, current_course, listen, show
-from .marking import id_of_loaded_file
+from .marking import only_file
 from .menu import menu
 
 
@@ -20,7 +20,7 @@ def page() -> None:
     _follow_address()
     with st.container(key="lesson-unseen"):
         st.html(f"<style>{asset('css/lessons.css')}</style>")
-        listen(id_of_loaded_file())
+        listen(only_file())
     course = current_course()
     if course.progress.is_in_doubt:
         show(who_is_this(course), "who")

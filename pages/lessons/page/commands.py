@@ -12,6 +12,7 @@ from maxent_core.errors import InputError
 
 from ...common.widgets import browser
 from ...common.widgets.session import Notice, Session, noticing, session
+from ..answers import Answers
 from ..course import Course
 from ..links import query_of
 from ..story import screen
@@ -90,13 +91,13 @@ def show(markup: str, key: str) -> None:
         st.html(markup, width="stretch")
 
 
-def listen(guest_id: str) -> None:
-    """`guest_id` is that of a loaded file, which is compared with its student's work here."""
+def listen(loaded: Answers | None) -> None:
+    """A `loaded` file is compared with its student's work, so that is what to recall."""
     visitor, inbox = session(), st.session_state.setdefault("lesson-inbox", _Inbox())
     take = partial(inbox.take, visitor)
     if take(st.session_state.get(_WIDGET, {}).get("commands") or ()):  # Its callback was cut short.
         st.rerun()
     course = current_course()
     data = {"obeyed": inbox.obeyed, "query": query_of(course), "screen": screen(course)}
-    data["student"] = guest_id or course.progress.student_id
+    data["student"] = (loaded and loaded.id) or course.progress.student_id
     browser.mount("lessons", _WIDGET, data, commands=take)

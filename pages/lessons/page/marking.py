@@ -36,10 +36,10 @@ def handed_in() -> list[HandedIn]:
     return _inbox().files
 
 
-def id_of_loaded_file() -> str:
-    """If there is just one."""
+def only_file() -> Answers | None:
+    """One readable file is most often a student's own, brought from another device."""
     readable = [given for _, given in handed_in() if isinstance(given, Answers)]
-    return readable[0].id if len(readable) == 1 else ""
+    return readable[0] if len(readable) == 1 else None
 
 
 def hand_in(uploads: Sequence[UploadedFile]) -> None:
@@ -73,9 +73,8 @@ def _may_mark(course: Course, name: str) -> bool:
 
 def marking(course: Course) -> None:
     files, known = handed_in(), list(course.lessons.values())
-    readable = [given for _, given in files if isinstance(given, Answers)]
-    # One file is most often a student's own, brought from another device.
-    wanted = len(readable) != 1 or st.session_state.get("marks-wanted")
+    own = only_file()
+    wanted = not own or st.session_state.get("marks-wanted")
     allowed = {x.title for name, x in course.lessons.items() if _may_mark(course, name)}
     lessons, held = [], []
     for lesson in answered(known, files):
@@ -86,27 +85,27 @@ def marking(course: Course) -> None:
             lesson = replace(lesson, beats=open_beats)
         lessons.append(lesson)
     marked = [lesson for lesson in lessons if any(b.points or b.choices for b in lesson.beats)]
-    if len(readable) == 1:  # A student would take a part of their score for the whole.
+    if own:  # A student would take a part of their score for the whole.
         marked = [lesson for lesson in marked if lesson.title not in held]
     with progress("progress-of-marking"):
         book = gradebook(marked, files, known)
     remarks = [_why_held(title, title in allowed) for title in held]
     remarks += (replace(book, students=[]) if held and not marked else book).problems()
-    differing = course.differences(readable[0]) if len(readable) == 1 else []
+    differing = course.differences(own) if own else []
     if differing:
         listed = "”, “".join(differing)
         remarks.insert(0, f"This device has other answers to “{listed}”. Going on replaces them.")
     table = _table(book) if book.students and marked else ""
     heading = tag("h2", "Answers, checked afresh" if table else "Saved answers")
-    contents = _contents(readable[0]) if len(readable) == 1 else ""
+    contents = _contents(own) if own else ""
     st.html(tag("div", heading, contents, _remarks(remarks), table, kind="marking"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Close", on_click=_close)
-        if len(readable) == 1:
-            resuming = (_resume, readable[0], True)
+        if own:
+            resuming = (_resume, own, True)
             st.button("Go on from these answers", type="primary", on_click=apply, args=resuming)
         if differing:
-            st.button("Add only what is missing", on_click=apply, args=(_resume, *readable, False))
+            st.button("Add only what is missing", on_click=apply, args=(_resume, own, False))
         if allowed.intersection(held):
             wish = {"marks-wanted": True}
             st.button("Mark the questions", on_click=st.session_state.update, args=(wish,))

@@ -1,9 +1,13 @@
-"""Students' answers to fixtures/homework.md, worked without the solvers."""
+"""Students' answers to fixtures/homework.md, worked without the solvers, and what they see."""
 
 import json
 import math
 
+from pages.lessons.answers import encode_answers, parse_answers
+from pages.lessons.facts import Facts
+from pages.lessons.marks import Marker
 from pages.lessons.reading import parse_lesson
+from pages.lessons.story import story
 from tests.pages.lessons.constructions import FIXTURES
 
 FILE = FIXTURES / "homework.md"
@@ -38,3 +42,14 @@ def answers_file(name, student_id, saved="2027-01-01T10:00:00Z", **changes):
     keyed = {x if x == "Pick" else f"{x}\n{w}": y for x, y in given.items() if y is not None}
     heading = {"kind": "MaxEnt Lab answers", "version": 2, "name": name, "id": student_id}
     return json.dumps(heading | {"saved": saved, "lessons": {"Week 1": keyed}})
+
+
+def screen(course):
+    return story(course, course.beat.scene, Facts(course.beat.scene))
+
+
+def handed_in(course):
+    now = course.progress
+    return Marker().marks(
+        LESSON, parse_answers(encode_answers("A", now.answers, now.student_id).decode())
+    )

@@ -14,15 +14,9 @@ from scipy.stats import chisquare
 from maxent_core import InputError
 from pages.common.iterates.table import Columns, parse_iterates
 from pages.common.runtime.solving import solve
-from pages.common.runtime.workspace import LESSON as PAGE
-from pages.lessons.answers import Answer, encode_answers, file_name, parse_answers
+from pages.lessons.answers import Answer, file_name
 from pages.lessons.checking import rehearse
-from pages.lessons.course import Course
-from pages.lessons.facts import Facts
-from pages.lessons.fields import who_is_this
 from pages.lessons.figure import staged
-from pages.lessons.lesson import with_setting
-from pages.lessons.marks import Marker
 from pages.lessons.outline import cards
 from pages.lessons.questions import (
     NUMBER_PATTERN,
@@ -32,24 +26,21 @@ from pages.lessons.questions import (
     table_pattern,
 )
 from pages.lessons.reading import parse_lesson
-from pages.lessons.story import story
 from pages.lessons.variants import pick
 from tests.pages.lessons.constructions import built_in
-from tests.pages.lessons.homework import LESSON, TEXT, iterates, logistic, table, weight_of
+from tests.pages.lessons.homework import (
+    LESSON,
+    TEXT,
+    handed_in,
+    iterates,
+    logistic,
+    screen,
+    table,
+    weight_of,
+)
 from tests.pages.lessons.test_problem_sets import ellipsoid
 
 PICKS = [364, 679, 255]
-
-
-def screen(course):
-    return story(course, course.beat.scene, Facts(course.beat.scene))
-
-
-def handed_in(course):
-    now = course.progress
-    return Marker().marks(
-        LESSON, parse_answers(encode_answers("A", now.answers, now.student_id).decode())
-    )
 
 
 def test_the_pick_never_changes_and_ignores_how_an_id_is_typed():
@@ -162,80 +153,6 @@ def test_no_screen_of_a_question_depends_on_its_answer(course):
     assert seen[0] == seen[1]
     course.go(course.load(TEXT), 1)
     assert f"{logistic(weight_of('s1')):.2f}"[:3] not in screen(course)
-
-
-def test_a_new_id_loses_nothing_and_marks_nothing_wrongly(course):
-    course.go(key := course.load(TEXT))
-    assert course.needs_id
-    assert "weight" not in screen(course)
-    other = next(x for x in "bcdefg" if weight_of(x) != weight_of("a"))
-    course.identify("a")
-    course.write(key, course.beat.key, str(logistic(weight_of("a"))))
-    course.identify(other)
-    course.settle_id(is_correction=True)
-    assert course.workspace.scene(PAGE).drawing.nodes[0].weight == weight_of(other)
-    assert f"is {weight_of(other)}." in screen(course)
-    assert not course.answer
-    assert (handed_in(course)[0].points, handed_in(course)[1].points) == (None, 0)
-    course.write(key, course.beat.key, str(logistic(weight_of("a"))))
-    assert handed_in(course)[0].points == 0
-    assert "logistic" in handed_in(course)[0].remark
-    course.identify(" A")
-    course.settle_id(is_correction=True)
-    assert handed_in(course)[0].points == 2
-
-
-def test_a_second_student_inherits_nothing_and_the_first_loses_nothing(course):
-    def become(student_id, is_correction):
-        course.identify(student_id)
-        assert "<b>" not in who_is_this(course)
-        course.settle_id(is_correction)
-        course.save()
-        now = Course(course.workspace).progress
-        return now.student_id, now.name, [mark.points for mark in handed_in(course)[2:]]
-
-    course.go(key := course.load(TEXT), 2)
-    course.choose(1)
-    course.identify("s1")
-    course.progress.name = "<b>"
-    course.go(key, 3)
-    course.workspace.change(PAGE, with_setting(course.beat.scene, "matrix = 2 2; 2 2"))
-    assert become("s2", None) == ("s1", "<b>", [0.5, 4])
-    assert become("s2", False) == ("s2", "", [0, 0])
-    assert course.workspace.scene(PAGE) == course.beat.scene
-    assert become("S1", False) == ("S1", "<b>", [0.5, 4])
-    assert become("", False) == ("", "", [0, 0])
-    assert become("s1", False) == ("s1", "<b>", [0.5, 4])
-    assert become("s11", True) == ("s11", "<b>", [0.5, 4])
-
-    given = parse_answers(encode_answers("Bo", {"Week 1": {"Pick": Answer("A")}}, "s3").decode())
-    assert course.differences(given) == []
-    course.resume(given, replacing=True)
-    assert [mark.points for mark in handed_in(course)[2:]] == [0, 0]
-    assert become("s11", False) == ("s11", "<b>", [0.5, 4])
-
-
-@pytest.mark.parametrize("fields", [["name"], ["name", "ID"], ["ID", "name"]])
-def test_a_second_student_may_begin_with_their_name(course, fields):
-    now = course.progress
-    course.rename("An")
-    course.rename("Anne")
-    course.identify("s1")
-    for is_correction, name in (None, "Anne"), (True, "Ann"):
-        course.rename("Ann")
-        assert "correcting my name" in who_is_this(course)
-        course.settle_id(is_correction)
-        assert (now.student_id, now.name, now.is_in_doubt) == ("s1", name, False)
-    course.go(course.load(TEXT), 2)
-    course.choose(1)
-    for field in fields:
-        course.rename("Bo") if field == "name" else course.identify("s2")
-    course.settle_id(is_correction=False)
-    course.identify("s2")
-    assert (now.student_id, now.name, bool(course.answer)) == ("s2", "Bo", False)
-    course.identify("s1")
-    course.settle_id(is_correction=False)
-    assert (now.name, course.answer.choice) == ("Ann", "B")
 
 
 def test_a_question_has_its_formula_before_it_asks(course):
@@ -385,19 +302,3 @@ def test_markdown_s_comments_are_hidden_and_lines_keep_their_numbers():
     assert (beat.title, beat["prose"].text, beat["prose"].line) == ("One", "Think.", 11)
     with pytest.raises(InputError, match="Line 9: End this comment"):
         parse_lesson(f"{QUIZ}<!-- It is A.")
-
-
-@pytest.mark.parametrize(("replacing", "kept"), [(True, "B"), (False, "A")])
-def test_the_student_chooses_between_a_file_s_answers_and_the_tab_s(course, replacing, kept):
-    course.identify("mistyped")
-    course.progress.name = "Ada"
-    course.progress.answers["Quiz"] = {"One": Answer("A"), "Two": Answer("A"), "Here": Answer("A")}
-    given = {"Quiz": {"One": Answer("B"), "Two": Answer("A"), "There": Answer("A")}}
-    answers = parse_answers(encode_answers("Ada", given, "s1").decode())
-    assert course.differences(answers) == ["One"]
-    course.resume(answers, replacing)
-    assert (
-        "".join(x.choice for _, x in sorted(course.progress.answers["Quiz"].items()))
-        == f"A{kept}AA"
-    )
-    assert (course.progress.name, course.progress.student_id) == ("Ada", "s1")
